@@ -1,0 +1,3 @@
+export * from './catalog.ts';
+export * from './exports.ts';
+export * from './resource-schema.ts';

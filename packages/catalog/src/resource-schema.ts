@@ -1,0 +1,32 @@
+export interface AttributeSchema {
+  /** A property is compared with the machine and changed; a parameter only steers. */
+  readonly kind: 'property' | 'parameter';
+  readonly doc?: string | undefined;
+}
+
+/** What compiler and agent both know of a resource type. Metaparameters are not listed. */
+export interface ResourceSchema {
+  /** Lower case. */
+  readonly name: string;
+  readonly doc?: string | undefined;
+  /** In the type's own order, which is the order in which properties are synchronized. */
+  readonly attributes: ReadonlyMap<string, AttributeSchema>;
+  readonly namevars: readonly string[];
+  /** False when two resources may share their namevars' values, as two `exec`s may share a command. */
+  readonly isomorphic: boolean;
+  /** The attributes that a title stands for; undefined when no title pattern matches it. */
+  parseTitle(title: string): ReadonlyMap<string, string> | undefined;
+}
+
+export const RELATIONSHIP_METAPARAMETERS = ['before', 'require', 'notify', 'subscribe'] as const;
+
+export const METAPARAMETERS: ReadonlySet<string> = new Set([
+  'noop',
+  'schedule',
+  'audit',
+  'loglevel',
+  'alias',
+  'tag',
+  ...RELATIONSHIP_METAPARAMETERS,
+  'stage',
+]);

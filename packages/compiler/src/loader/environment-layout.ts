@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { didYouMean, problem, readSource, type DiagnosticError } from '@bunraku/values';
+import type { CompilerSettings } from '../settings.ts';
+import type { FileCache } from './file-cache.ts';
+
+/** Where an environment's code is, as the settings and its `environment.conf` say. */
+export interface EnvironmentLayout {
+  readonly name: string;
+  readonly root: string | undefined;
+  readonly modulepath: readonly string[];
+  /** A file or a folder, which need not exist. */
+  readonly manifest: string | undefined;
+  /** The command that prints the catalog's version. */
+  readonly configVersion: string | undefined;
+  /** Keys of `environment.conf` that have no effect here. */
+  readonly ignoredKeys: readonly string[];
+}
+
+// Code is checked for changes and catalogs are rich whatever the last two say.
+const KNOWN_KEYS = ['modulepath', 'manifest', 'config_version', 'environment_timeout', 'rich_data'];
+
+function readEnvironmentConf(file: string): ReadonlyMap<string, string> {
+  const values = new Map<string, string>();
+  const lines = readSource(file).text.split('\n');
+  for (const [index, line] of lines.map((text) => text.trim()).entries()) {
+    if (line === '' || line.startsWith('#') || line === '[main]') continue;
+    const [, key, value] = /^(\w+)\s*=\s*(.*)$/.exec(line) ?? [];
+    if (key === undefined || value === undefined) {
+      throw problem('bad-environment-conf', "Expected 'name = value'", { at: { file, line: index + 1, column: 1 } });
+    }
+    values.set(key, value.replace(/^["']|["']$/g, ''));
+  }
+  return values;
+}
+
+function expandWildcards(pattern: string): string[] {
+  const wild = /^([^*?]*)\/([^/]*[*?][^/]*)(.*)$/.exec(pattern);
+  if (!wild) return [pattern];
+  const [, parent = '', segment = '', rest = ''] = wild;
+  const expression = segment
+    .replaceAll(/[.+^${}()|[\]\\]/g, '\\$&')
+    .replaceAll('*', '.*')
+    .replaceAll('?', '.');
+  const matches = new RegExp(`^(?!\\.)${expression}$`);
+  const names = fs.existsSync(parent) && fs.statSync(parent).isDirectory() ? fs.readdirSync(parent).sort() : [];
+  return names.filter((name) => matches.test(name)).flatMap((name) => expandWildcards(`${parent}/${name}${rest}`));
+}
+
+const sharedModulepath = ({ basemodulepath, vendormoduledir }: CompilerSettings): string[] =>
+  vendormoduledir === undefined ? [...basemodulepath] : [...basemodulepath, vendormoduledir];
+
+function findRoot(name: string, settings: CompilerSettings, files: FileCache): string | undefined {
+  if (settings.environmentRoots && Object.hasOwn(settings.environmentRoots, name))
+    return settings.environmentRoots[name];
+  if (!/^\w+$/.test(name)) return undefined;
+  return settings.environmentpath.map((folder) => path.join(folder, name)).find((root) => files.isDirectory(root));
+}
+
+/** Undefined when there is no such environment. */
+export function findLayout(name: string, settings: CompilerSettings, files: FileCache): EnvironmentLayout | undefined {
+  const root = findRoot(name, settings, files);
+  if (root === undefined) return undefined;
+  const file = path.join(root, 'environment.conf');
+  const conf = files.read(file, readEnvironmentConf) ?? new Map<string, string>();
+  const setting = (key: string): string | undefined =>
+    conf.get(key)?.replaceAll(/\$(?:(\w+)|\{(\w+)\})/g, (_, bare?: string, braced?: string) => {
+      const variable = bare ?? braced ?? '';
+      if (variable === 'basemodulepath') return settings.basemodulepath.join(':');
+      if (variable === 'environment') return name;
+      if (Object.hasOwn(settings.visible, variable)) return String(settings.visible[variable]);
+      throw problem('bad-environment-conf', `${key} uses $${variable}, which is not a setting`, { at: { file } });
+    });
+  const listed = setting('modulepath')?.split(':').filter(Boolean) ?? ['modules', ...settings.basemodulepath];
+  const own = listed.flatMap((entry) => expandWildcards(path.resolve(root, entry)));
+  const vendored = settings.vendormoduledir === undefined ? [] : [settings.vendormoduledir];
+  return {
+    name,
+    root,
+    modulepath: [...(settings.modulepath ?? own), ...vendored],
+    manifest: path.resolve(root, setting('manifest') ?? 'manifests'),
+    configVersion: setting('config_version') || undefined,
+    ignoredKeys: [...conf.keys()].filter((key) => !KNOWN_KEYS.includes(key)),
+  };
+}
+
+/** For `apply` and Deferred values, which need modules but no environment folder. */
+export function rootlessLayout(name: string, settings: CompilerSettings): EnvironmentLayout {
+  const modulepath = sharedModulepath({ ...settings, basemodulepath: settings.modulepath ?? settings.basemodulepath });
+  return { name, root: undefined, modulepath, manifest: undefined, configVersion: undefined, ignoredKeys: [] };
+}
+
+export function environmentNames(settings: CompilerSettings): string[] {
+  const folders = settings.environmentpath.filter((folder) => fs.existsSync(folder));
+  const names = folders.flatMap((folder) => fs.readdirSync(folder)).filter((name) => /^\w+$/.test(name));
+  return [...new Set([...Object.keys(settings.environmentRoots ?? {}), ...names])].sort();
+}
+
+export function unknownEnvironment(name: string, settings: CompilerSettings): DiagnosticError {
+  const searched = settings.environmentpath.join(':') || 'an empty environmentpath';
+  return problem('unknown-environment', `Could not find environment '${name}' in ${searched}`, {
+    hint: didYouMean(name, environmentNames(settings)),
+  });
+}

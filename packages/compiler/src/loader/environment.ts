@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CompilerSettings } from '../settings.ts';
+import type { EnvironmentLayout } from './environment-layout.ts';
+import { fingerprint, type FileCache } from './file-cache.ts';
+
+export interface Module {
+  readonly name: string;
+  readonly root: string;
+}
+
+interface Closable {
+  close?(): void;
+}
+
+const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
+
+/** Checking costs a `stat` for each file. Waiting this long for each keeps it to a few percent of a busy worker. */
+const RECHECK_MS_PER_FILE = 0.05;
+
+/**
+ * One state of an environment's code. Whatever is derived from code hangs on it through `shared`, and when a
+ * watched file changes the whole object is replaced, so nothing derived can go stale. Data files and templates
+ * are not watched: read them through `files`.
+ */
+export class Environment {
+  readonly name: string;
+  /** Undefined for the stand-in that `apply` uses where there is no environment folder. */
+  readonly root: string | undefined;
+  /** In module path order; the first module of a name hides later ones. */
+  readonly modules = new Map<string, Module>();
+
+  private readonly watched = new Map<string, string | undefined>();
+  private readonly derived = new Map<unknown, unknown>();
+  private checkedAt = performance.now();
+
+  constructor(
+    readonly layout: EnvironmentLayout,
+    readonly settings: CompilerSettings,
+    readonly files: FileCache,
+  ) {
+    this.name = layout.name;
+    this.root = layout.root;
+    for (const folder of layout.modulepath) {
+      for (const name of this.list(folder)) {
+        const root = path.join(folder, name);
+        if (MODULE_NAME.test(name) && !this.modules.has(name) && files.isDirectory(root)) {
+          this.modules.set(name, { name, root });
+        }
+      }
+    }
+  }
+
+  /** Whether a file of code is there. Its later change, removal or arrival replaces this environment. */
+  watch(file: string): boolean {
+    if (!this.watched.has(file)) this.watched.set(file, this.files.fingerprint(file));
+    return this.watched.get(file) !== undefined;
+  }
+
+  /** The sorted names in a folder of code, which is watched; none if it is missing. */
+  list(folder: string): string[] {
+    return this.watch(folder) && this.files.isDirectory(folder) ? fs.readdirSync(folder).sort() : [];
+  }
+
+  /** State that compiles share. `create` is both the key and the maker; a `close` method is called at the end. */
+  shared<State extends object>(create: (environment: Environment) => State): State {
+    if (!this.derived.has(create)) this.derived.set(create, create(this));
+    return this.derived.get(create) as State;
+  }
+
+  hasChanged(): boolean {
+    const now = performance.now();
+    if (now - this.checkedAt < Math.min(1000, this.watched.size * RECHECK_MS_PER_FILE)) return false;
+    this.checkedAt = now;
+    for (const [file, seen] of this.watched) if (fingerprint(file) !== seen) return true;
+    return false;
+  }
+
+  close(): void {
+    for (const state of this.derived.values()) (state as Closable).close?.();
+    this.derived.clear();
+  }
+}

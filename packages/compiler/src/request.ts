@@ -1,0 +1,27 @@
+import type { Catalog, CatalogResource, Classification, CollectedExport, ExportSource } from '@bunraku/catalog';
+import type { Hash, Log } from '@bunraku/values';
+
+export interface CompileRequest {
+  readonly node: string;
+  /** The one asked for; the classification's wins. */
+  readonly environment: string;
+  readonly facts: Hash;
+  /** `$trusted`; by default that of a local, unauthenticated run for `node`. */
+  readonly trusted?: Hash | undefined;
+  /** Added to `$server_facts`, which always has `environment` and `serverversion`. */
+  readonly serverFacts?: Hash | undefined;
+  readonly classification?: Classification | undefined;
+  /** Without it, `<<| |>>` finds only the node's own exports. */
+  readonly exports?: ExportSource | undefined;
+  /** Replaces the environment's main manifest, as `apply` does. The environment then need not exist. */
+  readonly manifest?: { readonly path: string } | { readonly code: string } | undefined;
+  /** Receives warnings and what manifests log. */
+  readonly log: Log;
+}
+
+export interface CompileResult {
+  readonly catalog: Catalog;
+  /** Everything declared with `@@`, for the store. */
+  readonly exports: readonly CatalogResource[];
+  readonly collected: readonly CollectedExport[];
+}

@@ -1,0 +1,36 @@
+/** The settings that a compile depends on, as plain data that can be sent to a worker. Paths are absolute. */
+export interface CompilerSettings {
+  readonly environmentpath: readonly string[];
+  readonly basemodulepath: readonly string[];
+  readonly vendormoduledir?: string | undefined;
+  /** Replaces every environment's own module path. */
+  readonly modulepath?: readonly string[] | undefined;
+  /** Environments that are not a folder of their name on `environmentpath`, by name. */
+  readonly environmentRoots?: Readonly<Record<string, string>> | undefined;
+  /** The global Hiera layer's configuration, which need not exist. */
+  readonly hieraConfig?: string | undefined;
+  readonly strict: 'off' | 'warning' | 'error';
+  readonly strictVariables: boolean;
+  readonly includeLegacyFacts: boolean;
+  readonly realizeOwnExports: boolean;
+  /** The version of Puppet that modules are told. */
+  readonly puppetVersion: string;
+  /** 0 for no limit. */
+  readonly compileTimeoutSeconds: number;
+  /** Where parsed code may be kept between processes. */
+  readonly cacheDirectory?: string | undefined;
+  /** What manifests read as `$settings::name`, and Ruby as `Puppet[:name]`. */
+  readonly visible: Readonly<Record<string, string | number | boolean | null>>;
+}
+
+export const DEFAULT_COMPILER_SETTINGS: CompilerSettings = {
+  environmentpath: [],
+  basemodulepath: [],
+  strict: 'warning',
+  strictVariables: false,
+  includeLegacyFacts: true,
+  realizeOwnExports: false,
+  puppetVersion: '7.34.0',
+  compileTimeoutSeconds: 300,
+  visible: {},
+};

@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import { describe, test } from 'vitest';
+
+const NEEDS = {
+  ruby: { probe: 'command -v ruby', install: 'apt-get install ruby' },
+  puppet: {
+    probe: 'command -v puppet && grep EC2 /etc/facter/facter.conf && unshare --pid --kill-child --mount-proc true',
+    install: 'as root, scripts/reference/install-reference',
+  },
+  postgresql: { probe: 'ls /usr/lib/postgresql/*/bin/initdb', install: 'apt-get install postgresql' },
+  chromium: { probe: 'command -v chromium', install: 'apt-get install chromium' },
+  eyaml: { probe: 'command -v eyaml', install: 'apt-get install hiera-eyaml' },
+  rpm: {
+    probe: 'command -v rpmbuild && command -v dnf && command -v createrepo_c',
+    install: 'apt-get install rpm dnf createrepo-c',
+  },
+  systemctl: { probe: 'command -v systemctl', install: 'apt-get install systemd' },
+  cron: { probe: 'command -v crontab', install: 'apt-get install cron' },
+  modules: {
+    probe: 'test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-conformance/modules"',
+    install: 'scripts/reference/fetch-modules',
+  },
+  isolation: { probe: 'unshare --mount --net --pid --kill-child --mount-proc true', install: 'run the tests as root' },
+};
+
+/** A suite that needs more than Node. Without it the suite is skipped by name, or fails under BUNRAKU_NO_SKIPS. */
+export function describeNeeding(needs: (keyof typeof NEEDS)[], name: string, suite: () => void) {
+  const missing = needs.filter((need) => spawnSync('sh', ['-c', NEEDS[need].probe]).status !== 0);
+  if (missing.length === 0) return describe(name, suite);
+  const reason = missing.map((need) => `needs ${need} (${NEEDS[need].install})`).join(', ');
+  if (process.env.BUNRAKU_NO_SKIPS) {
+    return test(name, () => {
+      throw new Error(reason);
+    });
+  }
+  process.stderr.write(`Skipped "${name}": ${reason}\n`);
+  return test.skip(`${name}: ${reason}`, () => {});
+}

@@ -212,6 +212,9 @@ importers:
 
   packages/values:
     dependencies:
+      js-yaml:
+        specifier: 5.6.1
+        version: 5.6.1
       oniguruma-to-es:
         specifier: ^4.3.6
         version: 4.3.6

@@ -1,3 +1,4 @@
 export * from './catalog.ts';
 export * from './exports.ts';
 export * from './resource-schema.ts';
+export * from './report.ts';

@@ -1,0 +1,163 @@
+// What the transaction asks of a resource type. For each resource in turn it reads and plans (`plan`), journals
+// (`Plan.undo`) and changes (`Change.apply`). Under noop it stops after the first step, so a provider never sees noop.
+import type { AutomaticRelation, Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
+import type { Hash, Log, LogLevel, Value } from '@bunraku/values';
+import type { FileServices } from './file/services.ts';
+
+export type Awaitable<T> = T | Promise<T>;
+export type Attributes = ReadonlyMap<string, Value>;
+
+/** A resource of the current run. */
+export interface Resource {
+  /** `File[/a]`. */
+  readonly ref: string;
+  /** Lower case. */
+  readonly type: string;
+  readonly title: string;
+  /** With those that the title stands for. Deferred values are resolved, Sensitive ones bare, `undef` left out. */
+  readonly parameters: Attributes;
+  /** The parameters that touched anything Sensitive. The transaction hides their values in events and errors. */
+  readonly sensitive: ReadonlySet<string>;
+  readonly declaration: CatalogResource;
+  /** Logs under the resource's path, or that of one of its properties. */
+  log(level: LogLevel, message: string, property?: string): void;
+  /** Sets parameters of a resource whose turn has not come; it is validated again when it does. */
+  amend(parameters: Attributes, sensitive?: readonly string[]): void;
+}
+
+/** One property that is out of sync; it becomes one event. */
+export interface Change {
+  readonly property: string;
+  readonly before: Value;
+  readonly after: Value;
+  /** By default "created" or "removed" for `ensure`, else "mode changed 'a' to 'b'". */
+  readonly message?: string | undefined;
+  /** The event's name; by default `TYPE_created`, `TYPE_removed` or `PROPERTY_changed`. */
+  readonly event?: string | undefined;
+  /** Hides the values although no parameter of this name is Sensitive. */
+  readonly sensitive?: boolean | undefined;
+  /** The change makes a pending refresh needless, as starting a service does. */
+  readonly cancelsRefresh?: boolean | undefined;
+  /** Makes the change, or throws; the later changes are still tried. Left out when `flush` does the work. */
+  apply?(): Awaitable<void>;
+}
+
+/** How to take a plan back. Records are data, so they outlive the process. */
+export type Undo =
+  /** The journal keeps what is at `path` now (nothing, a file, a link or a directory), with all below it if `tree`. */
+  | {
+      readonly kind: 'path';
+      readonly path: string;
+      readonly tree?: boolean | undefined;
+      /** The change leaves the content alone, so no copy is needed. */
+      readonly metadataOnly?: boolean | undefined;
+    }
+  /** Rollback applies `before` through the provider, unless `after` no longer holds. Both include the namevars. */
+  | { readonly kind: 'resource'; readonly before: Attributes; readonly after: Attributes }
+  | { readonly kind: 'irreversible'; readonly reason: string };
+
+export interface Plan {
+  /** In the order in which they are made; empty when the resource is in sync. */
+  readonly changes: readonly Change[];
+  /** Called just before the first change. An empty list says that nothing on the machine changes. */
+  undo(): Awaitable<readonly Undo[]>;
+  /** Called once, after the changes, if any of them succeeded. */
+  flush?(): Awaitable<void>;
+  /** The wanted values in the form of `Change.before`, where the catalog's are not; they tell drift from a new wish. */
+  wanted?(): Attributes;
+}
+
+export const IN_SYNC: Plan = { changes: [], undo: () => [] };
+
+/** A resource that a provider adds to the run. One that the catalog already has is dropped. */
+export interface Generated {
+  /** Lower case. */
+  readonly type: string;
+  readonly title: string;
+  /** The parent's tags, container, relationships, `noop`, `schedule` and `loglevel` are inherited. */
+  readonly parameters: Attributes;
+  readonly sensitive?: readonly string[] | undefined;
+  /** It is removed only for being unmanaged, so the purge guard applies. */
+  readonly purging?: boolean | undefined;
+}
+
+/** One object serves all resources of its kind for one run. `Spec` is whatever `validate` makes of a resource. */
+export interface Provider<Spec = unknown> {
+  /** Throws `problem(…)` for a bad value, which refuses the whole catalog before any change. Reads nothing. */
+  validate(resource: Resource): Awaitable<Spec>;
+  /** Reads the machine and compares. Changes nothing. */
+  plan(spec: Spec): Awaitable<Plan>;
+
+  /** The report's `provider_used`. */
+  nameFor?(spec: Spec): string | undefined;
+  /** Why it cannot work yet, such as a missing command. The resource then waits for all others, and fails if it must. */
+  unsuitable?(spec: Spec): Awaitable<string | undefined>;
+  /** Called once, just before the first `plan`. If it throws, all these resources fail. */
+  prefetch?(specs: readonly Spec[]): Awaitable<void>;
+  /** Answers events from subscriptions. Without it, the type ignores them. */
+  refresh?(spec: Spec): Awaitable<void>;
+  /** False for a resource that ignores events although its provider has `refresh`. */
+  refreshable?(spec: Spec): boolean;
+  /** True if the resource's own changes refresh it. */
+  refreshesItself?(spec: Spec): boolean;
+
+  /** Before the run, also for what was itself generated. They follow their parent in the order given. */
+  generate?(spec: Spec): Awaitable<readonly Generated[]>;
+  /** True if what `generate` gives goes before its parent. */
+  depthFirst?(spec: Spec): boolean;
+  /** At the resource's turn, before `plan`. They run right after it in the order given, and its dependents wait. */
+  expand?(spec: Spec): Awaitable<readonly Generated[]>;
+  /** Automatic relationships that the schema cannot know. Asked after all generation. */
+  relations?(spec: Spec): Awaitable<readonly AutomaticRelation[]>;
+
+  /**
+   * Does the work of several neighbouring plans in one go; all are journaled first. Each plan's changes are still
+   * applied afterwards, so they must do nothing if this succeeded. If it throws, they work one by one.
+   */
+  applyTogether?(plans: readonly Plan[]): Awaitable<void>;
+  /** A cheap guess at `undo`, for a resource whose turn is near. It lets the journal sync many records at once. */
+  foresee?(spec: Spec): Undo | undefined;
+
+  /** The properties' current values, for `audit` and the `resource` command. */
+  read?(spec: Spec): Awaitable<Attributes>;
+  /** Everything of this type on the machine, for purging and the `resource` command. */
+  instances?(): Awaitable<readonly { readonly title: string; readonly parameters: Attributes }[]>;
+  /** Called once when the run ends, however it ends. */
+  close?(): Awaitable<void>;
+}
+
+/** The resources of the run, generated ones included. Types are lower case. */
+export interface RunResources {
+  /** By title, alias or namevar. */
+  find(type: string, name: string): Resource | undefined;
+  ofType(type: string): readonly Resource[];
+  all(): readonly Resource[];
+}
+
+/** What a run is told of the machine and its modules. */
+export interface Host {
+  readonly facts: Hash;
+  readonly vardir: string;
+  /** The `lib` folders that hold modules' Ruby types and providers. */
+  readonly libraries: readonly string[];
+  readonly files: FileServices;
+}
+
+export interface ProviderContext extends Host {
+  /** Empty during a rollback. */
+  readonly catalog: Catalog;
+  readonly resources: RunResources;
+  readonly log: Log;
+  /** The provider of another type, as `resources` needs for purging. */
+  providerOf(type: string): Promise<Provider>;
+}
+
+export type ProviderFactory = (context: ProviderContext) => Provider;
+
+/** Chooses schemas and providers for one run. */
+export interface ProviderRegistry {
+  /** Undefined for a type that nothing here knows. Asked once for each type. */
+  schemaOf(type: string): Awaitable<ResourceSchema | undefined>;
+  /** The same object for all resources that it serves. Without `resource`, the type's usual one. */
+  providerOf(type: string, resource?: Resource): Awaitable<Provider>;
+}

@@ -1,0 +1,2 @@
+export { parseYaml, readYamlDocument, type TopLevelKey, type YamlDocument, type YamlOptions } from './read.ts';
+export { toYaml, type YamlLayout } from './write.ts';

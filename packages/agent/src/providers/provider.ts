@@ -148,6 +148,8 @@ export interface ProviderContext extends Host {
   readonly catalog: Catalog;
   readonly resources: RunResources;
   readonly log: Log;
+  /** Counts the changes and refreshes tried so far by other providers than `own`; a cache is good while it stands. */
+  foreignChanges(own: Provider): number;
   /** The provider of another type, as `resources` needs for purging. */
   providerOf(type: string): Promise<Provider>;
 }

@@ -2,3 +2,4 @@ export * from './catalog.ts';
 export * from './exports.ts';
 export * from './resource-schema.ts';
 export * from './report.ts';
+export * from './schemas/index.ts';

@@ -1,8 +1,24 @@
+import type { CatalogResource } from './catalog.ts';
+
 export interface AttributeSchema {
   /** A property is compared with the machine and changed; a parameter only steers. */
   readonly kind: 'property' | 'parameter';
   readonly doc?: string | undefined;
 }
+
+/** The questions that a type's rules may ask of a catalog. Types are named in lower case. */
+export interface CatalogLookup {
+  /** The resource that has this title, alias or namevar. */
+  find(type: string, name: string): CatalogResource | undefined;
+  /** Every resource of a type, in catalog order. */
+  ofType(type: string): readonly CatalogResource[];
+}
+
+/** The resources that one resource follows without saying so. Undefined entries, for failed look-ups, are ignored. */
+export type Autorequire = (
+  resource: CatalogResource,
+  catalog: CatalogLookup,
+) => readonly (CatalogResource | undefined)[];
 
 /** What compiler and agent both know of a resource type. Metaparameters are not listed. */
 export interface ResourceSchema {
@@ -16,6 +32,7 @@ export interface ResourceSchema {
   readonly isomorphic: boolean;
   /** The attributes that a title stands for; undefined when no title pattern matches it. */
   parseTitle(title: string): ReadonlyMap<string, string> | undefined;
+  readonly autorequire?: Autorequire | undefined;
 }
 
 export const RELATIONSHIP_METAPARAMETERS = ['before', 'require', 'notify', 'subscribe'] as const;

@@ -4,6 +4,11 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+patchedDependencies:
+  js-yaml:
+    hash: 3c8dc728bae2edf9213142243e2a39119e6b24dda89463f5025cd3eabddcb51e
+    path: patches/js-yaml.patch
+
 importers:
 
   .:
@@ -141,9 +146,6 @@ importers:
       chevrotain:
         specifier: ~11.2.0
         version: 11.2.0
-      js-yaml:
-        specifier: ^5.6.1
-        version: 5.6.1
 
   packages/ruby:
     dependencies:
@@ -214,7 +216,7 @@ importers:
     dependencies:
       js-yaml:
         specifier: 5.6.1
-        version: 5.6.1
+        version: 5.6.1(patch_hash=3c8dc728bae2edf9213142243e2a39119e6b24dda89463f5025cd3eabddcb51e)
       oniguruma-to-es:
         specifier: ^4.3.6
         version: 4.3.6
@@ -2848,7 +2850,7 @@ snapshots:
 
   is-promise@4.0.0: {}
 
-  js-yaml@5.6.1:
+  js-yaml@5.6.1(patch_hash=3c8dc728bae2edf9213142243e2a39119e6b24dda89463f5025cd3eabddcb51e):
     dependencies:
       argparse: 3.0.5
 

@@ -3,3 +3,5 @@ packages:
   - apps/*
 onlyBuiltDependencies:
   - esbuild
+patchedDependencies:
+  js-yaml: patches/js-yaml.patch

@@ -1,0 +1,40 @@
+import { duration, flag, location, oneOf, optional, searchPath, text } from '../declare.ts';
+
+export const COMPILER = {
+  codedir: location('$confdir/code', 'The folder for environments and shared modules.'),
+  environment: { ...text('production', "The environment to use. A classifier's choice wins."), placeholder: 'NAME' },
+  environmentpath: searchPath('$codedir/environments', 'The folders that hold environments.'),
+  basemodulepath: searchPath('$codedir/modules', 'Folders of modules that every environment shares.'),
+  vendormoduledir: optional(location, 'A folder of modules that is searched after all the others.'),
+  modulepath: optional(searchPath, "Folders of modules that replace the environment's own module path."),
+  hiera_config: optional(location, "The configuration of Hiera's global layer.", '$confdir/hiera.yaml'),
+  strict: oneOf(['off', 'warning', 'error'], 'warning', 'What doubtful code leads to. Puppet 8 uses error.'),
+  strict_variables: flag(false, 'Make reading an unknown variable an error, as Puppet 8 does.'),
+  include_legacy_facts: flag(true, 'Keep flat facts such as osfamily, which Puppet 8 leaves out.'),
+  realize_own_exports: flag(false, "Let a plain <| |> collector realize the node's own exports, as Puppet does."),
+  compile_timeout: duration('5m', 'How long one compile may take; 0 for no limit.'),
+};
+
+export const CLASSIFIER = {
+  enc: {
+    ...optional(text, 'The classifier: a YAML or JSON file, an executable, or an HTTP(S) URL.'),
+    placeholder: 'SOURCE',
+    secret: true,
+  },
+  external_nodes: {
+    ...text('none', "A command that is given the node's name and prints its classification. enc wins over it."),
+    placeholder: 'COMMAND',
+  },
+  node_terminus: oneOf(['exec', 'plain'], 'exec', 'With plain, external_nodes is not asked.'),
+  enc_timeout: duration('30s', 'How long a classifier may take to answer; 0 for no limit.'),
+};
+
+export const STORE = {
+  database: {
+    ...text('$vardir/store.sqlite3', 'The store: the path of an SQLite file, or a postgres:// URL.'),
+    placeholder: 'URL',
+    secret: true,
+  },
+  node_ttl: duration('0', 'A node that is silent for this long is deactivated and its exports withdrawn; 0 for never.'),
+  report_ttl: duration('14d', "How long reports are kept; 0 for ever. A node's latest report always stays."),
+};

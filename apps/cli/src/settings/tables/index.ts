@@ -1,0 +1,33 @@
+import type { INVALID, Setting } from '../declare.ts';
+import { AGENT } from './agent.ts';
+import { CLASSIFIER, COMPILER, STORE } from './compiler.ts';
+import { FACTS } from './facts.ts';
+import { GENERAL } from './general.ts';
+import { SERVER } from './server.ts';
+import { TRANSACTION } from './transaction.ts';
+
+/** The tables by their headings in the manual. */
+export const SETTING_AREAS: Readonly<Record<string, Readonly<Record<string, Setting>>>> = {
+  General: GENERAL,
+  Compiling: COMPILER,
+  Classifier: CLASSIFIER,
+  Store: STORE,
+  Applying: TRANSACTION,
+  Facts: FACTS,
+  Agent: AGENT,
+  Server: SERVER,
+};
+
+const ALL = { ...GENERAL, ...COMPILER, ...CLASSIFIER, ...STORE, ...TRANSACTION, ...FACTS, ...AGENT, ...SERVER };
+
+export type SettingName = keyof typeof ALL;
+export type SettingValue<Name extends SettingName> = Exclude<ReturnType<(typeof ALL)[Name]['parse']>, typeof INVALID>;
+
+export const SETTINGS: Readonly<Record<SettingName, Setting>> = ALL;
+export const SETTING_NAMES = Object.keys(ALL) as SettingName[];
+
+/** The setting that a name or an alias stands for. */
+export function findSetting(name: string): SettingName | undefined {
+  if (Object.hasOwn(SETTINGS, name)) return name as SettingName;
+  return SETTING_NAMES.find((known) => SETTINGS[known].aliases?.includes(name));
+}

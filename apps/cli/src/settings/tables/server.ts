@@ -1,0 +1,16 @@
+import { count, duration, flag, list, location, optional, text } from '../declare.ts';
+
+export const SERVER = {
+  bind: { ...text('0.0.0.0', 'The address that the server listens on.'), placeholder: 'ADDRESS' },
+  dns_alt_names: list('', "Other names for this machine's certificate."),
+  autosign: text('false', 'Which requests are signed at once: false, true, a file of names, or a policy executable.'),
+  ca_ttl: duration('5y', 'How long a new certificate is valid.'),
+  allow_subject_alt_names: flag(false, 'Sign requests that ask for alternative names.'),
+  allow_authorization_extensions: flag(false, 'Sign requests that ask for authorization extensions.'),
+  administrators: list('', 'Names whose certificates may administer the server.'),
+  workers: optional(count, 'How many compiles run at once; by default one for each core.'),
+  max_queued_requests: count('1000', 'How many compiles may wait for a worker.'),
+  compile_memory: count('1024', 'The memory that one worker may use, in MiB.'),
+  drain_timeout: duration('60s', 'How long requests in progress may go on after SIGTERM.'),
+  fileserverconfig: location('$confdir/fileserver.conf', 'The file that declares further file mounts.'),
+};

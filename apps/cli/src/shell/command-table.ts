@@ -1,0 +1,29 @@
+import type { Command } from './command.ts';
+
+/** Every command with its summary, in the order of the help. Only the one that runs is loaded. */
+export const COMMANDS: ReadonlyMap<string, string> = new Map([
+  ['compile', "Print a node's catalog"],
+  ['apply', 'Apply a manifest or a saved catalog to this machine'],
+  ['agent', "Fetch this machine's catalog from a server and apply it"],
+  ['rollback', 'Undo a run'],
+  ['server', 'Serve catalogs, files and certificates'],
+  ['ca', 'Manage certificates'],
+  ['node', 'List or deactivate the nodes in the store'],
+  ['enc', "Print a node's classification"],
+  ['console', 'Print a login link for the web console'],
+  ['diff', 'Show what a change of code does to catalogs'],
+  ['explain', "Say why a resource is in a node's catalog"],
+  ['graph', "Draw a node's relationships"],
+  ['validate', 'Check manifests, templates and data for errors'],
+  ['lookup', 'Look a key up in Hiera'],
+  ['facts', "Print this machine's facts"],
+  ['resource', 'Show or change resources on this machine'],
+  ['describe', 'Describe a resource type'],
+  ['config', 'Print settings'],
+  ['completion', 'Print a completion script for a shell'],
+]);
+
+export async function loadCommand(name: string): Promise<Command> {
+  const module = (await import(`../commands/${name}.ts`)) as { default: Command };
+  return module.default;
+}

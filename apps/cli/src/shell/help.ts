@@ -1,0 +1,67 @@
+import { SETTINGS, type SettingName } from '../settings/tables/index.ts';
+import { COMMANDS } from './command-table.ts';
+import type { Command, Option } from './command.ts';
+
+const WIDTH = 100;
+const MAX_TERM_WIDTH = 32;
+const COMMON_SETTINGS: readonly SettingName[] = ['confdir', 'vardir', 'ssldir', 'verbose', 'debug'];
+
+type Row = readonly [term: string, doc: string];
+
+const wrap = (text: string, width: number): string[] =>
+  text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+
+function definitions(heading: string, rows: readonly Row[]): string[] {
+  if (rows.length === 0) return [];
+  const width = Math.max(0, ...rows.map(([term]) => term.length).filter((length) => length <= MAX_TERM_WIDTH));
+  const indent = ' '.repeat(width + 4);
+  const lines = rows.map(([term, doc]) => {
+    const lead = term.length > width ? `  ${term}\n${indent}` : `  ${term.padEnd(width)}  `;
+    return lead + wrap(doc, WIDTH - indent.length).join(`\n${indent}`);
+  });
+  return [[`${heading}:`, ...lines].join('\n')];
+}
+
+const words = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' ');
+
+function optionRow([name, { doc, short, value, choices }]: [string, Option]): Row {
+  return [words(short && `-${short},`, `--${name}`, value ?? choices?.join('|')), doc];
+}
+
+function settingRow(name: SettingName): Row {
+  const { doc, placeholder, default: fallback } = SETTINGS[name];
+  if (placeholder === undefined) return [fallback === 'true' ? `--[no-]${name}` : `--${name}`, doc];
+  const shown = typeof fallback === 'string' ? fallback : fallback.description;
+  return [`--${name} ${placeholder}`, words(doc, shown && `Default: ${shown}`)];
+}
+
+export function commandHelp(name: string, command: Command): string {
+  const actions = Object.entries(command.actions ?? {});
+  return [
+    `Usage: ${words('bunraku', name, command.actions ? 'ACTION' : command.arguments, '[flags]')}`,
+    wrap(words(`${COMMANDS.get(name)}.`, command.description), WIDTH).join('\n'),
+    ...definitions(
+      'Actions',
+      actions.map(([word, action]) => [words(word, action.arguments), action.doc]),
+    ),
+    ...definitions('Options', Object.entries(command.options ?? {}).map(optionRow)),
+    ...definitions('Settings', [...new Set([...(command.settings ?? []), ...COMMON_SETTINGS])].map(settingRow)),
+    ['Examples:', ...command.examples].join('\n  '),
+    "Every setting can be given as a flag; 'bunraku config print' lists them.",
+  ].join('\n\n');
+}
+
+export function generalHelp(): string {
+  return [
+    'Usage: bunraku COMMAND [arguments] [flags]',
+    "A configuration manager that runs Puppet's language, modules, Hiera data and wire protocol.",
+    ...definitions('Commands', [...COMMANDS]),
+    [
+      'Examples:',
+      'bunraku compile web1.example.com',
+      `bunraku apply -e 'notify { "hello": }'`,
+      'bunraku agent --server puppet.example.com --test --noop',
+    ].join('\n  '),
+    "'bunraku COMMAND --help' describes a command, and 'bunraku --version' prints the version.",
+  ].join('\n\n');
+}

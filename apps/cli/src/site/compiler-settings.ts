@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CompilerSettings } from '@bunraku/compiler';
+import type { Settings } from '../settings/settings.ts';
+import { SETTING_NAMES, SETTINGS } from '../settings/tables/index.ts';
+
+/** What manifests read as `$settings::name`. As in Puppet, a list is the text that it was written as. */
+function visibleSettings(settings: Settings): CompilerSettings['visible'] {
+  const entries = SETTING_NAMES.filter((name) => !SETTINGS[name].secret).map((name) => {
+    const value = settings.get(name);
+    if (typeof value === 'object' || value === Infinity) return [name, settings.text(name)] as const;
+    return [name, value ?? null] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+export function compilerSettings(settings: Settings): CompilerSettings {
+  return {
+    environmentpath: settings.get('environmentpath'),
+    basemodulepath: settings.get('basemodulepath'),
+    vendormoduledir: settings.get('vendormoduledir'),
+    modulepath: settings.get('modulepath'),
+    hieraConfig: settings.get('hiera_config'),
+    strict: settings.get('strict'),
+    strictVariables: settings.get('strict_variables'),
+    includeLegacyFacts: settings.get('include_legacy_facts'),
+    realizeOwnExports: settings.get('realize_own_exports'),
+    puppetVersion: settings.get('puppet_version'),
+    compileTimeoutSeconds: settings.get('compile_timeout'),
+    cacheDirectory: path.join(settings.get('vardir'), 'parsed'),
+    visible: visibleSettings(settings),
+  };
+}
+
+/** The working directory, if it is the root of a control repository and no `environmentpath` says to look elsewhere. */
+export function controlRepository(settings: Settings): string | undefined {
+  if (settings.isSet('environmentpath') || settings.isSet('codedir')) return undefined;
+  const marks = ['environment.conf', 'Puppetfile', 'manifests/site.pp'];
+  return marks.some((mark) => fs.existsSync(mark)) ? process.cwd() : undefined;
+}
+
+/** For commands that a person runs on code: in a control repository, that folder is the chosen environment. */
+export function workingCompilerSettings(settings: Settings): CompilerSettings {
+  const root = controlRepository(settings);
+  const environmentRoots = root === undefined ? undefined : { [settings.get('environment')]: root };
+  return { ...compilerSettings(settings), environmentRoots };
+}

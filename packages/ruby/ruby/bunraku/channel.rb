@@ -1,0 +1,122 @@
+# frozen_string_literal: true
+
+require 'bunraku/watchdog'
+require 'bunraku/wire'
+
+module Bunraku
+  # A mistake that Node found while it answered Channel.ask.
+  class CallerError < StandardError; end
+
+  # Node is leaving this call for a reason of its own, which a plain `rescue` must not stop.
+  class Unwind < Exception; end
+
+  # The conversation with Node. Either side may call the other while it is being called.
+  module Channel
+    CALL, RETURN, RAISE, NOTIFY, TIMED_OUT, DEADLINE = *0..5
+    MAX_MESSAGE_BYTES = 256 * 2**20
+    OWN_FOLDER = File.expand_path('..', __dir__)
+    # Ruby's own libraries, and ours: an error is shown at the line that called into them.
+    LIBRARY_FOLDERS = [OWN_FOLDER, '<internal:', *$LOAD_PATH].freeze
+
+    @socket = IO.for_fd(3, 'r+b')
+    @socket.sync = true
+    @socket.close_on_exec = true
+    @unsent = String.new
+
+    class << self
+      # Answers each call with the block, which receives the operation's name and arguments. Never returns.
+      def serve(&handler)
+        @handler = handler
+        @watchdog = Watchdog.new { write([TIMED_OUT, *user_frame(Thread.main.backtrace)]) }
+        await
+      end
+
+      # Calls Node and returns its answer.
+      def ask(operation, *arguments)
+        write([CALL, operation, Wire.export(arguments)])
+        await
+      end
+
+      # Tells Node something without waiting. It travels with the next message.
+      def notify(operation, *arguments)
+        queue([NOTIFY, operation, Wire.export(arguments)])
+        nil
+      end
+
+      private
+
+      def await
+        while true # Not `loop`, which would swallow a StopIteration from Node.
+          kind, first, second, token = read
+          case kind
+          when CALL then answer(first, second)
+          when RETURN then return first
+          when RAISE then raise exception_from_node(first, second, token)
+          when DEADLINE then @watchdog.deadline = first
+          end
+        end
+      end
+
+      def answer(operation, arguments)
+        write([RETURN, Wire.export(@handler.call(operation, *arguments))])
+      rescue Exception => e # `exit`, a syntax error and a full stack all fail this call alone.
+        write(failure(e))
+      end
+
+      def read
+        @watchdog.busy = false
+        size = @socket.read(4) or exit!(0)
+        bytes = @socket.read(size.unpack1('V'))
+        @watchdog.busy = true
+        load_message(bytes)
+      rescue SystemCallError
+        exit!(0)
+      end
+
+      # A value that cannot be built, such as a bad pattern, fails the call or the question that it came with.
+      def load_message(bytes)
+        Marshal.load(bytes)
+      rescue StandardError => e
+        raise unless bytes.getbyte(5) == CALL
+
+        write(failure(e))
+        read
+      end
+
+      def queue(message)
+        bytes = Marshal.dump(message)
+        raise ArgumentError, "A value from Ruby is over #{MAX_MESSAGE_BYTES >> 20} MiB" if bytes.size > MAX_MESSAGE_BYTES
+
+        @unsent << [bytes.size].pack('V') << bytes
+      end
+
+      def write(message)
+        queue(message)
+        @socket.write(@unsent)
+        @unsent.clear
+      rescue SystemCallError
+        exit!(0)
+      end
+
+      # The token lets Node go on with its own error, should this one come back unrescued.
+      def exception_from_node(class_name, message, token)
+        Object.const_get(class_name).new(message).tap { |error| error.instance_variable_set(:@node_token, token) }
+      end
+
+      def failure(error)
+        message = String.new(error.message.to_s).force_encoding(Encoding::UTF_8).scrub
+        frames = error.backtrace || []
+        frames = message.lines.first(1) + frames if error.is_a?(SyntaxError)
+        [RAISE, error.class.name.to_s, message, error.instance_variable_get(:@node_token), *user_frame(frames)]
+      end
+
+      def user_frame(frames)
+        frames.each do |frame|
+          file, line = frame.match(/\A(.+?):(\d+)/)&.captures
+          return [file, line.to_i] if file && !file.start_with?(*LIBRARY_FOLDERS)
+        end
+        []
+      end
+    end
+  end
+end

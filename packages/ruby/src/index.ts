@@ -1,0 +1,2 @@
+export { RubyError, RubyProcess, rubyFolder, type Caller, type RubyOptions } from './ruby-process.ts';
+export { plainCodec, Tagged, type RichCodec } from './tagged.ts';

@@ -1,0 +1,152 @@
+import { fileURLToPath } from 'node:url';
+import { DiagnosticError, problem, type Place, type Value } from '@bunraku/values';
+import { Connection } from './connection.ts';
+import { readMarshal } from './marshal-reader.ts';
+import { MarshalWriter } from './marshal-writer.ts';
+import { plainCodec, type RichCodec } from './tagged.ts';
+
+/** The first item of every message, in both directions. `Bunraku::Channel` has the same list. */
+const [CALL, RETURN, RAISE, NOTIFY, TIMED_OUT, DEADLINE] = [0, 1, 2, 3, 4, 5];
+
+/** The file name under which Ruby runs code that came from no file. */
+const INLINE_FILE = '(erb)';
+
+export interface RubyOptions {
+  /** A file in this package's `ruby` folder. It requires `bunraku/channel` and ends in `Bunraku::Channel.serve`. */
+  readonly script: string;
+  readonly args?: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
+  /** Starts with RubyGems loaded, which triples the time to boot. Otherwise it loads when a `require` fails. */
+  readonly gems?: boolean;
+  /** The file or feature that the message names when Ruby is not installed. */
+  readonly neededBy: string;
+}
+
+/** This side of one call. */
+export interface Caller {
+  /** Answers `Channel.ask` and receives `Channel.notify`. It may call Ruby again; what it throws is raised in Ruby. */
+  readonly answer?: (operation: string, args: readonly Value[]) => Value | undefined;
+  readonly codec?: RichCodec;
+  /** When Ruby is ended if it has not answered, on the clock of `Date.now()`. */
+  readonly deadline?: number;
+  /** Names the Ruby exception class for something that `answer` threw, where the default will not do. */
+  readonly exceptionClassOf?: (error: unknown) => string | undefined;
+}
+
+/** An exception that Ruby code raised, placed at the innermost line that is not Ruby's or ours. */
+export class RubyError extends DiagnosticError {
+  constructor(
+    readonly className: string,
+    message: string,
+    place: Place | undefined,
+  ) {
+    super({ code: 'ruby-error', severity: 'error', message, place });
+  }
+}
+
+/** The bundle has the Ruby files beside it; the sources have them one folder up. */
+export const rubyFolder = (): string =>
+  fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../ruby' : 'ruby', import.meta.url));
+
+const placeOfFrame = (file: Value | undefined, line: Value | undefined): Place | undefined =>
+  typeof file === 'string' ? { file: file === INLINE_FILE ? undefined : file, line: line as number } : undefined;
+
+/** A Ruby child that is called synchronously and may call back. It does not keep Node running, and ends with it. */
+export class RubyProcess {
+  private readonly connection: Connection;
+  private readonly writer = new MarshalWriter();
+  private deadline = Infinity;
+
+  constructor({ script, args = [], env, gems = false, neededBy }: RubyOptions) {
+    const folder = rubyFolder();
+    const flags = ['-W0', '-EUTF-8', '-I', folder, ...(gems ? [] : ['--disable-gems', '-rbunraku/gems_on_demand'])];
+    const connection = Connection.open([...flags, `${folder}/${script}`, ...args], env);
+    if (!connection) {
+      throw problem('ruby-missing', `${neededBy} needs Ruby, and there is no 'ruby' on the PATH`, {
+        hint: "Install the system's ruby package. The Puppet gem is not needed.",
+      });
+    }
+    this.connection = connection;
+  }
+
+  /** False once the child has crashed, run out of time or been closed. */
+  get isRunning(): boolean {
+    return this.connection.isOpen;
+  }
+
+  /** Throws a `RubyError`, whatever `caller.answer` threw and Ruby did not rescue, or `ruby-timeout` or `ruby-crashed`. */
+  call(operation: string, args: readonly Value[], caller: Caller = {}): Value {
+    const { codec = plainCodec, deadline = Infinity } = caller;
+    if (deadline !== this.deadline) {
+      this.deadline = deadline;
+      this.send([DEADLINE, Number.isFinite(deadline) ? Math.ceil(deadline) : null], codec);
+    }
+    this.send([CALL, operation, args], codec);
+    const thrown: unknown[] = [];
+    for (;;) {
+      const message = this.receive(codec);
+      const kind = message[0];
+      if (kind === RETURN) return message[1]!;
+      if (kind === RAISE) throw raised(message, thrown);
+      if (kind === TIMED_OUT) throw this.lost(placeOfFrame(message[1], message[2]));
+      // Code that loops over questions is seldom busy when Ruby's own watchdog looks.
+      if (deadline !== Infinity && Date.now() > deadline) throw this.lost(undefined);
+      if (kind === CALL) this.reply(message, caller, thrown);
+      else if (kind === NOTIFY) this.orClose(() => caller.answer?.(message[1] as string, message[2] as Value[]));
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private reply([, operation, args]: readonly Value[], caller: Caller, thrown: unknown[]): void {
+    const codec = caller.codec ?? plainCodec;
+    try {
+      if (!caller.answer) throw new Error(`Nothing answers Ruby's '${operation as string}'`);
+      this.send([RETURN, caller.answer(operation as string, args as Value[]) ?? null], codec);
+    } catch (error) {
+      if (!this.isRunning) throw error;
+      // Only a user's mistake may be rescued by an ordinary `rescue`.
+      const ordinary = error instanceof DiagnosticError ? 'Bunraku::CallerError' : 'Bunraku::Unwind';
+      const className = caller.exceptionClassOf?.(error) ?? ordinary;
+      this.send([RAISE, className, error instanceof Error ? error.message : '', thrown.push(error) - 1], codec);
+    }
+  }
+
+  private send(message: readonly Value[], codec: RichCodec): void {
+    if (!this.connection.write(this.writer.frame(message, codec))) throw this.lost(undefined);
+  }
+
+  private receive(codec: RichCodec): readonly Value[] {
+    const frame = this.connection.read();
+    if (!frame) throw this.lost(undefined);
+    return this.orClose(() => readMarshal(frame, codec) as Value[]);
+  }
+
+  /** Ruby cannot be told of a failure here, and would carry on a conversation that this side has left. */
+  private orClose<Result>(step: () => Result): Result {
+    try {
+      return step();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  private lost(at: Place | undefined): DiagnosticError {
+    this.close();
+    return Date.now() >= this.deadline
+      ? problem('ruby-timeout', 'Ruby code was still running at the time limit', { at })
+      : problem('ruby-crashed', 'The Ruby process ended unexpectedly', {
+          hint: 'Whatever Ruby printed as it ended is on standard error.',
+        });
+  }
+}
+
+function raised([, className, message, token, file, line]: readonly Value[], thrown: readonly unknown[]): unknown {
+  const place = placeOfFrame(file, line);
+  const original = typeof token === 'number' ? thrown[token] : undefined;
+  if (original === undefined) return new RubyError(className as string, message as string, place);
+  return original instanceof DiagnosticError && place ? original.locate(place, 'called') : original;
+}

@@ -36,6 +36,16 @@ export abstract class RichValue {
 
   /** What string interpolation shows. */
   abstract toString(): string;
+
+  /** -1, 0 or 1 for the values that have an order; undefined when this one cannot be compared with `other`. */
+  compareTo(_other: Value): number | undefined {
+    return undefined;
+  }
+
+  /** What `$value.name` reads; undefined when the value has no such attribute. */
+  attribute(_name: string): Value | undefined {
+    return undefined;
+  }
 }
 
 class Default extends RichValue {

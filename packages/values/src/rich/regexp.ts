@@ -1,0 +1,102 @@
+import type * as Oniguruma from 'oniguruma-to-es';
+import { messageOf, problem } from '../diagnostics/diagnostic.ts';
+import { isAscii } from '../text/characters.ts';
+import { RichValue } from '../value.ts';
+import { translateSimplePattern } from './simple-pattern.ts';
+
+/** Patterns can be built from facts, so the cache that outlives a compile needs a bound. */
+const MAX_CACHED_PATTERNS = 5000;
+
+const ESCAPED_SPACES: Readonly<Record<string, string>> = { '\n': 'n', '\t': 't', '\r': 'r', '\f': 'f', '\v': 'v' };
+
+const cache = new Map<string, Regexp>();
+
+function convert(source: string): RegExp {
+  // Required on first need: loading it takes longer than most compiles.
+  const { toRegExp } = require('oniguruma-to-es') as typeof Oniguruma;
+  try {
+    // Ruby's \d, \s and \w are ASCII only. Its \b is not, and (?m) is what others call (?s).
+    return toRegExp(source, { flags: 'DSW', global: true, rules: { allowOrphanBackrefs: false } });
+  } catch (error) {
+    throw problem('invalid-regexp', `Cannot use the regular expression /${source}/: ${messageOf(error)}`);
+  }
+}
+
+/** A regular expression with Ruby's meaning. Matches are numbered as Ruby numbers them. */
+export class Regexp extends RichValue {
+  private readonly simple: RegExp | undefined;
+  private readonly simpleNeedsAscii: boolean;
+  private converted: RegExp | undefined = undefined;
+
+  private constructor(readonly source: string) {
+    super();
+    const translation = translateSimplePattern(source);
+    this.simple = translation?.regexp;
+    this.simpleNeedsAscii = translation?.needsAscii ?? false;
+    if (!translation) this.converted = convert(source);
+  }
+
+  /** Throws a problem if `source` is not a valid pattern. */
+  static of(source: string): Regexp {
+    let regexp = cache.get(source);
+    if (!regexp) {
+      if (cache.size >= MAX_CACHED_PATTERNS) cache.clear();
+      cache.set(source, (regexp = new Regexp(source)));
+    }
+    return regexp;
+  }
+
+  /** A pattern that matches exactly `text`. */
+  static escape(text: string): string {
+    return text.replace(/[[\]{}()|\-*.\\?+^$# \n\t\r\f\v]/g, (special) => `\\${ESCAPED_SPACES[special] ?? special}`);
+  }
+
+  get typeName(): string {
+    return 'Regexp';
+  }
+
+  get identity(): string {
+    return this.source;
+  }
+
+  test(text: string): boolean {
+    return this.nativeFor(text, 0).test(text);
+  }
+
+  /** The first match at or after the UTF-16 offset `from`. */
+  match(text: string, from = 0): RegExpExecArray | null {
+    return this.nativeFor(text, from).exec(text);
+  }
+
+  matchAll(text: string): RegExpExecArray[] {
+    const native = this.nativeFor(text, 0);
+    const matches: RegExpExecArray[] = [];
+    for (let match = native.exec(text); match; match = native.exec(text)) {
+      matches.push(match);
+      if (match[0] === '') native.lastIndex += (text.codePointAt(native.lastIndex) ?? 0) > 0xffff ? 2 : 1;
+    }
+    return matches;
+  }
+
+  toString(): string {
+    return `/${this.escapedSource()}/`;
+  }
+
+  /** Ruby's `Regexp#to_s`: a group that keeps its own options inside another pattern. */
+  toEmbeddable(): string {
+    return `(?-mix:${this.escapedSource()})`;
+  }
+
+  private escapedSource(): string {
+    return this.source.replace(/\\.|\//gs, (found) => (found === '/' ? '\\/' : found));
+  }
+
+  private nativeFor(text: string, from: number): RegExp {
+    const native =
+      this.simple && (!this.simpleNeedsAscii || isAscii(text))
+        ? this.simple
+        : (this.converted ??= convert(this.source));
+    native.lastIndex = from;
+    return native;
+  }
+}

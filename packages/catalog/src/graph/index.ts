@@ -1,0 +1,56 @@
+import { problem } from '@bunraku/values';
+import type { Catalog, CatalogResource } from '../catalog.ts';
+import { nativeSchema } from '../schemas/index.ts';
+import { findCycles } from './cycles.ts';
+import { findRelationships, type Relationship, type RunRelationships } from './relationships.ts';
+import { ResourceIndex, type SchemaSource } from './resource-index.ts';
+import { expandContainers, orderSteps, type Containment, type Link, type Step } from './steps.ts';
+
+export { cycleDiagnostic, describeRelationship } from './cycles.ts';
+export type { Generation, Relationship } from './relationships.ts';
+export { placeOfResource, ResourceIndex } from './resource-index.ts';
+export type { Containment, Link, Step } from './steps.ts';
+
+export interface RelationshipGraph {
+  readonly index: ResourceIndex;
+  /** Between resources as declared, containers included. */
+  readonly relationships: readonly Relationship[];
+  readonly containments: readonly Containment[];
+  /** In manifest order, indexed by id. */
+  readonly steps: readonly Step[];
+  /** The order of a run. Incomplete when there are cycles. */
+  readonly order: readonly Step[];
+  readonly cycles: readonly (readonly Link[])[];
+}
+
+export function containmentsOf(catalog: Pick<Catalog, 'edges'>, index: ResourceIndex): Containment[] {
+  const known = new Map<string, CatalogResource>();
+  const resolve = (reference: string): CatalogResource => {
+    const found = index.findReference(reference);
+    if (!found) throw problem('invalid-catalog', `The catalog has an edge to ${reference}, but no such resource`);
+    return found;
+  };
+  return catalog.edges.map(({ source, target }) => {
+    if (!known.has(source)) known.set(source, resolve(source));
+    return { container: known.get(source)!, content: resolve(target) };
+  });
+}
+
+export function connect(
+  resources: readonly CatalogResource[],
+  index: ResourceIndex,
+  containments: readonly Containment[],
+  run?: RunRelationships,
+): RelationshipGraph {
+  const relationships = findRelationships(resources, index, run);
+  const steps = expandContainers(resources, (resource) => index.isContainer(resource), containments, relationships);
+  const order = orderSteps(steps);
+  const cycles = order.length < steps.length ? findCycles(steps) : [];
+  return { index, relationships, containments, steps, order, cycles };
+}
+
+/** The graph as far as a catalog alone tells it: without generated resources, or the rules of Ruby types. */
+export function relationshipGraph(catalog: Catalog, schemaOf: SchemaSource = nativeSchema): RelationshipGraph {
+  const index = new ResourceIndex(schemaOf, catalog.resources);
+  return connect(catalog.resources, index, containmentsOf(catalog, index));
+}

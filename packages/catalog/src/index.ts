@@ -3,3 +3,4 @@ export * from './exports.ts';
 export * from './resource-schema.ts';
 export * from './report.ts';
 export * from './schemas/index.ts';
+export * from './write-json.ts';

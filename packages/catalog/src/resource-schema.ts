@@ -47,3 +47,13 @@ export const METAPARAMETERS: ReadonlySet<string> = new Set([
   ...RELATIONSHIP_METAPARAMETERS,
   'stage',
 ]);
+
+export type RelationKind = (typeof RELATIONSHIP_METAPARAMETERS)[number];
+
+/** A relationship that holds if the catalog has the resource. */
+export interface AutomaticRelation {
+  readonly kind: RelationKind;
+  /** Lower case. */
+  readonly type: string;
+  readonly name: string;
+}

@@ -11,7 +11,7 @@ function byFinishingTime(steps: readonly Step[]): Step[] {
   for (const root of steps) {
     if (nextLink.has(root)) continue;
     nextLink.set(root, 0);
-    for (const stack = [root]; stack.length > 0; ) {
+    for (const stack = [root]; stack.length > 0;) {
       const step = stack.at(-1)!;
       const position = nextLink.get(step)!;
       nextLink.set(step, position + 1);

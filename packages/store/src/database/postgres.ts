@@ -1,0 +1,41 @@
+import { Kysely, PostgresDialect, sql as raw } from 'kysely';
+import pg from 'pg';
+import type { Database } from './database.ts';
+import type { Tables } from './schema.ts';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const QUERY_TIMEOUT_MS = 120_000;
+/** Frees the rows that a server still holds locked when its machine vanishes. */
+const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
+/** Any number serves, as long as every server uses the same. */
+const MIGRATION_LOCK = 0x62_75_6e_72;
+
+export function openPostgres(url: string): Database {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'bunraku',
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: QUERY_TIMEOUT_MS,
+    idle_in_transaction_session_timeout: IDLE_TRANSACTION_TIMEOUT_MS,
+    keepAlive: true,
+    types,
+  });
+  // A lost connection fails the query that meets it, and the pool replaces it. Unheard, it would end the process.
+  pool.on('error', () => {});
+  pool.on('connect', (client) => client.on('error', () => {}));
+
+  const sql = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  return {
+    sql,
+    // Byte order, as in SQLite, whatever the database's locale.
+    columnTypes: { name: 'text collate "C"', bytes: 'bytea', clustered: '' },
+    durably: (work) => sql.transaction().execute(work),
+    exclusively: (work) =>
+      sql.transaction().execute(async (transaction) => {
+        await raw`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+        await work(transaction);
+      }),
+  };
+}

@@ -1,0 +1,99 @@
+import { sql as raw, type RawBuilder, type SelectQueryBuilder } from 'kysely';
+import type { Sql } from './database/database.ts';
+import { storable, type Tables } from './database/schema.ts';
+import { contains, type Page, type Window } from './database/search.ts';
+
+/** A node is in the first of these that applies. */
+export const NODE_STATES = [
+  'deactivated',
+  'stale',
+  'failed',
+  'cached',
+  'noop',
+  'changed',
+  'unchanged',
+  'unreported',
+] as const;
+export type NodeState = (typeof NODE_STATES)[number];
+
+export interface NodeOverview {
+  readonly name: string;
+  readonly state: NodeState;
+  readonly environment: string | null;
+  readonly seenAt: number;
+  readonly compiledAt: number | null;
+  readonly reportedAt: number | null;
+  readonly latestReport: string | null;
+  readonly seconds: number | null;
+  readonly resources: number | null;
+  readonly changed: number | null;
+  readonly failed: number | null;
+}
+
+export interface NodeSearch {
+  /** Part of the name or the environment. */
+  readonly search?: string | undefined;
+  readonly state?: NodeState | undefined;
+}
+
+type Overviews = SelectQueryBuilder<Tables & { overview: NodeOverview }, 'overview', object>;
+
+const stateOf = (staleBefore: number): RawBuilder<NodeState> => raw`case
+  when nodes.deactivated_at is not null then 'deactivated'
+  when coalesce(reports.received_at, nodes.seen_at) < ${staleBefore} then 'stale'
+  when reports.status is null then 'unreported'
+  when reports.status = 'failed' then 'failed'
+  when reports.cached_catalog = 1 then 'cached'
+  when reports.noop_pending = 1 then 'noop'
+  when reports.status = 'changed' then 'changed'
+  else 'unchanged' end`;
+
+/** Nodes with the outcome of their latest runs. One that has not reported since `staleBefore` is stale. */
+export class Fleet {
+  constructor(
+    private readonly sql: Sql,
+    private readonly staleBefore: number,
+  ) {}
+
+  find(name: string): Promise<NodeOverview | undefined> {
+    return this.overviews({}).selectAll().where('name', '=', storable(name)).executeTakeFirst();
+  }
+
+  /** By name. */
+  async list(search: NodeSearch, { offset, limit }: Window): Promise<Page<NodeOverview>> {
+    const matching = this.overviews(search);
+    const { total } = await matching.select((eb) => eb.fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
+    return { rows: await matching.selectAll().orderBy('name').limit(limit).offset(offset).execute(), total };
+  }
+
+  async countByState(search: string | undefined): Promise<Record<NodeState, number>> {
+    const rows = await this.overviews({ search })
+      .select((eb) => ['state', eb.fn.countAll<number>().as('total')])
+      .groupBy('state')
+      .execute();
+    const counts = NODE_STATES.map((state) => [state, rows.find((row) => row.state === state)?.total ?? 0]);
+    return Object.fromEntries(counts) as Record<NodeState, number>;
+  }
+
+  private overviews({ search, state }: NodeSearch): Overviews {
+    const joined = this.sql
+      .selectFrom('nodes')
+      .leftJoin('reports', 'reports.id', 'nodes.latest_report')
+      .select([
+        'nodes.name',
+        stateOf(this.staleBefore).as('state'),
+        'nodes.environment',
+        'nodes.seen_at as seenAt',
+        'nodes.compiled_at as compiledAt',
+        'reports.received_at as reportedAt',
+        'reports.id as latestReport',
+        'reports.seconds',
+        'reports.resources',
+        'reports.changed',
+        'reports.failed',
+      ]);
+    let overviews: Overviews = this.sql.selectFrom(joined.as('overview'));
+    if (search) overviews = overviews.where((eb) => eb.or([contains('name', search), contains('environment', search)]));
+    return state ? overviews.where('state', '=', state) : overviews;
+  }
+}

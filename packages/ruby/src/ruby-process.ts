@@ -115,7 +115,8 @@ export class RubyProcess {
   }
 
   private send(message: readonly Value[], codec: RichCodec): void {
-    if (!this.connection.write(this.writer.frame(message, codec))) throw this.lost(undefined);
+    const frame = this.orClose(() => this.writer.frame(message, codec));
+    if (!this.connection.write(frame)) throw this.lost(undefined);
   }
 
   private receive(codec: RichCodec): readonly Value[] {

@@ -33,7 +33,7 @@ export const plainCodec: RichCodec = {
     if (value === DEFAULT) return new Tagged('symbol', ['default']);
     if (value instanceof Sensitive) return new Tagged('sensitive', [value.value]);
     if (value instanceof Regexp) return new Tagged('regexp', [value.source]);
-    if (value instanceof Binary) return new Tagged('binary', [Buffer.from(value.bytes).toString('base64')]);
+    if (value instanceof Binary) return new Tagged('binary', [value.toString()]);
     if (value instanceof Deferred) return new Tagged('deferred', [value.name, value.args]);
     return value.toString();
   },

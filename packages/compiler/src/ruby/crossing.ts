@@ -1,0 +1,162 @@
+/** How values that are more than data reach a module's Ruby and come back. `crossing.rb` has the same tags. */
+import { plainCodec, Tagged, type RichCodec } from '@bunraku/ruby';
+import {
+  Binary,
+  Callable,
+  ClassType,
+  DataType,
+  DEFAULT,
+  Deferred,
+  Hash,
+  isArray,
+  problem,
+  Regexp,
+  ResourceType,
+  RichValue,
+  Sensitive,
+  type Value,
+} from '@bunraku/values';
+import { LookupContext } from '../hiera/lookup-context.ts';
+
+/** A Ruby object with no counterpart, such as a Symbol or an IPAddr. Manifests can only print it or pass it on. */
+class RubyObject extends RichValue {
+  constructor(
+    readonly tagged: Tagged,
+    private readonly text: string,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'Runtime';
+  }
+
+  get identity(): string {
+    return this.tagged.identity;
+  }
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+class RubyBlock extends Callable {
+  readonly minArguments: number;
+  readonly maxArguments: number;
+
+  constructor(
+    readonly tagged: Tagged,
+    arity: number,
+    readonly invoke: (args: readonly Value[]) => Value,
+  ) {
+    super();
+    this.minArguments = arity < 0 ? -arity - 1 : arity;
+    this.maxArguments = arity < 0 ? Infinity : arity;
+  }
+}
+
+/** Handles count on from compile to compile, so that one which Ruby kept is never taken for a newer one. */
+let lastHandle = 0;
+
+export interface CrossingContext {
+  callBlock(block: Tagged, args: readonly Value[]): Value;
+  parseType(text: string): DataType;
+}
+
+/** The codec of one compile, and the objects that Ruby holds by handle during it. */
+export class Crossing implements RichCodec {
+  private readonly held = new Map<number, object>();
+  private readonly cacheHandles = new Map<object, number>();
+
+  constructor(private readonly context: CrossingContext) {}
+
+  hold(object: object): number {
+    this.held.set(++lastHandle, object);
+    return lastHandle;
+  }
+
+  heldAs<Held>(handle: Value | undefined): Held {
+    const held = this.held.get(handle as number);
+    if (held) return held as Held;
+    throw problem('ruby-error', 'Ruby code used a scope, resource or value that it kept from an earlier compile');
+  }
+
+  encode(value: RichValue): Tagged | string {
+    if (value instanceof RubyObject || value instanceof RubyBlock) return value.tagged;
+    if (value instanceof DataType) {
+      return new Tagged('type', [this.hold(value), value.name, value.toString(), referenceParts(value) ?? null]);
+    }
+    if (value instanceof Callable) {
+      const { minArguments, maxArguments } = value;
+      return new Tagged('lambda', [this.hold(value), minArguments, maxArguments === Infinity ? null : maxArguments]);
+    }
+    if (value instanceof LookupContext) {
+      const { cacheOwner, isExplaining } = value;
+      if (!this.cacheHandles.has(cacheOwner)) this.cacheHandles.set(cacheOwner, this.hold(cacheOwner));
+      return new Tagged('lookup_context', [this.hold(value), this.cacheHandles.get(cacheOwner)!, isExplaining]);
+    }
+    if (value === DEFAULT || [Sensitive, Regexp, Binary, Deferred].some((kind) => value instanceof kind)) {
+      return plainCodec.encode(value);
+    }
+    return new Tagged('value', [this.hold(value), value.typeName, value.toString()]);
+  }
+
+  decode(tag: string, fields: readonly Value[]): Value {
+    const [first = null, second] = fields;
+    switch (tag) {
+      case 'symbol':
+        if (first === 'undef') return null;
+        return first === 'default' ? DEFAULT : new RubyObject(new Tagged(tag, fields), first as string);
+      case 'object':
+        return new RubyObject(new Tagged(tag, [first]), String(second as string));
+      case 'block': {
+        const block = new Tagged('object', [first]);
+        return new RubyBlock(block, second as number, (args) => this.context.callBlock(block, args));
+      }
+      case 'reference':
+        return reference(first as string, second as string);
+      case 'type':
+        return (this.held.get(first as number) as DataType | undefined) ?? this.context.parseType(second as string);
+      case 'value':
+        return this.heldAs<Value>(first);
+      default:
+        return plainCodec.decode(tag, fields);
+    }
+  }
+}
+
+function reference(type: string, title: string): DataType {
+  if (type === 'Class') return new ClassType(title.toLowerCase() || undefined);
+  return new ResourceType(type, title || undefined);
+}
+
+function referenceParts(type: DataType): Value[] | undefined {
+  if (type instanceof ClassType) return [type.className ?? null];
+  return type instanceof ResourceType ? [type.name, type.title ?? null] : undefined;
+}
+
+function mapLeaves(value: Value, convert: (leaf: RichValue) => Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isArray(value)) return value.map((item) => mapLeaves(item, convert));
+  if (value instanceof RichValue) return convert(value);
+  if (!(value instanceof Hash)) return value;
+  const copy = new Hash();
+  value.forEach((item, key) => copy.set(mapLeaves(key, convert), mapLeaves(item, convert)));
+  return copy;
+}
+
+function asResource(value: RichValue): Value {
+  if (value instanceof ClassType) return new Tagged('reference', ['Class', value.className ?? '']);
+  return value instanceof ResourceType ? new Tagged('reference', [value.name, value.title ?? '']) : value;
+}
+
+/** In a resource's parameters, Ruby sees references as `Puppet::Resource`. */
+export const asParameter = (value: Value): Value => mapLeaves(value, asResource);
+
+const TEXT_IN_LEGACY_FUNCTIONS = new Set(['Regexp', 'SemVer', 'SemVerRange', 'Binary', 'Timespan', 'Timestamp']);
+
+const asLegacyLeaf = (value: RichValue): Value =>
+  TEXT_IN_LEGACY_FUNCTIONS.has(value.typeName) ? value.toString() : asResource(value);
+
+/** The older function API gets Puppet 3's values: the newer types as text, and a top-level `undef` as `''`. */
+export const asLegacyArgument = (value: Value): Value => (value === null ? '' : mapLeaves(value, asLegacyLeaf));

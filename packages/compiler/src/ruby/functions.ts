@@ -1,0 +1,47 @@
+import { describeMismatch, problem } from '@bunraku/values';
+import type { PuppetFunction } from '../call.ts';
+import type { Environment } from '../loader/environment.ts';
+import { asLegacyArgument } from './crossing.ts';
+import { rubyFilesOf } from './ruby-files.ts';
+import { sessionOf } from './session.ts';
+import { loadedFunctionsOf, RubySignatures } from './signatures.ts';
+
+const legacyFunction = (name: string, file: string): PuppetFunction => ({
+  name,
+  invoke(call, args) {
+    const session = sessionOf(call);
+    session.connect(file);
+    return session.call(call, 'call_legacy_function', [name, session.crossing.hold(call), args.map(asLegacyArgument)]);
+  },
+});
+
+const modernFunction = (name: string, file: string): PuppetFunction => ({
+  name,
+  invoke(call, args, block) {
+    const session = sessionOf(call);
+    const loaded = loadedFunctionsOf(session.connect(file));
+    let signatures = loaded.get(name);
+    if (!signatures) {
+      const description = session.call(call, 'describe_function', [name, file]);
+      loaded.set(name, (signatures = new RubySignatures(name, description, call.compilation)));
+    }
+    const chosen = signatures.dispatchesItself ? null : signatures.choose(call, args, block);
+    const shared = args.map((argument) => session.share(argument));
+    const result = session.call(call, 'call_function', [
+      name,
+      chosen,
+      session.crossing.hold(call),
+      shared,
+      block ?? null,
+    ]);
+    const promised = chosen === null ? undefined : signatures.returnType(chosen);
+    if (!promised || promised.isInstance(result)) return result;
+    throw problem('return-type-mismatch', `The value returned from '${name}' ${describeMismatch(promised, result)}`);
+  },
+});
+
+/** A module's function in either of Ruby's APIs. Ruby starts when it is first called. */
+export function findRubyFunction(environment: Environment, name: string): PuppetFunction | undefined {
+  const file = rubyFilesOf(environment).findFunction(name);
+  return file && (file.legacy ? legacyFunction : modernFunction)(name, file.path);
+}

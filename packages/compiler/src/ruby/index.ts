@@ -1,0 +1,4 @@
+export { findRubyDataType } from './data-types.ts';
+export { erbFunctions } from './erb.ts';
+export { findRubyFunction } from './functions.ts';
+export { findRubySchema } from './schemas.ts';

@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+module PuppetShim
+  # The Ruby files of the environment's modules: finds them, and tells Node which ones to watch for changes.
+  module ModuleFiles
+    # Names that would load an installed Puppet over the shim.
+    PUPPETS_OWN = %r{\A(?:puppet|puppet_x|puppet_pal|facter|semantic_puppet)(?:\.rb)?\z|\A(?:puppet|facter)/}.freeze
+
+    @loaded = []
+    @reported = 0
+    @features_seen = 0
+
+    class << self
+      def folders=(folders)
+        @folders = folders
+        # Ruby records a required file under its real path.
+        @prefixes = (folders + folders.map { |folder| File.realpath(folder) }).uniq.map { |folder| "#{folder}/" }
+        $LOAD_PATH.concat(folders)
+      end
+
+      def find(relative)
+        @folders.map { |folder| "#{folder}/#{relative}" }.find { |file| File.file?(file) }
+      end
+
+      # False when no module has the file.
+      def load_first(relative)
+        file = find(relative) or return false
+        load file
+      end
+
+      def remember(file)
+        @loaded << file if file.start_with?(*@prefixes) && !@loaded.include?(file)
+      end
+
+      def loaded
+        unless $LOADED_FEATURES.size == @features_seen
+          @features_seen = $LOADED_FEATURES.size
+          $LOADED_FEATURES.each { |file| remember(file) }
+        end
+        @loaded
+      end
+
+      def report_new
+        return if loaded.size == @reported
+
+        Node.notify('watch', @loaded.drop(@reported))
+        @reported = @loaded.size
+      end
+    end
+
+    # A file of Puppet's counts as loaded. What the shim lacks of it is named when it is used.
+    module Loading
+      private
+
+      def require(feature)
+        return super unless PUPPETS_OWN.match?(feature.to_s)
+
+        file = ModuleFiles.find("#{feature.to_s.delete_suffix('.rb')}.rb")
+        file ? super(file) : false
+      end
+
+      def load(file, *)
+        ModuleFiles.remember(File.expand_path(file))
+        super
+      end
+    end
+    Object.include(Loading)
+  end
+end
+
+module PuppetX; end

@@ -1,0 +1,170 @@
+# frozen_string_literal: true
+
+require 'puppet_shim/unsupported'
+
+module PuppetShim
+  Node = Bunraku::Channel
+  LOG_LEVELS = %i[debug info notice warning err alert emerg crit].freeze
+
+  # `notice` and its kin, for whatever includes this. `log_source` may name the speaker.
+  module Logging
+    LOG_LEVELS.each do |level|
+      define_method(level) do |message = nil, &block|
+        next if level == :debug && !Puppet.debugging?
+
+        Node.notify('log', level.to_s, Array(block ? block.call : message).join(' '), log_source)
+      end
+    end
+
+    private
+
+    def log_source; end
+  end
+
+  # Puppet.features: whether a library can be loaded.
+  class Features
+    FIXED = { posix: true, microsoft_windows: false, root: Process.euid.zero? }.freeze
+
+    def initialize
+      @tests = FIXED.transform_values { |answer| -> { answer } }
+    end
+
+    def add(name, libs: [], &test)
+      @tests[name.to_sym] = -> { Array(libs).all? { |library| loadable?(library) } && (test.nil? || test.call) }
+    end
+
+    def method_missing(method, *)
+      return super unless method.end_with?('?')
+
+      name = method.to_s.chop.to_sym
+      ModuleFiles.load_first("puppet/feature/#{name}.rb") unless @tests.key?(name)
+      @tests.key?(name) ? !!@tests[name].call : loadable?(name.to_s)
+    end
+
+    def respond_to_missing?(method, *)
+      method.end_with?('?')
+    end
+
+    private
+
+    def loadable?(library)
+      require library
+      true
+    rescue LoadError
+      false
+    end
+  end
+end
+
+# The top of the shim. Parts that few modules use are loaded on first mention.
+module Puppet
+  extend PuppetShim::NamesMissingParts
+  extend PuppetShim::Logging
+
+  class Error < RuntimeError
+    attr_accessor :original, :file, :line, :pos
+
+    def initialize(message = nil, *)
+      super(message)
+    end
+  end
+
+  class DevError < Error; end
+  class ExecutionFailure < Error; end
+  class ParseError < Error; end
+  class PreformattedError < ParseError; end
+  class ResourceError < Error; end
+
+  module DataBinding
+    class LookupError < Error; end
+  end
+
+  module Parser
+    extend PuppetShim::NamesMissingParts
+    autoload :Compiler, 'puppet_shim/catalog'
+    autoload :Files, 'puppet_shim/catalog'
+    autoload :Resource, 'puppet_shim/catalog'
+  end
+
+  module Pops
+    extend PuppetShim::NamesMissingParts
+    autoload :Evaluator, 'puppet_shim/catalog'
+    autoload :Lookup, 'puppet_shim/lookup_context'
+    autoload :Serialization, 'puppet_shim/data_types'
+    autoload :Time, 'puppet_shim/rich_values'
+    autoload :Types, 'puppet_shim/data_types'
+
+    module PuppetStack
+      extend PuppetShim::NamesMissingParts
+
+      # Only the innermost manifest line is known.
+      def self.stacktrace
+        [top_of_stack].reject(&:empty?)
+      end
+
+      def self.top_of_stack
+        PuppetShim::Node.ask('place')
+      end
+    end
+  end
+
+  %i[Module Node Resource].each { |name| autoload name, 'puppet_shim/catalog' }
+  %i[Parameter Property Provider ResourceApi Type].each { |name| autoload name, 'puppet_shim/resource_types' }
+  autoload :Util, 'puppet_shim/util'
+
+  # Settings are the same for as long as this process lives.
+  @settings = Hash.new do |known, name|
+    found = PuppetShim::Node.ask('setting', name.to_s) or raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]"
+    known[name] = name.to_sym == :strict ? found.first.to_sym : found.first
+  end
+  @settings.define_singleton_method(:value) { |name| self[name] }
+
+  class << self
+    attr_reader :settings
+
+    def [](name)
+      @settings[name]
+    end
+
+    def version
+      @settings[:puppetversion]
+    end
+
+    def debugging?
+      @settings[:debug]
+    end
+
+    def features
+      @features ||= PuppetShim::Features.new
+    end
+
+    def const_missing(name)
+      name == :PUPPETVERSION ? version : super
+    end
+
+    def lookup(key)
+      case key
+      when :global_scope then PuppetShim::Compile.global_scope
+      when :current_environment then Node::Environment.current
+      else raise PuppetShim::Unsupported, "Puppet.lookup(#{key.inspect})"
+      end
+    end
+
+    def warn_once(kind, key, message, *)
+      PuppetShim::Node.notify('warn_once', kind.to_s, key.to_s, message.to_s)
+    end
+
+    def deprecation_warning(message, key = nil)
+      warn_once('deprecations', key || message, message)
+    end
+
+    def log_exception(exception, message = nil, *)
+      err(message.is_a?(String) ? message : exception.message)
+    end
+  end
+end
+
+module Bunraku
+  # To a module's Ruby, a failure in the manifest's world is a ParseError.
+  class ManifestError < Puppet::ParseError; end
+end

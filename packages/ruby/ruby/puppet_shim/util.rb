@@ -1,0 +1,128 @@
+# frozen_string_literal: true
+
+module Puppet
+  module Util
+    extend PuppetShim::NamesMissingParts
+
+    SEPARATOR = '[\\\\/]'
+    SEGMENT = '[^\\\\/]+'
+    ABSOLUTE_PATHS = {
+      posix: %r{^/},
+      # A drive, or a share; `\\?\` fits the second form.
+      windows: /^(?:[a-z]:#{SEPARATOR}|#{SEPARATOR}{2}#{SEGMENT}#{SEPARATOR}#{SEGMENT})/i
+    }.freeze
+
+    module_function
+
+    def absolute_path?(path, platform = nil)
+      path.is_a?(String) && ABSOLUTE_PATHS.fetch(platform || :posix).match?(path)
+    end
+
+    def deterministic_rand_int(seed, limit)
+      Random.new(seed).rand(limit)
+    end
+
+    def deterministic_rand(seed, limit)
+      Util.deterministic_rand_int(seed, limit).to_s
+    end
+
+    def which(command)
+      candidates = command.start_with?('/') ? [command] : ENV.fetch('PATH', '').split(':').map { |folder| File.join(folder, command) }
+      candidates.find { |file| File.file?(file) && File.executable?(file) }
+    end
+
+    def symbolizehash(hash)
+      hash.transform_keys { |key| key.is_a?(String) ? key.to_sym : key }
+    end
+
+    def withenv(variables)
+      before = ENV.to_hash
+      ENV.update(variables.transform_keys(&:to_s))
+      yield
+    ensure
+      ENV.replace(before)
+    end
+
+    module Package
+      extend PuppetShim::NamesMissingParts
+
+      def versioncmp(left, right, ignore_trailing_zeroes = false)
+        PuppetShim::Node.ask('call_function', nil, 'versioncmp', [left, right, ignore_trailing_zeroes], nil)
+      end
+      module_function :versioncmp
+    end
+
+    module Platform
+      extend PuppetShim::NamesMissingParts
+
+      %i[windows? solaris? jruby? fips_enabled?].each { |question| define_singleton_method(question) { false } }
+    end
+
+    module Json
+      extend PuppetShim::NamesMissingParts
+
+      class ParseError < StandardError; end
+
+      def self.load(text, options = {})
+        JSON.parse(text, symbolize_names: options[:symbolize_keys] || options[:symbolize_names])
+      rescue JSON::ParserError => e
+        raise ParseError, e.message
+      end
+
+      def self.dump(value, options = {})
+        options[:pretty] ? JSON.pretty_generate(value) : value.to_json
+      end
+    end
+
+    module Yaml
+      extend PuppetShim::NamesMissingParts
+
+      class YamlLoadError < Puppet::Error; end
+
+      def self.safe_load(text, classes = [], file = nil)
+        YAML.safe_load(text, permitted_classes: classes, aliases: true, filename: file) || false
+      rescue Psych::Exception => e
+        raise YamlLoadError, e.message
+      end
+
+      def self.safe_load_file(file, classes = [])
+        safe_load(File.read(file, encoding: 'BOM|UTF-8'), classes, file)
+      end
+    end
+
+    module Execution
+      extend PuppetShim::NamesMissingParts
+
+      OPTIONS = %i[failonfail combine stdinfile custom_environment cwd override_locale squelch sensitive].freeze
+
+      # What a command printed, with how it ended.
+      class ProcessOutput < String
+        attr_accessor :exitstatus
+      end
+
+      # The two defaults hold only when no options are given at all.
+      def execute(command, options = { failonfail: true, combine: true })
+        unknown = (options.keys - OPTIONS).first
+        raise PuppetShim::Unsupported, "The option #{unknown.inspect} of Puppet::Util::Execution.execute" if unknown
+
+        words = Array(command).flatten.map(&:to_s)
+        environment = options[:override_locale] == false ? {} : { 'LANG' => 'C', 'LC_ALL' => 'C' }
+        environment.merge!((options[:custom_environment] || {}).transform_keys(&:to_s))
+        streams = { in: options[:stdinfile] || File::NULL, err: options[:combine] ? %i[child out] : File::NULL }
+        text = IO.popen(environment, command.is_a?(Array) ? words : command, chdir: options[:cwd] || '.', **streams, &:read)
+        output = ProcessOutput.new(options[:squelch] ? '' : text)
+        output.exitstatus = Process.last_status.exitstatus
+        return output if output.exitstatus&.zero? || !options[:failonfail]
+
+        shown = options[:sensitive] ? '[redacted]' : words.join(' ')
+        raise ExecutionFailure, "Execution of '#{shown}' returned #{output.exitstatus}: #{output.strip}"
+      rescue SystemCallError => e
+        raise ExecutionFailure, "Could not execute the command: #{e.message}"
+      end
+      module_function :execute
+    end
+
+    # Types mix these in for use on the agent.
+    %i[Checksums Diff Errors Logging SELinux Warnings].each { |name| const_set(name, ::Module.new) }
+  end
+end

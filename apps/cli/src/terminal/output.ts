@@ -41,3 +41,5 @@ export function guardOutput(): () => Promise<Error | undefined> {
     return lost;
   };
 }
+
+export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;

@@ -36,5 +36,6 @@ export const STORE = {
     secret: true,
   },
   node_ttl: duration('0', 'A node that is silent for this long is deactivated and its exports withdrawn; 0 for never.'),
+  stale_after: duration('2h', 'A node that has not reported for this long is shown as stale.'),
   report_ttl: duration('14d', "How long reports are kept; 0 for ever. A node's latest report always stays."),
 };

@@ -1,0 +1,110 @@
+import type { CompileRequest, CompilerSettings } from '@bunraku/compiler';
+import { parseFacts } from '@bunraku/server/facts';
+import type { Store } from '@bunraku/store';
+import { BlockingExportSource, storeExists } from '@bunraku/store/light';
+import { Source, type Hash, type Log } from '@bunraku/values';
+import type { Settings } from '../settings/settings.ts';
+import type { SettingName } from '../settings/tables/index.ts';
+import { workingCompilerSettings } from './compiler-settings.ts';
+import { readFactsFile, withClientFacts } from './facts-file.ts';
+import { localFacts } from './local-facts.ts';
+
+/** For the declaration of any command that compiles a node. */
+export const NODE_OPTIONS = {
+  facts: { value: 'FILE', doc: "The node's facts as JSON or YAML; by default its stored ones, else this machine's." },
+} as const;
+
+export const NODE_SETTINGS: readonly SettingName[] = [
+  'environment',
+  'environmentpath',
+  'basemodulepath',
+  'modulepath',
+  'enc',
+  'database',
+  'strict',
+  'strict_variables',
+];
+
+export interface SiteRequest extends CompileRequest {
+  /** The JSON that `classification` was read from. */
+  readonly classificationDocument: string | undefined;
+}
+
+/** A site as commands see it from outside the server: its code, its classifier, and its store if it has one. */
+export class Site {
+  readonly compilerSettings: CompilerSettings;
+  private readonly exports: BlockingExportSource | undefined;
+  private ownFacts: Promise<Hash> | undefined;
+
+  private constructor(
+    private readonly settings: Settings,
+    private readonly log: Log,
+    readonly store: Store | undefined,
+  ) {
+    this.compilerSettings = workingCompilerSettings(settings);
+    this.exports = store && new BlockingExportSource(settings.get('database'));
+  }
+
+  /** Makes no store where there is none, unless `createStore`. */
+  static async open(settings: Settings, log: Log, { createStore = false } = {}): Promise<Site> {
+    const database = settings.get('database');
+    if (!createStore && !storeExists(database)) return new Site(settings, log, undefined);
+    const { openStore } = await import('@bunraku/store');
+    return new Site(settings, log, await openStore(database));
+  }
+
+  /** Everything that a compile of `node` needs. */
+  async request(node: string, factsFile?: string): Promise<SiteRequest> {
+    const facts = await this.facts(node, factsFile);
+    const document = await this.classify(node, () => facts);
+    return {
+      node,
+      environment: this.settings.get('environment'),
+      facts,
+      classification:
+        document === undefined ? undefined : (await import('@bunraku/server/classifier')).parseClassification(document),
+      classificationDocument: document,
+      exports: this.exports,
+      log: this.log,
+    };
+  }
+
+  /** From the file, else the store, else this machine. */
+  async facts(node: string, file?: string): Promise<Hash> {
+    const facts = file === undefined ? await this.knownFacts(node) : await readFactsFile(file);
+    return withClientFacts(facts, node, this.settings.get('puppet_version'));
+  }
+
+  /** The node's ENC document as JSON; undefined where the manifests alone classify it. */
+  async classify(node: string, facts: () => Hash | Promise<Hash>): Promise<string | undefined> {
+    const stored = await this.store?.classifications.get(node);
+    if (stored !== undefined || !(this.settings.isSet('enc') || this.settings.isSet('external_nodes'))) return stored;
+    const { createClassifier } = await import('@bunraku/server/classifier');
+    const { classifierOptions } = await import('./classifier.ts');
+    return createClassifier(classifierOptions(this.settings, this.log)).classify(node, facts);
+  }
+
+  async storedFacts(node: string): Promise<Hash | undefined> {
+    const stored = await this.store?.nodes.facts(node);
+    return stored && parseFacts(new Source(undefined, stored.document));
+  }
+
+  /** The active nodes whose facts are stored. */
+  async nodesWithFacts(): Promise<string[]> {
+    return (await this.store?.nodes.namesWithFacts()) ?? [];
+  }
+
+  async close(): Promise<void> {
+    await this.exports?.close();
+    await this.store?.close();
+  }
+
+  private async knownFacts(node: string): Promise<Hash> {
+    const stored = await this.storedFacts(node);
+    if (stored) return stored;
+    if (node !== this.settings.get('certname')) {
+      this.log({ level: 'notice', message: `No facts are stored for ${node}, so this machine's are used` });
+    }
+    return (this.ownFacts ??= localFacts(this.settings, this.log));
+  }
+}

@@ -197,7 +197,7 @@ export interface FunctionDefinition extends Node<'function'>, Lambda {
   readonly name: string;
 }
 
-/** `type A = …`. The forms `type A { … }` and `type A inherits B { … }` arrive as `Object[{ … }]`. */
+/** `type A = …`. The forms `type A = { … }` and `type A = B { … }` arrive as `Object[{ … }]`. */
 export interface TypeAliasDefinition extends Node<'typeAlias'> {
   readonly name: string;
   readonly type: Expression;

@@ -1,0 +1,63 @@
+import { didYouMean } from '@bunraku/values';
+import type { Block, Expression } from '../ast.ts';
+import type { Findings } from '../findings.ts';
+import { KEYWORDS } from '../lexer/tokens.ts';
+import { labelOf } from './labels.ts';
+
+/** Puppet's judgement, which looks at the outermost operation alone: `[notice(1)]` has no effect. */
+function hasEffect(node: Expression): boolean {
+  switch (node.kind) {
+    case 'binary':
+      // A match sets $0, $1 and so on.
+      return node.operator === '=~' || node.operator === '!~';
+    case 'parenthesized':
+      return hasEffect(node.operand);
+    case 'block':
+      return node.statements.some(hasEffect);
+    case 'if':
+    case 'unless':
+      return (
+        hasEffect(node.test) || hasEffect(node.body) || (node.otherwise !== undefined && hasEffect(node.otherwise))
+      );
+    case 'case':
+      return hasEffect(node.test) || node.options.some(({ values, body }) => values.some(hasEffect) || hasEffect(body));
+    case 'assignment':
+    case 'relationship':
+    case 'call':
+    case 'resource':
+    case 'defaults':
+    case 'override':
+    case 'collector':
+    case 'renderText':
+    case 'renderExpression':
+    case 'class':
+    case 'define':
+    case 'node':
+    case 'function':
+    case 'typeAlias':
+      return true;
+    default:
+      return false;
+  }
+}
+
+function report(node: Expression, findings: Findings): void {
+  const hint =
+    node.kind === 'word'
+      ? (didYouMean(node.value, [...KEYWORDS.keys(), 'include', 'contain', 'require', 'notice', 'realize']) ??
+        `To call a function, write ${node.value}(…).`)
+      : undefined;
+  findings.error('no-effect', node, `This ${labelOf(node)} has no effect: its value is made and then forgotten`, hint);
+}
+
+/** Only a block's last statement may be there for its value. */
+export function checkUnusedValues({ statements }: Block, findings: Findings): void {
+  const unused = statements.find((statement, index) => index < statements.length - 1 && !hasEffect(statement));
+  if (unused) report(unused, findings);
+}
+
+/** Classes, defined types and nodes have no value, so not even their last statement may be there for one. */
+export function checkLastStatement({ statements }: Block, findings: Findings): void {
+  const last = statements.at(-1);
+  if (last && !hasEffect(last)) report(last, findings);
+}

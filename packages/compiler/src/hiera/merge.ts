@@ -26,7 +26,7 @@ export interface Strategy {
 }
 
 function mergeable<Checked extends Value>(type: DataType<Checked>, value: Value, name: string, key: string): Checked {
-  if (type.isInstance(value)) return value;
+  if (type.isInstance(value)) return value as Checked;
   throw problem('bad-merge', `The ${name} merge of '${key}' ${describeMismatch(type, value)}`);
 }
 

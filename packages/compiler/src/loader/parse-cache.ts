@@ -7,8 +7,6 @@ import { parseManifest, parseTemplate, type ParseResult } from '../syntax/parse.
 
 /** Raise it whenever the tree's shape, the grammar or a check changes. */
 const FORMAT_VERSION = 1;
-/** Shorter texts are parsed faster than they are fetched. */
-const MIN_CACHED_LENGTH = 256;
 const MAX_UNUSED_DAYS = 30;
 const DIGEST_LENGTH = 64;
 
@@ -31,11 +29,12 @@ export class ParseCache {
   }
 
   template(source: Source): ParseResult<Template> {
-    return this.fetch(source, 'epp', parseTemplate);
+    // An inline template may be different text on every call.
+    return source.path === undefined ? parseTemplate(source) : this.fetch(source, 'epp', parseTemplate);
   }
 
   private fetch<Tree>(source: Source, kind: string, parse: (source: Source) => ParseResult<Tree>): ParseResult<Tree> {
-    if (this.folder === undefined || source.text.length < MIN_CACHED_LENGTH) return parse(source);
+    if (this.folder === undefined) return parse(source);
     const name = `${digest(source.text)}.${kind}`;
     const stored = read<Tree>(this.folder, name);
     if (stored) {

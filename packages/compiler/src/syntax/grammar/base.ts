@@ -2,6 +2,7 @@ import { EmbeddedActionsParser, type IParserErrorMessageProvider, type TokenType
 import type { Located } from '../ast.ts';
 import { FatalFinding, MAX_NESTING, nestedTooDeeply, type Findings } from '../findings.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
+import { NextTokenStrategy } from './lookahead.ts';
 
 /** The token that the grammar could not place, and what it wanted there, if it can say. */
 export class UnexpectedToken extends Error {
@@ -30,8 +31,8 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
   private depth = 0;
 
   constructor() {
-    // One token of lookahead, with a gate where that is not enough, keeps construction to a few milliseconds.
-    super(Object.values(Tokens), { maxLookahead: 1, skipValidations: true, errorMessageProvider: EXPECTATIONS });
+    // One token of lookahead, with a gate where that is not enough, keeps construction cheap.
+    super(Object.values(Tokens), { lookaheadStrategy: new NextTokenStrategy(), maxLookahead: 1, skipValidations: true, errorMessageProvider: EXPECTATIONS });
   }
 
   /** Throws `UnexpectedToken` or `FatalFinding`. */

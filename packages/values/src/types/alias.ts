@@ -31,7 +31,7 @@ export class TypeAlias<Instance extends Value = Value> extends DataType<Instance
     TypeAlias.pendingCount++;
     let target: DataType | undefined;
     try {
-      target = this.resolve().normalize();
+      target = this.resolve().normalize().namedAs(this.name);
       if (target instanceof VariantType) target = variantOf(target.members.filter((member) => member !== this));
       return target;
     } finally {
@@ -63,6 +63,7 @@ export class TypeAlias<Instance extends Value = Value> extends DataType<Instance
 
   override print(expansion: Expansion): string {
     if (!expansion || expansion.includes(this)) return this.name;
+    if (this.definition.name === this.name) return this.definition.print(expansion);
     return `${this.name} = ${this.definition.print([...expansion, this])}`;
   }
 

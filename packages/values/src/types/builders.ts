@@ -1,17 +1,19 @@
 import type { Hash } from '../hash.ts';
-import { Binary } from '../rich/binary.ts';
 import type { Callable } from '../rich/callable.ts';
 import { DEFERRED } from '../rich/deferred.ts';
 import { Regexp } from '../rich/regexp.ts';
 import type { Sensitive } from '../rich/sensitive.ts';
 import type { Integer, Value } from '../value.ts';
-import { ANY, BOOLEAN, DEFAULT_TYPE, LeafType, SCALAR, SCALAR_DATA_TYPE, UNDEF } from './basic.ts';
+import { ANY, BOOLEAN, DEFAULT_TYPE, SCALAR, SCALAR_DATA_TYPE, UNDEF } from './basic.ts';
 import { Bounds } from './bounds.ts';
 import { CallableType } from './callables.ts';
 import { ArrayType, CollectionType, HashType, StructType, TupleType } from './collections.ts';
 import type { DataType, InstanceOf } from './data-type.ts';
 import { DATA, RICH_DATA } from './data.ts';
+import { ERROR } from './error.ts';
 import { FLOAT, INTEGER, IntegerType, NUMERIC } from './numbers.ts';
+import { OBJECT } from './object-declaration.ts';
+import { BINARY, SEMVER, SEMVER_RANGE, TIMESPAN, TIMESTAMP, URI } from './rich.ts';
 import { EnumType, NON_EMPTY_STRING, PatternType, REGEXP, STRING, StringType } from './strings.ts';
 import { NotUndefType, OptionalType, VariantType } from './unions.ts';
 import { IterableType, IteratorType, SensitiveType, TypeType } from './wrappers.ts';
@@ -35,7 +37,14 @@ export const T = {
   data: DATA,
   richData: RICH_DATA,
   regexp: REGEXP,
-  binary: new LeafType<Binary>('Binary', (value) => value instanceof Binary),
+  binary: BINARY,
+  timespan: TIMESPAN,
+  timestamp: TIMESTAMP,
+  semVer: SEMVER,
+  semVerRange: SEMVER_RANGE,
+  uri: URI,
+  error: ERROR,
+  object: OBJECT,
   deferred: DEFERRED,
   type: new TypeType(),
   callable: new CallableType(),

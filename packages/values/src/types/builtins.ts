@@ -1,7 +1,9 @@
+import { InitType } from '../conversions/new-instance.ts';
 import { HASH, ARRAY, StructType, TupleType } from './collections.ts';
 import type { DataType } from './data-type.ts';
 import { BuiltinAlias, RICH_DATA, RICH_DATA_KEY } from './data.ts';
 import { T } from './builders.ts';
+import { REFUSED_TYPES, RuntimeType } from './foreign.ts';
 import { CatalogEntryType, ClassType, ResourceType } from './references.ts';
 import { EnumType, PatternType } from './strings.ts';
 import { NotUndefType, OptionalType, VariantType } from './unions.ts';
@@ -25,6 +27,9 @@ function allBuiltins(): DataType[] {
     new CatalogEntryType(),
     new ClassType(),
     new ResourceType(),
+    new InitType(),
+    new RuntimeType(),
+    ...REFUSED_TYPES,
     RICH_DATA_KEY,
     new BuiltinAlias('Puppet::LookupKey', () => RICH_DATA_KEY),
     new BuiltinAlias('Puppet::LookupValue', () => RICH_DATA),

@@ -53,6 +53,11 @@ export abstract class DataType<Instance extends Value = Value> extends RichValue
     return this;
   }
 
+  /** What an alias called `name` stands for when this is its definition. An Object type takes the name as its own. */
+  namedAs(_name: string): DataType {
+    return this;
+  }
+
   /** The type behind any aliases. */
   get resolved(): DataType {
     return this;

@@ -5,7 +5,10 @@ import { TypeAlias } from './alias.ts';
 import { DEFAULT_TYPE, isScalarData, SCALAR, SCALAR_DATA_TYPE, UNDEF } from './basic.ts';
 import { ArrayType, HashType } from './collections.ts';
 import type { DataType } from './data-type.ts';
+import { TYPE_SET } from './foreign.ts';
 import { NUMERIC } from './numbers.ts';
+import { OBJECT } from './object-declaration.ts';
+import { BINARY, URI } from './rich.ts';
 import { STRING } from './strings.ts';
 import { VariantType } from './unions.ts';
 import { SensitiveType, TypeType } from './wrappers.ts';
@@ -38,6 +41,6 @@ export const DATA: DataType = new DataAlias(
 export const RICH_DATA_KEY: DataType = new BuiltinAlias('RichDataKey', () => new VariantType([STRING, NUMERIC]));
 
 export const RICH_DATA: DataType = new BuiltinAlias('RichData', () => {
-  const leaves = [SCALAR, new SensitiveType(), new TypeType(), UNDEF, DEFAULT_TYPE];
+  const leaves = [SCALAR, BINARY, new SensitiveType(), new TypeType(), TYPE_SET, URI, OBJECT, UNDEF, DEFAULT_TYPE];
   return new VariantType([...leaves, new HashType(RICH_DATA_KEY, RICH_DATA), new ArrayType(RICH_DATA)]);
 });

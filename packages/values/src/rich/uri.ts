@@ -1,0 +1,76 @@
+import { problem } from '../diagnostics/diagnostic.ts';
+import { Hash } from '../hash.ts';
+import { RichValue, type Value } from '../value.ts';
+
+export const URI_PARTS = ['scheme', 'userinfo', 'host', 'port', 'path', 'query', 'fragment', 'opaque'] as const;
+
+const DEFAULT_PORTS = new Map(
+  Object.entries({ http: 80, https: 443, ftp: 21, ldap: 389, ldaps: 636, ws: 80, wss: 443 }),
+);
+
+/** RFC 3986's characters, with `extra` ones. */
+const chars = (extra: string): string => `(?:[\\w.~!$&'()*+,;=${extra}-]|%[\\da-f]{2})*`;
+
+const URI = new RegExp(
+  `^(?:(?<scheme>[a-z][a-z\\d+.-]*):)?` +
+    `(?://(?:(?<userinfo>${chars(':')})@)?(?<host>\\[[\\da-f:.]+\\]|${chars('')})(?::(?<port>\\d*))?(?=[/?#]|$))?` +
+    `(?<path>(?!//)${chars(':@/')}|(?<=//.*)${chars(':@/')})(?:\\?(?<query>[^#\\x80-\\uffff]*))?(?:#(?<fragment>${chars(':@/?')}))?$`,
+  'i',
+);
+
+/** A URI, split as Ruby splits it. Unlike a WHATWG URL it may be relative, and it is not normalized. */
+export class Uri extends RichValue {
+  /** `parts` holds those of `URI_PARTS` that are present. */
+  private constructor(readonly parts: Hash) {
+    super();
+  }
+
+  static parse(text: string): Uri {
+    const groups = URI.exec(text)?.groups;
+    if (!groups) throw problem('invalid-conversion', `The string '${text}' is not a valid URI`);
+    const { userinfo, host, port, path = '', fragment } = groups;
+    const scheme = groups.scheme?.toLowerCase();
+    const query = groups.query?.replace(/[ "'<>]/g, (found) => `%${found.charCodeAt(0).toString(16).toUpperCase()}`);
+    if (scheme !== undefined && host === undefined && /^[^/]/.test(path)) {
+      return new Uri(Hash.of({ scheme, fragment, opaque: query === undefined ? path : `${path}?${query}` }));
+    }
+    const number = port ? Number(port) : DEFAULT_PORTS.get(scheme ?? '');
+    return new Uri(Hash.of({ scheme, userinfo, host, port: number, path, query, fragment }));
+  }
+
+  static fromParts(parts: Hash): Uri {
+    return Uri.parse(new Uri(parts).toString());
+  }
+
+  get typeName(): string {
+    return 'URI';
+  }
+
+  get identity(): string {
+    const normalized = this.parts.copy();
+    const host = this.part('host');
+    if (host !== undefined) normalized.set('host', host.toLowerCase()).set('path', this.part('path') || '/');
+    return new Uri(normalized).toString();
+  }
+
+  get hasDefaultPort(): boolean {
+    return this.parts.get('port') === DEFAULT_PORTS.get(this.part('scheme') ?? '');
+  }
+
+  override attribute(name: string): Value | undefined {
+    return this.parts.get(name) ?? ((URI_PARTS as readonly string[]).includes(name) ? null : undefined);
+  }
+
+  toString(): string {
+    const between = (before: string, name: string, after = ''): string =>
+      this.parts.has(name) ? `${before}${this.part(name)}${after}` : '';
+    const port = this.hasDefaultPort ? '' : between(':', 'port');
+    const authority = this.parts.has('host') ? `//${between('', 'userinfo', '@')}${this.part('host')}${port}` : '';
+    const rest = this.part('opaque') ?? authority + between('', 'path') + between('?', 'query');
+    return between('', 'scheme', ':') + rest + between('#', 'fragment');
+  }
+
+  private part(name: string): string | undefined {
+    return (this.parts.get(name) as string | number | undefined)?.toString();
+  }
+}

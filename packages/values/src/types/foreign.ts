@@ -1,0 +1,58 @@
+/** Types of things that only Puppet's own Ruby can make. Manifests may name them, and no value is an instance. */
+import { problem } from '../diagnostics/diagnostic.ts';
+import { quote } from '../text/quote.ts';
+import type { Value } from '../value.ts';
+import { LeafType } from './basic.ts';
+import { DataType } from './data-type.ts';
+import { countedParameters, stringParameter } from './parameters.ts';
+
+export class RuntimeType extends DataType {
+  readonly name = 'Runtime';
+
+  /** `path` is empty, or a runtime and the name of a class in it. */
+  constructor(private readonly path: readonly string[] = []) {
+    super();
+  }
+
+  isInstance(): boolean {
+    return false;
+  }
+
+  accepts(other: DataType): boolean {
+    return other instanceof RuntimeType && this.path.every((part, index) => part === other.path[index]);
+  }
+
+  override get parameters(): readonly Value[] {
+    return this.path;
+  }
+
+  override parameterize(args: readonly Value[]): DataType {
+    return new RuntimeType(countedParameters(this, args, 2).map((given) => stringParameter(this, given)));
+  }
+
+  override print(): string {
+    const [runtime, className] = this.path;
+    return className === undefined ? this.name : `Runtime[${runtime}, ${quote(className)}]`;
+  }
+}
+
+class RefusedType extends LeafType<never> {
+  constructor(
+    name: string,
+    private readonly reason: string,
+  ) {
+    super(name, () => false);
+  }
+
+  override parameterize(): never {
+    throw problem('unsupported', `${this.name}[] is not supported: ${this.reason}`);
+  }
+}
+
+export const TYPE_SET: DataType = new RefusedType('TypeSet', 'declare each of its types as a type alias instead');
+
+export const REFUSED_TYPES: readonly DataType[] = [
+  TYPE_SET,
+  new RefusedType('TypeAlias', "it is internal to Puppet's type loader; write `type Name = …` instead"),
+  new RefusedType('TypeReference', "it is internal to Puppet's type loader; name the type itself instead"),
+];

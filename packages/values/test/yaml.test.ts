@@ -68,8 +68,22 @@ describe('reading', () => {
   });
 });
 
-const PIECES = [...'aby n01 78.,:-_#?"\'\\%@!*&|>[]{}~=+/<\n\t\réx😀\u00a0\u2028', 'yes', 'null', '<<', '---', '0x', 'e+3', '2020-01-02', ': ', '\n\n', 'a fairly long run of words '];
-const text = fc.oneof(...[2, 5, 30].map((maxLength) => fc.string({ unit: fc.constantFrom(...PIECES), maxLength, size: 'max' })));
+const PIECES = [
+  ...'aby n01 78.,:-_#?"\'\\%@!*&|>[]{}~=+/<\n\t\réx😀\u00a0\u2028',
+  'yes',
+  'null',
+  '<<',
+  '---',
+  '0x',
+  'e+3',
+  '2020-01-02',
+  ': ',
+  '\n\n',
+  'a fairly long run of words ',
+];
+const text = fc.oneof(
+  ...[2, 5, 30].map((maxLength) => fc.string({ unit: fc.constantFrom(...PIECES), maxLength, size: 'max' })),
+);
 const float = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => new Float(value));
 const { value: anyValue } = fc.letrec((tie) => ({
   value: fc.oneof(
@@ -83,18 +97,24 @@ const { value: anyValue } = fc.letrec((tie) => ({
 }));
 
 const ruby = (program, input) =>
-  execFileSync('ruby', ['-Ku', '-ryaml', '-rjson', '-e', `puts JSON.generate(JSON.parse(STDIN.read).map { |it| ${program} })`], {
-    input,
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-  });
+  execFileSync(
+    'ruby',
+    ['-Ku', '-ryaml', '-rjson', '-e', `puts JSON.generate(JSON.parse(STDIN.read).map { |it| ${program} })`],
+    {
+      input,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    },
+  );
 
 describeNeeding(['ruby'], 'beside Ruby', () => {
-  const values = fc.sample(anyValue, { seed: 3, numRuns: 4000 }).map((value) => [value]);
+  const values = fc.sample(anyValue, { seed: 3, numRuns: 4000 });
 
   test('toYaml writes the same bytes', () => {
     const expected = JSON.parse(ruby('it.to_yaml', toJson(values)));
-    const differing = values.map((value, at) => [toYaml(value), expected[at]]).filter(([ours, theirs]) => ours !== theirs);
+    const differing = values
+      .map((value, at) => [toYaml(value), expected[at]])
+      .filter(([ours, theirs]) => ours !== theirs);
     expect(differing.slice(0, 5)).toEqual([]);
   });
 
@@ -105,14 +125,17 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
   ])('toYaml with %j writes the same bytes', (layout, options) => {
     const some = values.slice(0, 1000);
     const expected = JSON.parse(ruby(`it.to_yaml(${options})`, toJson(some)));
-    const differing = some.map((value, at) => [toYaml(value, layout), expected[at]]).filter(([ours, theirs]) => ours !== theirs);
+    const differing = some
+      .map((value, at) => [toYaml(value, layout), expected[at]])
+      .filter(([ours, theirs]) => ours !== theirs);
     expect(differing.slice(0, 5)).toEqual([]);
   });
 
   test('plain scalars mean the same', () => {
     const unit = fc.constantFrom(...'0001789.,_-+:eExb', '.inf', 'NaN', 'on', 'No', '59');
     const scalars = fc.sample(fc.string({ unit, minLength: 1, maxLength: 6 }), { seed: 5, numRuns: 8000 });
-    const program = 'begin; v = YAML.safe_load("k: #{it}", permitted_classes: [Symbol])["k"]; (v.is_a?(Symbol) ? v.to_s : v).inspect; rescue Exception; "error"; end';
+    const program =
+      'begin; v = YAML.safe_load("k: #{it}", permitted_classes: [Symbol])["k"]; (v.is_a?(Symbol) ? v.to_s : v).inspect; rescue Exception; "error"; end';
     const expected = parseJson(new Source(undefined, ruby(program, JSON.stringify(scalars))));
     const ours = (scalar) => {
       try {

@@ -9,7 +9,7 @@ import {
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { hieraOf } from './hiera.ts';
-import { moduleOf } from './key.ts';
+import { moduleOf, parseKey } from './key.ts';
 import { atCall, Search, type SearchSettings } from './search.ts';
 import type { TraceStep } from './trace.ts';
 
@@ -57,4 +57,10 @@ export function lookUp(call: Call, query: Query): Value {
 export function explainLookup(call: Call, query: Query): { value: Value | undefined; steps: TraceStep[] } {
   const steps: TraceStep[] = [];
   return { value: hieraOf(call.compilation).tracing(steps, () => answer(call, query)), steps };
+}
+
+/** The entry of `lookup_options` that applies to a key. */
+export function lookupOptionsFor(call: Call, name: string): Hash {
+  const { module, root } = parseKey(name);
+  return new Search(call).optionsFor(module).forKey(root);
 }

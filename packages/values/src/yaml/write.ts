@@ -95,5 +95,5 @@ export function toYaml(value: Value, layout: YamlLayout = {}): string {
   emitter.out.word('---');
   emitter.node(value, 0, 'root');
   emitter.out.startLine(0);
-  return emitter.out.text + (emitter.out.isOpenEnded || value === null ? '...\n' : '');
+  return emitter.out.text + (emitter.out.isOpenEnded ? '...\n' : '');
 }

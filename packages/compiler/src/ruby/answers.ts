@@ -97,6 +97,7 @@ const callAnswers = {
   call_function: answer((session, handle: Handle, name: string, args: Value[], block: Callable | null) =>
     session.compilation.callFunction(session.callOf(handle), name, args, block ?? undefined),
   ),
+  has_function: answer(({ compilation }, name: string) => compilation.findFunction(name) !== undefined),
   call_lambda: answer((session, handle: number, args: Value[]) =>
     session.crossing.heldAs<Callable>(handle).invoke(args),
   ),

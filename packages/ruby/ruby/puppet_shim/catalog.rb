@@ -197,8 +197,27 @@ module Puppet
       end
     end
 
+    # Puppet's chain of loaders, as one that finds functions.
+    class Loader < PuppetShim::StandIn
+      def private_environment_loader
+        self
+      end
+      alias public_environment_loader private_environment_loader
+
+      def load(kind, name)
+        raise PuppetShim::Unsupported, "Loader#load(#{kind.inspect})" unless kind == :function
+        return unless PuppetShim::Node.ask('has_function', name.to_s)
+
+        ->(scope, *arguments, &block) { scope.call_function(name, arguments, &block) }
+      end
+    end
+
     class Compiler < PuppetShim::StandIn
       CURRENT = new
+
+      def loaders
+        Loader.new
+      end
 
       def catalog
         Puppet::Resource::Catalog.new

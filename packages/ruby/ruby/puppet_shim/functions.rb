@@ -149,7 +149,7 @@ module Puppet
       end
 
       def loader
-        raise PuppetShim::Unsupported, 'Puppet::Functions::Function#loader'
+        closure_scope.compiler.loaders
       end
 
       def inspect

@@ -11,7 +11,7 @@ module Puppet
       # Puppet's own functions that answer to `function_NAME`.
       CORE = (PuppetShim::LOG_LEVELS.map(&:to_s) + %w[
         contain create_resources digest fail file fqdn_rand generate include inline_template md5 realize require
-        scanf sha1 sha256 shellquote sprintf tag tagged template versioncmp
+        scanf sha1 sha256 shellquote sprintf tag tagged template
       ]).freeze
       # Those that exist under that name only to refuse.
       MOVED = %w[
@@ -98,7 +98,9 @@ module Puppet
         end
 
         def define_core(name)
-          if CORE.include?(name)
+          if name == 'versioncmp' # Templates ask this often enough to save the round trip.
+            newfunction(name, type: :rvalue, arity: 2) { |versions| Util::Package.versioncmp(*versions) }
+          elsif CORE.include?(name)
             newfunction(name, type: :rvalue) { |arguments| call_function(name, arguments) }
           elsif MOVED.include?(name)
             newfunction(name) { |_| raise ParseError, "'#{name}' can only be called with call_function('#{name}', [...])" }

@@ -63,10 +63,34 @@ module PuppetShim
   class Template
     Wrapper = Puppet::Parser::TemplateWrapper
     INLINE_FILE = '(erb)'
+    Lending = Module.new
+
+    Wrapper.prepend(Lending)
+    Wrapper.define_singleton_method(:method_added) do |method|
+      Template.lend_variables(method) if equal?(Wrapper) && Template.running
+    end
 
     @compiled = {}
+    @method_owners = {}
 
     class << self
+      # The innermost template being rendered.
+      attr_accessor :running
+
+      # Node sends a template only the variables that it names, but a method from another template may name more.
+      def lend_variables(method)
+        owners = @method_owners
+        known = owners.key?(method)
+        owners[method] = running
+        return if known
+
+        Lending.define_method(method) do |*arguments, &block|
+          owners[method].bind_missing(self) unless owners[method].equal?(Template.running)
+          super(*arguments, &block)
+        end
+        Lending.__send__(:ruby2_keywords, method)
+      end
+
       # `values` go with the names in the definition; `read` holds the variables that it asks `scope` for.
       def render(scope, id, definition, values, read, preset = nil)
         @compiled[id] = new(*definition) if definition
@@ -96,12 +120,25 @@ module PuppetShim
     end
 
     def render(scope, values, read, preset)
+      outer = Template.running
+      Template.running = self
       wrapper = wrapper_class.new(scope, @file)
       preset&.each { |name, value| wrapper.instance_variable_set(name, value) }
       @names ? bind_named(wrapper, scope, values) : bind_all(wrapper, scope)
       read&.each { |name, value| scope.adopt(name, value) }
       scope.expect_changes if @mutates
       wrapper.__render__
+    ensure
+      Template.running = outer
+    end
+
+    def bind_missing(wrapper)
+      scope = wrapper.scope
+      (@names || scope.to_hash.keys.grep(/\A[a-z_]\w*\z/i)).each do |name|
+        next if wrapper.instance_variable_defined?("@#{name}") && name != 'facts'
+
+        wrapper.instance_variable_set("@#{name}", scope[name]) if scope.include?(name)
+      end
     end
 
     private

@@ -1,0 +1,150 @@
+import fs from 'node:fs';
+import type { Value } from '@bunraku/values';
+import { which } from '../../system/command.ts';
+import { attributesOf, creation, removal } from '../changes.ts';
+import { IN_SYNC, type Attributes, type Change, type Generated, type Plan, type Provider, type ProviderContext, type Undo } from '../provider.ts';
+import { keyNamesIn } from '../records/ssh-authorized-key.ts';
+import { findGroup, findShadow, findUser, localGroups, localUsers, type UserEntry } from './database.ts';
+import { userSpecOf, type UserFields, type UserSpec } from './user-spec.ts';
+import { addUser, deleteUser, modifyUser } from './user-tools.ts';
+
+const ORDER = ['home', 'uid', 'gid', 'comment', 'shell', 'password', 'password_min_age', 'password_max_age', 'password_warn_days', 'groups', 'expiry'] as const;
+
+const listed = (names: Iterable<string>): string => [...new Set(names)].sort().join();
+
+const localGroupsOf = (user: string): string[] =>
+  localGroups().flatMap(({ name, members }) => (members.includes(user) ? [name] : []));
+
+async function currentFields({ name, ...entry }: UserEntry, withShadow: boolean): Promise<UserFields> {
+  const shadow = withShadow ? await findShadow(name) : undefined;
+  return {
+    ...entry,
+    password: shadow?.password,
+    password_min_age: shadow?.minimumAge,
+    password_max_age: shadow?.maximumAge,
+    password_warn_days: shadow?.warningDays,
+    groups: listed(localGroupsOf(name)),
+    expiry: shadow?.expiry,
+  };
+}
+
+/** The current gid if it is among those wanted; a name that no group has is left for the tool to refuse. */
+async function wantedGid({ primaryGroups = [] }: UserSpec, current: number | undefined): Promise<UserFields['gid']> {
+  const gids: number[] = [];
+  for (const group of primaryGroups) {
+    const gid = /^\d+$/.test(group) ? Number(group) : (await findGroup(group))?.gid;
+    if (gid !== undefined) gids.push(gid);
+  }
+  return gids.find((gid) => gid === current) ?? gids[0] ?? primaryGroups[0];
+}
+
+/** Leaves out the groups of a directory service that already have the user, as the local files cannot hold those. */
+async function wantedGroups({ name, groups, onlyTheseGroups, localOnly }: UserSpec): Promise<string | undefined> {
+  if (!groups) return undefined;
+  const local = localGroupsOf(name);
+  const wanted = onlyTheseGroups ? [] : [...local];
+  for (const group of groups) {
+    if (local.includes(group) || !(await findGroup(group, localOnly))?.members.includes(name)) wanted.push(group);
+  }
+  return listed(wanted);
+}
+
+function asAttributes(fields: UserFields, others: Readonly<Record<string, Value | undefined>>): Attributes {
+  return attributesOf({ ...others, ...fields, groups: fields.groups?.split(',').filter(Boolean) });
+}
+
+const identityOf = (spec: UserSpec): Record<string, Value> => ({
+  name: spec.name,
+  forcelocal: spec.localOnly,
+  allowdupe: spec.allowDuplicate,
+  membership: 'inclusive',
+});
+
+async function undoOfRemoval(spec: UserSpec, user: UserEntry): Promise<Undo[]> {
+  const undo: Undo[] = [];
+  if (spec.managesHome) undo.push({ kind: 'irreversible', reason: `userdel removed ${user.home} and the mail spool` });
+  const fields = await currentFields(user, true);
+  // userdel also takes away a group of the user's own name, which useradd makes again when given no other.
+  const ownGroup = (await findGroup(user.name, true))?.gid === user.gid;
+  const before = asAttributes(fields, { ...identityOf(spec), ensure: 'present' });
+  undo.push({ kind: 'resource', before, after: attributesOf({ ...identityOf(spec), ensure: 'absent' }) });
+  if (ownGroup) {
+    const name = user.name;
+    const group = attributesOf({ name, ensure: 'present', gid: user.gid });
+    undo.push({ kind: 'resource', type: 'group', before: group, after: attributesOf({ name }) });
+  }
+  return undo;
+}
+
+function undoOfCreation(spec: UserSpec, wanted: UserFields): Undo[] {
+  // Rollback never deletes a home directory: by then it may hold someone's work.
+  const madeHome = spec.managesHome && !(wanted.home !== undefined && fs.existsSync(wanted.home));
+  const kept: Undo[] = madeHome ? [{ kind: 'irreversible', reason: 'the new home directory is kept' }] : [];
+  const before = attributesOf({ ...identityOf(spec), ensure: 'absent' });
+  const after = attributesOf({ ...identityOf(spec), ensure: 'present', uid: wanted.uid });
+  return [...kept, { kind: 'resource', before, after }];
+}
+
+async function plan(spec: UserSpec): Promise<Plan> {
+  const user = await findUser(spec.name, spec.localOnly);
+  if (spec.ensure === undefined) return IN_SYNC;
+  if (spec.ensure === 'absent') {
+    return user ? { changes: [removal(() => deleteUser(spec))], undo: () => undoOfRemoval(spec, user) } : IN_SYNC;
+  }
+  const wanted = { ...spec.fields, gid: await wantedGid(spec, user?.gid), groups: await wantedGroups(spec) };
+  if (!user) return { changes: [creation(() => addUser(spec, wanted))], undo: () => undoOfCreation(spec, wanted) };
+
+  const managed = ORDER.filter((field) => wanted[field] !== undefined);
+  const current = await currentFields(user, managed.some((field) => /^password|expiry/.test(field)));
+  const differing = managed.filter((field) => wanted[field] !== current[field]);
+  const changes = differing.map(
+    (field): Change => ({
+      property: field,
+      before: current[field] ?? 'absent',
+      after: wanted[field] ?? 'absent',
+      sensitive: field === 'password',
+      apply: () => modifyUser(spec, { [field]: wanted[field] }),
+    }),
+  );
+  const part = (fields: UserFields): Attributes =>
+    asAttributes(Object.fromEntries(differing.map((field) => [field, fields[field]])), identityOf(spec));
+  return {
+    changes,
+    undo: () => [{ kind: 'resource', before: part(current), after: part(wanted) }],
+    wanted: () => attributesOf({ ...wanted, password: undefined, ensure: 'present' }),
+  };
+}
+
+async function unmanagedKeys(spec: UserSpec, { resources }: ProviderContext): Promise<Generated[]> {
+  if (spec.purgedKeyFiles.length === 0) return [];
+  const home = spec.fields.home ?? (await findUser(spec.name, spec.localOnly))?.home;
+  return spec.purgedKeyFiles.flatMap((file) => {
+    if (file.startsWith('~') && home === undefined) return [];
+    const target = file.replace(/^~/, () => home ?? '');
+    const parameters = attributesOf({ ensure: 'absent', user: spec.name, target });
+    return keyNamesIn(target)
+      .filter((name) => !resources.find('ssh_authorized_key', name))
+      .map((title) => ({ type: 'ssh_authorized_key', title, parameters, purging: true }));
+  });
+}
+
+async function stateOf(user: UserEntry | undefined): Promise<Attributes> {
+  if (!user) return attributesOf({ ensure: 'absent' });
+  return asAttributes({ ...(await currentFields(user, true)), password: undefined }, { ensure: 'present' });
+}
+
+export const userProvider = (context: ProviderContext): Provider<UserSpec> => ({
+  nameFor: () => 'useradd',
+  unsuitable: () => (which('useradd') ? undefined : 'the command useradd is missing'),
+  validate: (resource) => userSpecOf(resource, context.log),
+  plan,
+  generate: (spec) => unmanagedKeys(spec, context),
+  // The keys of a user who is leaving must go while there is still a user to remove them as.
+  depthFirst: (spec) => spec.ensure === 'absent',
+  read: async ({ name, localOnly }) => stateOf(await findUser(name, localOnly)),
+  instances: async () => {
+    const instances = [];
+    for (const user of localUsers()) instances.push({ title: user.name, parameters: await stateOf(user) });
+    return instances;
+  },
+});

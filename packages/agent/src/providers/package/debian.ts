@@ -1,0 +1,125 @@
+import fs from 'node:fs';
+import { problem } from '@bunraku/values';
+import { commandOutput } from '../../system/command.ts';
+import { stampOf } from '../text/text-file.ts';
+import { notInstalled, sourceOf, whileUnchanged, type PackageManager, type PackageSpec, type PackageState } from './manager.ts';
+import { compareDebianVersions } from './versions.ts';
+
+/** How long apt waits for another package manager, such as unattended-upgrades, to finish. */
+export const APT_LOCK_WAIT_SECONDS = 120;
+
+const QUERY_FORMAT = '${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Provides}\\n';
+/** A package that only waits for triggers is unpacked and configured. */
+const INSTALLED = new Set(['installed', 'triggers-awaited', 'triggers-pending']);
+const UNATTENDED = { DEBIAN_FRONTEND: 'noninteractive', APT_LISTBUGS_FRONTEND: 'none', APT_LISTCHANGES_FRONTEND: 'none' };
+
+interface Database {
+  /** By name, and by `name:architecture`. */
+  readonly packages: ReadonlyMap<string, PackageState>;
+  /** Installed packages by the virtual names that they provide. */
+  readonly providers: ReadonlyMap<string, PackageState>;
+}
+
+const run = async (argv: readonly string[], input?: string): Promise<void> =>
+  void (await commandOutput(argv, { env: UNATTENDED, input }));
+
+async function loadDatabase(): Promise<Database> {
+  const packages = new Map<string, PackageState>();
+  const providers = new Map<string, PackageState>();
+  for (const line of (await commandOutput(['dpkg-query', '-W', '-f', QUERY_FORMAT])).split('\n')) {
+    const [name = '', architecture, status, version = '', provides = ''] = line.split('\t');
+    if (status === undefined) continue;
+    const [selection, , stage = ''] = status.split(' ');
+    const installed = INSTALLED.has(stage);
+    const leftovers = !installed && stage !== 'not-installed';
+    const state = { name, versions: installed ? [version] : [], leftovers, held: selection === 'hold' };
+    packages.set(`${name}:${architecture}`, { ...state, name: `${name}:${architecture}` });
+    if (!packages.get(name)?.versions.length) packages.set(name, state);
+    if (installed) for (const [, provided = ''] of provides.matchAll(/(?:^|, )([^\s,]+)/g)) providers.set(provided, state);
+  }
+  return { packages, providers };
+}
+
+const versionInFile = async (file: string): Promise<string> =>
+  (await commandOutput(['dpkg-deb', '--field', '--', file, 'Version'])).trim();
+
+const conffileOption = (spec: PackageSpec): string => (spec.keepsConfiguration ? '--force-confold' : '--force-confnew');
+
+export function dpkgManager(): PackageManager {
+  const database = whileUnchanged(() => stampOf('/var/lib/dpkg/status', '/var/lib/dpkg/updates'), loadDatabase);
+  return {
+    name: 'dpkg',
+    command: 'dpkg',
+    hasRepositories: false,
+    unused: ['responsefile', 'install_only'],
+    compare: compareDebianVersions,
+    query: async ({ name, allowsVirtual }) => {
+      const { packages, providers } = await database();
+      const real = packages.get(name);
+      return (allowsVirtual && !real?.versions.length ? providers.get(name) : undefined) ?? real ?? notInstalled(name);
+    },
+    list: async () => [...(await database()).packages.values()].filter(({ name }) => !name.includes(':')),
+    latest: (spec) => versionInFile(sourceOf(spec)),
+    available: async (spec) => [await versionInFile(sourceOf(spec))],
+    install: ({ spec }) => run(['dpkg', conffileOption(spec), ...spec.installOptions, '-i', '--', sourceOf(spec)]),
+    remove: (spec, { name }, purge) => run(['dpkg', ...spec.uninstallOptions, purge ? '--purge' : '--remove', name]),
+    hold: (name, held) => run(['dpkg', '--set-selections'], `${name} ${held ? 'hold' : 'install'}\n`),
+  };
+}
+
+/** apt would stop and ask for the disc. */
+function refuseCdrom({ allowsCdrom }: PackageSpec): void {
+  const list = '/etc/apt/sources.list';
+  if (allowsCdrom || !fs.existsSync(list) || !/^[^#\n]*cdrom:/m.test(fs.readFileSync(list, 'utf8'))) return;
+  throw problem('cdrom-source', `${list} contains a cdrom source; not installing`, {
+    hint: 'Remove the source, or set allowcdrom => true.',
+  });
+}
+
+async function preseed({ responseFile }: PackageSpec): Promise<void> {
+  if (responseFile !== undefined && fs.existsSync(responseFile)) await run(['debconf-set-selections', responseFile]);
+}
+
+const aptGet = (...args: string[]): Promise<void> =>
+  run(['apt-get', '-q', '-y', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`, ...args]);
+
+export function aptManager(dpkg: PackageManager): PackageManager {
+  return {
+    ...dpkg,
+    name: 'apt',
+    command: 'apt-get',
+    hasRepositories: true,
+    unused: ['install_only'],
+    latest: async ({ source }, { name }) => {
+      if (source !== undefined) return versionInFile(source);
+      const candidate = /Candidate:\s+(\S+)/.exec(await commandOutput(['apt-cache', 'policy', name]))?.[1];
+      if (candidate !== undefined && candidate !== '(none)') return candidate;
+      throw problem('no-candidate', `Could not find the latest version of ${name}`);
+    },
+    available: async ({ name }) => {
+      const rows = (await commandOutput(['apt-cache', 'madison', name])).split('\n');
+      return rows.flatMap((row) => (row.endsWith('Packages') ? (row.split('|')[1]?.trim() ?? []) : []));
+    },
+    install: async (first, ...others) => {
+      const all = [first, ...others];
+      refuseCdrom(first.spec);
+      await preseed(first.spec);
+      const pinned = all.some(({ version }) => version !== undefined);
+      await aptGet(
+        '-o',
+        `DPkg::Options::=${conffileOption(first.spec)}`,
+        ...(pinned ? ['--allow-downgrades', '--allow-change-held-packages'] : []),
+        ...first.spec.installOptions,
+        'install',
+        ...all.map(({ spec, current, version }) => spec.source ?? current.name + (version ? `=${version}` : '')),
+      );
+      // An upgrade leaves a package that came as a dependency open to autoremove.
+      if (first.current.versions.length > 0) await run(['apt-mark', 'manual', first.current.name]);
+    },
+    remove: async (spec, current, purge) => {
+      await preseed(spec);
+      const options = ['--allow-change-held-packages', ...spec.uninstallOptions];
+      await aptGet(...options, purge ? 'purge' : 'remove', current.name);
+    },
+  };
+}

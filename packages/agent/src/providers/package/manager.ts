@@ -1,0 +1,73 @@
+import { problem } from '@bunraku/values';
+import type { Awaitable } from '../provider.ts';
+import type { VersionOrder } from './versions.ts';
+
+export interface PackageSpec {
+  readonly name: string;
+  /** `present`, `absent`, `purged`, `latest`, versions or ranges. Any will do, and the first is what is installed. */
+  readonly ensure: readonly [string, ...string[]];
+  readonly manager: PackageManager;
+  readonly mark: 'hold' | 'none' | undefined;
+  readonly source: string | undefined;
+  readonly responseFile: string | undefined;
+  readonly keepsConfiguration: boolean;
+  readonly allowsCdrom: boolean;
+  readonly allowsVirtual: boolean | undefined;
+  readonly installOnly: boolean;
+  readonly installOptions: readonly string[];
+  readonly uninstallOptions: readonly string[];
+}
+
+export interface PackageState {
+  /** The real package's, where another name was asked for. */
+  readonly name: string;
+  /** From the oldest. Empty when the package is not installed; more than one only with rpm. */
+  readonly versions: readonly string[];
+  /** Not installed, but not gone either: its configuration is left, or its installation broke off. */
+  readonly leftovers: boolean;
+  readonly held: boolean;
+}
+
+export interface Installation {
+  readonly spec: PackageSpec;
+  readonly current: PackageState;
+  /** Undefined leaves the choice to the package manager. */
+  readonly version: string | undefined;
+}
+
+/** One way to query and change packages. It decides nothing. */
+export interface PackageManager {
+  readonly name: string;
+  readonly command: string;
+  /** Whether it fetches packages by name, and so can bring back one that was removed. */
+  readonly hasRepositories: boolean;
+  /** Attributes of the type that mean nothing to it. */
+  readonly unused: readonly string[];
+  readonly compare: VersionOrder;
+  query(spec: PackageSpec): Promise<PackageState>;
+  list(): Promise<readonly PackageState[]>;
+  /** The version that `latest` stands for. */
+  latest(spec: PackageSpec, current: PackageState): Promise<string>;
+  available(spec: PackageSpec): Awaitable<readonly string[]>;
+  /** Several are given only if it has repositories, none is installed, and they agree on their options. */
+  install(first: Installation, ...others: Installation[]): Promise<void>;
+  remove(spec: PackageSpec, current: PackageState, purge: boolean): Promise<void>;
+  hold?(name: string, held: boolean): Promise<void>;
+}
+
+export const notInstalled = (name: string): PackageState => ({ name, versions: [], leftovers: false, held: false });
+
+export function sourceOf({ source, manager }: PackageSpec): string {
+  if (source !== undefined) return source;
+  throw problem('missing-parameter', `You cannot install ${manager.name} packages without a source`);
+}
+
+/** Calls `load` again only when `stamp` says that the database has changed, whoever changed it. */
+export function whileUnchanged<T>(stamp: () => Awaitable<string>, load: () => Promise<T>): () => Promise<T> {
+  let known: { stamp: string; value: T } | undefined;
+  return async () => {
+    const now = await stamp();
+    if (known?.stamp !== now) known = { stamp: now, value: await load() };
+    return known.value;
+  };
+}

@@ -1,0 +1,135 @@
+import { problem } from '@bunraku/values';
+import { commandOutput, runCommand } from '../../system/command.ts';
+import { stampOf } from '../text/text-file.ts';
+import { notInstalled, sourceOf, whileUnchanged, type Installation, type PackageManager, type PackageSpec, type PackageState } from './manager.ts';
+import { compareRpmVersions } from './versions.ts';
+
+const VERSION_FORMAT = '%|EPOCH?{%{EPOCH}:}:{}|%{VERSION}-%{RELEASE}';
+const QUERY = ['--nosignature', '--nodigest', '--qf', `%{NAME} %{ARCH} ${VERSION_FORMAT}\\n`];
+/** The files of the SQLite, Berkeley DB and ndb back ends that a transaction writes. */
+const DATABASE_FILES = ['rpmdb.sqlite', 'Packages', 'Packages.db'];
+const UPDATES_EXIST = 100;
+const ARCHITECTURE = /\.(noarch|x86_64|i[3-6]86|aarch64|armv\w+|ppc(64(le)?)?|s390x?|riscv64)$/;
+
+const withoutZeroEpoch = (version: string): string => version.replace(/^0:/, '');
+const withEpoch = (version: string): string => (version.includes(':') ? version : `0:${version}`);
+const inOrder = (a: string, b: string): number => compareRpmVersions(a, withEpoch(b));
+
+const run = async (argv: readonly string[]): Promise<void> => void (await commandOutput(argv));
+
+/** By name, and by `name.architecture`. */
+function parseQuery(output: string): Map<string, PackageState> {
+  const packages = new Map<string, PackageState>();
+  for (const [, plain = '', architecture, version = ''] of output.matchAll(/^(\S+) (\S+) (\S+)$/gm)) {
+    for (const name of [plain, `${plain}.${architecture}`]) {
+      const versions = new Set([...(packages.get(name)?.versions ?? []), withoutZeroEpoch(version)]);
+      packages.set(name, { ...notInstalled(name), versions: [...versions].sort(inOrder) });
+    }
+  }
+  return packages;
+}
+
+/** rpm exits 1 both when nothing matches, which it says on standard output, and when its database is broken. */
+async function queryOne(...args: string[]): Promise<PackageState | undefined> {
+  const { status, stdout, stderr } = await runCommand(['rpm', '-q', ...QUERY, ...args]);
+  if (status === 0) return [...parseQuery(stdout).values()][0];
+  if (!/^error: .*(database|rpmdb|index)/m.test(stderr)) return undefined;
+  throw problem('command-failed', `Could not query the rpm database: ${stderr.trim()}`);
+}
+
+const versionInFile = async (file: string): Promise<string> =>
+  withoutZeroEpoch(await commandOutput(['rpm', '-qp', '--nosignature', '--qf', VERSION_FORMAT, '--', file]));
+
+export function rpmManager(): PackageManager {
+  let folder: string | undefined;
+  const stamp = async (): Promise<string> => {
+    folder ??= (await commandOutput(['rpm', '--eval', '%{_dbpath}'])).trim();
+    return stampOf(...DATABASE_FILES.map((file) => `${folder}/${file}`));
+  };
+  const database = whileUnchanged(stamp, async () => parseQuery(await commandOutput(['rpm', '-qa', ...QUERY])));
+  return {
+    name: 'rpm',
+    command: 'rpm',
+    hasRepositories: false,
+    unused: ['mark', 'responsefile'],
+    compare: compareRpmVersions,
+    query: async ({ name, allowsVirtual = true }) => {
+      const listed = (await database()).get(name);
+      if (listed) return listed;
+      // The name may include a version, and must then stay as it is so that only that version is removed.
+      const labelled = /-\d/.test(name) ? await queryOne(name) : undefined;
+      if (labelled) return { ...labelled, name };
+      return (allowsVirtual ? await queryOne('--whatprovides', name) : undefined) ?? notInstalled(name);
+    },
+    list: async () => [...(await database()).values()].filter(({ name }) => !ARCHITECTURE.test(name) && !name.endsWith('.(none)')),
+    latest: (spec) => versionInFile(sourceOf(spec)),
+    available: async (spec) => [await versionInFile(sourceOf(spec))],
+    install: ({ spec, current }) => {
+      const mode = current.versions.length > 0 && !spec.installOnly ? '-U' : '-i';
+      return run(['rpm', mode, '--oldpackage', ...spec.installOptions, '--', sourceOf(spec)]);
+    },
+    remove: (spec, { name }) => run(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
+  };
+}
+
+/** The install options that decide which versions are on offer. */
+const repositoryOptions = ({ installOptions }: PackageSpec): string[] =>
+  installOptions.filter((option) => /^--(enablerepo|disablerepo|disableexcludes|repo|setopt)=/.test(option));
+
+/** Rows of `name.architecture version repository`, which wrap onto the next line when a name is long. */
+function parseListing(output: string): { name: string; version: string }[] {
+  const [rows = ''] = output.split(/^Obsoleting/m);
+  const matches = rows.matchAll(/^(\S+\.\w+)\s+((?:\d+:)?\w\S*-\S+)\s+\S+[ \t]*$/gm);
+  return Array.from(matches, ([, name = '', version = '']) => ({ name, version: withoutZeroEpoch(version) }));
+}
+
+function requestOf({ spec, current, version }: Installation): string {
+  if (spec.source !== undefined) return spec.source;
+  if (version === undefined) return current.name;
+  const architecture = ARCHITECTURE.exec(current.name)?.[0] ?? '';
+  return `${current.name.slice(0, current.name.length - architecture.length)}-${version}${architecture}`;
+}
+
+function verbOf({ spec, current, version }: Installation): string {
+  const installed = current.versions.at(-1);
+  if (installed === undefined || (spec.installOnly && version !== undefined)) return 'install';
+  return version !== undefined && compareRpmVersions(installed, version) > 0 ? 'downgrade' : 'upgrade';
+}
+
+export function dnfManager(command: 'dnf' | 'yum', rpm: PackageManager): PackageManager {
+  const updates = new Map<string, { name: string; version: string }[]>();
+  return {
+    ...rpm,
+    name: command,
+    command,
+    hasRepositories: true,
+    latest: async (spec, { name, versions }) => {
+      if (spec.source !== undefined) return versionInFile(spec.source);
+      const options = repositoryOptions(spec);
+      if (!updates.has(options.join(' '))) {
+        const { status, stdout, stderr } = await runCommand([command, '-q', '-y', ...options, 'check-update']);
+        if (status !== 0 && status !== UPDATES_EXIST) {
+          throw problem('command-failed', `${command} check-update returned ${status}: ${stderr.trim()}`);
+        }
+        updates.set(options.join(' '), parseListing(stdout));
+      }
+      const offered = updates.get(options.join(' '))?.filter((it) => [it.name, it.name.replace(/\.\w+$/, '')].includes(name));
+      return [...versions, ...(offered ?? []).map((it) => it.version)].sort(inOrder).at(-1) ?? '';
+    },
+    available: async (spec) => {
+      const listing = await commandOutput([command, '-q', '-y', ...repositoryOptions(spec), 'list', '--showduplicates', spec.name]);
+      return parseListing(listing).map(({ version }) => version);
+    },
+    install: async (first, ...others) => {
+      const { spec } = first;
+      // `install` takes any package that provides the name, whereas `list` knows only real ones.
+      if (spec.allowsVirtual === false && spec.source === undefined) {
+        for (const { current } of [first, ...others]) await run([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
+      }
+      await run([command, '-q', '-y', ...spec.installOptions, verbOf(first), ...[first, ...others].map(requestOf)]);
+    },
+    // As in Puppet, only `purged` takes away the packages that depend on this one.
+    remove: (spec, current, purge) =>
+      purge ? run([command, '-q', '-y', 'remove', current.name]) : rpm.remove(spec, current, false),
+  };
+}

@@ -1,0 +1,133 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import { problem } from '@bunraku/values';
+import { commandOutput, runCommand, which } from '../../system/command.ts';
+import { findUser } from '../accounts/database.ts';
+import { attributesOf } from '../changes.ts';
+import { ParameterReader } from '../parameter-reader.ts';
+import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
+import { decodeLosslessly, encodeLosslessly } from '../text/lossless.ts';
+import { isUnnamed, parseCrontab, printJob, SETTING, TIME_FIELDS } from './crontab-format.ts';
+import { recordProvider, type RecordSpec } from './record-provider.ts';
+import type { Fields } from './record-tables.ts';
+
+interface JobSpec extends RecordSpec {
+  readonly user: string;
+}
+
+const SPOOLS = ['/var/spool/cron/crontabs', '/var/spool/cron'];
+const SPECIALS = ['reboot', 'yearly', 'annually', 'monthly', 'weekly', 'daily', 'midnight', 'hourly', 'absent'] as const;
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const MONTHS = ['january', 'february', 'march', 'april', 'may', 'june', 'july', 'august', 'september', 'october', 'november', 'december'];
+
+/** An empty list stands for `*`. `names` count up from `low`. */
+function timesOf(reader: ParameterReader, field: string, low: number, high: number, names: string[] = []): string[] | undefined {
+  const times = reader.texts(field);
+  if (times?.some((time) => time === '*' || time === 'absent')) return [];
+  return times?.map((time) => {
+    if (/^(\*\/\d+|\d+-\d+(\/\d+)?)$/.test(time)) return time;
+    if (/^\d+$/.test(time) && Number(time) >= low && Number(time) <= high) return time;
+    const index = names.findIndex((name) => [name, name.slice(0, 3)].includes(time.toLowerCase()));
+    if (index < 0) throw reader.invalid(field, `${time} is not a valid ${field}`);
+    return String(low + index);
+  });
+}
+
+function validate(resource: Resource): JobSpec {
+  const reader = new ParameterReader(resource);
+  const special = reader.choice('special', SPECIALS)?.replace('absent', '');
+  const command = reader.text('command')?.trim();
+  if (command?.includes('\n')) throw reader.invalid('command', 'a job must fit on one line');
+  const environment = reader.texts('environment')?.filter((setting) => setting !== 'absent');
+  if (environment?.some((setting) => !SETTING.test(setting) || setting.includes('\n'))) {
+    throw reader.invalid('environment', 'expects settings such as PATH=/bin, one to an element');
+  }
+  const fields: Fields = {
+    command,
+    special,
+    minute: timesOf(reader, 'minute', 0, 59),
+    hour: timesOf(reader, 'hour', 0, 23),
+    weekday: timesOf(reader, 'weekday', 0, 7, WEEKDAYS),
+    month: timesOf(reader, 'month', 1, 12, MONTHS),
+    monthday: timesOf(reader, 'monthday', 1, 31),
+    environment,
+  };
+  const clash = special ? TIME_FIELDS.find((field) => fields[field]?.length) : undefined;
+  if (clash) throw reader.invalid('special', `cannot specify both a special schedule and a value for ${clash}`);
+  // Times take the place of a special schedule that the job has now, which would otherwise hide them for ever.
+  const isTimed = TIME_FIELDS.some((field) => fields[field]?.length);
+  const owner = ['user', 'target'].find((name) => reader.has(name));
+  return {
+    name: reader.singleLine('name') ?? reader.missing('name'),
+    ensure: reader.presence([...Object.keys(fields), 'user', 'target']),
+    fields: isTimed ? { ...fields, special: '' } : fields,
+    user: owner ? reader.operand(owner) : os.userInfo().username,
+  };
+}
+
+/** Only root may say `-u`. */
+const crontab = (user: string, action: string): string[] =>
+  user === os.userInfo().username ? ['crontab', action] : ['crontab', '-u', user, action];
+
+async function read(user: string): Promise<string> {
+  // The user may be created later in the run.
+  if (!(await findUser(user))) return '';
+  const { status, stdout, stderr } = await runCommand(crontab(user, '-l'), { encoding: 'latin1' });
+  if (status === 0) return decodeLosslessly(Buffer.from(stdout, 'latin1'));
+  if (stderr.includes('no crontab for')) return '';
+  throw problem('command-failed', `Could not read the crontab of ${user}: ${stderr.trim()}`);
+}
+
+function usersWithCrontabs(): string[] {
+  const spool = SPOOLS.find((folder) => fs.existsSync(folder));
+  if (process.geteuid!() !== 0 || spool === undefined) return [os.userInfo().username];
+  const files = fs.readdirSync(spool, { withFileTypes: true });
+  return files.flatMap((file) => (file.isFile() && !file.name.startsWith('.') ? [file.name] : []));
+}
+
+/** A job written by hand is taken for a resource that has its command and agrees on the times that it gives. */
+const describes = (spec: JobSpec, name: string, fields: Fields): boolean =>
+  isUnnamed(name) &&
+  spec.fields.command !== undefined &&
+  ['command', 'special', ...TIME_FIELDS].every((field) => {
+    const wanted = spec.fields[field];
+    return wanted === undefined || String(wanted) === String(fields[field] ?? '');
+  });
+
+function declarationOf({ name, user }: JobSpec, ensure: string, fields: Fields = {}): Attributes {
+  return attributesOf({ ...fields, special: fields.special === '' ? 'absent' : fields.special, name, user, ensure });
+}
+
+export function cronProvider({ resources }: ProviderContext): Provider<JobSpec> {
+  const provider = recordProvider<JobSpec>({
+    providerName: 'crontab',
+    validate,
+    parse: parseCrontab,
+    print: printJob,
+    read,
+    write: async (_target, text, { user }) => {
+      await commandOutput(crontab(user, '-'), { input: encodeLosslessly(text) });
+    },
+    targetOf: (spec) => spec.user,
+    listedTargets: usersWithCrontabs,
+    adopts: (spec, { name, fields }) => describes(spec, name, fields),
+    unordered: ['environment'],
+    undo: (_target, spec, current) => {
+      const job = { ...spec, name: current?.name ?? spec.name };
+      const before = declarationOf(job, current ? 'present' : 'absent', current?.fields);
+      return [{ kind: 'resource', before, after: declarationOf(job, spec.ensure ?? 'present', spec.fields) }];
+    },
+  });
+  return {
+    ...provider,
+    unsuitable: () => (which('crontab') ? undefined : 'the command crontab is missing'),
+    // A job that a resource has adopted is managed although its name says otherwise, so it must not be purged.
+    instances: async () => {
+      const specs = resources.ofType('cron').map(validate);
+      return (await provider.instances!()).filter(({ title, parameters }) => {
+        const fields = Object.fromEntries(parameters) as Fields;
+        return !specs.some((spec) => spec.user === fields.target && describes(spec, title, fields));
+      });
+    },
+  };
+}

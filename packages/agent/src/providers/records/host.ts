@@ -1,0 +1,47 @@
+import { isIP } from 'node:net';
+import { ParameterReader } from '../parameter-reader.ts';
+import type { Provider, ProviderContext, Resource } from '../provider.ts';
+import { inFlatFiles, listField, requiredField, type FlatFileSpec } from './flat-file.ts';
+import { recordProvider } from './record-provider.ts';
+import type { Entry, Row } from './record-tables.ts';
+
+const HOSTS = '/etc/hosts';
+
+function validate(resource: Resource): FlatFileSpec {
+  const reader = new ParameterReader(resource);
+  const ensure = reader.presence(['ip', 'host_aliases', 'comment', 'target']);
+  const name = reader.singleLine('name') ?? reader.missing('name');
+  // A name that is already in the file can be removed however odd it is.
+  if (ensure !== 'absent' && !name.replace(/\.$/, '').split('.').every((label) => /^\w([\w-]*\w)?$/.test(label))) {
+    throw reader.invalid('name', 'Invalid host name');
+  }
+  const ip = reader.text('ip');
+  if (ip !== undefined && isIP(ip) === 0) throw reader.invalid('ip', `Invalid IP address ${JSON.stringify(ip)}`);
+  const aliases = reader.allMatching('host_aliases', /^\S+$/, 'names without whitespace, one to an element');
+  const fields = { ip, host_aliases: aliases, comment: reader.singleLine('comment') };
+  return { name, ensure, fields, target: reader.absolutePath('target') ?? HOSTS };
+}
+
+function parseLine(line: string): Row {
+  const hash = line.indexOf('#');
+  const [ip = '', name, ...aliases] = (hash < 0 ? line : line.slice(0, hash)).trim().split(/[ \t]+/);
+  if (name === undefined || !/^[0-9a-f:]/i.test(line)) return line;
+  const comment = hash < 0 ? undefined : line.slice(hash + 1).trimStart();
+  return { name, fields: { ip, host_aliases: aliases.length > 0 ? aliases : undefined, comment } };
+}
+
+function print(entry: Entry): string {
+  const columns = [requiredField(entry, 'ip'), entry.name];
+  if (entry.fields.host_aliases) columns.push(listField(entry, 'host_aliases').join(' '));
+  if (entry.fields.comment) columns.push(`# ${requiredField(entry, 'comment')}`);
+  return columns.join('\t');
+}
+
+export const hostProvider = (context: ProviderContext): Provider<FlatFileSpec> =>
+  recordProvider({
+    ...inFlatFiles('host', HOSTS, context),
+    providerName: 'parsed',
+    validate,
+    parse: (lines) => lines.map(parseLine),
+    print,
+  });

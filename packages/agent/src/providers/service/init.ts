@@ -1,0 +1,47 @@
+// Init scripts, for Debian systems that do not run systemd, as most containers do not.
+import fs from 'node:fs';
+import { problem } from '@bunraku/values';
+import { commandOutput, runCommand, which } from '../../system/command.ts';
+import { baseManager } from './base.ts';
+import type { Action, ServiceManager, ServiceSpec } from './manager.ts';
+
+const MULTI_USER_LEVELS = ['S', '2', '3', '4', '5'];
+
+export const initScriptOf = ({ name, scriptFolders }: ServiceSpec): string | undefined =>
+  which(name, scriptFolders) ?? which(`${name}.sh`, scriptFolders);
+
+async function runScript(action: Action, spec: ServiceSpec): Promise<void> {
+  const script = initScriptOf(spec);
+  if (script === undefined) throw problem('missing-service', `Could not find an init script for '${spec.name}'`);
+  await commandOutput([script, action], { keepLocale: true });
+}
+
+function startsAtBoot(name: string): boolean {
+  return MULTI_USER_LEVELS.map((level) => `/etc/rc${level}.d`)
+    .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []))
+    .some((link) => link.replace(/^S\d\d/, '/') === `/${name}`);
+}
+
+export const initManager: ServiceManager = {
+  name: 'debian',
+  isRunning: async (spec) => {
+    if (!spec.hasStatus) return baseManager.isRunning(spec);
+    const script = initScriptOf(spec);
+    return script !== undefined && (await runCommand([script, 'status'])).status === 0;
+  },
+  start: (spec) => runScript('start', spec),
+  stop: (spec) => runScript('stop', spec),
+  restart: async (spec) => {
+    if (spec.hasRestart) await runScript('restart', spec);
+    return spec.hasRestart;
+  },
+  boot: {
+    read: async ({ name }) => (startsAtBoot(name) ? 'true' : 'false'),
+    write: async ({ name }, wanted) => {
+      if (wanted === 'mask') throw problem('unsupported-value', 'Only the systemd provider can mask a service');
+      // `enable` only renames the links that `defaults` makes.
+      await commandOutput(['update-rc.d', name, 'defaults']);
+      await commandOutput(['update-rc.d', name, wanted === 'true' ? 'enable' : 'disable']);
+    },
+  },
+};

@@ -1,0 +1,36 @@
+import type { Regexp } from '@bunraku/values';
+
+export type Action = 'start' | 'stop' | 'restart';
+
+/** `fixed` is a unit that cannot be enabled or disabled by itself, and counts as either. */
+export type BootState = 'true' | 'false' | 'mask' | 'fixed';
+
+export interface ServiceSpec {
+  readonly name: string;
+  readonly provider: string | undefined;
+  readonly ensure: 'running' | 'stopped' | undefined;
+  readonly enable: Exclude<BootState, 'fixed'> | undefined;
+  /** The manifest's own commands, which win over the manager's. */
+  readonly commands: Readonly<Record<Action | 'status', string | undefined>>;
+  readonly binary: string | undefined;
+  readonly pattern: Regexp | undefined;
+  readonly hasStatus: boolean;
+  readonly hasRestart: boolean;
+  readonly scriptFolders: readonly string[];
+}
+
+/** One way to ask about services and change them. */
+export interface ServiceManager {
+  readonly name: string;
+  isRunning(spec: ServiceSpec): Promise<boolean>;
+  start(spec: ServiceSpec): Promise<void>;
+  stop(spec: ServiceSpec): Promise<void>;
+  /** False if it has no way to, so that the service must be stopped and started. */
+  restart(spec: ServiceSpec): Promise<boolean>;
+  /** Called before a start or restart, also one by the manifest's own command. */
+  prepare?(spec: ServiceSpec): Promise<void>;
+  readonly boot?: {
+    read(spec: ServiceSpec): Promise<BootState>;
+    write(spec: ServiceSpec, wanted: Exclude<BootState, 'fixed'>): Promise<void>;
+  };
+}

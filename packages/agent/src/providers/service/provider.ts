@@ -1,0 +1,158 @@
+import fs from 'node:fs';
+import { problem, type Log } from '@bunraku/values';
+import { runCommand, which } from '../../system/command.ts';
+import { attributesOf } from '../changes.ts';
+import { ParameterReader } from '../parameter-reader.ts';
+import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
+import { baseManager, runOwnCommand } from './base.ts';
+import { initManager, initScriptOf } from './init.ts';
+import type { BootState, ServiceManager, ServiceSpec } from './manager.ts';
+import { serviceUnits, systemdManager } from './systemd.ts';
+
+interface DeclaredService extends ServiceSpec {
+  /** The parameters that say how to reach the service, which a rollback needs too. */
+  readonly access: Attributes;
+}
+
+const ACCESS = ['name', 'provider', 'start', 'stop', 'status', 'binary', 'pattern', 'hasstatus', 'path'];
+const RUN_STATES = { running: 'running', true: 'running', stopped: 'stopped', false: 'stopped' } as const;
+
+function validate(resource: Resource, log: Log): DeclaredService {
+  const reader = new ParameterReader(resource);
+  const provider = reader.text('provider');
+  const unused = ['logonaccount', 'logonpassword', 'flags', 'control', 'manifest', 'timeout'];
+  reader.warnOfUnused(provider === 'base' ? [...unused, 'enable'] : unused, provider ?? 'default', log);
+  const ensure = reader.choice('ensure', ['running', 'stopped', 'true', 'false']);
+  const [start, stop, restart, status] = ['start', 'stop', 'restart', 'status'].map((name) => reader.text(name));
+  return {
+    name: reader.text('name') ?? reader.missing('name'),
+    provider,
+    ensure: ensure && RUN_STATES[ensure],
+    enable: reader.choice('enable', ['true', 'false', 'mask']),
+    commands: { start, stop, restart, status },
+    binary: reader.text('binary'),
+    pattern: reader.pattern('pattern'),
+    hasStatus: reader.flag('hasstatus') ?? true,
+    hasRestart: reader.flag('hasrestart') ?? false,
+    scriptFolders: reader.texts('path')?.flatMap((path) => path.split(':')) ?? ['/etc/init.d'],
+    access: new Map([...resource.parameters].filter(([name]) => ACCESS.includes(name))),
+  };
+}
+
+/** Asked anew each time, because a package may have brought the script or systemd earlier in the run. */
+function managerOf(spec: ServiceSpec): ServiceManager {
+  if (spec.provider === 'base') return baseManager;
+  if (spec.provider === 'init' || spec.provider === 'debian') return initManager;
+  // This folder is how sd_booted(3) tells that systemd is the init system.
+  if (spec.provider === 'systemd' || fs.existsSync('/run/systemd/system')) return systemdManager;
+  if (initScriptOf(spec)) return initManager;
+  const isSelfContained = (spec.commands.start ?? spec.binary) !== undefined && spec.enable === undefined;
+  return which('systemctl') && !isSelfContained ? systemdManager : baseManager;
+}
+
+async function isRunning(spec: ServiceSpec): Promise<boolean> {
+  const { status } = spec.commands;
+  if (status === undefined) return managerOf(spec).isRunning(spec);
+  return (await runCommand(['/bin/sh', '-c', status], { keepLocale: true })).status === 0;
+}
+
+async function perform(action: 'start' | 'stop', spec: ServiceSpec): Promise<void> {
+  const [manager, command] = [managerOf(spec), spec.commands[action]];
+  if (action === 'start') await manager.prepare?.(spec);
+  await (command === undefined ? manager[action](spec) : runOwnCommand(action, spec, command));
+}
+
+async function refresh(spec: ServiceSpec): Promise<void> {
+  if (!(await isRunning(spec))) return;
+  const manager = managerOf(spec);
+  if (spec.enable !== 'mask') await manager.prepare?.(spec);
+  if (spec.commands.restart !== undefined) return runOwnCommand('restart', spec, spec.commands.restart);
+  if (await manager.restart(spec)) return;
+  await perform('stop', spec);
+  await perform('start', spec);
+}
+
+/** A masked unit does not start at boot, and a fixed one is neither enabled nor disabled. */
+const meets = (current: BootState, wanted: BootState): boolean =>
+  current === wanted || (current === 'fixed' && wanted !== 'mask') || (current === 'mask' && wanted === 'false');
+
+async function settleBoot(spec: ServiceSpec): Promise<void> {
+  const { boot } = managerOf(spec);
+  if (boot && spec.enable && !meets(await boot.read(spec), spec.enable)) await boot.write(spec, spec.enable);
+}
+
+async function plan(spec: DeclaredService): Promise<Plan> {
+  const { ensure, enable, access } = spec;
+  const { boot } = managerOf(spec);
+  if (enable === 'true' && !boot && spec.provider === undefined) {
+    throw problem('no-provider', `Cannot enable ${spec.name}: there is neither systemctl nor an init script for it`);
+  }
+  const state = ensure && ((await isRunning(spec)) ? 'running' : 'stopped');
+  const bootState = enable || state !== ensure ? await boot?.read(spec) : undefined;
+  const changes: Change[] = [];
+  if (state && ensure && state !== ensure) {
+    // As in Puppet, starting or stopping settles `enable` too, and is the only event.
+    const apply = async (): Promise<void> => {
+      await perform(ensure === 'running' ? 'start' : 'stop', spec);
+      await settleBoot(spec);
+    };
+    const event = ensure === 'running' ? 'service_started' : 'service_stopped';
+    changes.push({ property: 'ensure', before: state, after: ensure, event, cancelsRefresh: ensure === 'running', apply });
+  } else if (enable && bootState && !meets(bootState, enable)) {
+    const event = enable === 'true' ? 'service_enabled' : 'service_disabled';
+    changes.push({ property: 'enable', before: bootState, after: enable, event, apply: () => settleBoot(spec) });
+  }
+  const declare = (fields: Parameters<typeof attributesOf>[0]): Attributes => new Map([...access, ...attributesOf(fields)]);
+  // Nothing that a manifest can say unmasks a unit without enabling or starting it.
+  const keepsMask = enable === 'mask' && bootState !== 'mask' && bootState !== 'true';
+  const before = declare({ ensure: state, enable: bootState === 'fixed' ? undefined : bootState });
+  return {
+    changes,
+    undo: () => [
+      ...(keepsMask ? [{ kind: 'path', path: maskOf(spec) } as const] : []),
+      { kind: 'resource', before, after: declare({ ensure, enable }) },
+    ],
+    wanted: () => attributesOf({ ensure, enable }),
+  };
+}
+
+/** The link that `systemctl mask` makes. */
+const maskOf = ({ name }: ServiceSpec): string =>
+  `/etc/systemd/system/${/\.(service|socket|timer|target|path|mount|automount|swap|slice)$/.test(name) ? name : `${name}.service`}`;
+
+async function read(spec: ServiceSpec): Promise<Attributes> {
+  const manager = managerOf(spec);
+  const bootState = await manager.boot?.read(spec);
+  return attributesOf({
+    ensure: (await isRunning(spec)) ? 'running' : 'stopped',
+    enable: bootState === 'fixed' ? undefined : bootState,
+    provider: manager.name,
+  });
+}
+
+const unitSpec = (name: string): ServiceSpec => ({
+  name,
+  provider: 'systemd',
+  ensure: undefined,
+  enable: undefined,
+  commands: { start: undefined, stop: undefined, restart: undefined, status: undefined },
+  binary: undefined,
+  pattern: undefined,
+  hasStatus: true,
+  hasRestart: true,
+  scriptFolders: [],
+});
+
+export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredService> => ({
+  nameFor: (spec) => managerOf(spec).name,
+  unsuitable: ({ provider }) => (provider === 'systemd' && !which('systemctl') ? 'the command systemctl is missing' : undefined),
+  validate: (resource) => validate(resource, log),
+  plan,
+  refresh,
+  read,
+  instances: async () => {
+    const instances = [];
+    for (const title of await serviceUnits()) instances.push({ title, parameters: await read(unitSpec(title)) });
+    return instances;
+  },
+});

@@ -1,0 +1,64 @@
+import { problem } from '@bunraku/values';
+import { commandOutput, runCommand, which, type CommandResult } from '../../system/command.ts';
+import type { Action, BootState, ServiceManager, ServiceSpec } from './manager.ts';
+
+const JOURNAL_LINES = 50;
+/** What `is-enabled` prints for units that have no links of their own to make or remove. */
+const FIXED = new Set(['static', 'indirect']);
+
+const systemctl = (verb: string, { name }: ServiceSpec, ...options: string[]): Promise<CommandResult> =>
+  runCommand(['systemctl', verb, ...options, '--', name]);
+
+const change = async (verb: string, { name }: ServiceSpec): Promise<void> =>
+  void (await commandOutput(['systemctl', verb, '--', name]));
+
+/** In a chroot, systemctl does nothing, says so, and exits 0. */
+const succeeded = ({ status, stderr }: CommandResult): boolean =>
+  status === 0 && !/ignoring (command|request)/i.test(stderr);
+
+async function control(action: Action, spec: ServiceSpec): Promise<void> {
+  const result = await systemctl(action, spec);
+  if (succeeded(result)) return;
+  const query = ['journalctl', '-q', '--no-pager', '-n', `${JOURNAL_LINES}`, '--since', '-5min', `--unit=${spec.name}`];
+  const journal = which('journalctl') ? (await runCommand(query)).stdout : '';
+  throw problem('command-failed', `systemctl ${action} ${spec.name} failed: ${(result.stderr + journal).trim()}`);
+}
+
+async function bootStateOf(spec: ServiceSpec): Promise<BootState> {
+  const { status, stdout } = await systemctl('is-enabled', spec);
+  const state = stdout.trim();
+  if (state.startsWith('masked')) return 'mask';
+  if (FIXED.has(state)) return 'fixed';
+  return status === 0 ? 'true' : 'false';
+}
+
+export const systemdManager: ServiceManager = {
+  name: 'systemd',
+  isRunning: async (spec) => succeeded(await systemctl('is-active', spec)),
+  prepare: async (spec) => {
+    if ((await bootStateOf(spec)) === 'mask') await change('unmask', spec);
+    const { stdout } = await systemctl('show', spec, '--property=NeedDaemonReload');
+    if (stdout.trim().endsWith('=yes')) await commandOutput(['systemctl', 'daemon-reload']);
+  },
+  start: (spec) => control('start', spec),
+  stop: (spec) => control('stop', spec),
+  restart: (spec) => control('restart', spec).then(() => true),
+  boot: {
+    read: bootStateOf,
+    write: async (spec, wanted) => {
+      const current = await bootStateOf(spec);
+      if (wanted === 'mask') {
+        if (current === 'true') await change('disable', spec);
+        return change('mask', spec);
+      }
+      if (current === 'mask') await change('unmask', spec);
+      return change(wanted === 'true' ? 'enable' : 'disable', spec);
+    },
+  },
+};
+
+/** Templates are left out: only their instances can run. */
+export async function serviceUnits(): Promise<string[]> {
+  const listing = await commandOutput(['systemctl', 'list-unit-files', '--type=service', '--full', '--no-legend', '--no-pager']);
+  return Array.from(listing.matchAll(/^(\S*[^@\s]\.service)\s+(?!alias)\S/gm), ([, unit = '']) => unit);
+}

@@ -1,6 +1,6 @@
 // Types that manage part of a text file.
 import { posix } from 'node:path';
-import { defineSchema, nameOf, parameter, property, textsOf } from './define.ts';
+import { defineSchema, parameter, property, textsOf } from './define.ts';
 
 const asForFile = parameter('As for `file`.');
 
@@ -29,7 +29,6 @@ export const concatFile = defineSchema('concat_file', {
     show_diff: asForFile,
     create_empty_file: parameter('Whether a file without content is created; `true` by default.'),
   },
-  autorequire: (resource, catalog) => [catalog.find('file', nameOf(resource, 'path'))],
 });
 
 export const concatFragment = defineSchema('concat_fragment', {

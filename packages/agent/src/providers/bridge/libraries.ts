@@ -1,0 +1,14 @@
+import fs from 'node:fs';
+import type { Host } from '../provider.ts';
+
+/** Where the official agent packages keep the types that left Puppet's core, such as mount and yumrepo. */
+const VENDORED_MODULES = '/opt/puppetlabs/puppet/vendor_modules';
+
+/** The folders that may hold Ruby types and providers. */
+export function librariesOf({ libraries }: Host): string[] {
+  const vendored = fs.existsSync(VENDORED_MODULES) ? fs.readdirSync(VENDORED_MODULES) : [];
+  return [...libraries, ...vendored.map((module) => `${VENDORED_MODULES}/${module}/lib`)];
+}
+
+export const hasRubyType = (host: Host, type: string): boolean =>
+  /^\w+$/.test(type) && librariesOf(host).some((folder) => fs.existsSync(`${folder}/puppet/type/${type}.rb`));

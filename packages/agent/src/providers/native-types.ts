@@ -1,0 +1,39 @@
+import type { ProviderFactory } from './provider.ts';
+
+export interface NativeType {
+  /** Loaded on first use, so that a run pays only for the types that it has. */
+  load(): Promise<ProviderFactory>;
+  /** The values of `provider` that it serves. Without this list, the attribute is the provider's own to check. */
+  readonly providers?: readonly string[];
+  /** False where a resource that names no provider must go to Ruby. */
+  isUsual?(): Promise<boolean>;
+}
+
+export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
+  anchor: { load: async () => (await import('./anchor.ts')).anchorProvider },
+  concat_file: { load: async () => (await import('./concat/provider.ts')).concatFileProvider },
+  concat_fragment: { load: async () => (await import('./concat/provider.ts')).concatFragmentProvider },
+  cron: { load: async () => (await import('./records/cron.ts')).cronProvider, providers: ['crontab'] },
+  file_line: { load: async () => (await import('./text/file-line.ts')).fileLineProvider, providers: ['ruby'] },
+  group: { load: async () => (await import('./accounts/group.ts')).groupProvider, providers: ['groupadd'] },
+  host: { load: async () => (await import('./records/host.ts')).hostProvider, providers: ['parsed'] },
+  ini_setting: { load: async () => (await import('./text/ini-setting.ts')).iniSettingProvider, providers: ['ruby'] },
+  mailalias: { load: async () => (await import('./records/mailalias.ts')).mailaliasProvider, providers: ['aliases'] },
+  package: {
+    load: async () => (await import('./package/provider.ts')).packageProvider,
+    providers: ['apt', 'dpkg', 'dnf', 'yum', 'rpm'],
+    isUsual: async () => (await import('./package/provider.ts')).usualPackageManager() !== undefined,
+  },
+  resources: { load: async () => (await import('./purge.ts')).resourcesProvider },
+  service: {
+    load: async () => (await import('./service/provider.ts')).serviceProvider,
+    providers: ['systemd', 'base', 'init', 'debian'],
+  },
+  ssh_authorized_key: {
+    load: async () => (await import('./records/ssh-authorized-key.ts')).sshAuthorizedKeyProvider,
+    providers: ['parsed'],
+  },
+  sshkey: { load: async () => (await import('./records/sshkey.ts')).sshkeyProvider, providers: ['parsed'] },
+  tidy: { load: async () => (await import('./tidy.ts')).tidyProvider },
+  user: { load: async () => (await import('./accounts/user.ts')).userProvider, providers: ['useradd'] },
+};

@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { problem, type Log } from '@bunraku/values';
+import { attributesOf } from './changes.ts';
+import { globMatcher } from './file/glob.ts';
+import { ParameterReader } from './parameter-reader.ts';
+import { IN_SYNC, type Generated, type Provider, type ProviderContext, type Resource } from './provider.ts';
+
+interface TidySpec {
+  readonly resource: Resource;
+  readonly root: string;
+  readonly depth: number;
+  readonly maxFiles: number;
+  readonly matches: (name: string) => boolean;
+  readonly ageSeconds: number | undefined;
+  readonly sizeBytes: number | undefined;
+  readonly clock: 'atime' | 'mtime' | 'ctime';
+  readonly removesDirectories: boolean;
+}
+
+const SECONDS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+const BYTES = { b: 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
+const FILES_WORTH_A_WARNING = 1000;
+
+/** A number and a unit, of which only the first letter counts. */
+function quantityOf(reader: ParameterReader, name: string, units: Record<string, number>, usual: string): number | undefined {
+  const letters = Object.keys(units);
+  const text = reader.matching(name, new RegExp(`^\\d+([${letters.join('')}]\\w*)?$`, 'i'), `a number and one of ${letters.join(', ')}`);
+  return text === undefined ? undefined : Number.parseInt(text, 10) * units[/\D/.exec(text)?.[0].toLowerCase() ?? usual]!;
+}
+
+function validate(resource: Resource, log: Log): TidySpec {
+  const reader = new ParameterReader(resource);
+  reader.warnOfUnused(['backup'], 'tidy', log);
+  const recurse = reader.matching('recurse', /^(true|false|inf|\d+)$/, 'true, false or a depth') ?? 'false';
+  const depth = recurse === 'false' ? 0 : /\d/.test(recurse) ? Number(recurse) : Infinity;
+  const patterns = reader.texts('matches');
+  if (patterns && depth === 0) throw reader.invalid('matches', "Tidy can't use matches with recurse 0, false, or undef");
+  return {
+    resource,
+    root: path.resolve(reader.text('path') || reader.missing('path')),
+    depth,
+    maxFiles: reader.integer('max_files') ?? 0,
+    matches: patterns ? globMatcher(patterns, { dotMatch: true }) : () => true,
+    ageSeconds: quantityOf(reader, 'age', SECONDS, 'd'),
+    sizeBytes: quantityOf(reader, 'size', BYTES, 'k'),
+    clock: reader.choice('type', ['atime', 'mtime', 'ctime']) ?? 'atime',
+    removesDirectories: reader.flag('rmdirs') ?? false,
+  };
+}
+
+/** With both an age and a size, either is enough. */
+function isDue({ ageSeconds, sizeBytes, clock }: TidySpec, stat: fs.Stats): boolean {
+  if (ageSeconds === undefined && sizeBytes === undefined) return true;
+  const age = Math.floor(Date.now() / 1000) - Math.floor(stat[`${clock}Ms`] / 1000);
+  return age >= (ageSeconds ?? Infinity) || stat.size >= (sizeBytes ?? Infinity);
+}
+
+function generate(spec: TidySpec, { resources, log }: ProviderContext): Generated[] {
+  const doomed: Generated[] = [];
+  let seen = 0;
+
+  /** Whether the file goes. A directory goes only if all that is in it does, so nothing is removed unexamined. */
+  function visit(file: string, depth: number): boolean {
+    const stat = fs.lstatSync(file, { throwIfNoEntry: false });
+    if (!stat) return false;
+    if (++seen > spec.maxFiles && spec.maxFiles > 0) {
+      throw problem('too-many-files', `The directory '${spec.root}' contains more entries than max_files, ${spec.maxFiles}`);
+    }
+    const isDirectory = stat.isDirectory();
+    const isListed = isDirectory && (depth < spec.depth || spec.removesDirectories);
+    const children = isListed ? fs.readdirSync(file).map((name) => path.join(file, name)) : [];
+    const kept = depth < spec.depth ? children.filter((child) => !visit(child, depth + 1)) : children;
+    if (isDirectory && (!spec.removesDirectories || kept.length > 0)) return false;
+    if (resources.find('file', file) || !spec.matches(path.basename(file)) || !isDue(spec, stat)) return false;
+    const require = children.length > 0 ? children.map((child) => `File[${child}]`) : undefined;
+    const parameters = attributesOf({ ensure: 'absent', force: isDirectory, backup: false, require });
+    doomed.push({ type: 'file', title: file, parameters });
+    return true;
+  }
+
+  visit(spec.root, 0);
+  if (spec.maxFiles === 0 && seen > FILES_WORTH_A_WARNING) {
+    const message = `The directory '${spec.root}' contains ${seen} entries, which makes for a slow run; set max_files to silence this`;
+    log({ level: 'warning', message });
+  }
+  if (doomed.length > 0) spec.resource.log('notice', `Tidying ${doomed.length} files`);
+  return doomed.sort((a, b) => (a.title < b.title ? 1 : -1));
+}
+
+export const tidyProvider = (context: ProviderContext): Provider<TidySpec> => ({
+  validate: (resource) => validate(resource, context.log),
+  generate: (spec) => generate(spec, context),
+  depthFirst: () => true,
+  plan: () => IN_SYNC,
+});

@@ -2,7 +2,14 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { ParameterReader } from './parameter-reader.ts';
-import { IN_SYNC, type Attributes, type Generated, type Provider, type ProviderContext, type Resource } from './provider.ts';
+import {
+  IN_SYNC,
+  type Attributes,
+  type Generated,
+  type Provider,
+  type ProviderContext,
+  type Resource,
+} from './provider.ts';
 import { keyTypeOf } from './records/key-types.ts';
 
 interface PurgeSpec {

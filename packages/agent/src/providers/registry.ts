@@ -1,5 +1,11 @@
 // Decides who applies each resource: a native provider, or Ruby through the bridge.
-import { bundledSchemas, METAPARAMETERS, nativeSchema, type CatalogResource, type ResourceSchema } from '@bunraku/catalog';
+import {
+  bundledSchemas,
+  METAPARAMETERS,
+  nativeSchema,
+  type CatalogResource,
+  type ResourceSchema,
+} from '@bunraku/catalog';
 import { problem, stringify } from '@bunraku/values';
 import { hasRubyType } from './bridge/libraries.ts';
 import type { BridgeSession } from './bridge/session.ts';
@@ -28,7 +34,9 @@ function usesOtherAttributes({ type, parameters }: CatalogResource): boolean {
 function schemaFromUse(type: string, resources: readonly CatalogResource[]): ResourceSchema {
   const native = nativeSchema(type);
   const used = ['name', ...resources.flatMap(({ parameters }) => [...parameters.keys()])];
-  const attributes = used.filter((name) => !METAPARAMETERS.has(name)).map((name) => [name, { kind: 'parameter' }] as const);
+  const attributes = used
+    .filter((name) => !METAPARAMETERS.has(name))
+    .map((name) => [name, { kind: 'parameter' }] as const);
   return {
     name: type,
     namevars: ['name'],
@@ -51,7 +59,11 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
 
   const isOutgrown = (type: string | undefined): boolean =>
     type !== undefined &&
-    remembered(outgrown, type, () => bundledSchemas.has(type) && hasRubyType(context, type) && declared(type).some(usesOtherAttributes));
+    remembered(
+      outgrown,
+      type,
+      () => bundledSchemas.has(type) && hasRubyType(context, type) && declared(type).some(usesOtherAttributes),
+    );
 
   async function servesNatively(native: NativeType, type: string, resource: Resource | undefined): Promise<boolean> {
     if (isOutgrown(type) || isOutgrown(READS_FROM.get(type))) {
@@ -76,10 +88,13 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
       if (native && (await servesNatively(native, type, resource))) {
         return remembered(providers, type, async () => (await native.load())(context));
       }
-      if (!native && !hasRubyType(context, type)) throw problem('unknown-type', `Could not find resource type '${type}'`);
+      if (!native && !hasRubyType(context, type))
+        throw problem('unknown-type', `Could not find resource type '${type}'`);
       // Each Ruby provider is prefetched, and may fail, by itself.
       const key = `${type} in Ruby by ${stringify(resource?.parameters.get('provider') ?? '')}`;
-      return remembered(providers, key, async () => (await import('./bridge/provider.ts')).bridgeProvider(type, await bridge()));
+      return remembered(providers, key, async () =>
+        (await import('./bridge/provider.ts')).bridgeProvider(type, await bridge()),
+      );
     },
   };
 }

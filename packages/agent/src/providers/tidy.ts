@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { problem, type Log } from '@bunraku/values';
 import { attributesOf } from './changes.ts';
-import { globMatcher } from './file/glob.ts';
+
 import { ParameterReader } from './parameter-reader.ts';
 import { IN_SYNC, type Generated, type Provider, type ProviderContext, type Resource } from './provider.ts';
+import { wildcardMatcher } from './wildcards.ts';
 
 interface TidySpec {
   readonly resource: Resource;
@@ -23,10 +24,21 @@ const BYTES = { b: 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
 const FILES_WORTH_A_WARNING = 1000;
 
 /** A number and a unit, of which only the first letter counts. */
-function quantityOf(reader: ParameterReader, name: string, units: Record<string, number>, usual: string): number | undefined {
+function quantityOf(
+  reader: ParameterReader,
+  name: string,
+  units: Record<string, number>,
+  usual: string,
+): number | undefined {
   const letters = Object.keys(units);
-  const text = reader.matching(name, new RegExp(`^\\d+([${letters.join('')}]\\w*)?$`, 'i'), `a number and one of ${letters.join(', ')}`);
-  return text === undefined ? undefined : Number.parseInt(text, 10) * units[/\D/.exec(text)?.[0].toLowerCase() ?? usual]!;
+  const text = reader.matching(
+    name,
+    new RegExp(`^\\d+([${letters.join('')}]\\w*)?$`, 'i'),
+    `a number and one of ${letters.join(', ')}`,
+  );
+  return text === undefined
+    ? undefined
+    : Number.parseInt(text, 10) * units[/\D/.exec(text)?.[0].toLowerCase() ?? usual]!;
 }
 
 function validate(resource: Resource, log: Log): TidySpec {
@@ -35,13 +47,14 @@ function validate(resource: Resource, log: Log): TidySpec {
   const recurse = reader.matching('recurse', /^(true|false|inf|\d+)$/, 'true, false or a depth') ?? 'false';
   const depth = recurse === 'false' ? 0 : /\d/.test(recurse) ? Number(recurse) : Infinity;
   const patterns = reader.texts('matches');
-  if (patterns && depth === 0) throw reader.invalid('matches', "Tidy can't use matches with recurse 0, false, or undef");
+  if (patterns && depth === 0)
+    throw reader.invalid('matches', "Tidy can't use matches with recurse 0, false, or undef");
   return {
     resource,
     root: path.resolve(reader.text('path') || reader.missing('path')),
     depth,
     maxFiles: reader.integer('max_files') ?? 0,
-    matches: patterns ? globMatcher(patterns, { dotMatch: true }) : () => true,
+    matches: patterns ? wildcardMatcher(patterns) : () => true,
     ageSeconds: quantityOf(reader, 'age', SECONDS, 'd'),
     sizeBytes: quantityOf(reader, 'size', BYTES, 'k'),
     clock: reader.choice('type', ['atime', 'mtime', 'ctime']) ?? 'atime',
@@ -65,7 +78,10 @@ function generate(spec: TidySpec, { resources, log }: ProviderContext): Generate
     const stat = fs.lstatSync(file, { throwIfNoEntry: false });
     if (!stat) return false;
     if (++seen > spec.maxFiles && spec.maxFiles > 0) {
-      throw problem('too-many-files', `The directory '${spec.root}' contains more entries than max_files, ${spec.maxFiles}`);
+      throw problem(
+        'too-many-files',
+        `The directory '${spec.root}' contains more entries than max_files, ${spec.maxFiles}`,
+      );
     }
     const isDirectory = stat.isDirectory();
     const isListed = isDirectory && (depth < spec.depth || spec.removesDirectories);

@@ -35,7 +35,18 @@ export interface UserSpec {
   readonly purgedKeyFiles: readonly string[];
 }
 
-const OF_OTHER_SYSTEMS = ['roles', 'auths', 'profiles', 'keys', 'project', 'attributes', 'salt', 'iterations', 'loginclass', 'ia_load_module'];
+const OF_OTHER_SYSTEMS = [
+  'roles',
+  'auths',
+  'profiles',
+  'keys',
+  'project',
+  'attributes',
+  'salt',
+  'iterations',
+  'loginclass',
+  'ia_load_module',
+];
 
 function purgedKeyFiles(reader: ParameterReader): string[] {
   const files = reader.allMatching('purge_ssh_keys', /^(true$|false$|\/|~\/|%h\/)/, 'true, false or absolute paths');

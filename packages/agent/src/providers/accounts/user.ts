@@ -2,13 +2,34 @@ import fs from 'node:fs';
 import type { Value } from '@bunraku/values';
 import { which } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
-import { IN_SYNC, type Attributes, type Change, type Generated, type Plan, type Provider, type ProviderContext, type Undo } from '../provider.ts';
+import {
+  IN_SYNC,
+  type Attributes,
+  type Change,
+  type Generated,
+  type Plan,
+  type Provider,
+  type ProviderContext,
+  type Undo,
+} from '../provider.ts';
 import { keyNamesIn } from '../records/ssh-authorized-key.ts';
 import { findGroup, findShadow, findUser, localGroups, localUsers, type UserEntry } from './database.ts';
 import { userSpecOf, type UserFields, type UserSpec } from './user-spec.ts';
 import { addUser, deleteUser, modifyUser } from './user-tools.ts';
 
-const ORDER = ['home', 'uid', 'gid', 'comment', 'shell', 'password', 'password_min_age', 'password_max_age', 'password_warn_days', 'groups', 'expiry'] as const;
+const ORDER = [
+  'home',
+  'uid',
+  'gid',
+  'comment',
+  'shell',
+  'password',
+  'password_min_age',
+  'password_max_age',
+  'password_warn_days',
+  'groups',
+  'expiry',
+] as const;
 
 const listed = (names: Iterable<string>): string => [...new Set(names)].sort().join();
 
@@ -95,17 +116,18 @@ async function plan(spec: UserSpec): Promise<Plan> {
   if (!user) return { changes: [creation(() => addUser(spec, wanted))], undo: () => undoOfCreation(spec, wanted) };
 
   const managed = ORDER.filter((field) => wanted[field] !== undefined);
-  const current = await currentFields(user, managed.some((field) => /^password|expiry/.test(field)));
-  const differing = managed.filter((field) => wanted[field] !== current[field]);
-  const changes = differing.map(
-    (field): Change => ({
-      property: field,
-      before: current[field] ?? 'absent',
-      after: wanted[field] ?? 'absent',
-      sensitive: field === 'password',
-      apply: () => modifyUser(spec, { [field]: wanted[field] }),
-    }),
+  const current = await currentFields(
+    user,
+    managed.some((field) => /^password|expiry/.test(field)),
   );
+  const differing = managed.filter((field) => wanted[field] !== current[field]);
+  const changes = differing.map((field): Change => ({
+    property: field,
+    before: current[field] ?? 'absent',
+    after: wanted[field] ?? 'absent',
+    sensitive: field === 'password',
+    apply: () => modifyUser(spec, { [field]: wanted[field] }),
+  }));
   const part = (fields: UserFields): Attributes =>
     asAttributes(Object.fromEntries(differing.map((field) => [field, fields[field]])), identityOf(spec));
   return {

@@ -47,8 +47,12 @@ export class BridgeSession {
 
   call(operation: string, ...args: Value[]): Value {
     if (this.unavailable !== undefined || !this.ruby) {
-      const remedy = 'Install puppet-agent or openvox-agent, or Ruby and the openvox gem; no service of theirs need run';
-      throw problem('bridge-unavailable', `This is written in Ruby and needs the Puppet or OpenVox library (${this.unavailable}). ${remedy}`);
+      const remedy =
+        'Install puppet-agent or openvox-agent, or Ruby and the openvox gem; no service of theirs need run';
+      throw problem(
+        'bridge-unavailable',
+        `This is written in Ruby and needs the Puppet or OpenVox library (${this.unavailable}). ${remedy}`,
+      );
     }
     return this.ruby.call(operation, args, { answer: (name, values) => void this.receive(name, values) });
   }

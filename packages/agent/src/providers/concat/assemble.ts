@@ -1,4 +1,14 @@
-import { Hash, isArray, parseJson, problem, Source, strictEquals, stringify, toJson, type Value } from '@bunraku/values';
+import {
+  Hash,
+  isArray,
+  parseJson,
+  problem,
+  Source,
+  strictEquals,
+  stringify,
+  toJson,
+  type Value,
+} from '@bunraku/values';
 
 export const FORMATS = ['plain', 'yaml', 'json', 'json-array', 'json-pretty', 'json-array-pretty'] as const;
 
@@ -69,7 +79,14 @@ export async function assemble(pieces: readonly Piece[], layout: Layout): Promis
   const sources = sorted.map(({ name, content }) => new Source(`Concat_fragment[${name}]`, content.toString()));
   if (format === 'yaml') {
     const { parseYaml, toYaml } = await import('@bunraku/values/yaml');
-    return Buffer.from(toYaml(mergeDocuments(sources.map((source) => parseYaml(source)), force)));
+    return Buffer.from(
+      toYaml(
+        mergeDocuments(
+          sources.map((source) => parseYaml(source)),
+          force,
+        ),
+      ),
+    );
   }
   const documents = sources.map((source) => parseJson(source));
   const data = format.includes('array') ? documents : mergeDocuments(documents, force);

@@ -13,9 +13,23 @@ interface ConcatSpec extends Layout {
   readonly createsEmptyFile: boolean;
 }
 
-const PASSED_TO_FILE = ['owner', 'group', 'mode', 'replace', 'backup', 'selinux_ignore_defaults', 'selrange', 'selrole', 'seltype', 'seluser', 'validate_cmd', 'show_diff'];
+const PASSED_TO_FILE = [
+  'owner',
+  'group',
+  'mode',
+  'replace',
+  'backup',
+  'selinux_ignore_defaults',
+  'selrange',
+  'selrole',
+  'seltype',
+  'seluser',
+  'validate_cmd',
+  'show_diff',
+];
 
-const keyOf = (kind: string, value: Value | undefined): string[] => (value === undefined ? [] : [kind + identityOf(value)]);
+const keyOf = (kind: string, value: Value | undefined): string[] =>
+  value === undefined ? [] : [kind + identityOf(value)];
 
 /** A fragment belongs to each file with which it shares a key. */
 function keysOf({ type, title, parameters }: Resource): string[] {
@@ -102,7 +116,8 @@ export function concatFragmentProvider(context: ProviderContext): Provider<Resou
     validate: (resource) => {
       const reader = new ParameterReader(resource);
       if (!reader.has('target') && !reader.has('tag')) reader.missing("'target' or 'tag'");
-      if (reader.has('content') === reader.has('source')) throw reader.invalid('content', "Set either 'source' or 'content'");
+      if (reader.has('content') === reader.has('source'))
+        throw reader.invalid('content', "Set either 'source' or 'content'");
       reader.matching('order', /^[^/:\n]*$/, "a number or text without '/', ':' or a line break");
       return resource;
     },

@@ -2,7 +2,14 @@ import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { commandOutput } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
-import { notInstalled, sourceOf, whileUnchanged, type PackageManager, type PackageSpec, type PackageState } from './manager.ts';
+import {
+  notInstalled,
+  sourceOf,
+  whileUnchanged,
+  type PackageManager,
+  type PackageSpec,
+  type PackageState,
+} from './manager.ts';
 import { compareDebianVersions } from './versions.ts';
 
 /** How long apt waits for another package manager, such as unattended-upgrades, to finish. */
@@ -11,7 +18,11 @@ export const APT_LOCK_WAIT_SECONDS = 120;
 const QUERY_FORMAT = '${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Provides}\\n';
 /** A package that only waits for triggers is unpacked and configured. */
 const INSTALLED = new Set(['installed', 'triggers-awaited', 'triggers-pending']);
-const UNATTENDED = { DEBIAN_FRONTEND: 'noninteractive', APT_LISTBUGS_FRONTEND: 'none', APT_LISTCHANGES_FRONTEND: 'none' };
+const UNATTENDED = {
+  DEBIAN_FRONTEND: 'noninteractive',
+  APT_LISTBUGS_FRONTEND: 'none',
+  APT_LISTCHANGES_FRONTEND: 'none',
+};
 
 interface Database {
   /** By name, and by `name:architecture`. */
@@ -35,7 +46,8 @@ async function loadDatabase(): Promise<Database> {
     const state = { name, versions: installed ? [version] : [], leftovers, held: selection === 'hold' };
     packages.set(`${name}:${architecture}`, { ...state, name: `${name}:${architecture}` });
     if (!packages.get(name)?.versions.length) packages.set(name, state);
-    if (installed) for (const [, provided = ''] of provides.matchAll(/(?:^|, )([^\s,]+)/g)) providers.set(provided, state);
+    if (installed)
+      for (const [, provided = ''] of provides.matchAll(/(?:^|, )([^\s,]+)/g)) providers.set(provided, state);
   }
   return { packages, providers };
 }

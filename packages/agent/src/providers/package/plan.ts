@@ -29,7 +29,8 @@ async function bestInRange(spec: PackageSpec, range: string): Promise<string> {
   const { compare } = spec.manager;
   const offered = (await spec.manager.available(spec)).filter((version) => satisfies(version, range, compare));
   const best = offered.toSorted(compare).at(-1);
-  if (best === undefined) throw problem('no-candidate', `No available version of ${spec.name} is in the range ${range}`);
+  if (best === undefined)
+    throw problem('no-candidate', `No available version of ${spec.name} is in the range ${range}`);
   return best;
 }
 
@@ -61,7 +62,8 @@ function undoOf(spec: PackageSpec, current: PackageState, goal: string): Undo[] 
   const { manager, installOnly, installOptions } = spec;
   const wasInstalled = current.versions.length > 0;
   const lost: Undo[] = [];
-  if (goal === 'purged' && manager.hold) lost.push({ kind: 'irreversible', reason: 'its configuration files were purged' });
+  if (goal === 'purged' && manager.hold)
+    lost.push({ kind: 'irreversible', reason: 'its configuration files were purged' });
   if (goal === 'purged' && !wasInstalled) return lost;
   if (wasInstalled && !manager.hasRepositories) {
     return [...lost, { kind: 'irreversible', reason: `no package file of version ${ensureOf(current)} is known` }];

@@ -9,7 +9,14 @@ import type { Installation, PackageManager, PackageSpec, PackageState } from './
 import { ensureOf, planPackage, type PackagePlan } from './plan.ts';
 import { dnfManager, rpmManager } from './redhat.ts';
 
-const OF_OTHER_PROVIDERS = ['package_settings', 'flavor', 'adminfile', 'category', 'enable_only', 'reinstall_on_refresh'];
+const OF_OTHER_PROVIDERS = [
+  'package_settings',
+  'flavor',
+  'adminfile',
+  'category',
+  'enable_only',
+  'reinstall_on_refresh',
+];
 const SYNONYMS = new Map([
   ['installed', 'present'],
   ['true', 'present'],
@@ -55,11 +62,17 @@ function validate(reader: ParameterReader, manager: PackageManager, log: Log): P
 }
 
 const callOf = ({ spec }: Installation): string =>
-  JSON.stringify([spec.manager.name, spec.installOptions, spec.keepsConfiguration, spec.allowsCdrom, spec.allowsVirtual]);
+  JSON.stringify([
+    spec.manager.name,
+    spec.installOptions,
+    spec.keepsConfiguration,
+    spec.allowsCdrom,
+    spec.allowsVirtual,
+  ]);
 
 /** Each run of neighbours that agree on their options is installed when the turn of its first comes. */
 function joinNeighbours(plans: readonly PackagePlan[], log: Log): void {
-  for (let start = 0; start < plans.length; ) {
+  for (let start = 0; start < plans.length;) {
     const leader = plans[start++]!;
     const first = leader.joinable;
     if (!first) continue;

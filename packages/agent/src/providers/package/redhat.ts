@@ -1,7 +1,15 @@
 import { problem } from '@bunraku/values';
 import { commandOutput, runCommand } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
-import { notInstalled, sourceOf, whileUnchanged, type Installation, type PackageManager, type PackageSpec, type PackageState } from './manager.ts';
+import {
+  notInstalled,
+  sourceOf,
+  whileUnchanged,
+  type Installation,
+  type PackageManager,
+  type PackageSpec,
+  type PackageState,
+} from './manager.ts';
 import { compareRpmVersions } from './versions.ts';
 
 const VERSION_FORMAT = '%|EPOCH?{%{EPOCH}:}:{}|%{VERSION}-%{RELEASE}';
@@ -61,14 +69,16 @@ export function rpmManager(): PackageManager {
       if (labelled) return { ...labelled, name };
       return (allowsVirtual ? await queryOne('--whatprovides', name) : undefined) ?? notInstalled(name);
     },
-    list: async () => [...(await database()).values()].filter(({ name }) => !ARCHITECTURE.test(name) && !name.endsWith('.(none)')),
+    list: async () =>
+      [...(await database()).values()].filter(({ name }) => !ARCHITECTURE.test(name) && !name.endsWith('.(none)')),
     latest: (spec) => versionInFile(sourceOf(spec)),
     available: async (spec) => [await versionInFile(sourceOf(spec))],
     install: ({ spec, current }) => {
       const mode = current.versions.length > 0 && !spec.installOnly ? '-U' : '-i';
       return run(['rpm', mode, '--oldpackage', ...spec.installOptions, '--', sourceOf(spec)]);
     },
-    remove: (spec, { name }) => run(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
+    remove: (spec, { name }) =>
+      run(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
   };
 }
 
@@ -113,18 +123,29 @@ export function dnfManager(command: 'dnf' | 'yum', rpm: PackageManager): Package
         }
         updates.set(options.join(' '), parseListing(stdout));
       }
-      const offered = updates.get(options.join(' '))?.filter((it) => [it.name, it.name.replace(/\.\w+$/, '')].includes(name));
+      const offered = updates
+        .get(options.join(' '))
+        ?.filter((it) => [it.name, it.name.replace(/\.\w+$/, '')].includes(name));
       return [...versions, ...(offered ?? []).map((it) => it.version)].sort(inOrder).at(-1) ?? '';
     },
     available: async (spec) => {
-      const listing = await commandOutput([command, '-q', '-y', ...repositoryOptions(spec), 'list', '--showduplicates', spec.name]);
+      const listing = await commandOutput([
+        command,
+        '-q',
+        '-y',
+        ...repositoryOptions(spec),
+        'list',
+        '--showduplicates',
+        spec.name,
+      ]);
       return parseListing(listing).map(({ version }) => version);
     },
     install: async (first, ...others) => {
       const { spec } = first;
       // `install` takes any package that provides the name, whereas `list` knows only real ones.
       if (spec.allowsVirtual === false && spec.source === undefined) {
-        for (const { current } of [first, ...others]) await run([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
+        for (const { current } of [first, ...others])
+          await run([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
       }
       await run([command, '-q', '-y', ...spec.installOptions, verbOf(first), ...[first, ...others].map(requestOf)]);
     },

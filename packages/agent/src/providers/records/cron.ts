@@ -16,12 +16,41 @@ interface JobSpec extends RecordSpec {
 }
 
 const SPOOLS = ['/var/spool/cron/crontabs', '/var/spool/cron'];
-const SPECIALS = ['reboot', 'yearly', 'annually', 'monthly', 'weekly', 'daily', 'midnight', 'hourly', 'absent'] as const;
+const SPECIALS = [
+  'reboot',
+  'yearly',
+  'annually',
+  'monthly',
+  'weekly',
+  'daily',
+  'midnight',
+  'hourly',
+  'absent',
+] as const;
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
-const MONTHS = ['january', 'february', 'march', 'april', 'may', 'june', 'july', 'august', 'september', 'october', 'november', 'december'];
+const MONTHS = [
+  'january',
+  'february',
+  'march',
+  'april',
+  'may',
+  'june',
+  'july',
+  'august',
+  'september',
+  'october',
+  'november',
+  'december',
+];
 
 /** An empty list stands for `*`. `names` count up from `low`. */
-function timesOf(reader: ParameterReader, field: string, low: number, high: number, names: string[] = []): string[] | undefined {
+function timesOf(
+  reader: ParameterReader,
+  field: string,
+  low: number,
+  high: number,
+  names: string[] = [],
+): string[] | undefined {
   const times = reader.texts(field);
   if (times?.some((time) => time === '*' || time === 'absent')) return [];
   return times?.map((time) => {

@@ -12,7 +12,13 @@ function validate(resource: Resource): FlatFileSpec {
   const ensure = reader.presence(['ip', 'host_aliases', 'comment', 'target']);
   const name = reader.singleLine('name') ?? reader.missing('name');
   // A name that is already in the file can be removed however odd it is.
-  if (ensure !== 'absent' && !name.replace(/\.$/, '').split('.').every((label) => /^\w([\w-]*\w)?$/.test(label))) {
+  if (
+    ensure !== 'absent' &&
+    !name
+      .replace(/\.$/, '')
+      .split('.')
+      .every((label) => /^\w([\w-]*\w)?$/.test(label))
+  ) {
     throw reader.invalid('name', 'Invalid host name');
   }
   const ip = reader.text('ip');

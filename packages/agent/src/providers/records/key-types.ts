@@ -1,6 +1,13 @@
 import type { ParameterReader } from '../parameter-reader.ts';
 
-const CERTIFIABLE = ['ssh-dss', 'ssh-rsa', 'ssh-ed25519', 'ecdsa-sha2-nistp256', 'ecdsa-sha2-nistp384', 'ecdsa-sha2-nistp521'];
+const CERTIFIABLE = [
+  'ssh-dss',
+  'ssh-rsa',
+  'ssh-ed25519',
+  'ecdsa-sha2-nistp256',
+  'ecdsa-sha2-nistp384',
+  'ecdsa-sha2-nistp521',
+];
 
 export const KEY_TYPES: readonly string[] = [
   ...CERTIFIABLE,

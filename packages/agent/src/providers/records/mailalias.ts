@@ -29,7 +29,8 @@ function parseAlias(text: string): Row {
   const listed = file === undefined ? (destination.match(/(?:"[^"]*"|[^,])+/g) ?? []) : [];
   const recipient = listed.map((item) => unquoted(item.trim())).filter(Boolean);
   // Printing would join continued lines, and would quote what is not a single address.
-  const isIntricate = /\n|#/.test(text) || (file === undefined && (recipient.length === 0 || text.includes(':include:')));
+  const isIntricate =
+    /\n|#/.test(text) || (file === undefined && (recipient.length === 0 || text.includes(':include:')));
   return { name: name.trim(), fields: { recipient, file }, verbatim: isIntricate ? text : undefined };
 }
 

@@ -1,7 +1,16 @@
 // What host, sshkey, ssh_authorized_key, mailalias and cron share: each resource is one record of a table of lines.
 import { attributesOf, creation, removal } from '../changes.ts';
 import type { Presence } from '../parameter-reader.ts';
-import { IN_SYNC, type Attributes, type Awaitable, type Change, type Plan, type Provider, type Resource, type Undo } from '../provider.ts';
+import {
+  IN_SYNC,
+  type Attributes,
+  type Awaitable,
+  type Change,
+  type Plan,
+  type Provider,
+  type Resource,
+  type Undo,
+} from '../provider.ts';
 import { RecordTables, type Entry, type Field, type Fields, type TableFormat } from './record-tables.ts';
 
 export interface RecordSpec {
@@ -52,7 +61,10 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
   }
 
   /** Of several records with one name, the last is managed, and all are removed. */
-  async function locate(spec: Spec, target: string | undefined): Promise<{ home: string; entries: Entry[] } | undefined> {
+  async function locate(
+    spec: Spec,
+    target: string | undefined,
+  ): Promise<{ home: string; entries: Entry[] } | undefined> {
     for (const home of target === undefined ? [] : new Set([target, ...(type.otherTargets?.() ?? [])])) {
       const entries = await entriesFor(spec, home);
       if (entries.length > 0) return { home, entries };
@@ -65,7 +77,9 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
       const comparable = (field: Field): string =>
         (type.unordered?.includes(property) ? itemsOf(field).toSorted() : itemsOf(field)).join('\n');
       const current = entry.fields[property];
-      return comparable(current) === comparable(wanted) ? [] : { property, before: shown(current), after: shown(wanted) };
+      return comparable(current) === comparable(wanted)
+        ? []
+        : { property, before: shown(current), after: shown(wanted) };
     });
   }
 

@@ -83,7 +83,9 @@ export class RecordTables {
     const text = await this.format.read(target);
     if (known?.text === text) return known;
 
-    const lines = splitLines(text).map(withoutEnding).filter((line) => !line.startsWith(HEADER_MARK));
+    const lines = splitLines(text)
+      .map(withoutEnding)
+      .filter((line) => !line.startsWith(HEADER_MARK));
     while (lines.at(-1) === '') lines.pop();
     const table = tableOf(stamp, text, this.format.parse(lines, target));
     this.tables.set(target, table);

@@ -25,7 +25,11 @@ function validate(resource: Resource): KeySpec {
   const user = reader.text('user');
   const target = reader.text('target') === 'absent' ? undefined : reader.absolutePath('target');
   if (user === undefined && target === undefined) reader.missing("'user' or 'target'");
-  const options = reader.allMatching('options', /^[-\w]+(="[^\r\n]*")?$/, `option or option="value", one to an element`);
+  const options = reader.allMatching(
+    'options',
+    /^[-\w]+(="[^\r\n]*")?$/,
+    `option or option="value", one to an element`,
+  );
   return {
     name: reader.singleLine('name') ?? reader.missing('name'),
     ensure: reader.presence(['type', 'key', 'user', 'target', 'options']),

@@ -6,14 +6,19 @@ import type { ServiceManager, ServiceSpec } from './manager.ts';
 /** Runs a command from a manifest. The message leaves the command out, as it may hold a secret. */
 export async function runOwnCommand(action: string, { name }: ServiceSpec, command: string): Promise<void> {
   const { status, stdout } = await runCommand(['/bin/sh', '-c', command], { combine: true, keepLocale: true });
-  if (status !== 0) throw problem('command-failed', `Could not ${action} ${name}: the command returned ${status}: ${stdout.trim()}`);
+  if (status !== 0)
+    throw problem('command-failed', `Could not ${action} ${name}: the command returned ${status}: ${stdout.trim()}`);
 }
 
 async function findProcess({ pattern, binary, name }: ServiceSpec): Promise<number | undefined> {
-  const rows = (await commandOutput(['ps', '-efww'])).split('\n').slice(1).filter(Boolean).map((line) => {
-    const [, pid, parent] = line.trim().split(/\s+/);
-    return { line, pid: Number(pid), parent: Number(parent) };
-  });
+  const rows = (await commandOutput(['ps', '-efww']))
+    .split('\n')
+    .slice(1)
+    .filter(Boolean)
+    .map((line) => {
+      const [, pid, parent] = line.trim().split(/\s+/);
+      return { line, pid: Number(pid), parent: Number(parent) };
+    });
   // Our own command line, and those of the shells above us, may well mention the service.
   const parents = new Map(rows.map(({ pid, parent }) => [pid, parent]));
   const ours = new Set<number>();
@@ -26,7 +31,8 @@ export const baseManager: ServiceManager = {
   name: 'base',
   isRunning: async (spec) => (await findProcess(spec)) !== undefined,
   start: (spec) => {
-    if (spec.binary === undefined) throw problem('missing-parameter', 'Services must specify a start command or a binary');
+    if (spec.binary === undefined)
+      throw problem('missing-parameter', 'Services must specify a start command or a binary');
     return runOwnCommand('start', spec, spec.binary);
   },
   stop: async (spec) => {

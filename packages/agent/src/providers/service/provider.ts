@@ -97,12 +97,20 @@ async function plan(spec: DeclaredService): Promise<Plan> {
       await settleBoot(spec);
     };
     const event = ensure === 'running' ? 'service_started' : 'service_stopped';
-    changes.push({ property: 'ensure', before: state, after: ensure, event, cancelsRefresh: ensure === 'running', apply });
+    changes.push({
+      property: 'ensure',
+      before: state,
+      after: ensure,
+      event,
+      cancelsRefresh: ensure === 'running',
+      apply,
+    });
   } else if (enable && bootState && !meets(bootState, enable)) {
     const event = enable === 'true' ? 'service_enabled' : 'service_disabled';
     changes.push({ property: 'enable', before: bootState, after: enable, event, apply: () => settleBoot(spec) });
   }
-  const declare = (fields: Parameters<typeof attributesOf>[0]): Attributes => new Map([...access, ...attributesOf(fields)]);
+  const declare = (fields: Parameters<typeof attributesOf>[0]): Attributes =>
+    new Map([...access, ...attributesOf(fields)]);
   // Nothing that a manifest can say unmasks a unit without enabling or starting it.
   const keepsMask = enable === 'mask' && bootState !== 'mask' && bootState !== 'true';
   const before = declare({ ensure: state, enable: bootState === 'fixed' ? undefined : bootState });
@@ -145,7 +153,8 @@ const unitSpec = (name: string): ServiceSpec => ({
 
 export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredService> => ({
   nameFor: (spec) => managerOf(spec).name,
-  unsuitable: ({ provider }) => (provider === 'systemd' && !which('systemctl') ? 'the command systemctl is missing' : undefined),
+  unsuitable: ({ provider }) =>
+    provider === 'systemd' && !which('systemctl') ? 'the command systemctl is missing' : undefined,
   validate: (resource) => validate(resource, log),
   plan,
   refresh,

@@ -59,6 +59,13 @@ export const systemdManager: ServiceManager = {
 
 /** Templates are left out: only their instances can run. */
 export async function serviceUnits(): Promise<string[]> {
-  const listing = await commandOutput(['systemctl', 'list-unit-files', '--type=service', '--full', '--no-legend', '--no-pager']);
+  const listing = await commandOutput([
+    'systemctl',
+    'list-unit-files',
+    '--type=service',
+    '--full',
+    '--no-legend',
+    '--no-pager',
+  ]);
   return Array.from(listing.matchAll(/^(\S*[^@\s]\.service)\s+(?!alias)\S/gm), ([, unit = '']) => unit);
 }

@@ -45,14 +45,20 @@ export function withLine(text: string, rule: LineRule): string {
   const replaced = otherMatches(rule, lines).length;
   if (replaced > 0) {
     refuseAmbiguity(rule, rule.match, rule.replaceAll ? 1 : replaced);
-    return joinLines(lines.map((line) => (finds(rule.match, line) ? wanted : line)), text);
+    return joinLines(
+      lines.map((line) => (finds(rule.match, line) ? wanted : line)),
+      text,
+    );
   }
   const anchors = lines.flatMap((line, index) => (finds(rule.after, line) ? [index] : []));
   if (anchors.length === 0) return joinLines([...lines, wanted], text);
   // Beside `match`, `after` is only a fallback, and its first line is taken without complaint.
   if (!rule.match) refuseAmbiguity(rule, rule.after, anchors.length);
   const places = new Set(rule.match ? anchors.slice(0, 1) : anchors);
-  return joinLines(lines.flatMap((line, index) => (places.has(index) ? [line, wanted] : [line])), text);
+  return joinLines(
+    lines.flatMap((line, index) => (places.has(index) ? [line, wanted] : [line])),
+    text,
+  );
 }
 
 const isUnwanted = (rule: LineRule, line: string): boolean =>

@@ -49,7 +49,7 @@ export function readTextFile(file: string, encoding: TextEncoding = 'utf8'): str
 }
 
 function overwrite(descriptor: number, bytes: Buffer): void {
-  for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done, bytes.length - done, done);
+  for (let done = 0; done < bytes.length;) done += fs.writeSync(descriptor, bytes, done, bytes.length - done, done);
   fs.ftruncateSync(descriptor, bytes.length);
 }
 

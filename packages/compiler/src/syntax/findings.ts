@@ -49,7 +49,8 @@ export class Findings {
   add({ code, message, at, hint, opened }: Finding): void {
     if (++this.errors > MAX_FINDINGS_OF_A_SEVERITY) return;
     const { source } = this;
-    const related = opened && [{ label: 'opened', at: { source, offset: opened.offset, length: opened.length } }];
+    const isElsewhere = opened && source.lineAt(opened.offset) !== source.lineAt(at.offset);
+    const related = isElsewhere ? [{ label: 'opened', at: { source, offset: opened.offset, length: 1 } }] : undefined;
     const span = { source, offset: at.offset, length: at.length };
     this.diagnostics.push(errorDiagnostic(code, message, { at: span, hint, related }));
   }

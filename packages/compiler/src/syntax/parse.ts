@@ -1,5 +1,5 @@
-import { messageOf, Source, type Diagnostic } from '@bunraku/values';
-import type { Expression, Manifest, Template } from './ast.ts';
+import { messageOf, parseJson, Source, type Diagnostic } from '@bunraku/values';
+import type { Heredoc, Manifest, Template } from './ast.ts';
 import { checkTree } from './checks/check-tree.ts';
 import { FatalFinding, Findings } from './findings.ts';
 import { UnexpectedToken } from './grammar/base.ts';
@@ -19,8 +19,9 @@ const MAX_EMBEDDING = 16;
 let grammar: Grammar | undefined;
 
 function readTree(source: Source, language: Language, findings: Findings): Template {
-  const { tokens, failure } = tokenize(source.text, language, findings);
+  // First, because building the grammar numbers the token types.
   grammar ??= Grammar.build();
+  const { tokens, failure } = tokenize(source.text, language, findings);
   try {
     return grammar.run(grammar[language], tokens, findings);
   } catch (error) {
@@ -31,14 +32,14 @@ function readTree(source: Source, language: Language, findings: Findings): Templ
 
 function parse(source: Source, language: Language, embedding: number): ParseResult<Template> {
   const findings = new Findings(source);
-  const checkText = (node: Expression): void => {
-    if (node.kind !== 'heredoc' || node.text.kind !== 'string') return;
+  const checkHeredoc = (node: Heredoc): void => {
+    if (node.text.kind !== 'string') return;
     const fault = heredocFault(node.syntax, node.text.value, embedding + 1);
     if (fault !== undefined) findings.error('invalid-heredoc-text', node.text, fault);
   };
   try {
     const tree = readTree(source, language, findings);
-    checkTree(tree, language, findings, checkText);
+    checkTree(tree, language, findings, checkHeredoc);
     if (!findings.hasErrors) return { tree, diagnostics: findings.diagnostics };
   } catch (error) {
     if (!(error instanceof FatalFinding)) throw error;
@@ -55,7 +56,7 @@ function faultIn(format: string | undefined, text: string, embedding: number): s
   switch (format) {
     case 'json':
       try {
-        JSON.parse(text);
+        parseJson(new Source(undefined, text));
         return undefined;
       } catch (error) {
         return messageOf(error);

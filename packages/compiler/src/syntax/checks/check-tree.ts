@@ -1,4 +1,4 @@
-import type { Expression, Template } from '../ast.ts';
+import type { Expression, Heredoc, Template } from '../ast.ts';
 import { forEachChild, visitParameters } from '../children.ts';
 import { nestedTooDeeply, type Findings } from '../findings.ts';
 import type { Language } from '../lexer/tokenize.ts';
@@ -24,12 +24,12 @@ function allNodes({ parameters = [], body }: Template): Expression[] {
   return nodes;
 }
 
-/** What Puppet checks before it evaluates anything. `checkText` judges the text that literals hold. */
+/** What Puppet checks before it evaluates anything. */
 export function checkTree(
   tree: Template,
   language: Language,
   findings: Findings,
-  checkText: (node: Expression) => void,
+  checkHeredoc: (node: Heredoc) => void,
 ): void {
   const nodes = allNodes(tree);
   const levels = new Map<Expression, Level>();
@@ -41,7 +41,7 @@ export function checkTree(
   for (const node of nodes) {
     if (node.kind === 'class') place(node.body.statements, 'class');
     if (isDefinition(node)) checkDefinition(node, levels.get(node) ?? 'inner', findings);
-    else if (node.kind === 'heredoc' || node.kind === 'regex') checkText(node);
+    else if (node.kind === 'heredoc') checkHeredoc(node);
     else checkExpression(node, findings);
   }
 }

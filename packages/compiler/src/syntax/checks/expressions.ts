@@ -3,6 +3,7 @@ import type { Findings } from '../findings.ts';
 import { checkParameters } from './definitions.ts';
 import { checkUnusedValues } from './effects.ts';
 import { isDefinition, labelOf } from './labels.ts';
+import { patternFault } from './pattern.ts';
 
 const VARIABLE_NAME = /^(?:(?:::)?(?:[a-z]\w*::)*[a-z_]\w*|0|[1-9]\d*)$/;
 const QUERY_TERMS: ReadonlySet<string> = new Set(['variable', 'word', 'integer', 'float', 'string', 'boolean']);
@@ -132,6 +133,11 @@ export function checkExpression(node: Expression, findings: Findings): void {
   switch (node.kind) {
     case 'variable':
       return checkVariable(node, findings);
+    case 'regex': {
+      const fault = patternFault(node.pattern);
+      if (fault) findings.error('invalid-regexp', node, `Invalid regular expression: ${fault}`);
+      return;
+    }
     case 'interpolation':
       for (const part of node.parts) if (typeof part !== 'string') checkHasValue(part, findings);
       return;

@@ -1,4 +1,4 @@
-import { EmbeddedActionsParser, type IParserErrorMessageProvider, type TokenType } from 'chevrotain';
+import { createToken, EmbeddedActionsParser, type IParserErrorMessageProvider, type TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
 import { FatalFinding, MAX_NESTING, nestedTooDeeply, type Findings } from '../findings.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
@@ -22,6 +22,13 @@ const EXPECTATIONS: IParserErrorMessageProvider = {
   buildNotAllInputParsedMessage: () => '',
 };
 
+/** Creating one token that belongs to every type numbers them all, and links them to their categories, in one pass. */
+function vocabulary(): TokenType[] {
+  const types = Object.values(Tokens);
+  createToken({ name: 'any', categories: types });
+  return types;
+}
+
 /**
  * What the rules share. Chevrotain runs each rule once with dummy tokens to record the grammar, so whatever
  * inspects a result or has an effect is wrapped in `ACTION`.
@@ -32,7 +39,12 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
 
   constructor() {
     // One token of lookahead, with a gate where that is not enough, keeps construction cheap.
-    super(Object.values(Tokens), { lookaheadStrategy: new NextTokenStrategy(), maxLookahead: 1, skipValidations: true, errorMessageProvider: EXPECTATIONS });
+    super(vocabulary(), {
+      lookaheadStrategy: new NextTokenStrategy(),
+      maxLookahead: 1,
+      skipValidations: true,
+      errorMessageProvider: EXPECTATIONS,
+    });
   }
 
   /** Throws `UnexpectedToken` or `FatalFinding`. */

@@ -59,7 +59,15 @@ export class NextTokenStrategy implements ILookaheadStrategy {
     };
   }
 
-  buildLookaheadForOptional({ rule, prodOccurrence, prodType }: { rule: Rule; prodOccurrence: number; prodType: string }) {
+  buildLookaheadForOptional({
+    rule,
+    prodOccurrence,
+    prodType,
+  }: {
+    rule: Rule;
+    prodOccurrence: number;
+    prodType: string;
+  }) {
     const { types } = this.ofSequence(find(rule, OPTIONAL_CLASSES[prodType], prodOccurrence)!);
     return function (this: BaseParser): boolean {
       return types.has((this as Peeking).LA(1).tokenTypeIdx);
@@ -85,7 +93,9 @@ export class NextTokenStrategy implements ILookaheadStrategy {
     if (production instanceof Alternation) {
       return production.definition.map((alternative) => this.addBeginning(alternative, types)).includes(true);
     }
-    const inner = this.ofSequence(production instanceof NonTerminal ? production.referencedRule : (production as Sequence));
+    const inner = this.ofSequence(
+      production instanceof NonTerminal ? production.referencedRule : (production as Sequence),
+    );
     for (const type of inner.types) types.add(type);
     return inner.mayBeEmpty || production instanceof Option || production instanceof Repetition;
   }

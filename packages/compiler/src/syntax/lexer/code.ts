@@ -74,6 +74,16 @@ function skipBlockComment(cursor: Cursor): void {
   cursor.position = end + 2;
 }
 
+function startNextLine(cursor: Cursor): void {
+  const { position, afterHeredocs } = cursor;
+  if (afterHeredocs !== 0 && afterHeredocs <= position) {
+    const message = 'A string, a comment or template text runs on from a line that opens a heredoc';
+    throw cursor.failure('invalid-heredoc', cursor.span(afterHeredocs), message, 'Begin it after the end tag.');
+  }
+  cursor.lineStart = cursor.position = afterHeredocs || position + 1;
+  cursor.afterHeredocs = 0;
+}
+
 function startsItsLine({ text, position, lineStart }: Cursor): boolean {
   let before = position;
   while (before > lineStart && (isBlank(text[before - 1]) || text[before - 1] === '\r')) before--;
@@ -96,9 +106,7 @@ export function readCode(cursor: Cursor): void {
       cursor.take(BLANKS);
       return;
     case '\n':
-      cursor.lineStart = cursor.position = Math.max(start + 1, cursor.afterHeredocs);
-      cursor.afterHeredocs = 0;
-      return;
+      return startNextLine(cursor);
     case '#':
       cursor.take(COMMENT);
       return;

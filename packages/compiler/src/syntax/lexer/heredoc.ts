@@ -24,8 +24,12 @@ interface EndLine {
 function readHeader(cursor: Cursor): Header {
   const start = cursor.position;
   const close = cursor.text.indexOf(')', start);
-  const invalid = (message: string): FatalFinding =>
-    cursor.failure('invalid-heredoc', cursor.span(start, 2), message, 'A heredoc begins @(TAG[:syntax][/escapes]).');
+  const invalid = (message: string): FatalFinding => {
+    const hint = 'A heredoc begins @(TAG[:syntax][/escapes]), all on one line.';
+    const opened = cursor.span(start, 2);
+    const at = close === -1 ? opened : cursor.span(close);
+    return new FatalFinding({ code: 'invalid-heredoc', message, at, hint, opened });
+  };
   if (close === -1) throw invalid("Unclosed parenthesis after '@('");
   const match = HEADER.exec(cursor.text.slice(start, close + 1));
   if (!match) throw invalid('Invalid heredoc header');

@@ -90,12 +90,20 @@ function readLiteralText(cursor: Cursor, rules: TextRules): string {
 }
 
 /** In `${name}`, `${name[…]}` and `${name.f}` the first word is a variable, even if it is a keyword or a number. */
-function promoteLeadingWord({ tokens }: Cursor, index: number): void {
+function promoteLeadingWord({ tokens, findings }: Cursor, index: number): void {
   const first = tokens[index];
   const following = tokens[index + 1]?.tokenType;
   if (!first || (following && following !== Tokens.Dot && following !== Tokens.OpenBracket)) return;
   const type = first.tokenType;
-  if (type === Tokens.Name || type === Tokens.Word || type === Tokens.Number || type === KEYWORDS.get(first.image)) {
+  if (type === Tokens.Boolean) {
+    const message = `'${first.image}' cannot begin an interpolation`;
+    findings.error('illegal-variable-name', first, message, `Write \${(${first.image})}.`);
+  } else if (
+    type === Tokens.Name ||
+    type === Tokens.Word ||
+    type === Tokens.Number ||
+    type === KEYWORDS.get(first.image)
+  ) {
     tokens[index] = makeToken(Tokens.Variable, first.image, first.offset, first.length);
   }
 }

@@ -1,10 +1,11 @@
-import { createToken, type IToken, type TokenType } from 'chevrotain';
+import type { IToken, TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
 
 /** `image` is what the token means: a string's text after escapes, a variable's name without its `$`. */
 export interface Token extends IToken, Located {}
 
-const define = (name: string, ...categories: TokenType[]): TokenType => createToken({ name, categories });
+/** Chevrotain completes these when the grammar is built; `createToken` would do that work at import time. */
+const define = (name: string, ...categories: TokenType[]): TokenType => ({ name, CATEGORIES: categories });
 
 const AttributeName = define('an attribute name');
 const AttributeArrow = define("'=>'");

@@ -1,0 +1,5 @@
+/** The bundler imports a style sheet as its text. */
+declare module '*.css' {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,55 @@
+/** What the console withholds. Sites keep secrets in plain strings too, so hiding Sensitive values is not enough. */
+import { isFields, type Fields } from './loose.ts';
+
+export const REDACTED = '[redacted]';
+
+const SECRET_NAME =
+  /pass(?:word|wd|phrase|$|_)|secret|token|credential|private|user_?-?data|(?:^|[_.-])(?:key|pw|psk|salt)$|(?:api|access)_?key/i;
+
+const MAX_DEPTH = 32;
+
+/** A catalog may hold a secret in any parameter, so only these have their values shown. */
+const HARMLESS_PARAMETERS: ReadonlySet<string> = new Set(
+  [
+    'before require notify subscribe stage tag alias noop schedule loglevel',
+    'ensure name path target owner group mode recurse purge force replace backup links show_diff',
+    'enable provider hasstatus hasrestart refreshonly creates cwd timeout user',
+    'uid gid groups home shell managehome system order ip host_aliases minute hour weekday month monthday',
+  ].flatMap((line) => line.split(' ')),
+);
+
+export const withoutUrlPasswords = (text: string): string =>
+  text.replaceAll(/(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g, `$1${REDACTED}@`);
+
+/** A value without its Sensitive parts, whatever has a secret's name, private keys, and passwords in URLs. */
+export function redact(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string') return value.includes('PRIVATE KEY-----') ? REDACTED : withoutUrlPasswords(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === MAX_DEPTH) return '[nested too deeply]';
+  if (!isFields(value)) return (value as unknown[]).map((item) => redact(item, depth + 1));
+  // A Deferred value's arguments, or the pairs of a hash with odd keys, have no names to judge by.
+  if (typeof value.__ptype === 'string') return value.__ptype === 'Sensitive' ? REDACTED : `[${value.__ptype}]`;
+  const entries = Object.entries(value);
+  return Object.fromEntries(
+    entries.map(([name, item]) => [name, SECRET_NAME.test(name) ? REDACTED : redact(item, depth + 1)]),
+  );
+}
+
+/** A resource's parameters: the harmless ones with their values, and the rest by name. */
+export function splitParameters(
+  parameters: Fields,
+  sensitive: readonly unknown[],
+): { shown: Fields; hidden: string[] } {
+  const isShown = (name: string): boolean => HARMLESS_PARAMETERS.has(name) && !sensitive.includes(name);
+  const shown = Object.entries(parameters).filter(([name]) => isShown(name));
+  return {
+    shown: Object.fromEntries(shown.map(([name, value]) => [name, redact(value)])),
+    hidden: Object.keys(parameters).filter((name) => !isShown(name)),
+  };
+}
+
+/** With `show_diff`, an agent logs the content of the files that it changes. */
+export function redactMessage(message: string): string {
+  const diff = message.search(/^(?:--- .*\n\+\+\+ |@@ -\d)/m);
+  return withoutUrlPasswords(diff < 0 ? message : `${message.slice(0, diff)}[file differences are not shown]`.trim());
+}

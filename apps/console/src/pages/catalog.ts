@@ -1,0 +1,50 @@
+import { promisify } from 'node:util';
+import zlib from 'node:zlib';
+import { fieldsOf, itemsOf, numberOf, textOf } from '../data/loose.ts';
+import { splitParameters } from '../data/secrets.ts';
+import { searched } from '../page.ts';
+import { formatCount } from '../view/format.ts';
+import { html } from '../view/html.ts';
+import { pager, parameterList, place, searchBox, table } from '../view/parts.ts';
+import { nodeTab } from './node-frame.ts';
+
+export const catalogPage = nodeTab('Catalog', async (visit, node) => {
+  const gzipped = await visit.store.nodes.catalog(node.name);
+  const catalog = fieldsOf(gzipped && JSON.parse((await promisify(zlib.gunzip)(gzipped)).toString()));
+  const all = itemsOf(catalog.resources)
+    .map(fieldsOf)
+    .map((resource) => {
+      const { shown, hidden } = splitParameters(fieldsOf(resource.parameters), itemsOf(resource.sensitive_parameters));
+      return {
+        reference: `${textOf(resource.type)}[${textOf(resource.title)}]`,
+        file: textOf(resource.file),
+        line: numberOf(resource.line),
+        tags: itemsOf(resource.tags).map(textOf),
+        parameters: shown,
+        hiddenParameters: hidden,
+      };
+    });
+  const resources = await searched(visit, all, ({ reference, file, tags }) => [reference, file, ...tags].join(' '));
+  const version = textOf(catalog.version);
+  return {
+    data: { version, classes: itemsOf(catalog.classes), ...resources },
+    body: () =>
+      html`<div class="heading">
+          <p class="quiet">
+            ${gzipped && `Version ${version}, ${formatCount(all.length)} resources. Values that could be secrets are hidden.`}
+          </p>
+          ${searchBox(visit, 'Type, title, tag or file')}
+        </div>
+        ${table(resources.rows, gzipped ? 'No resource matches.' : 'No catalog has been compiled for this node.', [
+          { heading: 'Resource', style: 'half', cell: (row) => [row.reference, place(row.file, row.line)] },
+          {
+            heading: 'Parameters',
+            cell: ({ parameters, hiddenParameters: hidden }) => [
+              parameterList(parameters),
+              hidden.length > 0 && html`<div class="place">Hidden: ${hidden.join(', ')}</div>`,
+            ],
+          },
+        ])}
+        ${pager(visit, resources)}`,
+  };
+});

@@ -1,0 +1,91 @@
+/** Charts as inline SVG. Positions are percentages, so a chart fills any width while its text keeps its size. */
+import { formatSeconds, formatTime } from './format.ts';
+import { html, type Html } from './html.ts';
+
+export interface Series<Point> {
+  readonly label: string;
+  /** A class in the style sheet. */
+  readonly colour: string;
+  value(point: Point): number;
+}
+
+export interface TimeChart<Point> {
+  readonly title: string;
+  readonly series: readonly Series<Point>[];
+  /** For counts, whose axis has no fractions. */
+  readonly whole?: boolean;
+  readonly format: (value: number) => string;
+}
+
+const percent = (share: number): string => `${(share * 100).toFixed(2)}%`;
+
+/** The smallest round number whose double is at least `highest`. */
+function gridStep(highest: number, whole: boolean): number {
+  const half = Math.max(highest / 2, whole ? 1 : 0.001);
+  const power = 10 ** Math.floor(Math.log10(half));
+  return power * [1, 2, 3, 4, 5, 6, 8, 10].find((factor) => factor * power >= half)!;
+}
+
+/** `points` are oldest first, and there is at least one. */
+export function timeChart<Point extends { receivedAt: number }>(
+  points: readonly Point[],
+  hrefOf: (point: Point) => string,
+  { title, series, whole = false, format }: TimeChart<Point>,
+): Html {
+  const [start, end] = [points[0]!.receivedAt, points.at(-1)!.receivedAt];
+  const step = gridStep(Math.max(...series.flatMap((line) => points.map((point) => line.value(point)))), whole);
+  const x = (point: Point): string => percent(end === start ? 0.5 : (point.receivedAt - start) / (end - start));
+  const y = (value: number): string => percent(1 - Math.max(0, value) / (2 * step));
+
+  const grid = [0, step, 2 * step].map(
+    (value) =>
+      html`<line class="grid" x2="100%" y1="${y(value)}" y2="${y(value)}" />
+        <text x="-8" y="${y(value)}" dy="4" text-anchor="end">${format(value)}</text>`,
+  );
+  const draw = (line: Series<Point>): Html => {
+    const at = (point: Point): string => y(line.value(point));
+    const segments = points.slice(1).map((to, index) => {
+      const from = points[index]!;
+      return html`<line x1="${x(from)}" y1="${at(from)}" x2="${x(to)}" y2="${at(to)}" />`;
+    });
+    const dots = points.map((point) => {
+      const tip = html`<title>${line.label}: ${format(line.value(point))} at ${formatTime(point.receivedAt)}</title>`;
+      return html`<a href="${hrefOf(point)}" tabindex="-1"
+        ><circle cx="${x(point)}" cy="${at(point)}" r="2.5">${tip}</circle></a
+      >`;
+    });
+    return html`<g class="series ${line.colour}">${segments}${dots}</g>`;
+  };
+  const legend = series.length > 1 && series.map((line) => html`<span class="key ${line.colour}">${line.label}</span>`);
+  const label = (time: number): string => formatTime(time).slice(5, 16);
+  return html`<figure class="card chart">
+    <figcaption>${title}${legend}</figcaption>
+    <svg role="img" aria-label="${title}">
+      ${grid}${series.map(draw)}
+      <text y="100%" dy="20">${label(start)}</text>
+      <text x="100%" y="100%" dy="20" text-anchor="end">${label(end)} UTC</text>
+    </svg>
+  </figure>`;
+}
+
+const MAX_BARS = 12;
+
+/** `times` are longest first. */
+export function timeBars(title: string, times: readonly { name: string; seconds: number }[]): Html {
+  if (times.length === 0) return html``;
+  const rest = times.slice(MAX_BARS).reduce((sum, { seconds }) => sum + seconds, 0);
+  const shown = times.length > MAX_BARS ? [...times.slice(0, MAX_BARS), { name: 'others', seconds: rest }] : times;
+  const longest = Math.max(...shown.map(({ seconds }) => seconds));
+  const bars = shown.map(
+    ({ name, seconds }) =>
+      html`<span>${name}</span>
+        <svg aria-hidden="true">
+          <rect width="${percent(Math.max(0.005, seconds / longest))}" height="100%" rx="2" />
+        </svg>
+        <span class="number quiet">${formatSeconds(seconds)}</span>`,
+  );
+  return html`<figure class="card">
+    <figcaption>${title}</figcaption>
+    <div class="bars">${bars}</div>
+  </figure>`;
+}

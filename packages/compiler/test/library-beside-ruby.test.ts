@@ -46,6 +46,9 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
     const names = [
       'a',
       'a.y',
+      'b.z',
+      'm/z.z',
+      'z/a.y',
       'B.y',
       '.h.y',
       'm/a.y',
@@ -65,6 +68,9 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
       'm',
       '{z,m}',
       '{m*,{a,B}.y}',
+      '*.{z,y}',
+      '{m/n,z}',
+      '{c,b,a}.y',
       '?.y',
       '[a-m]*',
       '[!a]*',
@@ -72,7 +78,7 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
       '\\[x\\].y',
       'a.y',
     );
-    const patterns = fc.sample(fc.array(segment, { minLength: 1, maxLength: 3 }), { seed: 2, numRuns: 600 });
+    const patterns = fc.sample(fc.array(segment, { minLength: 1, maxLength: 3 }), { seed: 2, numRuns: 2000 });
     const inputs = patterns
       .filter((parts) => parts.filter((part) => part === '**').length < 2)
       .map((parts) => [root, ...parts].join('/'));

@@ -37,24 +37,43 @@ function listFolder(folder: string): readonly fs.Dirent[] {
   }
 }
 
-function walk(files: FileCache, at: string, segments: readonly string[]): string[] {
-  const [segment, ...rest] = segments;
-  if (segment === undefined) return files.isFile(at) ? [at] : [];
-  if (!/[*?[]/.test(segment)) return walk(files, `${at}/${segment.replaceAll(/\\(.)/g, '$1')}`, rest);
+/** Cuts at the slashes that are not between braces. */
+function segmentsOf(pattern: string): string[] {
+  const segments = [''];
+  let depth = 0;
+  for (const [token] of pattern.matchAll(/\\?./gs)) {
+    if (token === '{') depth++;
+    else if (token === '}' && depth > 0) depth--;
+    segments.push(token === '/' && depth === 0 ? '' : segments.pop()! + token);
+  }
+  return segments.filter(Boolean);
+}
+
+function walk(files: FileCache, at: string, segments: readonly string[], isDeep: boolean): string[] {
+  const [first, second] = segments;
+  if (first === undefined) return files.isFile(at) ? [at] : [];
+  const recurs = first === '**' && second !== undefined;
+  const segment = recurs ? second : first;
+  const rest = segments.slice(recurs ? 2 : 1);
+  const choices = expandBraces(segment);
+  if (recurs && segment === '**') return walk(files, at, segments.slice(1), isDeep);
+  // From `**` on, alternatives within a name come in the folder's order and not their own.
+  if (choices[0] !== segment && (!(isDeep || recurs) || segment.includes('/'))) {
+    return expandBraces(segments.join('/')).flatMap((plain) => walk(files, at, segmentsOf(plain), isDeep));
+  }
+  if (!/[*?[{]/.test(first)) return walk(files, `${at}/${first.replaceAll(/\\(.)/g, '$1')}`, rest, isDeep);
+  const matchers = choices.map(segmentMatcher);
   const entries = files.isDirectory(at || '/') ? files.read(at || '/', listFolder)! : [];
-  const isRecursive = segment === '**' && rest.length > 0;
-  if (isRecursive && rest[0] === '**') return walk(files, at, rest);
-  const matcher = segmentMatcher(isRecursive ? rest[0]! : segment);
   return entries.flatMap((entry) => {
     const inside = `${at}/${entry.name}`;
-    const here = matcher.test(entry.name) ? walk(files, inside, isRecursive ? rest.slice(1) : rest) : [];
+    const here = matchers.some((matcher) => matcher.test(entry.name))
+      ? walk(files, inside, rest, isDeep || recurs)
+      : [];
     // `**` enters neither hidden folders nor links, so it cannot loop.
-    const descends = isRecursive && entry.isDirectory() && !entry.name.startsWith('.');
-    return descends ? [...here, ...walk(files, inside, segments)] : here;
+    const descends = recurs && entry.isDirectory() && !entry.name.startsWith('.');
+    return descends ? [...here, ...walk(files, inside, segments, true)] : here;
   });
 }
 
 /** The files that match an absolute pattern. */
-export function glob(files: FileCache, pattern: string): string[] {
-  return expandBraces(pattern).flatMap((plain) => walk(files, '', plain.split('/').filter(Boolean)));
-}
+export const glob = (files: FileCache, pattern: string): string[] => walk(files, '', segmentsOf(pattern), false);

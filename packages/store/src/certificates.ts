@@ -117,6 +117,11 @@ export class CertificateRequests {
     return this.database.sql.selectFrom('certificate_requests').selectAll().orderBy('name').execute();
   }
 
+  async count(): Promise<number> {
+    const requests = this.database.sql.selectFrom('certificate_requests');
+    return (await requests.select((eb) => eb.fn.countAll<number>().as('total')).executeTakeFirstOrThrow()).total;
+  }
+
   /** False, with nothing changed, if the name already has a request. */
   add(name: string, pem: string): Promise<boolean> {
     return this.database.durably(async (transaction) => {

@@ -1,0 +1,4 @@
+export * from './der.ts';
+export * from './extensions.ts';
+export * from './keys.ts';
+export * from './ssl-directory.ts';

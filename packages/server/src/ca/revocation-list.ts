@@ -1,0 +1,108 @@
+import { sign, type KeyObject, type X509Certificate } from 'node:crypto';
+import { childrenOf, fromPem, readDer, Tag, toPem, writeDer, type DerElement } from '@bunraku/catalog/certificates';
+import { BACKDATE_MS, DAY_MS, keyIdentifierOf, normalizeSerial, subjectOf } from './certificate.ts';
+
+// The X.509 library takes time quadratic in a list's length, and fleets revoke tens of thousands of certificates.
+
+/** Long, because a Puppet 7 agent fetches the list once and stops working when its copy expires. */
+export const CRL_LIFETIME_MS = 5 * 365 * DAY_MS;
+
+const LABEL = 'X509 CRL';
+
+export interface Revocation {
+  readonly serial: string;
+  readonly revokedAt: number;
+}
+
+export interface RevocationList {
+  readonly pem: string;
+  readonly issuer: Buffer;
+  readonly issuedAt: number;
+  readonly expiresAt: number;
+  readonly number: bigint;
+  readonly revocations: readonly Revocation[];
+}
+
+const encoded = (hex: string): Buffer => Buffer.from(hex, 'hex');
+const SHA256_WITH_RSA = '300d06092a864886f70d01010b0500';
+const SHA256_WITH_ECDSA = '300a06082a8648ce3d040302';
+const NUMBER_OID = '0603551d14';
+const AUTHORITY_KEY_OID = '0603551d23';
+
+const sequence = (...parts: Buffer[]): Buffer => writeDer(Tag.sequence, parts);
+const extension = (oid: string, value: Buffer): Buffer => sequence(encoded(oid), writeDer(Tag.octetString, [value]));
+
+function writeInteger(hex: string): Buffer {
+  const padded = hex.length % 2 === 1 ? `0${hex}` : /^[0-7]/.test(hex) ? hex : `00${hex}`;
+  return writeDer(Tag.integer, [encoded(padded)]);
+}
+
+function writeTime(time: number): Buffer {
+  const text = new Date(time).toISOString().replaceAll(/[-T:]|\.\d+/g, '');
+  return text < '2050'
+    ? writeDer(Tag.utcTime, [Buffer.from(text.slice(2))])
+    : writeDer(Tag.generalizedTime, [Buffer.from(text)]);
+}
+
+function readTime({ tag, content }: DerElement): number {
+  const text = content.toString();
+  const full = tag === Tag.generalizedTime ? text : `${text < '50' ? 20 : 19}${text}`;
+  return Date.parse(full.replace(/^(....)(..)(..)(..)(..)(..)/, '$1-$2-$3T$4:$5:$6'));
+}
+
+export function signRevocationList(
+  { certificate, key }: { certificate: X509Certificate; key: KeyObject },
+  { issuedAt, number, revocations }: Pick<RevocationList, 'issuedAt' | 'number' | 'revocations'>,
+): string {
+  const algorithm = encoded(key.asymmetricKeyType === 'ec' ? SHA256_WITH_ECDSA : SHA256_WITH_RSA);
+  const entries = revocations.map(({ serial, revokedAt }) => sequence(writeInteger(serial), writeTime(revokedAt)));
+  const keyIdentifier = keyIdentifierOf(certificate);
+  const extensions = sequence(
+    ...(keyIdentifier ? [extension(AUTHORITY_KEY_OID, sequence(writeDer(0x80, [keyIdentifier])))] : []),
+    extension(NUMBER_OID, writeInteger(number.toString(16))),
+  );
+  const body = sequence(
+    writeInteger('1'),
+    algorithm,
+    subjectOf(certificate).bytes,
+    writeTime(issuedAt - BACKDATE_MS),
+    writeTime(issuedAt + CRL_LIFETIME_MS),
+    ...(entries.length > 0 ? [writeDer(Tag.sequence, entries)] : []),
+    writeDer(Tag.context0, [extensions]),
+  );
+  const signature = writeDer(Tag.bitString, [Uint8Array.of(0), sign('sha256', body, key)]);
+  return toPem(LABEL, sequence(body, algorithm, signature));
+}
+
+function readRevocationList(der: Buffer): RevocationList {
+  const fields = childrenOf(childrenOf(readDer(der)[0])[0]).filter(({ tag }) => tag !== Tag.integer);
+  const [, issuer, entries] = fields.filter(({ tag }) => tag === Tag.sequence);
+  const [from = 0, until = Infinity] = fields
+    .filter(({ tag }) => tag === Tag.utcTime || tag === Tag.generalizedTime)
+    .map(readTime);
+  const extensions = childrenOf(childrenOf(fields.find(({ tag }) => tag === Tag.context0))[0]).map(childrenOf);
+  const [number] = childrenOf(extensions.find(([oid]) => oid?.bytes.toString('hex') === NUMBER_OID)?.at(-1));
+  return {
+    pem: toPem(LABEL, der),
+    issuer: issuer!.bytes,
+    issuedAt: from + BACKDATE_MS,
+    expiresAt: until,
+    number: BigInt(`0x${number?.content.toString('hex') ?? 0}`),
+    revocations: childrenOf(entries)
+      .map(childrenOf)
+      .map(([serial, time]) => ({
+        serial: normalizeSerial(serial!.content.toString('hex')),
+        revokedAt: readTime(time!),
+      })),
+  };
+}
+
+/** A CA that is not a root hands out its own list together with those of the CAs above it. */
+export function splitRevocationLists(
+  pem: string,
+  issuer: X509Certificate,
+): { own: RevocationList | undefined; others: string } {
+  const lists = fromPem(LABEL, pem).map(readRevocationList);
+  const own = lists.find((list) => list.issuer.equals(subjectOf(issuer).bytes));
+  return { own, others: lists.flatMap((list) => (list === own ? [] : list.pem)).join('') };
+}

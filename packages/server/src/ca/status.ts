@@ -1,0 +1,62 @@
+import { X509Certificate } from 'node:crypto';
+import { fingerprintOf, fromPem } from '@bunraku/catalog/certificates';
+import type { CertificateRecord, RequestRecord, Store } from '@bunraku/store';
+import { alternativeNamesOf, extensionTexts, puppetExtensionsOf } from './certificate.ts';
+
+export interface CertificateStatus {
+  readonly name: string;
+  readonly state: 'requested' | 'signed' | 'revoked';
+  /** SHA-256, of the request while there is no certificate. */
+  readonly fingerprint: string | undefined;
+  readonly alternativeNames: readonly string[];
+  readonly extensions: Readonly<Record<string, string>>;
+  readonly serial?: string;
+  readonly notAfter?: string;
+}
+
+async function ofRequest({ name, pem }: RequestRecord): Promise<CertificateStatus> {
+  // An imported request may be one that we cannot read; it is still listed, so that it can be cleaned.
+  const subject = await (await import('./x509.ts')).readRequest(pem).catch(() => undefined);
+  const [der] = fromPem('CERTIFICATE REQUEST', pem);
+  return {
+    name,
+    state: 'requested',
+    fingerprint: der && fingerprintOf(der),
+    alternativeNames: subject?.alternativeNames ?? [],
+    extensions: extensionTexts(subject?.extensions ?? []),
+  };
+}
+
+function ofCertificate({ name, pem, serial, notAfter, revokedAt }: CertificateRecord): CertificateStatus {
+  const certificate = pem === undefined ? undefined : new X509Certificate(pem);
+  return {
+    name,
+    state: revokedAt === undefined ? 'signed' : 'revoked',
+    fingerprint: certificate?.fingerprint256,
+    alternativeNames: certificate ? alternativeNamesOf(certificate) : [],
+    extensions: certificate ? extensionTexts(puppetExtensionsOf(certificate)) : {},
+    serial,
+    notAfter: new Date(notAfter).toISOString(),
+  };
+}
+
+/** The certificate that a name is known by: its newest that is on file. */
+export async function currentCertificate(store: Store, name: string): Promise<CertificateRecord | undefined> {
+  return (await store.certificates.ofName(name)).find(({ pem }) => pem !== undefined);
+}
+
+export async function statusOf(store: Store, name: string): Promise<CertificateStatus | undefined> {
+  const certificate = await currentCertificate(store, name);
+  if (certificate) return ofCertificate(certificate);
+  const request = await store.requests.get(name);
+  return request && ofRequest(request);
+}
+
+export async function requestStatuses(store: Store): Promise<CertificateStatus[]> {
+  return Promise.all((await store.requests.list()).map(ofRequest));
+}
+
+export async function certificateStatuses(store: Store): Promise<CertificateStatus[]> {
+  const onFile = (await store.certificates.list()).filter(({ pem }) => pem !== undefined);
+  return onFile.filter(({ name }, index) => name !== onFile[index - 1]?.name).map(ofCertificate);
+}

@@ -24,7 +24,9 @@ function* observations(json) {
 /** The first difference in words, or undefined. */
 export function catalogDifference(expectedJson, actualJson) {
   const [expected, actual] = [expectedJson, actualJson].map((json) => new Map(observations(json)));
-  const subject = [...expected.keys(), ...actual.keys()].find((key) => !isDeepStrictEqual(expected.get(key), actual.get(key)));
+  const subject = [...expected.keys(), ...actual.keys()].find(
+    (key) => !isDeepStrictEqual(expected.get(key), actual.get(key)),
+  );
   if (subject === undefined) return undefined;
   const [wanted, got] = [expected, actual].map((catalog) => String(catalog.get(subject) ?? '(absent)'));
   let same = 0;

@@ -27,7 +27,9 @@ const flags = [...positionals, '--confdir', inWork('conf'), '--vardir', inWork('
 function classesIn(folder) {
   const manifests = fs.readdirSync(folder, { recursive: true }).filter((file) => /^\w+\/manifests\/.*\.pp$/.test(file));
   const declarations = manifests.flatMap((file) => [
-    ...fs.readFileSync(path.join(folder, file), 'utf8').matchAll(/^\s*class\s+([a-z][\w:]*)(?=\s*(?:[({]|inherits|$))/gm),
+    ...fs
+      .readFileSync(path.join(folder, file), 'utf8')
+      .matchAll(/^\s*class\s+([a-z][\w:]*)(?=\s*(?:[({]|inherits|$))/gm),
   ]);
   return [...new Set(declarations.map(([, name]) => name))].sort();
 }
@@ -35,7 +37,10 @@ function classesIn(folder) {
 function difference({ name, node, facts, classes = [] }) {
   fs.writeFileSync(inWork('enc.json'), JSON.stringify({ classes }));
   const args = ['compile', node, '--facts', facts, '--enc', inWork('enc.json'), '--render-as', 'json', ...flags];
-  const ours = spawnSync(process.execPath, [beside('../../dist/cli.js'), ...args], { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const ours = spawnSync(process.execPath, [beside('../../dist/cli.js'), ...args], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
   if (ours.status !== 0) return `fails\n${ours.stderr.slice(ours.stderr.indexOf('Error'))}`;
   return catalogDifference(fs.readFileSync(inWork(`puppet/${name}.json`), 'utf8'), ours.stdout);
 }
@@ -46,7 +51,9 @@ const jobs = options.nodes
   : classesIn(options['classes-in']).map((name) => ({ name, node: 'node.example.com', facts, classes: [name] }));
 fs.mkdirSync(options.work, { recursive: true });
 fs.writeFileSync(inWork('jobs.json'), JSON.stringify(jobs));
-execFileSync('ruby', ['-W0', beside('record-catalogs'), inWork('jobs.json'), inWork('puppet'), ...flags], { stdio: 'inherit' });
+execFileSync('ruby', ['-W0', beside('record-catalogs'), inWork('jobs.json'), inWork('puppet'), ...flags], {
+  stdio: 'inherit',
+});
 
 const compiled = jobs.filter(({ name }) => fs.existsSync(inWork(`puppet/${name}.json`)));
 let identical = 0;
@@ -55,5 +62,7 @@ for (const job of compiled) {
   if (found) console.log(`${job.name}: ${found}`);
   else identical++;
 }
-console.log(`${identical} of ${compiled.length} identical; Puppet could not compile ${jobs.length - compiled.length} more`);
+console.log(
+  `${identical} of ${compiled.length} identical; Puppet could not compile ${jobs.length - compiled.length} more`,
+);
 process.exitCode = identical > 0 && identical === compiled.length ? 0 : 1;

@@ -25,7 +25,8 @@ function thrownBy(action: () => unknown) {
 }
 
 /** A process that has ended but has no parent left to collect it still has a folder in /proc. */
-const isAlive = (pid: Value) => fs.existsSync(`/proc/${pid}`) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+const isAlive = (pid: Value) =>
+  fs.existsSync(`/proc/${pid}`) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 const { value: anyValue } = fc.letrec<{ value: Value }>((tie) => ({
   value: fc.oneof(
@@ -38,7 +39,9 @@ const { value: anyValue } = fc.letrec<{ value: Value }>((tie) => ({
     fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }).map(integer),
     fc.double().map((number) => new Float(number)),
     fc.array(tie('value')),
-    fc.array(fc.tuple(fc.oneof(fc.string(), fc.integer(), fc.array(fc.nat())), tie('value'))).map((entries) => new Hash(entries)),
+    fc
+      .array(fc.tuple(fc.oneof(fc.string(), fc.integer(), fc.array(fc.nat())), tie('value')))
+      .map((entries) => new Hash(entries)),
   ),
 }));
 
@@ -58,9 +61,23 @@ describeNeeding(['ruby'], 'values', () => {
 
   test('Ruby sees the right classes, order and encoding', () => {
     const { run } = start();
-    const value = [1, new Float(1), 2n ** 62n, -(2 ** 30), 'é', new Hash([['2', null], [1, true]]), Regexp.of('a+')];
+    const value = [
+      1,
+      new Float(1),
+      2n ** 62n,
+      -(2 ** 30),
+      'é',
+      new Hash([
+        ['2', null],
+        [1, true],
+      ]),
+      Regexp.of('a+'),
+    ];
     expect(run('[arguments[1].inspect, arguments[1][4].encoding.name]', {}, value)).toEqual([
-      '[1, 1.0, 4611686018427387904, -1073741824, "é", {"2"=>nil, 1=>true}, /a+/]'.replaceAll('=>', run('{1=>1}.inspect[2...-2]') as string),
+      '[1, 1.0, 4611686018427387904, -1073741824, "é", {"2"=>nil, 1=>true}, /a+/]'.replaceAll(
+        '=>',
+        run('{1=>1}.inspect[2...-2]') as string,
+      ),
       'UTF-8',
     ]);
   });
@@ -68,7 +85,11 @@ describeNeeding(['ruby'], 'values', () => {
   test('a collection that appears twice is one object, whatever comes before it', () => {
     const shared = ['x'];
     const value = ['a', new Float(2), 2 ** 40, Regexp.of('r'), [], shared, ['x'], shared];
-    expect(start().run('v = arguments[1]; [v[5].equal?(v[7]), v[5].equal?(v[6]), v[7]]', {}, value)).toEqual([true, false, ['x']]);
+    expect(start().run('v = arguments[1]; [v[5].equal?(v[7]), v[5].equal?(v[6]), v[7]]', {}, value)).toEqual([
+      true,
+      false,
+      ['x'],
+    ]);
   });
 
   test('other encodings become UTF-8, and bytes that are not text stay intact', () => {
@@ -116,14 +137,21 @@ describeNeeding(['ruby'], 'calls', () => {
     ['endless recursion', 'def again() again end; again', 'SystemStackError', 1],
   ])("%s fails that call alone, at the user's line", (_name, code, className, line) => {
     const { run } = start();
-    expect(thrownBy(() => run(code))).toMatchObject({ className, diagnostic: { place: { file: '/site/code.rb', line } } });
+    expect(thrownBy(() => run(code))).toMatchObject({
+      className,
+      diagnostic: { place: { file: '/site/code.rb', line } },
+    });
     expect(run('1')).toBe(1);
   });
 
   test("Ruby may rescue a user's mistake, but not a fault of ours", () => {
     const { run } = start();
     const code = "begin; Bunraku::Channel.ask('x'); rescue => e; e.message; end";
-    const throwing = (error: unknown) => ({ answer: () => { throw error; } });
+    const throwing = (error: unknown) => ({
+      answer: () => {
+        throw error;
+      },
+    });
     const fault = new TypeError('ours');
     expect(run(code, throwing(problem('mistake', 'theirs')))).toBe('theirs');
     expect(thrownBy(() => run(code, throwing(fault)))).toBe(fault);
@@ -189,6 +217,9 @@ describeNeeding(['ruby'], 'the end of a child', () => {
     const { ruby, run } = start();
     const pid = run('Process.pid');
     ruby.close();
-    expect(events).toEqual([['start', { pid }], ['stop', { pid }]]);
+    expect(events).toEqual([
+      ['start', { pid }],
+      ['stop', { pid }],
+    ]);
   });
 });

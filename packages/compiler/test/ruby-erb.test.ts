@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { describeNeeding } from '../../../test/support/needs.ts';
+import { studyErb } from '../src/ruby/erb-source.ts';
+import { legacy, rubySite } from './support/ruby-site.ts';
+
+const templates = (files: Record<string, string | Buffer>) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [`modules/kit/templates/${name}`, text]));
+
+test('a template is sent only what its code names', () => {
+  const text = "a@b.c <%# @no %><%%= @nor %><%= @port %><% @facts['os'].each { scope['x::y'] } %>";
+  expect(studyErb(undefined, text)).toMatchObject({
+    variables: ['port', 'facts'],
+    factKeys: ['os'],
+    scopeReads: ['x::y'],
+    mutates: false,
+  });
+  expect(studyErb(undefined, "<%= @facts['os'] %><%= @facts.keys %>").factKeys).toBeUndefined();
+});
+
+describeNeeding(['ruby'], 'ERB', () => {
+  test('variables are found however the template reaches them', () => {
+    const site = rubySite(
+      templates({
+        'reflect.erb': '<%= instance_variable_get("@#{%w[po rt].join}") %>',
+        'hash.erb': "<%= scope.to_hash.values_at('port', 'kernel') %> <%= scope.to_hash.key?('gone') %>",
+        'facts.erb':
+          "<%= @facts['os']['family'] %> <%= @facts['no'].inspect %> <%= scope['facts'].size > 2 %> <%= @mtu_eth0_100 %>",
+        'nested.erb': "<%= ERB.new('<' + '%= @' + 'port %' + '>').result(binding) %>",
+      }),
+    );
+    const each = "['reflect', 'hash', 'facts', 'nested'].map |$name| { template(\"kit/${name}.erb\") }";
+    expect(site.value(each, '$port = 80 $gone = undef')).toEqual([
+      '80',
+      '[80, "Linux"] false',
+      'Debian nil true 1400',
+      '80',
+    ]);
+  });
+
+  test("one scope's variables do not leak into another's to_hash", () => {
+    const site = rubySite(templates({ 'x.erb': "<%= scope.to_hash['kernel'].inspect %>" }));
+    const inner = (value: string) => `with(${value}) |$kernel| { template('kit/x.erb') }`;
+    expect(site.value(`[template('kit/x.erb'), ${inner('1')}, ${inner('undef')}, template('kit/x.erb')]`)).toEqual([
+      '"Linux"',
+      '1',
+      'nil',
+      '"Linux"',
+    ]);
+  });
+
+  test('a byte-order mark, CRLF and accents come out as they went in', () => {
+    const site = rubySite(
+      templates({ 'a b.erb': '\ufeffé<%= 1 %>\r\n<% if true -%>\r\nü\r\n<% end -%>\r\n', 'empty.erb': '' }),
+    );
+    expect(site.value("template('kit/a b.erb', 'kit/empty.erb')")).toBe('\ufeffé1\r\nü\r\n');
+  });
+
+  test('a template that is not UTF-8 is refused by name', () => {
+    const site = rubySite(templates({ 'old.erb': Buffer.from('caf\xe9 <%= 1 %>', 'latin1') }));
+    expect(site.failure("template('kit/old.erb')")).toMatchObject({
+      code: 'not-utf8',
+      place: { file: expect.stringMatching(/old\.erb$/) },
+    });
+  });
+
+  test('nested templates share what they put in the scope', () => {
+    const site = rubySite(
+      templates({
+        'outer.erb':
+          "<% scope.setvar('shared', {}) %><% @list.each { |n| scope['shared'][:item] = n %><%= scope.function_template(['kit/inner.erb']) %><% } %>",
+        'inner.erb': "<%= scope.lookupvar('shared')[:item] %><%= @shared.size %>;",
+      }),
+    );
+    expect(site.value("template('kit/outer.erb', 'kit/inner.erb')", '$list = [7, 8]')).toBe('71;81;81;');
+  });
+
+  test('a change in place is seen by the manifest and the catalog, but not by the next compile', () => {
+    const site = rubySite({
+      'hiera.yaml': 'version: 5',
+      'data/common.yaml': 'app::list: [b, a]',
+      ...templates({ 'sort.erb': '<% @list.sort! %><% @list << "z" %>' }),
+    });
+    const code = "class app ($list) { $text = template('kit/sort.erb') } include app";
+    expect(site.value('$app::list', code)).toEqual(['a', 'b', 'z']);
+    expect(site.parameter(code, 'App', 'list')).toEqual(['a', 'b', 'z']);
+    expect(site.value("lookup('app::list')")).toEqual(['b', 'a']);
+  });
+
+  test('a function that changes a variable through the scope is seen too', () => {
+    const site = rubySite(legacy('grow', "lookupvar('table')['new'] = 2"));
+    expect(site.value('$table', "$table = { 'old' => 1 } $x = grow()")).toEqual({ old: 1, new: 2 });
+  });
+
+  test("a method from one template sees the caller's variables in another", () => {
+    const site = rubySite(
+      templates({
+        'helpers.erb': '<% def address(suffix:) "#{@host}#{suffix}" end %>',
+        'main.erb': "<%= address(suffix: ':80') %>",
+      }),
+    );
+    expect(site.value("template('kit/helpers.erb', 'kit/main.erb')", "$host = 'web'")).toBe('web:80');
+  });
+
+  test('the libraries that Puppet has loaded need no require', () => {
+    const code =
+      "[{ 'a' => 1 }.to_json, 'a b'.shellescape, [1].to_set.size, Digest::MD5.hexdigest('')[0, 4], Time.parse('2020-01-02').day, [1].to_yaml]";
+    expect(rubySite(templates({ 'x.erb': `<%= ${code}.join('|') %>` })).value("template('kit/x.erb')")).toBe(
+      '{"a":1}|a\\ b|1|d41d|2|---\n- 1\n',
+    );
+  });
+
+  test('an unknown variable is a warning or an error, as `strict` says', () => {
+    const expression = 'inline_template(\'<%= scope["nope"].inspect %>\')';
+    const lenient = rubySite();
+    expect(lenient.value(expression)).toBe('nil');
+    expect(lenient.logs).toMatchObject([{ level: 'warning', message: "Undefined variable 'nope'" }]);
+    expect(rubySite({}, { strict: 'error' }).failure(expression).message).toBe("Undefined variable 'nope'");
+  });
+
+  test('many different inline templates do not confuse the cache when it is trimmed', () => {
+    const site = rubySite();
+    const sum = 'Integer[1, 4100].map |$n| { Integer(inline_template("<%= ${n} %>")) }.reduce |$a, $b| { $a + $b }';
+    expect([site.value(sum), site.value("inline_template('<%= 2 %>')"), site.value(sum)]).toEqual([
+      8407050,
+      '2',
+      8407050,
+    ]);
+  });
+});

@@ -1,9 +1,8 @@
-import { builtinType, compareText, foldCase, T } from '@bunraku/values';
+import { compareText, foldCase, T } from '@bunraku/values';
 import { defineFunction, optional, signature } from './define.ts';
 import { rubyCompare } from './ruby-order.ts';
 
 const ORDER = T.integerBetween(-1, 1);
-const [SEMVER, TIMESTAMP, TIMESPAN] = [builtinType('SemVer')!, builtinType('Timestamp')!, builtinType('Timespan')!];
 
 const compare = defineFunction('compare', {
   doc: '-1, 0 or 1 as the first argument is less than, equal to or greater than the second. Strings ignore case unless the third is false.',
@@ -11,7 +10,7 @@ const compare = defineFunction('compare', {
     signature([T.string, T.string, optional(T.boolean)], ORDER, (_call, left, right, ignoreCase) =>
       ignoreCase === false ? compareText(left, right) : compareText(foldCase(left), foldCase(right)),
     ),
-    ...[T.variant(T.numeric, TIMESTAMP), T.variant(T.numeric, TIMESPAN), SEMVER].map((type) =>
+    ...[T.variant(T.numeric, T.timestamp), T.variant(T.numeric, T.timespan), T.semVer].map((type) =>
       signature([type, type], ORDER, (_call, left, right) => rubyCompare(left, right)),
     ),
   ],

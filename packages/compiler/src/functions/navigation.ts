@@ -1,24 +1,12 @@
 /** Reaching into nested data. */
-import {
-  builtinType,
-  Hash,
-  isArray,
-  isInteger,
-  printLiteral,
-  problem,
-  T,
-  typeOf,
-  type Callable,
-  type ObjectType,
-  type Value,
-} from '@bunraku/values';
+import { Hash, isArray, isInteger, printLiteral, problem, T, typeOf, type Callable, type Value } from '@bunraku/values';
 import { splitKey } from '../hiera/key.ts';
 import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
 
 function obstacle(code: string, message: string, details: Record<string, Value>, rescue: Callable | undefined): Value {
   if (!rescue) throw problem('cannot-dig', message);
   const attributes = Hash.of({ msg: message, kind: 'SLICE_ERROR', details: Hash.of(details), issue_code: code });
-  return rescue.invoke([(builtinType('Error') as ObjectType).build(attributes)]);
+  return rescue.invoke([T.error.build(attributes)]);
 }
 
 /** Gives `fallback` for undef. A step that cannot be taken is an error, or else whatever `rescue` makes of one. */

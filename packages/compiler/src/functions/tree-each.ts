@@ -1,14 +1,4 @@
-import {
-  builtinType,
-  Hash,
-  isArray,
-  ObjectValue,
-  problem,
-  Sequence,
-  T,
-  type DataType,
-  type Value,
-} from '@bunraku/values';
+import { Hash, isArray, ObjectValue, problem, Sequence, T, type DataType, type Value } from '@bunraku/values';
 import { block, defineFunction, optional, signature } from './define.ts';
 import { untilBreak } from './iteration.ts';
 
@@ -25,7 +15,7 @@ const isTree = (value: Value): boolean => isArray(value) || value instanceof Has
 
 function visits(tree: Value, options = Hash.EMPTY): Visit[] {
   const containerType = (options.get('container_type') ?? undefined) as DataType | undefined;
-  if (containerType && !T.variant(T.array(), T.hash(), builtinType('Object')!).isAssignableFrom(containerType)) {
+  if (containerType && !T.variant(T.array(), T.hash(), T.object).isAssignableFrom(containerType)) {
     throw problem('argument-mismatch', "'tree_each' takes only Array, Hash and Object types as container_type");
   }
   const includes = (what: string): boolean => options.get(`include_${what}`) !== false;
@@ -47,7 +37,7 @@ function visits(tree: Value, options = Hash.EMPTY): Visit[] {
   return includes('root') && includes('containers') ? [root, ...wanted] : wanted;
 }
 
-const TREE = T.variant(T.iterator, T.array(), T.hash(), builtinType('Object')!);
+const TREE = T.variant(T.iterator, T.array(), T.hash(), T.object);
 const FLAG = T.optional(T.boolean);
 const OPTIONS = T.struct({
   container_type: T.optional(T.type),

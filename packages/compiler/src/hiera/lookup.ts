@@ -5,6 +5,7 @@ import {
   problem,
   type DataType,
   type DiagnosticError,
+  type Hash,
   type Value,
 } from '@bunraku/values';
 import type { Call } from '../call.ts';

@@ -1,21 +1,18 @@
-import { toRichJson } from '@bunraku/values';
+import { jsonString, toRichJson } from '@bunraku/values';
 import type { Catalog, CatalogResource } from './catalog.ts';
 
 const CATALOG_FORMAT = 2;
-const NEEDS_ESCAPING = /["\\\0-\x1f\ud800-\udfff]/;
-
-const quote = (text: string): string => (NEEDS_ESCAPING.test(text) ? JSON.stringify(text) : `"${text}"`);
 
 export function resourceToJson(resource: CatalogResource): string {
   const { type, title, tags, file, line, exported, kind, parameters, sensitiveParameters } = resource;
-  let json = `{"type":${quote(type)},"title":${quote(title)},"tags":${JSON.stringify(tags)}`;
-  if (file !== undefined) json += `,"file":${quote(file)}`;
+  let json = `{"type":${jsonString(type)},"title":${jsonString(title)},"tags":${JSON.stringify(tags)}`;
+  if (file !== undefined) json += `,"file":${jsonString(file)}`;
   if (line !== undefined) json += `,"line":${line}`;
   json += `,"exported":${exported},"kind":"${kind}"`;
   if (parameters.size > 0) {
     let separator = ',"parameters":{';
     for (const [name, value] of parameters) {
-      json += `${separator}${quote(name)}:${typeof value === 'string' ? quote(value) : toRichJson(value)}`;
+      json += `${separator}${jsonString(name)}:${typeof value === 'string' ? jsonString(value) : toRichJson(value)}`;
       separator = ',';
     }
     json += '}';

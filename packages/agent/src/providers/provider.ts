@@ -19,6 +19,8 @@ export interface Resource {
   /** The parameters that touched anything Sensitive. The transaction hides their values in events and errors. */
   readonly sensitive: ReadonlySet<string>;
   readonly declaration: CatalogResource;
+  /** The level at which its changes are logged. */
+  readonly loglevel: LogLevel;
   /** Logs under the resource's path, or that of one of its properties. */
   log(level: LogLevel, message: string, property?: string): void;
   /** Sets parameters of a resource whose turn has not come; it is validated again when it does. */
@@ -51,6 +53,8 @@ export type Undo =
       readonly tree?: boolean | undefined;
       /** The change leaves the content alone, so no copy is needed. */
       readonly metadataOnly?: boolean | undefined;
+      /** The SHA-256 (hex) of the content to come. After a crash it tells the run's work from a later edit. */
+      readonly becomes?: string | undefined;
     }
   /** Rollback applies `before` through the provider, unless `after` no longer holds. Both include the namevars. */
   | { readonly kind: 'resource'; readonly before: Attributes; readonly after: Attributes }
@@ -96,6 +100,8 @@ export interface Provider<Spec = unknown> {
   prefetch?(specs: readonly Spec[]): Awaitable<void>;
   /** Answers events from subscriptions. Without it, the type ignores them. */
   refresh?(spec: Spec): Awaitable<void>;
+  /** What to journal before a refresh that does more than reload something. */
+  readonly refreshUndo?: Undo;
   /** False for a resource that ignores events although its provider has `refresh`. */
   refreshable?(spec: Spec): boolean;
   /** True if the resource's own changes refresh it. */
@@ -107,6 +113,8 @@ export interface Provider<Spec = unknown> {
   depthFirst?(spec: Spec): boolean;
   /** At the resource's turn, before `plan`. They run right after it in the order given, and its dependents wait. */
   expand?(spec: Spec): Awaitable<readonly Generated[]>;
+  /** False for a resource with nothing to expand. It spares the common case the call. */
+  expands?(spec: Spec): boolean;
   /** Automatic relationships that the schema cannot know. Asked after all generation. */
   relations?(spec: Spec): Awaitable<readonly AutomaticRelation[]>;
 
@@ -115,8 +123,8 @@ export interface Provider<Spec = unknown> {
    * applied afterwards, so they must do nothing if this succeeded. If it throws, they work one by one.
    */
   applyTogether?(plans: readonly Plan[]): Awaitable<void>;
-  /** A cheap guess at `undo`, for a resource whose turn is near. It lets the journal sync many records at once. */
-  foresee?(spec: Spec): Undo | undefined;
+  /** The path that the resource will create if nothing is there. It lets the journal sync many records at once. */
+  creates?(spec: Spec): string | undefined;
 
   /** The properties' current values, for `audit` and the `resource` command. */
   read?(spec: Spec): Awaitable<Attributes>;

@@ -18,11 +18,12 @@ export function stagingPathOf(file: string): string {
 
 /** A new version of a file. Nobody else can read it, or see it under the file's name, before `commit`. */
 export class StagedFile {
-  readonly path: string;
   private descriptor: number | undefined;
 
-  constructor(private readonly destination: string) {
-    this.path = stagingPathOf(destination);
+  constructor(
+    private readonly destination: string | Buffer,
+    readonly path: string | Buffer = stagingPathOf(destination.toString()),
+  ) {
     try {
       // Exclusive creation never follows a link that someone has put at this name.
       this.descriptor = fs.openSync(this.path, 'wx', 0o600);
@@ -49,6 +50,20 @@ export class StagedFile {
     fs.renameSync(this.path, this.destination);
     fs.closeSync(this.descriptor!);
     this.descriptor = undefined;
+  }
+
+  /** Commits at once and reaches the disk in the background. For new files, where no old content is at stake. */
+  commitAhead(): Promise<void> {
+    const descriptor = this.descriptor!;
+    fs.renameSync(this.path, this.destination);
+    this.descriptor = undefined;
+    return new Promise((resolve, reject) => {
+      fs.fsync(descriptor, (error) => {
+        fs.closeSync(descriptor);
+        if (error) reject(error);
+        else resolve();
+      });
+    });
   }
 
   /** Does nothing after `commit`, so it belongs in a `finally`. */

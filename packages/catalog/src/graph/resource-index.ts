@@ -59,6 +59,17 @@ export class ResourceIndex implements CatalogLookup {
     index.resources.push(resource);
   }
 
+  /** Returns false, and adds nothing, if its title or namevars name a resource that is already here. */
+  addUnlessKnown(resource: CatalogResource): boolean {
+    const index = this.types.get(resource.type.toLowerCase());
+    if (index?.byName.has(resource.title)) return false;
+    if (index?.schema?.isomorphic && index.byName.has(identityFrom(index.schema, resource.title, resource.parameters))) {
+      return false;
+    }
+    this.add(resource);
+    return true;
+  }
+
   find(type: string, name: string): CatalogResource | undefined {
     const index = this.types.get(type);
     if (!index) return undefined;

@@ -1,0 +1,94 @@
+// Keeps a symbolic link that another user has planted from redirecting a change.
+import fs from 'node:fs';
+import path from 'node:path';
+import { problem } from '@bunraku/values';
+import type { Access } from './replace-file.ts';
+
+const MAX_LINKS = 40;
+const O_PATH = 0o10000000;
+const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW } = fs.constants;
+
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+/** Undefined if nothing is there, also when something on the way is not a directory. */
+export function inspectPath(file: fs.PathLike, follow = false): fs.Stats | undefined {
+  try {
+    return (follow ? fs.statSync : fs.lstatSync)(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The path with its links resolved, as far as it exists. A link that belongs neither to root nor to us is followed
+ * only to something of its own owner's, which that user could have changed anyway.
+ */
+export function resolveTrusted(file: string, budget = { links: MAX_LINKS }): string {
+  let resolved = '/';
+  for (const name of file.split('/')) {
+    if (name === '' || name === '.') continue;
+    const next = name === '..' ? path.dirname(resolved) : `${resolved === '/' ? '' : resolved}/${name}`;
+    const stat = inspectPath(next);
+    if (!stat?.isSymbolicLink()) {
+      resolved = next;
+      continue;
+    }
+    if (--budget.links < 0) throw problem('link-loop', `Too many levels of symbolic links at ${next}`);
+    const target = fs.readlinkSync(next);
+    resolved = resolveTrusted(target.startsWith('/') ? target : `${resolved}/${target}`, budget);
+    if (stat.uid === 0 || stat.uid === process.geteuid!()) continue;
+    if ((inspectPath(resolved) ?? inspectPath(path.dirname(resolved)))?.uid !== stat.uid) {
+      throw problem('untrusted-link', `Will not follow ${next}: the link belongs to user ${stat.uid} and its target does not`);
+    }
+  }
+  return resolved;
+}
+
+function pin(directory: string): { descriptor: number; pinned: string } {
+  const resolved = resolveTrusted(directory);
+  const descriptor = fs.openSync(resolved, O_RDONLY | O_DIRECTORY);
+  const pinned = `/proc/self/fd/${descriptor}`;
+  let actual: string;
+  try {
+    actual = fs.readlinkSync(pinned);
+  } catch {
+    // A chroot may have no /proc. The links have been checked, but could still be swapped.
+    return { descriptor, pinned: resolved };
+  }
+  if (actual === resolved) return { descriptor, pinned };
+  fs.closeSync(descriptor);
+  throw problem('untrusted-link', `${directory} was replaced while it was being opened`);
+}
+
+/** Gives `work` a name that stays with this very directory, whatever is renamed or linked meanwhile. */
+export async function inDirectory<T>(directory: string, work: (pinned: string) => T | Promise<T>): Promise<T> {
+  const { descriptor, pinned } = pin(directory);
+  try {
+    return await work(pinned);
+  } catch (error) {
+    if (error instanceof Error) error.message = error.message.replaceAll(`${pinned}/`, () => path.join(directory, '/'));
+    throw error;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** The same for a file: its directory is pinned, and its own name is left alone. */
+export function atPath<T>(file: string, work: (pinned: string) => T | Promise<T>): Promise<T> {
+  return inDirectory(path.dirname(file), (directory) => work(`${directory}/${path.basename(file) || '.'}`));
+}
+
+/** Sets owner and mode without following a link. A link has no mode of its own. */
+export function setAccess(file: fs.PathLike, { mode, uid, gid }: Access): void {
+  if (uid !== undefined || gid !== undefined) fs.lchownSync(file, uid ?? -1, gid ?? -1);
+  if (mode === undefined) return;
+  // Linux's O_PATH opens any kind of file without touching it, whatever its permissions.
+  const descriptor = fs.openSync(file, O_PATH | O_NOFOLLOW);
+  try {
+    const pinned = `/proc/self/fd/${descriptor}`;
+    if (!fs.fstatSync(descriptor).isSymbolicLink()) fs.chmodSync(fs.existsSync(pinned) ? pinned : file, mode);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

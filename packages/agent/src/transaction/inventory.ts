@@ -1,0 +1,276 @@
+import { referenceTo, type AutomaticRelation, type Catalog, type CatalogResource } from '@bunraku/catalog';
+import { METAPARAMETERS, type ResourceSchema } from '@bunraku/catalog';
+import { connect, containmentsOf, ResourceIndex } from '@bunraku/catalog/graph';
+import type { Containment, Generation, RelationshipGraph } from '@bunraku/catalog/graph';
+import { messageOf, problem, type LogEntry, type Value } from '@bunraku/values';
+import type { Generated, Host, Provider, ProviderRegistry, RunResources } from '../providers/provider.ts';
+import { createRegistry } from '../providers/registry.ts';
+import { hasDeferred, resolveParameters, type Resolver } from './deferred.ts';
+import { RunResource, type Surroundings } from './run-resource.ts';
+
+const INHERITED_METAPARAMETERS = ['noop', 'schedule', 'loglevel'];
+const MAX_GENERATION_DEPTH = 100;
+
+const capitalize = (name: string): string => name.replaceAll(/(?<=^|::)[a-z]/g, (letter) => letter.toUpperCase());
+
+/** A declaration that no manifest made. */
+export function declare(
+  { type, title, parameters, sensitive = [] }: Generated,
+  tags: readonly string[] = [type],
+): CatalogResource {
+  const kind = 'compilable_type';
+  return { type: capitalize(type), title, tags, exported: false, kind, parameters, sensitiveParameters: sensitive };
+}
+
+/** The schedules and the bucket that every run has unless its catalog says otherwise. */
+function standardResources(): Generated[] {
+  const schedule = (title: string, period: string, repeat = 1): Generated => {
+    return { type: 'schedule', title, parameters: new Map<string, Value>(Object.entries({ period, repeat })) };
+  };
+  return [
+    schedule('puppet', 'hourly', 2),
+    ...['hourly', 'daily', 'weekly', 'monthly', 'never'].map((period) => schedule(period, period)),
+    { type: 'filebucket', title: 'puppet', parameters: new Map() },
+  ];
+}
+
+export interface InventoryOptions {
+  readonly host: Host;
+  readonly resolve?: Resolver | undefined;
+  readonly log: (entry: LogEntry, about?: CatalogResource) => void;
+}
+
+/** The resources of one run and their providers. */
+export class Inventory implements RunResources, Surroundings {
+  readonly log: InventoryOptions['log'];
+  generationFailed = false;
+
+  private readonly registry: ProviderRegistry;
+  private readonly schemas = new Map<string, ResourceSchema | undefined>();
+  private readonly index = new ResourceIndex((type) => this.schemas.get(type));
+  private readonly resources = new Map<CatalogResource, RunResource>();
+  private readonly containers = new Map<CatalogResource, CatalogResource>();
+  private readonly containerPaths = new Map<CatalogResource, readonly string[]>();
+  private readonly generations: Generation[] = [];
+  /** How often each provider in use has tried to change the machine. */
+  private readonly attempts = new Map<Provider, number>();
+  private allAttempts = 0;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly options: InventoryOptions,
+  ) {
+    this.log = options.log;
+    this.registry = createRegistry({
+      ...options.host,
+      catalog,
+      resources: this,
+      log: options.log,
+      foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
+      providerOf: async (type) => this.enlist(await this.registry.providerOf(type)),
+    });
+  }
+
+  find(type: string, name: string): RunResource | undefined {
+    const declaration = this.index.find(type, name);
+    return declaration && this.resources.get(declaration);
+  }
+
+  ofType(type: string): RunResource[] {
+    return this.index.ofType(type).flatMap((declaration) => this.resources.get(declaration) ?? []);
+  }
+
+  get size(): number {
+    return this.resources.size;
+  }
+
+  all(): RunResource[] {
+    return [...this.resources.values()];
+  }
+
+  /** Undefined for a container. */
+  resourceOf(declaration: CatalogResource): RunResource | undefined {
+    return this.resources.get(declaration);
+  }
+
+  containmentPath(declaration: CatalogResource): readonly string[] {
+    const name = declaration.type === 'Class' ? capitalize(declaration.title) : referenceTo(declaration);
+    const container = this.containers.get(declaration);
+    if (!container) return [name];
+    if (!this.containerPaths.has(container)) {
+      // The placeholder ends the recursion in a catalog whose classes contain each other.
+      this.containerPaths.set(container, []).set(container, this.containmentPath(container));
+    }
+    return [...this.containerPaths.get(container)!, name];
+  }
+
+  noteAttempt(provider: Provider): void {
+    this.attempts.set(provider, (this.attempts.get(provider) ?? 0) + 1);
+    this.allAttempts++;
+  }
+
+  /** Resolves, validates, generates and connects. It changes nothing, and throws if the catalog cannot be applied. */
+  async prepare(preprocessDeferred: boolean): Promise<RelationshipGraph> {
+    const declarations = await this.load(preprocessDeferred);
+    const containments = containmentsOf(this.catalog, this.index);
+    for (const { container, content } of containments) {
+      if (!this.containers.has(content)) this.containers.set(content, container);
+    }
+    for (const resource of this.resources.values()) {
+      resource.provider = this.enlist(await this.registry.providerOf(resource.type, resource));
+      if (!resource.unresolved) await resource.validate();
+    }
+    const ordered: CatalogResource[] = [];
+    for (const declaration of declarations) {
+      const resource = this.resources.get(declaration);
+      if (resource?.provider.generate) await this.generate(resource, ordered, containments, 0);
+      else ordered.push(declaration);
+    }
+    const automatic = new Map<CatalogResource, readonly AutomaticRelation[]>();
+    for (const { provider, spec, validated, declaration } of this.resources.values()) {
+      if (provider.relations && validated) automatic.set(declaration, await provider.relations(spec));
+    }
+    return connect(ordered, this.index, containments, { generations: this.generations, automatic });
+  }
+
+  /** Brings a resource up to date when its turn has come. */
+  async settle(resource: RunResource): Promise<void> {
+    if (resource.unresolved) {
+      const declaration = { ...resource.declaration, parameters: resource.parameters };
+      const { parameters, sensitiveParameters } = resolveParameters(declaration, this.options.resolve);
+      resource.amend(parameters, sensitiveParameters);
+      resource.unresolved = false;
+    }
+    await resource.validate();
+  }
+
+  /** The resources that `parent` adds at its turn. */
+  expand(parent: RunResource): Promise<RunResource[]> {
+    return this.offspring(parent, 'eval_generate', async () => parent.provider.expand!(parent.spec));
+  }
+
+  /** A validated resource that is no part of the run. */
+  async standalone(declaration: CatalogResource): Promise<RunResource> {
+    const type = declaration.type.toLowerCase();
+    if (!this.schemas.has(type)) this.schemas.set(type, await this.registry.schemaOf(type));
+    const resource = new RunResource(declaration, this.schemas.get(type), this);
+    resource.provider = this.enlist(await this.registry.providerOf(type, resource));
+    await resource.validate();
+    return resource;
+  }
+
+  async close(): Promise<void> {
+    for (const provider of this.attempts.keys()) {
+      try {
+        await provider.close?.();
+      } catch (error) {
+        this.log({ level: 'err', message: `A provider could not finish its work: ${messageOf(error)}` });
+      }
+    }
+  }
+
+  private enlist(provider: Provider): Provider {
+    if (!this.attempts.has(provider)) this.attempts.set(provider, 0);
+    return provider;
+  }
+
+  private async load(preprocessDeferred: boolean): Promise<CatalogResource[]> {
+    const declarations: CatalogResource[] = [];
+    const admit = (given: CatalogResource): void => {
+      if (this.index.isContainer(given)) {
+        this.index.add(given);
+        declarations.push(given);
+        return;
+      }
+      const schema = this.schemas.get(given.type.toLowerCase());
+      const deferred = hasDeferred(given);
+      // What names a resource or places it in the run cannot wait for its turn.
+      const chosen = (name: string): boolean =>
+        preprocessDeferred ||
+        METAPARAMETERS.has(name) ||
+        name === 'provider' ||
+        (schema?.isomorphic === true && schema.namevars.includes(name));
+      const declaration = deferred ? resolveParameters(given, this.options.resolve, chosen) : given;
+      const resource = new RunResource(declaration, schema, this);
+      resource.unresolved = deferred && hasDeferred(declaration);
+      if (resource.unresolved) resource.readMetaparameters();
+      this.index.add(declaration);
+      this.resources.set(declaration, resource);
+      declarations.push(declaration);
+    };
+    const types = new Set(['Schedule', 'Filebucket']);
+    for (const { type, kind } of this.catalog.resources) if (kind !== 'defined_type') types.add(type);
+    for (const type of types) {
+      if (type === 'Class' || type === 'Node') continue;
+      this.schemas.set(type.toLowerCase(), await this.registry.schemaOf(type.toLowerCase()));
+    }
+    for (const declaration of this.catalog.resources) admit(declaration);
+    for (const standard of standardResources()) {
+      if (!this.find(standard.type, standard.title)) admit(declare(standard, [standard.type, standard.title]));
+    }
+    return declarations;
+  }
+
+  private async generate(
+    parent: RunResource,
+    ordered: CatalogResource[],
+    containments: Containment[],
+    depth: number,
+  ): Promise<void> {
+    if (depth > MAX_GENERATION_DEPTH) {
+      throw problem('generation-too-deep', `Resources keep generating more: ${parent.ref} is at depth ${depth}`);
+    }
+    const { provider } = parent;
+    const children = provider.generate
+      ? await this.offspring(parent, 'generate', async () => {
+          // What it generates is needed for the graph, so its Deferred values cannot wait.
+          if (!parent.validated) await this.settle(parent);
+          return provider.generate!(parent.spec);
+        })
+      : [];
+    const childFirst = children.length > 0 && (provider.depthFirst?.(parent.spec) ?? false);
+    const container = this.containers.get(parent.declaration);
+    if (!childFirst) ordered.push(parent.declaration);
+    for (const child of children) {
+      this.generations.push({ parent: parent.declaration, child: child.declaration, childFirst });
+      if (container) containments.push({ container, content: child.declaration });
+      await this.generate(child, ordered, containments, depth + 1);
+    }
+    if (childFirst) ordered.push(parent.declaration);
+  }
+
+  /** All or none: half of a recursion or purge is worse than a failure. */
+  private async offspring(
+    parent: RunResource,
+    method: string,
+    ask: () => Promise<readonly Generated[]>,
+  ): Promise<RunResource[]> {
+    const children: RunResource[] = [];
+    try {
+      const { tags } = parent.declaration;
+      for (const generated of await ask()) {
+        const parameters = new Map(generated.parameters);
+        for (const name of INHERITED_METAPARAMETERS) {
+          const value = parent.parameters.get(name);
+          if (value !== undefined && !parameters.has(name)) parameters.set(name, value);
+        }
+        const inheritedTags = tags.includes(generated.type) ? tags : [generated.type, ...tags];
+        if (this.index.find(generated.type, generated.title)) continue;
+        const child = await this.standalone(declare({ ...generated, parameters }, inheritedTags));
+        child.purging = generated.purging ?? false;
+        children.push(child);
+      }
+    } catch (error) {
+      this.generationFailed = true;
+      parent.log('err', `Failed to generate additional resources using '${method}': ${messageOf(error)}`);
+      return [];
+    }
+    const container = this.containers.get(parent.declaration);
+    return children.filter((child) => {
+      if (!this.index.addUnlessKnown(child.declaration)) return false;
+      this.resources.set(child.declaration, child);
+      if (container) this.containers.set(child.declaration, container);
+      return true;
+    });
+  }
+}

@@ -1,0 +1,127 @@
+import { referenceTo, type CatalogResource, type ResourceSchema } from '@bunraku/catalog';
+import { placeOfResource } from '@bunraku/catalog/graph';
+import { Hash, isArray, LOG_LEVELS, messageOf, problem, Sensitive } from '@bunraku/values';
+import type { LogEntry, LogLevel, Value } from '@bunraku/values';
+import { flag, oneOf } from '../providers/attributes.ts';
+import type { Attributes, Provider, Resource } from '../providers/provider.ts';
+
+export const REDACTED = '[redacted]';
+/** Shorter secrets would blank out parts of ordinary words. */
+const MIN_SCRUBBED_LENGTH = 3;
+const NOTHING: ReadonlySet<string> = new Set();
+
+export interface Surroundings {
+  /** From the stage down to the resource itself. */
+  containmentPath(declaration: CatalogResource): readonly string[];
+  log(entry: LogEntry, about?: CatalogResource): void;
+}
+
+function secretsIn(value: Value, isSecret: boolean): string[] {
+  if (value instanceof Sensitive) return secretsIn(value.value, true);
+  if (isArray(value)) return value.flatMap((item) => secretsIn(item, isSecret));
+  if (value instanceof Hash) return secretsIn([...value.values()], isSecret);
+  return isSecret && (typeof value === 'string' || typeof value === 'number') ? [String(value).trim()] : [];
+}
+
+/** A resource together with the provider that serves it. */
+export class RunResource implements Resource {
+  readonly ref: string;
+  readonly type: string;
+  readonly title: string;
+  readonly parameters = new Map<string, Value>();
+  sensitive: ReadonlySet<string> = NOTHING;
+  loglevel: LogLevel = 'notice';
+  /** Undefined where the run's setting decides. */
+  noop: boolean | undefined;
+  provider!: Provider;
+  /** What the provider made of it; good only while `validated`. */
+  spec: unknown;
+  validated = false;
+  /** It holds Deferred values that wait for its turn. */
+  unresolved = false;
+  purging = false;
+
+  constructor(
+    readonly declaration: CatalogResource,
+    readonly schema: ResourceSchema | undefined,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.ref = referenceTo(declaration);
+    this.type = schema?.name ?? declaration.type.toLowerCase();
+    this.title = declaration.title;
+    this.amend(declaration.parameters, declaration.sensitiveParameters);
+  }
+
+  amend(parameters: Attributes, sensitive: readonly string[] = []): void {
+    const { schema } = this;
+    const namevar = schema?.namevars.length === 1 && !schema.attributes.has('name') ? schema.namevars[0]! : 'name';
+    parameters.forEach((value, given) => {
+      const name = given === 'name' && !parameters.has(namevar) ? namevar : given;
+      if (value instanceof Sensitive) sensitive = [...sensitive, name];
+      if (value === null) this.parameters.delete(name);
+      else this.parameters.set(name, value instanceof Sensitive ? value.value : value);
+    });
+    schema?.parseTitle(this.title)?.forEach((value, name) => {
+      if (!this.parameters.has(name)) this.parameters.set(name, value);
+    });
+    if (sensitive.length > 0) this.sensitive = new Set([...this.sensitive, ...sensitive]);
+    this.validated = false;
+  }
+
+  readMetaparameters(): void {
+    try {
+      this.noop = flag(this, 'noop');
+      const level = this.parameters.has('loglevel') ? oneOf(this, 'loglevel', [...LOG_LEVELS, 'verbose']) : undefined;
+      this.loglevel = level === 'verbose' ? 'info' : (level ?? 'notice');
+    } catch (error) {
+      throw this.refusal(error);
+    }
+  }
+
+  async validate(): Promise<void> {
+    this.readMetaparameters();
+    try {
+      this.spec = await this.provider.validate(this);
+    } catch (error) {
+      throw this.refusal(error);
+    }
+    this.validated = true;
+  }
+
+  get containmentPath(): readonly string[] {
+    return this.surroundings.containmentPath(this.declaration);
+  }
+
+  get refreshable(): boolean {
+    const { provider } = this;
+    return provider.refresh !== undefined && (!this.validated || (provider.refreshable?.(this.spec) ?? true));
+  }
+
+  get beingRemoved(): boolean {
+    const ensure = this.parameters.get('ensure');
+    return ensure === 'absent' || ensure === 'purged';
+  }
+
+  log(level: LogLevel, message: string, property?: string): void {
+    const source = `/${this.containmentPath.join('/')}${property === undefined ? '' : `/${property}`}`;
+    this.surroundings.log({ level, message: this.scrub(message), source }, this.declaration);
+  }
+
+  /** The last defence for text that others wrote, such as a command's output. */
+  scrub(text: string): string {
+    this.parameters.forEach((value, name) => {
+      const isSecret = this.sensitive.has(name);
+      if (!isSecret && typeof value !== 'object') return;
+      for (const secret of secretsIn(value, isSecret)) {
+        if (secret.length >= MIN_SCRUBBED_LENGTH) text = text.replaceAll(secret, REDACTED);
+      }
+    });
+    return text;
+  }
+
+  private refusal(error: unknown): Error {
+    return problem('invalid-resource', `Validation of ${this.ref} failed: ${this.scrub(messageOf(error))}`, {
+      at: placeOfResource(this.declaration),
+    });
+  }
+}

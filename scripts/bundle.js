@@ -5,7 +5,11 @@ import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const ENTRIES = { cli: 'apps/cli/src/main.ts', 'compile-worker': 'packages/server/src/pool/compile-worker.ts' };
+const ENTRIES = {
+  cli: 'apps/cli/src/main.ts',
+  'compile-worker': 'packages/server/src/pool/compile-worker.ts',
+  'export-worker': 'packages/store/src/exports/export-worker.ts',
+};
 const ASSETS = { ruby: 'packages/ruby/ruby' };
 
 fs.rmSync('dist', { recursive: true, force: true });

@@ -1,0 +1,100 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {
+  DiagnosticError,
+  errorDiagnostic,
+  messageOf,
+  readSource,
+  warningDiagnostic,
+  type Diagnostic,
+} from '@bunraku/values';
+import { DATA_READERS } from '../hiera/backends/data-file.ts';
+import { readConfig } from '../hiera/config.ts';
+import { rootlessLayout } from '../loader/environment-layout.ts';
+import { environmentLayout } from '../loader/locate-environment.ts';
+import type { CompilerSettings } from '../settings.ts';
+import { applyStrictness, checkModuleFile } from '../syntax/checks/in-context.ts';
+import { parseManifest, parseTemplate } from '../syntax/parse.ts';
+import { findFiles, kindByName, type FoundFile } from './find-files.ts';
+
+export interface Validation {
+  /** How many files of each kind were read. */
+  readonly checked: { readonly manifests: number; readonly templates: number; readonly data: number };
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The loader reads only these folders of a module, so only there does a file's place matter. */
+const LOADED_FILE = /^[^/.][^/]*\/(?:manifests|functions|types)\//;
+
+function caught(file: string, check: () => readonly Diagnostic[]): readonly Diagnostic[] {
+  try {
+    return check();
+  } catch (error) {
+    if (error instanceof DiagnosticError) return [error.locate({ file }).diagnostic];
+    throw error;
+  }
+}
+
+function checkManifest(file: string, modulepath: readonly string[]): readonly Diagnostic[] {
+  const source = readSource(file);
+  const { tree, diagnostics } = parseManifest(source);
+  const inModules = modulepath.map((folder) => path.relative(folder, file)).find((rest) => LOADED_FILE.test(rest));
+  return tree && inModules !== undefined ? [...diagnostics, ...checkModuleFile(tree, source, inModules)] : diagnostics;
+}
+
+function checkData(file: string): readonly Diagnostic[] {
+  const content = DATA_READERS.get(file.endsWith('.json') ? 'json_data' : 'yaml_data')!(file);
+  if (content.isMisshapen) {
+    return [warningDiagnostic('bad-hiera-data', 'The file holds no hash, so Hiera ignores it', { at: { file } })];
+  }
+  const keys = [...content.data.keys()].filter((key) => typeof key === 'string');
+  return keys.flatMap((key) => caught(file, () => (content.entry(key), [])));
+}
+
+function checkFile({ path: file, kind }: FoundFile, modulepath: readonly string[]): readonly Diagnostic[] {
+  switch (kind) {
+    case 'manifest':
+      return checkManifest(file, modulepath);
+    case 'template':
+      return parseTemplate(readSource(file)).diagnostics;
+    case 'data':
+      return checkData(file);
+    case 'hiera-config':
+      readConfig(file);
+      return [];
+    case 'plan':
+      return [warningDiagnostic('unsupported-plan', 'Not checked: plans belong to Bolt', { at: { file } })];
+  }
+}
+
+function filesAt(given: string, diagnostics: Diagnostic[]): FoundFile[] {
+  const unreadable = (file: string, error: unknown): void => {
+    diagnostics.push(errorDiagnostic('unreadable-file', `Cannot read it: ${messageOf(error)}`, { at: { file } }));
+  };
+  try {
+    if (fs.statSync(given).isDirectory()) return findFiles(given, unreadable);
+  } catch (error) {
+    unreadable(given, error);
+    return [];
+  }
+  const kind = kindByName(given);
+  if (kind) return [{ path: given, kind }];
+  const message = 'Only .pp, .epp, .yaml, .yml, .eyaml and .json files can be checked';
+  diagnostics.push(errorDiagnostic('unknown-file-kind', message, { at: { file: given } }));
+  return [];
+}
+
+/** Checks files and folders without evaluating anything. A fault in one file does not hide those in others. */
+export function validatePaths(paths: readonly string[], environment: string, settings: CompilerSettings): Validation {
+  const { modulepath } = environmentLayout(environment, settings) ?? rootlessLayout(environment, settings);
+  const diagnostics: Diagnostic[] = [];
+  const found = paths.flatMap((given) => filesAt(given, diagnostics));
+  const files = [...new Map(found.map((file) => [path.resolve(file.path), file])).values()];
+  for (const file of files) diagnostics.push(...caught(file.path, () => checkFile(file, modulepath)));
+
+  const count = (...kinds: string[]): number => files.filter(({ kind }) => kinds.includes(kind)).length;
+  return {
+    checked: { manifests: count('manifest'), templates: count('template'), data: count('data', 'hiera-config') },
+    diagnostics: applyStrictness(diagnostics, settings.strict),
+  };
+}

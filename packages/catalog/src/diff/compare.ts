@@ -1,0 +1,124 @@
+import { strictEquals } from '@bunraku/values';
+import { referenceTo, type Catalog, type CatalogResource } from '../catalog.ts';
+import type { RelationshipGraph } from '../graph/index.ts';
+import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
+import type { Change, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
+import { previewGraph } from './preview-graph.ts';
+import { predictRefreshes } from './refreshes.ts';
+import { compareSources, type SourceReader } from './sources.ts';
+import { compareValues, isSecret } from './values.ts';
+
+/** One side of a comparison. Exports and source files are compared only if both sides have them. */
+export interface DiffSide {
+  readonly catalog: Catalog;
+  readonly exports?: readonly CatalogResource[] | undefined;
+  readonly readSource?: SourceReader | undefined;
+}
+
+type Link = Pick<RelationshipChange, 'source' | 'relation' | 'target'>;
+
+const ORDERING: ReadonlySet<string> = new Set(RELATIONSHIP_METAPARAMETERS);
+
+const byReference = (resources: readonly CatalogResource[]): Map<string, CatalogResource> =>
+  new Map(resources.map((resource) => [referenceTo(resource), resource]));
+
+function compareParameters(
+  before: CatalogResource | undefined,
+  after: CatalogResource,
+  exported: boolean,
+): ValueChange[] {
+  const changes: ValueChange[] = [];
+  for (const name of new Set([...after.parameters.keys(), ...(before?.parameters.keys() ?? [])])) {
+    // Within a catalog these are shown as relationships, however they were written.
+    if (ORDERING.has(name) && !exported) continue;
+    const [older, newer] = [before?.parameters.get(name) ?? undefined, after.parameters.get(name) ?? undefined];
+    if (older === newer || (older !== undefined && newer !== undefined && strictEquals(older, newer))) continue;
+    if (isSecret(after, name) || (before && isSecret(before, name))) changes.push({ name, hidden: true });
+    else changes.push(...compareValues(name, older, newer));
+  }
+  const wasSensitive = before?.sensitiveParameters ?? after.sensitiveParameters;
+  const sensitivity = compareValues(
+    'sensitive parameters',
+    wasSensitive.toSorted(),
+    after.sensitiveParameters.toSorted(),
+  );
+  return [...changes, ...sensitivity];
+}
+
+function compareResources(from: DiffSide, to: DiffSide, exported: boolean): Map<CatalogResource, ResourceChange> {
+  const [older, newer] = [from, to].map((side) => byReference(exported ? side.exports! : side.catalog.resources));
+  const changes = new Map<CatalogResource, ResourceChange>();
+  const record = (action: ResourceChange['action'], resource: CatalogResource, values: ValueChange[]): void => {
+    const { file, line } = resource;
+    changes.set(resource, {
+      subject: 'resource',
+      action,
+      resource: referenceTo(resource),
+      exported,
+      file,
+      line,
+      values,
+    });
+  };
+  for (const [reference, after] of newer!) {
+    const before = older!.get(reference);
+    const values = compareParameters(before, after, exported);
+    if (from.readSource && to.readSource) values.push(...compareSources(before, after, from.readSource, to.readSource));
+    if (!before || values.length > 0) record(before ? 'changed' : 'added', after, values);
+  }
+  for (const [reference, before] of older!) if (!newer!.has(reference)) record('removed', before, []);
+  return changes;
+}
+
+/** Containment and automatic edges come and go with their resources, so they count only between those that stay. */
+function linksOf(graph: RelationshipGraph, comesOrGoes: ReadonlySet<CatalogResource>): Map<string, Link> {
+  const links = new Map<string, Link>();
+  const add = (from: CatalogResource, relation: Link['relation'], to: CatalogResource): void => {
+    const [source, target] = [referenceTo(from), referenceTo(to)];
+    links.set(`${source}\0${relation}\0${target}`, { source, relation, target });
+  };
+  for (const { source, target, notifies, origin } of graph.relationships) {
+    const isImplied = origin !== 'declared' && (comesOrGoes.has(source) || comesOrGoes.has(target));
+    if (!isImplied) add(source, notifies ? 'notifies' : 'before', target);
+  }
+  for (const { container, content } of graph.containments) {
+    if (!comesOrGoes.has(content)) add(container, 'contains', content);
+  }
+  return links;
+}
+
+function missingFrom(
+  others: ReadonlyMap<string, Link>,
+  links: ReadonlyMap<string, Link>,
+  action: RelationshipChange['action'],
+): RelationshipChange[] {
+  return [...links]
+    .filter(([key]) => !others.has(key))
+    .map(([, link]) => ({ subject: 'relationship', action, ...link }));
+}
+
+/** Whether the change would make the resource do something. A fragment does by leaving, too. */
+function causesEvent({ type }: CatalogResource, { action, values }: ResourceChange): boolean {
+  if (action === 'changed')
+    return values.some(({ name }) => !METAPARAMETERS.has(name) && !name.startsWith('sensitive '));
+  return action === 'added' || type.endsWith('_fragment');
+}
+
+/** Everything that differs, then the refreshes that would follow. Tags, positions and manifest order do not count. */
+export function diffCatalogs(from: DiffSide, to: DiffSide): Change[] {
+  const resources = compareResources(from, to, false);
+  const exports = from.exports && to.exports ? compareResources(from, to, true).values() : [];
+  const where = (test: (resource: CatalogResource, change: ResourceChange) => boolean): CatalogResource[] =>
+    [...resources].filter((entry) => test(...entry)).map(([resource]) => resource);
+
+  const graph = previewGraph(to.catalog);
+  const comesOrGoes = new Set(where((_, { action }) => action !== 'changed'));
+  const [older, newer] = [linksOf(previewGraph(from.catalog), comesOrGoes), linksOf(graph, comesOrGoes)];
+  return [
+    ...resources.values(),
+    ...exports,
+    ...missingFrom(newer, older, 'removed'),
+    ...missingFrom(older, newer, 'added'),
+    ...predictRefreshes(graph, where(causesEvent)),
+  ];
+}

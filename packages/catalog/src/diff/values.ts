@@ -1,0 +1,67 @@
+import { structuredPatch } from 'diff';
+import { Deferred, Hash, isArray, printLiteral, Sensitive, strictEquals, type Value } from '@bunraku/values';
+import type { CatalogResource } from '../catalog.ts';
+import type { ValueChange } from './changes.ts';
+
+const CONTEXT_LINES = 3;
+/** Finding the least difference takes quadratic time. Past this many changed lines a text is shown as replaced. */
+const MAX_EDITED_LINES = 2000;
+/** A longer list is compared item by item. */
+const MAX_INLINE_LIST_LENGTH = 80;
+
+function holdsSecret(value: Value | undefined): boolean {
+  if (isArray(value)) return value.some(holdsSecret);
+  if (value instanceof Hash) return [...value].some(holdsSecret);
+  return value instanceof Sensitive || (value instanceof Deferred && value.args.some(holdsSecret));
+}
+
+/** Whether a parameter's value may not be printed. For a file, `content` and `source` are one thing. */
+export function isSecret({ type, parameters, sensitiveParameters }: CatalogResource, name: string): boolean {
+  if (sensitiveParameters.includes(name) || holdsSecret(parameters.get(name))) return true;
+  if (name === 'content') return [false, 'false', 'no'].includes(parameters.get('show_diff') as string);
+  return type === 'User' && name === 'password';
+}
+
+export function unifiedPatch(before: string, after: string): string[] {
+  const options = { context: CONTEXT_LINES, maxEditLength: MAX_EDITED_LINES };
+  const hunks = before && after && structuredPatch('', '', before, after, undefined, undefined, options)?.hunks;
+  if (hunks) {
+    return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      ...lines,
+    ]);
+  }
+  const marked = (mark: string, text: string): string[] =>
+    text === ''
+      ? []
+      : text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => mark + line);
+  const [removed, added] = [marked('-', before), marked('+', after)];
+  const range = ({ length }: readonly string[]): string => `${Math.min(length, 1)},${length}`;
+  return [`@@ -${range(removed)} +${range(added)} @@`, ...removed, ...added];
+}
+
+const isTextOrAbsent = (value: Value | undefined): value is string | undefined =>
+  value === undefined || typeof value === 'string';
+
+const itemLines = (items: readonly Value[]): string => items.map((item) => `${printLiteral(item)},\n`).join('');
+
+/** The innermost differences, so that one edit reads the same on nodes whose values differ elsewhere. */
+export function compareValues(name: string, before: Value | undefined, after: Value | undefined): ValueChange[] {
+  if (before === after) return [];
+  if (before instanceof Hash && after instanceof Hash) {
+    const keys = [...before.keys(), ...[...after.keys()].filter((key) => !before.has(key))];
+    return keys.flatMap((key) => compareValues(`${name}[${printLiteral(key)}]`, before.get(key), after.get(key)));
+  }
+  if (before !== undefined && after !== undefined && strictEquals(before, after)) return [];
+  if (isTextOrAbsent(before) && isTextOrAbsent(after) && (before?.includes('\n') || after?.includes('\n'))) {
+    return [{ name, patch: unifiedPatch(before ?? '', after ?? '') }];
+  }
+  const [older, newer] = [before, after].map((value) => (value === undefined ? undefined : printLiteral(value)));
+  if (isArray(before) && isArray(after) && Math.max(older!.length, newer!.length) > MAX_INLINE_LIST_LENGTH) {
+    return [{ name, patch: unifiedPatch(itemLines(before), itemLines(after)) }];
+  }
+  return [{ name, before: older, after: newer }];
+}

@@ -13,32 +13,33 @@ import { cannotConvert, positional, type Constructor } from './constructor.ts';
 import * as rich from './rich.ts';
 import * as scalars from './scalars.ts';
 
-/** By the name of the type. Each list is built on first use. */
-const MAKERS = new Map<string, () => Constructor[]>([
-  ['Array', arrayConstructors],
-  ['Binary', rich.binaryConstructors],
-  ['Boolean', scalars.booleanConstructors],
-  ['Float', scalars.floatConstructors],
-  ['Hash', hashConstructors],
-  ['Integer', scalars.integerConstructors],
-  ['NotUndef', () => [positional([T.any], [], (value) => value)]],
-  ['Numeric', scalars.numericConstructors],
-  ['Regexp', scalars.regexpConstructors],
-  ['SemVer', rich.semVerConstructors],
-  ['SemVerRange', rich.semVerRangeConstructors],
-  [
-    'Sensitive',
-    () => [positional([T.any], [], (value) => (value instanceof Sensitive ? value : new Sensitive(value)))],
-  ],
-  ['String', scalars.stringConstructors],
-  ['Struct', hashConstructors],
-  ['Timespan', rich.timespanConstructors],
-  ['Timestamp', rich.timestampConstructors],
-  ['Tuple', arrayConstructors],
-  ['URI', rich.uriConstructors],
-]);
+/** By the name of the type. */
+const makers = (): Map<string, () => Constructor[]> =>
+  new Map<string, () => Constructor[]>([
+    ['Array', arrayConstructors],
+    ['Binary', rich.binaryConstructors],
+    ['Boolean', scalars.booleanConstructors],
+    ['Float', scalars.floatConstructors],
+    ['Hash', hashConstructors],
+    ['Integer', scalars.integerConstructors],
+    ['NotUndef', () => [positional([T.any], [], (value) => value)]],
+    ['Numeric', scalars.numericConstructors],
+    ['Regexp', scalars.regexpConstructors],
+    ['SemVer', rich.semVerConstructors],
+    ['SemVerRange', rich.semVerRangeConstructors],
+    [
+      'Sensitive',
+      () => [positional([T.any], [], (value) => (value instanceof Sensitive ? value : new Sensitive(value)))],
+    ],
+    ['String', scalars.stringConstructors],
+    ['Struct', hashConstructors],
+    ['Timespan', rich.timespanConstructors],
+    ['Timestamp', rich.timestampConstructors],
+    ['Tuple', arrayConstructors],
+    ['URI', rich.uriConstructors],
+  ]);
 
-const built = new WeakMap<object, readonly Constructor[]>();
+const builtByName = new Map<string, readonly Constructor[]>();
 
 function unwrapped(type: DataType): DataType {
   const { resolved } = type;
@@ -47,12 +48,11 @@ function unwrapped(type: DataType): DataType {
 }
 
 function constructorsOf(type: DataType): readonly Constructor[] {
-  const maker = type instanceof ObjectType ? type : MAKERS.get(type.name);
-  if (!maker)
-    throw problem('invalid-conversion', `Creation of new instance of type '${type.toString()}' is not supported`);
-  let constructors = built.get(maker);
+  if (type instanceof ObjectType) return rich.objectConstructors(type);
+  const constructors = builtByName.get(type.name) ?? makers().get(type.name)?.();
   if (!constructors)
-    built.set(maker, (constructors = maker instanceof ObjectType ? rich.objectConstructors(maker) : maker()));
+    throw problem('invalid-conversion', `Creation of new instance of type '${type.toString()}' is not supported`);
+  builtByName.set(type.name, constructors);
   return constructors;
 }
 

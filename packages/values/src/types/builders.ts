@@ -13,6 +13,7 @@ import { DATA, RICH_DATA } from './data.ts';
 import { ERROR } from './error.ts';
 import { FLOAT, INTEGER, IntegerType, NUMERIC } from './numbers.ts';
 import { OBJECT } from './object-declaration.ts';
+import { ObjectType } from './objects.ts';
 import { BINARY, SEMVER, SEMVER_RANGE, TIMESPAN, TIMESTAMP, URI } from './rich.ts';
 import { EnumType, NON_EMPTY_STRING, PatternType, REGEXP, STRING, StringType } from './strings.ts';
 import { NotUndefType, OptionalType, VariantType } from './unions.ts';
@@ -45,6 +46,7 @@ export const T = {
   uri: URI,
   error: ERROR,
   object: OBJECT,
+  annotation: new ObjectType({ name: 'Annotation', attributes: [] }),
   deferred: DEFERRED,
   type: new TypeType(),
   callable: new CallableType(),

@@ -36,23 +36,33 @@ export class RuntimeType extends DataType {
   }
 }
 
+const REFUSALS: readonly (readonly [RegExp, string])[] = [
+  [/^TypeSet$/i, 'declare each of its types as a type alias instead'],
+  [/^TypeAlias$/i, "it is internal to Puppet's type loader; write `type Name = …` instead"],
+  [/^TypeReference$/i, "it is internal to Puppet's type loader; name the type itself instead"],
+  [/^(?:RubyMethod|Pcore|Pcore::.+)$/i, "it belongs to the model that maps Puppet's types to its Ruby classes"],
+  [/^Puppet::AST(?:::.+)?$/i, "it describes the syntax trees of Puppet's own parser"],
+  [/^Puppet::Resource::.+/i, 'it belongs to the files that `puppet generate types` writes, which are not needed here'],
+];
+
+/** Why a data type that Puppet has is not supported; undefined for any other name. */
+export const refusedTypeReason = (name: string): string | undefined =>
+  REFUSALS.find(([pattern]) => pattern.test(name))?.[1];
+
 class RefusedType extends LeafType<never> {
-  constructor(
-    name: string,
-    private readonly reason: string,
-  ) {
+  constructor(name: string) {
     super(name, () => false);
   }
 
   override parameterize(): never {
-    throw problem('unsupported', `${this.name}[] is not supported: ${this.reason}`);
+    throw problem('unsupported', `${this.name}[] is not supported: ${refusedTypeReason(this.name)}`);
   }
 }
 
-export const TYPE_SET: DataType = new RefusedType('TypeSet', 'declare each of its types as a type alias instead');
+export const TYPE_SET: DataType = new RefusedType('TypeSet');
 
 export const REFUSED_TYPES: readonly DataType[] = [
   TYPE_SET,
-  new RefusedType('TypeAlias', "it is internal to Puppet's type loader; write `type Name = …` instead"),
-  new RefusedType('TypeReference', "it is internal to Puppet's type loader; name the type itself instead"),
+  new RefusedType('TypeAlias'),
+  new RefusedType('TypeReference'),
 ];

@@ -1,0 +1,133 @@
+import { expect, test } from 'vitest';
+import { isolatedMachine } from '../support/machine.ts';
+import { describeNeeding } from '../support/needs.ts';
+import { timeline } from './timeline.ts';
+
+const DEBIAN_TOOLS = {
+  // make-deb NAME VERSION [FIELD]
+  'bin/make-deb': String.raw`#!/bin/sh -e
+tree=$(mktemp -d -p .); chmod 755 $tree; mkdir -p $tree/DEBIAN debs
+printf '%s\n' "Package: $1" "Version: $2" 'Architecture: all' 'Maintainer: test' 'Description: test' "$3" > $tree/DEBIAN/control
+dpkg-deb -Znone -b $tree debs/$1-$2.deb
+{ dpkg-deb -f debs/$1-$2.deb; echo "Filename: $1-$2.deb"; echo "Size: $(wc -c < debs/$1-$2.deb)"
+  echo "SHA256: $(sha256sum debs/$1-$2.deb | cut -d' ' -f1)"; echo; } >> debs/Packages
+`,
+  // An empty database keeps apt quick, and out of reach of this machine's own packages.
+  'bin/use-debs': `#!/bin/sh -e
+rm -rf /etc/apt/sources.list.d /var/lib/apt/lists/* /var/lib/dpkg/triggers/*
+: > /var/lib/dpkg/status
+echo 'deb [trusted=yes] file:@ROOT@/debs ./' > /etc/apt/sources.list
+apt-get -qq update
+`,
+  'bin/apt-get': '#!/bin/sh\necho "$*" >> @ROOT@/calls\nexec /usr/bin/apt-get "$@"\n',
+};
+const SHOW_DEBS = "dpkg-query -W -f '${Package} ${Version} ${Status}\\n' | grep ' installed$' || true";
+
+describeNeeding(['isolation'], 'Debian packages', () => {
+  timeline('apt', {
+    files: DEBIAN_TOOLS,
+    setUp: `for name in fresh newest pinned ranged unwanted; do for version in 1.0 1.5 2.0; do make-deb $name $version; done; done
+      use-debs; dpkg -i debs/newest-1.0.deb debs/pinned-2.0.deb debs/unwanted-1.5.deb`,
+    manifest: `package {
+      'fresh': ;
+      'newest': ensure => latest;
+      'pinned': ensure => '1.0', mark => hold;
+      'ranged': ensure => '>1.0 <2.0';
+      'unwanted': ensure => absent }`,
+    show: SHOW_DEBS,
+    converged: 'fresh 2.0 install ok installed\nnewest 2.0 install ok installed\npinned 1.0 hold ok installed\nranged 1.5 install ok installed\n',
+    drift: 'dpkg -r fresh; apt-mark unhold pinned',
+  });
+
+  timeline('dpkg', {
+    files: DEBIAN_TOOLS,
+    setUp: 'make-deb tool 1.0; make-deb tool 2.0; use-debs',
+    manifest: `package { 'tool': provider => dpkg, ensure => latest, source => '@ROOT@/debs/tool-2.0.deb' }`,
+    show: SHOW_DEBS,
+    converged: 'tool 2.0 install ok installed\n',
+    drift: 'dpkg -i debs/tool-1.0.deb',
+  });
+
+  test('neighbours are installed in one call, and one by one when that fails', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    const installs = async () => (await machine.sh("sed -n 's/.* install //p' calls; : > calls")).trim().split('\n');
+    await machine.sh('for name in aa bb cc dd; do make-deb $name 1; done; use-debs');
+
+    await machine.apply(`package { ['aa', 'bb']: }`, 2);
+    expect(await installs()).toEqual(['aa bb']);
+
+    const log = await machine.apply(`package { ['cc', 'unknown', 'dd']: }`, 6);
+    expect(await installs()).toEqual(['cc unknown dd', 'cc', 'unknown', 'dd']);
+    expect(log).toMatch(/Error: \S+Package\[unknown\]\/ensure/);
+    expect(await machine.sh(SHOW_DEBS)).toMatch(/cc 1.*\ndd 1/);
+  });
+
+  test('a package that something else installed earlier in the run is seen', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh('make-deb aa 1; use-debs');
+    const log = await machine.apply(
+      `package { 'other': ensure => absent } -> exec { 'dpkg -i @ROOT@/debs/aa-1.deb': path => $facts['path'] } -> package { 'aa': }`,
+      2,
+    );
+    expect(log).not.toContain('Package[aa]');
+  });
+
+  test("latest does not break an administrator's hold", async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh('make-deb aa 1; make-deb aa 2; use-debs; dpkg -i debs/aa-1.deb; apt-mark hold aa');
+    await machine.apply(`package { 'aa': ensure => latest }`, 4);
+    expect(await machine.sh(SHOW_DEBS)).toBe('aa 1 hold ok installed\n');
+  });
+});
+
+const RPM_TOOLS = {
+  // make-rpm NAME VERSION
+  'bin/make-rpm': String.raw`#!/bin/sh -e
+printf '%s\n' "Name: $1" "Version: $2" 'Release: 1' 'Summary: test' 'License: none' 'BuildArch: noarch' "Provides: any-$1" '%description' '%files' > spec
+rpmbuild --quiet -bb --define "_topdir @ROOT@/build" --define '_rpmdir @ROOT@/rpms' spec
+`,
+  'bin/use-rpms': String.raw`#!/bin/sh -e
+createrepo_c -q rpms
+mkdir -p /etc/yum.repos.d /etc/dnf/vars; echo 1 > /etc/dnf/vars/releasever
+printf '[local]\nname=local\nbaseurl=file://@ROOT@/rpms\ngpgcheck=0\n' > /etc/yum.repos.d/local.repo
+`,
+  // Debian's rpm asks for this option before it installs anything.
+  'bin/rpm': `#!/bin/sh
+case $1 in -i | -U | -e) set -- --force-debian "$@" ;; esac
+exec /usr/bin/rpm "$@"
+`,
+  // As on current Red Hat systems, yum is dnf under another name.
+  'bin/yum': '#!/bin/sh\nexec dnf "$@"\n',
+};
+const SHOW_RPMS = "rpm -qa --qf '%{NAME} %{VERSION}\\n' | sort";
+
+describeNeeding(['isolation', 'rpm'], 'Red Hat packages', () => {
+  timeline('rpm', {
+    files: RPM_TOOLS,
+    setUp: 'make-rpm tool 1.0; make-rpm tool 2.0',
+    manifest: `package { 'tool': provider => rpm, ensure => '1.0-1', source => '@ROOT@/rpms/noarch/tool-1.0-1.noarch.rpm' }`,
+    show: SHOW_RPMS,
+    converged: 'tool 1.0\n',
+    drift: 'rpm -U rpms/noarch/tool-2.0-1.noarch.rpm',
+  });
+
+  timeline('dnf', {
+    files: RPM_TOOLS,
+    setUp: `for name in newest pinned ranged; do make-rpm $name 1.0; make-rpm $name 2.0; done; make-rpm unwanted 1.0
+      use-rpms; cd rpms/noarch; rpm -i newest-1.0* pinned-2.0* unwanted*`,
+    manifest: `Package { provider => dnf }
+      package { 'newest': ensure => latest; 'pinned': ensure => '1.0'; 'ranged': ensure => '<2'; 'unwanted': ensure => absent }`,
+    show: SHOW_RPMS,
+    converged: 'newest 2.0\npinned 1.0\nranged 1.0\n',
+    drift: 'rpm -e pinned',
+  });
+
+  timeline('yum, with a virtual name', {
+    files: RPM_TOOLS,
+    setUp: 'make-rpm one 1.0; make-rpm two 1.0; use-rpms',
+    manifest: `package { ['one', 'any-two']: provider => yum }`,
+    show: SHOW_RPMS,
+    converged: 'one 1.0\ntwo 1.0\n',
+    drift: 'rpm -e two',
+  });
+});

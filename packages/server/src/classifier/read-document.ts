@@ -70,4 +70,8 @@ export function canonicalClassification(text: string): string {
 }
 
 /** The same document as Puppet's `external_nodes` expects it. */
-export const toEncYaml = (json: string): string => toYaml(parseJson(new Source(undefined, json)));
+export function toEncYaml(json: string): string {
+  const [, type] = /"__ptype":"(?!Hash")([\w:]+)"/.exec(json) ?? [];
+  if (type) throw problem('not-enc-yaml', `ENC YAML has no form for the ${type} value in this classification`);
+  return toYaml(fromRichData(parseJson(new Source(undefined, json))));
+}

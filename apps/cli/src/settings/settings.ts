@@ -8,7 +8,8 @@ export interface Assignment {
   readonly place?: Place | undefined;
 }
 
-const MAX_SETTING_LENGTH = 65_536;
+export const MAX_SETTING_LENGTH = 65_536;
+const MAX_REFERENCE_DEPTH = 32;
 
 /** The settings of one command: what was assigned, over the declared defaults. */
 export class Settings {
@@ -53,6 +54,9 @@ export class Settings {
 
     const chain = [...referrers, name];
     const at = chain.map((link) => this.assignments.get(link)?.place).findLast(Boolean);
+    if (chain.length > MAX_REFERENCE_DEPTH) {
+      throw problem('bad-setting', `The references in ${chain[0]} go more than ${MAX_REFERENCE_DEPTH} deep`, { at });
+    }
     let length = written.length;
     const text = written.replaceAll(/\$(?:(\w+)|\{(\w+)\})/g, (_, bare?: string, braced?: string) => {
       const word = bare ?? braced ?? '';

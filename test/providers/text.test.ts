@@ -49,7 +49,10 @@ describeNeeding(['isolation'], 'types that manage part of a file', () => {
 
   test('an anchor passes a refresh on', async () => {
     const machine = isolatedMachine();
-    await machine.apply(`notify { 'a': } ~> anchor { 'b': } ~> exec { '/bin/mkdir @ROOT@/ran': refreshonly => true }`, 2);
+    await machine.apply(
+      `notify { 'a': } ~> anchor { 'b': } ~> exec { '/bin/mkdir @ROOT@/ran': refreshonly => true }`,
+      2,
+    );
     await machine.sh('test -d ran');
   });
 
@@ -100,14 +103,17 @@ describeNeeding(['isolation'], 'types that manage part of a file', () => {
       `['ours', 'theirs'].each |$link| { file_line { $link: path => "@ROOT@/\${link}", line => $link } }`,
       6,
     );
-    expect(log).toContain('leads through a link of user');
+    expect(log).toContain('Will not follow');
     expect(await machine.sh('cat real')).toBe('ours\n');
   });
 
   test('a full disk leaves the old content', async () => {
     const machine = isolatedMachine();
     await machine.sh('mkdir small; mount -t tmpfs -o size=4k small small; printf "a\\nlast\\n" > small/rc');
-    const log = await machine.apply(`file_line { 'a': path => '@ROOT@/small/rc', line => '${'x'.repeat(9000)}', match => '^a' }`, 4);
+    const log = await machine.apply(
+      `file_line { 'a': path => '@ROOT@/small/rc', line => '${'x'.repeat(9000)}', match => '^a' }`,
+      4,
+    );
     expect(log).toContain('ENOSPC');
     expect(await machine.sh('cat small/rc')).toBe('a\nlast\n');
   });

@@ -20,7 +20,7 @@ export interface PathUndo {
 
 export type StoredUndo =
   | PathUndo
-  | { readonly kind: 'resource'; readonly before: string; readonly after: string }
+  | { readonly kind: 'resource'; readonly type?: string | undefined; readonly before: string; readonly after: string }
   | { readonly kind: 'irreversible'; readonly reason: string };
 
 export interface StoredResource {

@@ -68,7 +68,8 @@ class Rollback {
         for (const outcome of outcomes) this.counts[outcome]++;
         if (outcomes.includes('restored')) {
           this.notify(change.notifies);
-          if (!outcomes.includes('kept') && !outcomes.includes('failed')) journal?.note({ entry: 'undone', id: change.id });
+          if (!outcomes.includes('kept') && !outcomes.includes('failed'))
+            journal?.note({ entry: 'undone', id: change.id });
         }
         await new Promise(setImmediate);
       }
@@ -102,7 +103,9 @@ class Rollback {
         if (record.kind === 'path') {
           outcomes.push(await this.undoPath(change, record, change.finished?.after[at] ?? undefined));
         } else if (record.kind === 'resource') {
-          outcomes.push(await this.undoResource(change, record.before, record.after));
+          outcomes.push(
+            await this.undoResource({ ...change, type: record.type ?? change.type }, record.before, record.after),
+          );
         } else {
           this.say('warning', change, `Not undone: ${record.reason}`);
           outcomes.push('irreversible');
@@ -131,7 +134,8 @@ class Rollback {
     }
     const lost = await restorePath(undo, this.recorded.folder);
     this.say('notice', change, `${removes ? 'Removed' : 'Restored'} ${what}`);
-    if (lost.length > 0) this.say('warning', change, `Not undone: sockets and devices are not kept (${lost.join(', ')})`);
+    if (lost.length > 0)
+      this.say('warning', change, `Not undone: sockets and devices are not kept (${lost.join(', ')})`);
     return 'restored';
   }
 
@@ -165,7 +169,11 @@ class Rollback {
         throw problem('not-restorable', resource.scrub(messageOf(error)));
       }
     }
-    this.say('notice', change, this.options.noop ? `Would have restored ${properties} (noop)` : `Restored ${properties}`);
+    this.say(
+      'notice',
+      change,
+      this.options.noop ? `Would have restored ${properties} (noop)` : `Restored ${properties}`,
+    );
     return 'restored';
   }
 

@@ -94,7 +94,9 @@ export class JournalWriter {
   /** Notes what the change left, by which a rollback tells whether it has been edited since. */
   finish({ id, undo }: Recorded, failed: boolean): void {
     try {
-      const after = undo.map((record) => (record.kind === 'path' ? fingerprint(record.path, record.metadataOnly) : null));
+      const after = undo.map((record) =>
+        record.kind === 'path' ? fingerprint(record.path, record.metadataOnly) : null,
+      );
       const unchanged = (record: StoredUndo, at: number): boolean =>
         record.kind === 'path' && !record.before.children && isSame(record.before, after[at]!);
       if (undo.every(unchanged)) this.fruitless++;
@@ -148,7 +150,7 @@ export class JournalWriter {
   private store(undo: Undo, keeper: Keeper): StoredUndo {
     if (undo.kind === 'irreversible') return undo;
     if (undo.kind === 'resource') {
-      return { kind: 'resource', before: encodeAttributes(undo.before), after: encodeAttributes(undo.after) };
+      return { ...undo, before: encodeAttributes(undo.before), after: encodeAttributes(undo.after) };
     }
     const { metadataOnly, becomes } = undo;
     const before = metadataOnly ? fingerprint(undo.path, true) : keeper.keep(undo.path, undo.tree ?? false);

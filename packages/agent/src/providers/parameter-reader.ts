@@ -1,27 +1,10 @@
-import {
-  flatten,
-  isArray,
-  isNumeric,
-  messageOf,
-  problem,
-  Regexp,
-  stringify,
-  type DiagnosticError,
-  type Log,
-  type Value,
-} from '@bunraku/values';
+import { messageOf, problem, Regexp, type DiagnosticError, type Log } from '@bunraku/values';
+import { flag, invalid, list, numeric, oneOf } from './attributes.ts';
 import type { Resource } from './provider.ts';
 
 export type Presence = 'present' | 'absent';
 
-const FLAGS = new Map([
-  ['true', true],
-  ['yes', true],
-  ['false', false],
-  ['no', false],
-]);
-
-/** Reads a resource's parameters as the types that a provider works with, and words what is wrong with them. */
+/** The readers of `attributes.ts` for one resource, with the checks that records and system tools call for. */
 export class ParameterReader {
   constructor(readonly resource: Resource) {}
 
@@ -30,36 +13,31 @@ export class ParameterReader {
   }
 
   invalid(name: string, reason: string): DiagnosticError {
-    return problem('invalid-parameter', `Parameter ${name} failed on ${this.resource.ref}: ${reason}`);
+    return problem('invalid-value', `Parameter ${name}: ${reason}`);
   }
 
   missing(name: string): never {
-    throw problem('missing-parameter', `Validation of ${this.resource.ref} failed: ${name} is a required attribute`);
+    throw problem('missing-parameter', `${name} is a required attribute`);
   }
 
   /** Of an array, the first element. */
   text(name: string): string | undefined {
-    const value = this.resource.parameters.get(name);
-    const first = isArray(value) ? flatten(value)[0] : value;
-    return first === undefined || first === null ? undefined : this.asText(name, first);
+    return list(this.resource, name)[0];
   }
 
-  /** A lone value counts as a list of one. */
+  /** Undefined when the parameter is not given, which differs from an empty list. */
   texts(name: string): string[] | undefined {
-    const value = this.resource.parameters.get(name);
-    if (value === undefined) return undefined;
-    return flatten(value).flatMap((item) => (item === null ? [] : this.asText(name, item)));
+    return this.has(name) ? list(this.resource, name) : undefined;
   }
 
-  /** `expected` completes "expects …". */
+  /** `expected` completes "must be …". */
   matching(name: string, pattern: RegExp, expected: string): string | undefined {
     return this.allMatching(name, pattern, expected)?.[0];
   }
 
   allMatching(name: string, pattern: RegExp, expected: string): string[] | undefined {
     const texts = this.texts(name);
-    const wrong = texts?.find((text) => !pattern.test(text));
-    if (wrong !== undefined) throw this.unexpected(name, expected, wrong);
+    if (texts?.some((text) => !pattern.test(text))) throw invalid(this.resource, name, expected);
     return texts;
   }
 
@@ -78,30 +56,21 @@ export class ParameterReader {
   }
 
   integer(name: string): number | undefined {
-    const text = this.matching(name, /^-?\d+$/, 'a whole number');
-    return text === undefined ? undefined : Number(text);
+    return numeric(this.resource, name, { whole: true });
   }
 
   flag(name: string): boolean | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    const flag = FLAGS.get(text.toLowerCase());
-    if (flag === undefined) throw this.unexpected(name, 'true or false', text);
-    return flag;
+    return flag(this.resource, name);
   }
 
   choice<const Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    const choice = choices.find((it) => it === text);
-    if (choice === undefined) throw this.unexpected(name, `one of ${choices.join(', ')}`, text);
-    return choice;
+    return oneOf(this.resource, name, choices);
   }
 
   pattern(name: string): Regexp | undefined {
     const value = this.resource.parameters.get(name);
     if (value === undefined || value instanceof Regexp) return value;
-    const source = this.asText(name, value);
+    const source = this.text(name) ?? '';
     try {
       return Regexp.of(source);
     } catch (error) {
@@ -121,16 +90,5 @@ export class ParameterReader {
       if ((this.resource.parameters.get(name) ?? false) === false) continue;
       log({ level: 'warning', message: `${this.resource.ref}: '${name}' has no effect with the ${provider} provider` });
     }
-  }
-
-  private asText(name: string, value: Value): string {
-    if (typeof value === 'string') return value;
-    if (typeof value === 'boolean' || isNumeric(value)) return stringify(value);
-    throw this.unexpected(name, 'a string', stringify(value));
-  }
-
-  private unexpected(name: string, expected: string, found: string): DiagnosticError {
-    const shown = this.resource.sensitive.has(name) ? '[redacted]' : JSON.stringify(found);
-    return this.invalid(name, `expects ${expected}, got ${shown}`);
   }
 }

@@ -57,7 +57,13 @@ export type Undo =
       readonly becomes?: string | undefined;
     }
   /** Rollback applies `before` through the provider, unless `after` no longer holds. Both include the namevars. */
-  | { readonly kind: 'resource'; readonly before: Attributes; readonly after: Attributes }
+  | {
+      readonly kind: 'resource';
+      /** Given when the change also touches a resource of another type. */
+      readonly type?: string | undefined;
+      readonly before: Attributes;
+      readonly after: Attributes;
+    }
   | { readonly kind: 'irreversible'; readonly reason: string };
 
 export interface Plan {
@@ -158,6 +164,8 @@ export interface ProviderContext extends Host {
   readonly log: Log;
   /** Counts the changes and refreshes tried so far by other providers than `own`; a cache is good while it stands. */
   foreignChanges(own: Provider): number;
+  /** Only for reading: under noop, what earlier resources would have made is not there. */
+  isNoop(resource: Resource): boolean;
   /** The provider of another type, as `resources` needs for purging. */
   providerOf(type: string): Promise<Provider>;
 }

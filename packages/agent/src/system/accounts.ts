@@ -9,18 +9,27 @@ export interface User {
   readonly name: string;
   readonly uid: number;
   readonly gid: number;
+  readonly comment: string;
   readonly home: string;
+  readonly shell: string;
 }
 
 export interface Group {
   readonly name: string;
   readonly gid: number;
+  readonly members: readonly string[];
 }
 
 type Database = 'passwd' | 'group';
 
 /** Rows by name and by number, for as long as the file stays the same. */
 const cache = new Map<Database, { readonly version: string; readonly rows: Map<string, string[]> }>();
+
+/** Lines that start with + or - are NIS directives. */
+function readRows(file: string): string[][] {
+  const lines = fs.readFileSync(file, 'utf8').split('\n');
+  return lines.flatMap((line) => (/^[^#+-][^:]*:[^:]*:[^:]/.test(line) ? [line.split(':')] : []));
+}
 
 function rowsOf(database: Database): Map<string, string[]> {
   const file = `/etc/${database}`;
@@ -30,10 +39,7 @@ function rowsOf(database: Database): Map<string, string[]> {
   if (known?.version === version) return known.rows;
   const rows = new Map<string, string[]>();
   // Backwards, so that the first of two equal names or numbers wins.
-  for (const line of (stat ? fs.readFileSync(file, 'utf8') : '').split('\n').reverse()) {
-    const row = line.split(':');
-    if (/^[^#+-]/.test(line) && row[2]) rows.set(row[0]!, row).set(row[2], row);
-  }
+  for (const row of stat ? readRows(file).reverse() : []) rows.set(row[0]!, row).set(row[2]!, row);
   cache.set(database, { version, rows });
   return rows;
 }
@@ -51,15 +57,27 @@ function lookUp(database: Database, key: string): string[] | undefined {
   return row;
 }
 
+function userOf([name = '', , uid, gid, comment = '', home = '', shell = '']: readonly string[]): User {
+  return { name, uid: Number(uid), gid: Number(gid), comment, home, shell };
+}
+
+function groupOf([name = '', , gid, members = '']: readonly string[]): Group {
+  return { name, gid: Number(gid), members: members.split(',').filter(Boolean) };
+}
+
 export function findUser(nameOrId: string | number): User | undefined {
   const row = lookUp('passwd', String(nameOrId));
-  return row && { name: row[0]!, uid: Number(row[2]), gid: Number(row[3]), home: row[5] ?? '' };
+  return row && userOf(row);
 }
 
 export function findGroup(nameOrId: string | number): Group | undefined {
   const row = lookUp('group', String(nameOrId));
-  return row && { name: row[0]!, gid: Number(row[2]) };
+  return row && groupOf(row);
 }
+
+/** The accounts of the system's own files, in their order. */
+export const localUsers = (): User[] => readRows('/etc/passwd').map(userOf);
+export const localGroups = (): Group[] => readRows('/etc/group').map(groupOf);
 
 /** A number needs no account behind it. */
 export const userId = (user: string): number | undefined => (/^\d+$/.test(user) ? Number(user) : findUser(user)?.uid);

@@ -19,6 +19,8 @@ export interface CommandOptions {
   readonly combine?: boolean | undefined;
   /** When it passes, the whole process group is ended and the call throws. */
   readonly timeoutSeconds?: number | undefined;
+  /** Of the output. `latin1` keeps every byte. */
+  readonly encoding?: 'utf8' | 'latin1' | undefined;
   readonly umask?: number | undefined;
 }
 
@@ -55,10 +57,10 @@ function openSpool(): number {
   return descriptor;
 }
 
-function readSpool(descriptor: number): string {
+function readSpool(descriptor: number, encoding: BufferEncoding = 'utf8'): string {
   const { size } = fs.fstatSync(descriptor);
   const tail = Buffer.allocUnsafe(Math.min(size, MAX_OUTPUT_BYTES));
-  return tail.toString('utf8', 0, fs.readSync(descriptor, tail, 0, tail.length, size - tail.length));
+  return tail.toString(encoding, 0, fs.readSync(descriptor, tail, 0, tail.length, size - tail.length));
 }
 
 function signalGroup(leader: number, signal: NodeJS.Signals): void {
@@ -113,7 +115,7 @@ export async function runCommand(argv: readonly string[], options: CommandOption
   const spools = options.combine ? [openSpool()] : [openSpool(), openSpool()];
   try {
     const status = await waitFor(argv, options, spools);
-    const [stdout = '', stderr = ''] = spools.map(readSpool);
+    const [stdout = '', stderr = ''] = spools.map((spool) => readSpool(spool, options.encoding));
     return { status, stdout, stderr };
   } finally {
     for (const spool of spools) fs.closeSync(spool);

@@ -59,7 +59,7 @@ export async function applyCatalog(catalog: Catalog, options: ApplyOptions): Pro
   const { settings, host, reporter, resolve } = options;
   const { log } = reporter;
   const start = performance.now();
-  const inventory = new Inventory(catalog, { host, resolve, log });
+  const inventory = new Inventory(catalog, { host, resolve, log, noop: settings.noop });
   let applied: Applied | undefined;
   try {
     applied = await transact(catalog, inventory, options);

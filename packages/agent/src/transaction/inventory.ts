@@ -36,6 +36,7 @@ function standardResources(): Generated[] {
 
 export interface InventoryOptions {
   readonly host: Host;
+  readonly noop?: boolean | undefined;
   readonly resolve?: Resolver | undefined;
   readonly log: (entry: LogEntry, about?: CatalogResource) => void;
 }
@@ -67,6 +68,7 @@ export class Inventory implements RunResources, Surroundings {
       resources: this,
       log: options.log,
       foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
+      isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
       providerOf: async (type) => this.enlist(await this.registry.providerOf(type)),
     });
   }

@@ -31,7 +31,7 @@ module Bunraku
         nil
       end
 
-      def declare(declaration)
+      def declare(declaration, noop)
         key = declaration.values_at('type', 'title')
         resource = @born_here[key]
         if resource
@@ -42,7 +42,7 @@ module Bunraku
           # A resource that is amended in mid-run keeps what was prefetched for it.
           resource.provider = @applied[key].provider if @applied[key]&.provider
         end
-        resource[:noop] = declaration['noop']
+        resource[:noop] = noop
         enter(resource)
         @mirrors.delete(resource)
         @applied[key] = resource

@@ -2,7 +2,8 @@ import { commandOutput, which } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
 import { ParameterReader, type Presence } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
-import { findGroup, localGroups, type GroupEntry } from './database.ts';
+import { localGroups, type Group } from '../../system/accounts.ts';
+import { groupNamed } from './database.ts';
 
 interface GroupSpec {
   readonly name: string;
@@ -30,10 +31,10 @@ function validate(resource: Resource, { log }: ProviderContext): GroupSpec {
   };
 }
 
-const stateOf = (group: GroupEntry | undefined): Attributes =>
+const stateOf = (group: Group | undefined): Attributes =>
   attributesOf(group ? { ensure: 'present', gid: group.gid, members: group.members } : { ensure: 'absent' });
 
-function changesOf(spec: GroupSpec, group: GroupEntry | undefined): Change[] {
+function changesOf(spec: GroupSpec, group: Group | undefined): Change[] {
   const { name, gid, members } = spec;
   const run = async (...argv: string[]): Promise<void> => void (await commandOutput([...argv, name]));
   const gidOptions = gid === undefined ? [] : ['-g', String(gid), ...(spec.allowDuplicate ? ['-o'] : [])];
@@ -59,9 +60,9 @@ function changesOf(spec: GroupSpec, group: GroupEntry | undefined): Change[] {
   return changes;
 }
 
-async function plan(spec: GroupSpec): Promise<Plan> {
+function plan(spec: GroupSpec): Plan {
   const { name, ensure, gid, members, localOnly: forcelocal, allowDuplicate: allowdupe } = spec;
-  const group = await findGroup(name, forcelocal);
+  const group = groupNamed(name, forcelocal);
   const before = attributesOf({
     name,
     forcelocal,
@@ -80,6 +81,6 @@ export const groupProvider = (context: ProviderContext): Provider<GroupSpec> => 
   unsuitable: () => (which('groupadd') ? undefined : 'the command groupadd is missing'),
   validate: (resource) => validate(resource, context),
   plan,
-  read: async ({ name, localOnly }) => stateOf(await findGroup(name, localOnly)),
+  read: ({ name, localOnly }) => stateOf(groupNamed(name, localOnly)),
   instances: () => localGroups().map((group) => ({ title: group.name, parameters: stateOf(group) })),
 });

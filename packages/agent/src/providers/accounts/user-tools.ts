@@ -1,7 +1,7 @@
 // Changes users with the shadow suite: useradd, usermod, userdel, chage and chpasswd.
 import { problem } from '@bunraku/values';
 import { commandOutput, isExecutable } from '../../system/command.ts';
-import { findGroup } from './database.ts';
+import { groupNamed } from './database.ts';
 import type { UserFields, UserSpec } from './user-spec.ts';
 
 type Field = keyof UserFields;
@@ -38,7 +38,7 @@ const duplicateOption = (spec: UserSpec, { uid }: UserFields): string[] =>
 export async function addUser(spec: UserSpec, fields: UserFields): Promise<void> {
   checkShell(fields);
   // useradd refuses to make a group of the user's name when there is one already.
-  const gid = fields.gid ?? (await findGroup(spec.name))?.name;
+  const gid = fields.gid ?? groupNamed(spec.name)?.name;
   const given = Object.entries({ ...fields, gid }).filter(([, value]) => value !== '');
   await run([
     'useradd',

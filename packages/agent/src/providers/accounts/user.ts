@@ -13,7 +13,8 @@ import {
   type Undo,
 } from '../provider.ts';
 import { keyNamesIn } from '../records/ssh-authorized-key.ts';
-import { findGroup, findShadow, findUser, localGroups, localUsers, type UserEntry } from './database.ts';
+import { localGroups, localUsers, type User } from '../../system/accounts.ts';
+import { groupNamed, shadowOf, userNamed } from './database.ts';
 import { userSpecOf, type UserFields, type UserSpec } from './user-spec.ts';
 import { addUser, deleteUser, modifyUser } from './user-tools.ts';
 
@@ -36,8 +37,8 @@ const listed = (names: Iterable<string>): string => [...new Set(names)].sort().j
 const localGroupsOf = (user: string): string[] =>
   localGroups().flatMap(({ name, members }) => (members.includes(user) ? [name] : []));
 
-async function currentFields({ name, ...entry }: UserEntry, withShadow: boolean): Promise<UserFields> {
-  const shadow = withShadow ? await findShadow(name) : undefined;
+async function currentFields({ name, ...entry }: User, withShadow: boolean): Promise<UserFields> {
+  const shadow = withShadow ? await shadowOf(name) : undefined;
   return {
     ...entry,
     password: shadow?.password,
@@ -50,22 +51,22 @@ async function currentFields({ name, ...entry }: UserEntry, withShadow: boolean)
 }
 
 /** The current gid if it is among those wanted; a name that no group has is left for the tool to refuse. */
-async function wantedGid({ primaryGroups = [] }: UserSpec, current: number | undefined): Promise<UserFields['gid']> {
+function wantedGid({ primaryGroups = [] }: UserSpec, current: number | undefined): UserFields['gid'] {
   const gids: number[] = [];
   for (const group of primaryGroups) {
-    const gid = /^\d+$/.test(group) ? Number(group) : (await findGroup(group))?.gid;
+    const gid = /^\d+$/.test(group) ? Number(group) : groupNamed(group)?.gid;
     if (gid !== undefined) gids.push(gid);
   }
   return gids.find((gid) => gid === current) ?? gids[0] ?? primaryGroups[0];
 }
 
 /** Leaves out the groups of a directory service that already have the user, as the local files cannot hold those. */
-async function wantedGroups({ name, groups, onlyTheseGroups, localOnly }: UserSpec): Promise<string | undefined> {
+function wantedGroups({ name, groups, onlyTheseGroups, localOnly }: UserSpec): string | undefined {
   if (!groups) return undefined;
   const local = localGroupsOf(name);
   const wanted = onlyTheseGroups ? [] : [...local];
   for (const group of groups) {
-    if (local.includes(group) || !(await findGroup(group, localOnly))?.members.includes(name)) wanted.push(group);
+    if (local.includes(group) || !groupNamed(group, localOnly)?.members.includes(name)) wanted.push(group);
   }
   return listed(wanted);
 }
@@ -81,12 +82,12 @@ const identityOf = (spec: UserSpec): Record<string, Value> => ({
   membership: 'inclusive',
 });
 
-async function undoOfRemoval(spec: UserSpec, user: UserEntry): Promise<Undo[]> {
+async function undoOfRemoval(spec: UserSpec, user: User): Promise<Undo[]> {
   const undo: Undo[] = [];
   if (spec.managesHome) undo.push({ kind: 'irreversible', reason: `userdel removed ${user.home} and the mail spool` });
   const fields = await currentFields(user, true);
   // userdel also takes away a group of the user's own name, which useradd makes again when given no other.
-  const ownGroup = (await findGroup(user.name, true))?.gid === user.gid;
+  const ownGroup = groupNamed(user.name, true)?.gid === user.gid;
   const before = asAttributes(fields, { ...identityOf(spec), ensure: 'present' });
   undo.push({ kind: 'resource', before, after: attributesOf({ ...identityOf(spec), ensure: 'absent' }) });
   if (ownGroup) {
@@ -107,12 +108,12 @@ function undoOfCreation(spec: UserSpec, wanted: UserFields): Undo[] {
 }
 
 async function plan(spec: UserSpec): Promise<Plan> {
-  const user = await findUser(spec.name, spec.localOnly);
+  const user = userNamed(spec.name, spec.localOnly);
   if (spec.ensure === undefined) return IN_SYNC;
   if (spec.ensure === 'absent') {
     return user ? { changes: [removal(() => deleteUser(spec))], undo: () => undoOfRemoval(spec, user) } : IN_SYNC;
   }
-  const wanted = { ...spec.fields, gid: await wantedGid(spec, user?.gid), groups: await wantedGroups(spec) };
+  const wanted = { ...spec.fields, gid: wantedGid(spec, user?.gid), groups: wantedGroups(spec) };
   if (!user) return { changes: [creation(() => addUser(spec, wanted))], undo: () => undoOfCreation(spec, wanted) };
 
   const managed = ORDER.filter((field) => wanted[field] !== undefined);
@@ -137,9 +138,9 @@ async function plan(spec: UserSpec): Promise<Plan> {
   };
 }
 
-async function unmanagedKeys(spec: UserSpec, { resources }: ProviderContext): Promise<Generated[]> {
+function unmanagedKeys(spec: UserSpec, { resources }: ProviderContext): Generated[] {
   if (spec.purgedKeyFiles.length === 0) return [];
-  const home = spec.fields.home ?? (await findUser(spec.name, spec.localOnly))?.home;
+  const home = spec.fields.home ?? userNamed(spec.name, spec.localOnly)?.home;
   return spec.purgedKeyFiles.flatMap((file) => {
     if (file.startsWith('~') && home === undefined) return [];
     const target = file.replace(/^~/, () => home ?? '');
@@ -150,7 +151,7 @@ async function unmanagedKeys(spec: UserSpec, { resources }: ProviderContext): Pr
   });
 }
 
-async function stateOf(user: UserEntry | undefined): Promise<Attributes> {
+async function stateOf(user: User | undefined): Promise<Attributes> {
   if (!user) return attributesOf({ ensure: 'absent' });
   return asAttributes({ ...(await currentFields(user, true)), password: undefined }, { ensure: 'present' });
 }
@@ -163,7 +164,7 @@ export const userProvider = (context: ProviderContext): Provider<UserSpec> => ({
   generate: (spec) => unmanagedKeys(spec, context),
   // The keys of a user who is leaving must go while there is still a user to remove them as.
   depthFirst: (spec) => spec.ensure === 'absent',
-  read: async ({ name, localOnly }) => stateOf(await findUser(name, localOnly)),
+  read: async ({ name, localOnly }) => stateOf(userNamed(name, localOnly)),
   instances: async () => {
     const instances = [];
     for (const user of localUsers()) instances.push({ title: user.name, parameters: await stateOf(user) });

@@ -67,11 +67,13 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
     unsuitable: (spec) => (isAvailable ? optionalText(ask('unsuitable', spec)) : undefined),
     prefetch: ([first]) => void (isAvailable && first && inPhase('prefetch', first)),
     refresh: (spec) => void ask('refresh', spec),
+    refreshUndo: { kind: 'irreversible', reason: 'a Ruby type has been refreshed' },
     refreshable: ({ traits }) => traits.get('refreshable') === true,
     refreshesItself: ({ traits }) => traits.get('refreshesItself') === true,
     depthFirst: ({ traits }) => traits.get('depthFirst') === true,
     generate: (spec) => (spec.traits.get('generates') ? generatedIn(inPhase('generate', spec)) : []),
-    expand: (spec) => (spec.traits.get('expands') ? generatedIn(inPhase('expand', spec)) : []),
+    expands: ({ traits }) => traits.get('expands') === true,
+    expand: (spec) => generatedIn(inPhase('expand', spec)),
     relations: (spec) => {
       const found = isAvailable ? (inPhase('relations', spec) as [AutomaticRelation['kind'], string, string][]) : [];
       return found.map(([kind, otherType, name]) => ({ kind, type: otherType, name }));

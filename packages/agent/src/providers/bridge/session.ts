@@ -21,7 +21,6 @@ const declarationOf = (resource: Resource): Hash =>
     parameters: new Hash([...resource.parameters].filter(([name]) => !OUR_METAPARAMETERS.has(name))),
     sensitive: [...resource.sensitive].filter((name) => resource.parameters.has(name)),
     tags: resource.declaration.tags,
-    noop: resource.noop,
   });
 
 /** One Ruby child with Puppet's library loaded, shared by all bridged resources of a run. */
@@ -60,7 +59,7 @@ export class BridgeSession {
   /** Builds the resource in Ruby, which validates it. */
   declare(resource: Resource): Hash {
     this.known.set(resource.ref, resource);
-    return this.call('declare', declarationOf(resource)) as Hash;
+    return this.call('declare', declarationOf(resource), this.context.isNoop(resource)) as Hash;
   }
 
   /** Shows Ruby the resources that it does not apply, for types that look at their neighbours. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { problem } from '@bunraku/values';
 import { commandOutput, runCommand, which } from '../../system/command.ts';
-import { findUser } from '../accounts/database.ts';
+import { userNamed } from '../accounts/database.ts';
 import { attributesOf } from '../changes.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
@@ -100,7 +100,7 @@ const crontab = (user: string, action: string): string[] =>
 
 async function read(user: string): Promise<string> {
   // The user may be created later in the run.
-  if (!(await findUser(user))) return '';
+  if (!userNamed(user)) return '';
   const { status, stdout, stderr } = await runCommand(crontab(user, '-l'), { encoding: 'latin1' });
   if (status === 0) return decodeLosslessly(Buffer.from(stdout, 'latin1'));
   if (stderr.includes('no crontab for')) return '';

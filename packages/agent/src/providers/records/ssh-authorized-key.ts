@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
-import { findUser, localGroups, type UserEntry } from '../accounts/database.ts';
+import { localGroups, type User } from '../../system/accounts.ts';
+import { userNamed } from '../accounts/database.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Provider, Resource } from '../provider.ts';
 import { splitLines, withoutEnding } from '../text/lines.ts';
@@ -75,7 +76,7 @@ export function keyNamesIn(file: string): string[] {
 }
 
 /** `action` must be synchronous: the ids belong to the whole process. */
-function asUser(user: UserEntry, action: () => void): void {
+function asUser(user: User, action: () => void): void {
   if (process.geteuid!() !== 0 || user.uid === 0) return action();
   const [gid, groups] = [process.getegid!(), process.getgroups!()];
   const memberships = localGroups().filter(({ members }) => members.includes(user.name));
@@ -101,9 +102,9 @@ function checkTrusted(target: string): void {
   }
 }
 
-async function write(target: string | undefined, text: string, spec: KeySpec): Promise<void> {
+function write(target: string | undefined, text: string, spec: KeySpec): void {
   if (spec.user === undefined) throw problem('missing-parameter', 'Cannot write SSH authorized keys without user');
-  const user = await findUser(spec.user);
+  const user = userNamed(spec.user);
   if (!user || target === undefined) throw problem('unknown-user', `User '${spec.user}' does not exist`);
   const save = (): void => {
     writeTextFile(target, text, { mode: 0o600 });
@@ -129,8 +130,8 @@ export const sshAuthorizedKeyProvider = (): Provider<KeySpec> => ({
     stamp: stampOf,
     read: (target) => readTextFile(target) ?? '',
     write,
-    targetOf: async ({ target, user }) => {
-      const home = target === undefined && user !== undefined ? (await findUser(user))?.home : undefined;
+    targetOf: ({ target, user }) => {
+      const home = target === undefined && user !== undefined ? userNamed(user)?.home : undefined;
       return home === undefined ? target : path.join(home, '.ssh/authorized_keys');
     },
     undo: (target) => (fs.existsSync(path.dirname(target)) ? [target] : [path.dirname(target), target]).map(undoOfEdit),

@@ -1,7 +1,7 @@
 import { problem } from '@bunraku/values';
 import { creation, removal } from '../changes.ts';
 import { ParameterReader, type Presence } from '../parameter-reader.ts';
-import { IN_SYNC, type Plan, type Provider, type Resource } from '../provider.ts';
+import { IN_SYNC, type Plan, type Provider, type ProviderContext, type Resource } from '../provider.ts';
 import { hasUnwantedLine, needsLine, withLine, withoutLine, type LineRule } from './line-edit.ts';
 import { readTextFile, undoOfEdit, writeTextFile, type TextEncoding } from './text-file.ts';
 
@@ -56,8 +56,8 @@ function plan(spec: LineSpec, isNoop: boolean): Plan {
   return { changes: [present ? creation(apply) : removal(apply)], undo: () => [undoOfEdit(path)] };
 }
 
-export const fileLineProvider = (): Provider<{ spec: LineSpec; resource: Resource }> => ({
+export const fileLineProvider = (context: ProviderContext): Provider<{ spec: LineSpec; resource: Resource }> => ({
   nameFor: () => 'ruby',
   validate: (resource) => ({ spec: validate(resource), resource }),
-  plan: ({ spec, resource }) => plan(spec, resource.noop),
+  plan: ({ spec, resource }) => plan(spec, context.isNoop(resource)),
 });

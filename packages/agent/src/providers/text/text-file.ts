@@ -1,43 +1,17 @@
 // Reading and rewriting a file of which only a part is managed.
 import fs from 'node:fs';
-import path from 'node:path';
 import { problem } from '@bunraku/values';
+import { resolveTrusted } from '../../system/pinned-path.ts';
 import type { Undo } from '../provider.ts';
 import { decodeLosslessly, encodeLosslessly } from './lossless.ts';
 
 export const MAX_EDITED_FILE_BYTES = 256 * 2 ** 20;
-const MAX_LINKS = 40;
 
 export type TextEncoding = 'utf8' | 'latin1';
 
-/** The path without links. A link of another user is followed only to what that user owns anyway. */
-function resolveTrustedLinks(file: string): string {
-  const pending = file.split('/').reverse();
-  const linkOwners = new Set<number>();
-  let resolved = '/';
-  let lastOwner = 0;
-  for (let links = 0, name = pending.pop(); name !== undefined; name = pending.pop()) {
-    const next = path.join(resolved, name);
-    const stat = fs.lstatSync(next, { throwIfNoEntry: false });
-    if (!stat?.isSymbolicLink()) {
-      resolved = next;
-      lastOwner = stat?.uid ?? lastOwner;
-      continue;
-    }
-    if (++links > MAX_LINKS) throw problem('link-loop', `Too many levels of symbolic links in ${file}`);
-    if (stat.uid !== 0 && stat.uid !== process.geteuid?.()) linkOwners.add(stat.uid);
-    const destination = fs.readlinkSync(next);
-    if (destination.startsWith('/')) resolved = '/';
-    pending.push(...destination.split('/').reverse());
-  }
-  const stranger = [...linkOwners].find((owner) => owner !== lastOwner);
-  if (stranger === undefined) return resolved;
-  throw problem('untrusted-link', `${file} leads through a link of user ${stranger} to a file of another user`);
-}
-
 /** Undefined when there is no such file. */
 export function readTextFile(file: string, encoding: TextEncoding = 'utf8'): string | undefined {
-  const real = resolveTrustedLinks(file);
+  const real = resolveTrusted(file);
   const stat = fs.statSync(real, { throwIfNoEntry: false });
   if (!stat) return undefined;
   if (!stat.isFile()) throw problem('not-a-file', `${file} is not a regular file`);
@@ -64,11 +38,11 @@ interface WriteOptions {
  * such as a container's /etc/hosts. A write that fails, as on a full disk, puts the old bytes back.
  */
 export function writeTextFile(file: string, text: string, { encoding, mode = 0o666 }: WriteOptions = {}): void {
-  const real = resolveTrustedLinks(file);
+  const real = resolveTrusted(file);
   const { O_RDWR, O_CREAT, O_NOFOLLOW } = fs.constants;
   const descriptor = fs.openSync(real, O_RDWR | O_CREAT | O_NOFOLLOW, mode);
   try {
-    const [opened, named] = [fs.fstatSync(descriptor), fs.lstatSync(resolveTrustedLinks(file))];
+    const [opened, named] = [fs.fstatSync(descriptor), fs.lstatSync(resolveTrusted(file))];
     if (opened.ino !== named.ino || opened.dev !== named.dev) {
       throw problem('file-moved', `${file} was replaced while it was being opened`);
     }
@@ -86,7 +60,7 @@ export function writeTextFile(file: string, text: string, { encoding, mode = 0o6
 }
 
 /** The journal must keep the file that is written, not a link to it. */
-export const undoOfEdit = (file: string): Undo => ({ kind: 'path', path: resolveTrustedLinks(file) });
+export const undoOfEdit = (file: string): Undo => ({ kind: 'path', path: resolveTrusted(file) });
 
 /** Text that changes whenever one of the files does. */
 export function stampOf(...files: string[]): string {

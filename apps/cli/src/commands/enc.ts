@@ -1,0 +1,45 @@
+import { toEncYaml } from '@bunraku/server/classifier';
+import { problem, type Hash } from '@bunraku/values';
+import { defineCommand } from '../shell/command.ts';
+import { Site } from '../site/site.ts';
+import { print } from '../terminal/output.ts';
+
+/** Set for the programs that this command runs, which under a shared puppet.conf may be this command again. */
+const RUNNING = 'BUNRAKU_ENC_RUNNING';
+
+const UNCLASSIFIED = '{"classes":{},"parameters":{}}';
+
+export default defineCommand({
+  description:
+    "It is the node's stored entry, else what the classifier says, else no classes. " +
+    'Puppet can use this command as its external_nodes.',
+  arguments: 'NODE',
+  options: {
+    facts: { value: 'FILE', doc: "The node's facts, for groups that match on them; by default its stored ones." },
+    'render-as': { choices: ['yaml', 'json'], doc: 'The format; YAML by default.' },
+  },
+  settings: ['enc', 'enc_timeout', 'database'],
+  section: 'server',
+  examples: ['bunraku enc web1.example.com', 'bunraku enc web1.example.com --enc nodes.yaml --facts web1.json'],
+  async run({ args: [node = ''], options, settings, log }) {
+    const nested = process.env[RUNNING] !== undefined;
+    process.env[RUNNING] = '1';
+    const site = await Site.open(nested ? settings.with({ node_terminus: 'plain' }) : settings, log);
+
+    // This machine's facts would put the node in the wrong groups.
+    async function facts(): Promise<Hash> {
+      const known = options.facts === undefined ? await site.storedFacts(node) : await site.facts(node, options.facts);
+      if (known) return known;
+      throw problem('no-facts', `The classifier matches on facts, and none are stored for ${node}`, {
+        hint: 'Give them with --facts.',
+      });
+    }
+
+    try {
+      const document = (await site.classify(node, facts)) ?? UNCLASSIFIED;
+      print(options['render-as'] === 'json' ? document : toEncYaml(document));
+    } finally {
+      await site.close();
+    }
+  },
+});

@@ -5,14 +5,14 @@ import type { Attributes, Change } from './provider.ts';
 export const attributesOf = (fields: Readonly<Record<string, Value | undefined>>): Attributes =>
   new Map(Object.entries(fields).filter((entry): entry is [string, Value] => entry[1] !== undefined));
 
-export const creation = (apply: Change['apply']): Change => ({
+export const creation = (apply?: Change['apply']): Change => ({
   property: 'ensure',
   before: 'absent',
   after: 'present',
   apply,
 });
 
-export const removal = (apply: Change['apply']): Change => ({
+export const removal = (apply?: Change['apply']): Change => ({
   property: 'ensure',
   before: 'present',
   after: 'absent',

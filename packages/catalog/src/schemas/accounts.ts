@@ -41,7 +41,7 @@ export const user = defineSchema('user', {
     membership: parameter('Whether `groups` is the `minimum` (the default) or the whole, `inclusive`, list.'),
     system: parameter('Whether a new user takes an id from the system range.'),
     allowdupe: parameter('Whether the uid may belong to another user too.'),
-    managehome: parameter('Whether the home directory is created, moved and removed with the user.'),
+    managehome: parameter('Whether the home directory is created and removed with the user.'),
     role_membership: foreign('parameter', 'Solaris'),
     auth_membership: foreign('parameter', 'Solaris'),
     profile_membership: foreign('parameter', 'Solaris'),

@@ -84,7 +84,7 @@ export const tidy = defineSchema('tidy', {
     recurse: parameter('`true`, `false`, or how many levels to descend.'),
     max_files: parameter('Fail when more files than this are found; 0 warns past 1,000, and -1 never does.'),
     matches: parameter('Shell patterns, one of which a name must match. Needs `recurse`.'),
-    backup: parameter('As for `file`.'),
+    backup: parameter('Has no effect, as in Puppet. The journal keeps what is removed.'),
     age: parameter('Remove files at least this old: a number and `s`, `m`, `h`, `d` (the default) or `w`.'),
     size: parameter('Remove files at least this large: a number and `b`, `k` (the default), `m`, `g` or `t`.'),
     type: parameter('The time that `age` looks at: `atime` (the default), `mtime` or `ctime`.'),

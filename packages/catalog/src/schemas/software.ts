@@ -28,7 +28,7 @@ export const packageSchema = defineSchema('package', {
     install_options: parameter('More arguments for installing: strings, or hashes that become `key=value`.'),
     uninstall_options: parameter('More arguments for removing, in the same form.'),
     allow_virtual: parameter('Whether a package that provides the name will do.'),
-    reinstall_on_refresh: parameter('Whether a refresh installs the package again, for providers that can.'),
+    reinstall_on_refresh: parameter('Whether a refresh installs the package again. No native provider does.'),
   },
   autorequire: (resource, catalog) =>
     ['responsefile', 'adminfile', 'source']
@@ -57,6 +57,6 @@ export const service = defineSchema('service', {
     hasrestart: parameter('Whether an init script can restart. systemd is always asked to.'),
     manifest: foreign('parameter', 'Solaris'),
     timeout: foreign('parameter', 'Windows and Solaris'),
-    provider: parameter('`systemd` or `base`. Any other goes through the Ruby bridge.'),
+    provider: parameter('`systemd`, `debian` (or `init`) or `base`. Any other goes through the Ruby bridge.'),
   },
 });

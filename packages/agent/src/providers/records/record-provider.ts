@@ -95,10 +95,10 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
     if (!found || !current) {
       if (spec.ensure !== 'present') return IN_SYNC;
       const entry = { name: spec.name, fields: definedIn(spec.fields) };
-      return { changes: [creation(() => edit(target, [], entry))], undo: () => undoIn(target) };
+      return { changes: [creation()], flush: () => edit(target, [], entry), undo: () => undoIn(target) };
     }
     if (spec.ensure === 'absent') {
-      return { changes: [removal(() => edit(found.home, found.entries))], undo: () => undoIn(found.home) };
+      return { changes: [removal()], flush: () => edit(found.home, found.entries), undo: () => undoIn(found.home) };
     }
     const updated = { name: current.name, fields: { ...current.fields, ...definedIn(spec.fields) } };
     const changes = differences(spec, current);

@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import type { Value } from '@bunraku/values';
 import { expect, test } from 'vitest';
+import { PROJECT, run } from '../../../test/support/cli.ts';
 import { nativeSchema, referenceTo, type CatalogResource } from '../src/index.ts';
 
 const resource = (type: string, title: string, parameters: Record<string, Value> = {}): CatalogResource => ({
@@ -45,4 +47,9 @@ test.each([
   ['package', 'vim', { name: 'vim' }],
 ])('the %s title %s', (type, title, expected) => {
   expect(Object.fromEntries(nativeSchema(type)!.parseTitle(title)!)).toEqual(expected);
+});
+
+test('docs/types.md is what scripts/types-page.ts prints', async () => {
+  const { stdout } = await run([process.execPath, 'scripts/run-typescript.js', 'scripts/types-page.ts'], { cwd: PROJECT });
+  expect(fs.readFileSync(`${PROJECT}/docs/types.md`, 'utf8')).toBe(stdout);
 });

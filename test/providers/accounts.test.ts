@@ -25,7 +25,8 @@ describeNeeding(['isolation'], 'users and groups', () => {
       getent passwd $name || continue
       getent shadow $name | cut -d: -f2,5,8; id -Gn $name
     done`,
-    converged: 'comes:x:7103:7001:Zoë:/srv/comes:/bin/sh\nfirst:99999:\ncrew\nstays:x:7101:7001::/home/stays:/bin/bash\nnew:30:25995\ncrew users\n',
+    converged:
+      'comes:x:7103:7001:Zoë:/srv/comes:/bin/sh\nfirst:99999:\ncrew\nstays:x:7101:7001::/home/stays:/bin/bash\nnew:30:25995\ncrew users\n',
     drift: "usermod -p changed -G '' stays",
   });
 

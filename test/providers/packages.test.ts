@@ -35,7 +35,8 @@ describeNeeding(['isolation'], 'Debian packages', () => {
       'ranged': ensure => '>1.0 <2.0';
       'unwanted': ensure => absent }`,
     show: SHOW_DEBS,
-    converged: 'fresh 2.0 install ok installed\nnewest 2.0 install ok installed\npinned 1.0 hold ok installed\nranged 1.5 install ok installed\n',
+    converged:
+      'fresh 2.0 install ok installed\nnewest 2.0 install ok installed\npinned 1.0 hold ok installed\nranged 1.5 install ok installed\n',
     drift: 'dpkg -r fresh; apt-mark unhold pinned',
   });
 

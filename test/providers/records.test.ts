@@ -58,7 +58,10 @@ describeNeeding(['isolation'], 'types that are records of a file', () => {
 
   test('a record that cannot be written does not spoil the next', async () => {
     const machine = isolatedMachine();
-    const log = await machine.apply(`Host { target => '@ROOT@/hosts' } host { 'a': ensure => present; 'b': ip => '::2' }`, 6);
+    const log = await machine.apply(
+      `Host { target => '@ROOT@/hosts' } host { 'a': ensure => present; 'b': ip => '::2' }`,
+      6,
+    );
     expect(log).toContain("'ip' is required");
     expect(await machine.sh(`${WITHOUT_HEADER} hosts`)).toBe('::2\tb\n');
   });
@@ -75,7 +78,10 @@ describeNeeding(['isolation'], 'types that are records of a file', () => {
 
   test("a key is written with its user's rights", async () => {
     const machine = isolatedMachine({ 'roots-own': 'untouched\n' });
-    await machine.apply(`ssh_authorized_key { 'k': user => nobody, target => '@ROOT@/roots-own', type => rsa, key => 'K' }`, 4);
+    await machine.apply(
+      `ssh_authorized_key { 'k': user => nobody, target => '@ROOT@/roots-own', type => rsa, key => 'K' }`,
+      4,
+    );
     expect(await machine.sh('cat roots-own')).toBe('untouched\n');
   });
 
@@ -101,7 +107,8 @@ describeNeeding(['isolation', 'cron'], 'cron', () => {
       cron { 'boot': command => 'up', special => reboot }
       cron { 'adopted': command => 'by-hand', minute => 1 }`,
     show: `crontab -u worker -l | ${WITHOUT_HEADER}`,
-    converged: 'MAILTO=ops\n1 2 * * * by-hand\n# Puppet Name: report\nPATH=/bin\n0 5 * * 1,5 new\n# Puppet Name: boot\n@reboot up\n',
+    converged:
+      'MAILTO=ops\n1 2 * * * by-hand\n# Puppet Name: report\nPATH=/bin\n0 5 * * 1,5 new\n# Puppet Name: boot\n@reboot up\n',
     drift: 'crontab -u worker -l | sed s/new/edited/ | crontab -u worker -',
   });
 

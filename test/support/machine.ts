@@ -49,7 +49,13 @@ export function isolatedMachine(files: Files = {}) {
     /** Applies a manifest, checks the detailed exit status and returns the log. */
     async apply(manifest: string, expectedStatus: number, ...flags: string[]) {
       fs.writeFileSync(path.join(root, 'site.pp'), filled(manifest));
-      const { status, output } = await bunraku('apply', 'site.pp', '--detailed-exitcodes', '--modulepath=@ROOT@/modules', ...flags);
+      const { status, output } = await bunraku(
+        'apply',
+        'site.pp',
+        '--detailed-exitcodes',
+        '--modulepath=@ROOT@/modules',
+        ...flags,
+      );
       expect(status, output).toBe(expectedStatus);
       return output;
     },

@@ -5,7 +5,9 @@ import { describeNeeding } from '../../../test/support/needs.ts';
 import { compareDebianVersions, compareRpmVersions, satisfies } from '../src/providers/package/versions.ts';
 
 function versionPairs(marks: string[]) {
-  const part = fc.array(fc.constantFrom('0', '1', '2', '10', '01', 'a', 'B', 'rc', '.', '.', ...marks), { maxLength: 4 });
+  const part = fc.array(fc.constantFrom('0', '1', '2', '10', '01', 'a', 'B', 'rc', '.', '.', ...marks), {
+    maxLength: 4,
+  });
   const version = fc
     .tuple(fc.constantFrom('0', '0', '0', '1'), part, part)
     .map(([epoch, upstream, release]) => `${epoch}:1${upstream.join('')}-1${release.join('')}`);

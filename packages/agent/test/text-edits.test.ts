@@ -9,7 +9,10 @@ import { decodeLosslessly, encodeLosslessly } from '../src/providers/text/lossle
 import { wildcardMatcher } from '../src/providers/wildcards.ts';
 
 test('any bytes survive being read as text and written again', () => {
-  const piece = fc.oneof(fc.uint8Array({ maxLength: 4 }), fc.constantFrom('é', '\n', '💀', '𐂀').map((it) => Buffer.from(it)));
+  const piece = fc.oneof(
+    fc.uint8Array({ maxLength: 4 }),
+    fc.constantFrom('é', '\n', '💀', '𐂀').map((it) => Buffer.from(it)),
+  );
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const bytes = Buffer.concat(pieces);
@@ -79,7 +82,9 @@ describe('a line rule', () => {
 describe('concatenation', () => {
   async function join(contents: Record<string, string>, layout: Partial<Layout>) {
     const pieces = Object.entries(contents).map(([order, text]) => ({ name: text, order, content: Buffer.from(text) }));
-    return String(await assemble(pieces, { order: 'numeric', format: 'plain', ensureNewline: false, force: false, ...layout }));
+    return String(
+      await assemble(pieces, { order: 'numeric', format: 'plain', ensureNewline: false, force: false, ...layout }),
+    );
   }
 
   test('orders by number or by text', async () => {
@@ -95,7 +100,16 @@ describe('concatenation', () => {
 });
 
 test('a crontab loses no line, whatever is in it', () => {
-  const lines = ['A=1', 'not a job', '# Puppet Name: orphan', 'B=2', '# Puppet Name: x', 'C=3', '*/5 1,2 * * * run  it', '@daily y'];
+  const lines = [
+    'A=1',
+    'not a job',
+    '# Puppet Name: orphan',
+    'B=2',
+    '# Puppet Name: x',
+    'C=3',
+    '*/5 1,2 * * * run  it',
+    '@daily y',
+  ];
   const rows = parseCrontab(lines, 'root');
   expect(rows.map((row) => (typeof row === 'string' ? row : printJob(row))).join('\n')).toBe(lines.join('\n'));
 });

@@ -28,7 +28,10 @@ test.each([
   [resource('file', '/a/x/y/', { owner: 'web', group: 'web' }), 'file[/a] user[web] group[web]'],
   [resource('file', 'link', { path: '/l', ensure: '/bin/run', owner: '0' }), 'file[/] file[/bin/run]'],
   [resource('file', '/'), ''],
-  [resource('exec', '/bin/run now', { unless: [['/bin/check', 'x']], user: 'web' }), 'file[/bin/run] file[/bin/check] user[web]'],
+  [
+    resource('exec', '/bin/run now', { unless: [['/bin/check', 'x']], user: 'web' }),
+    'file[/bin/run] file[/bin/check] user[web]',
+  ],
   [resource('exec', 'x', { command: '"/a/b c" /bin/run', cwd: '/a' }), 'file[/a] file[/a/b c]'],
   [resource('user', 'u', { gid: 70, groups: ['web', 'unmanaged'] }), 'group[numbered] group[web]'],
   [resource('package', 'p', { source: '/a' }), 'file[/a]'],
@@ -50,6 +53,8 @@ test.each([
 });
 
 test('docs/types.md is what scripts/types-page.ts prints', async () => {
-  const { stdout } = await run([process.execPath, 'scripts/run-typescript.js', 'scripts/types-page.ts'], { cwd: PROJECT });
+  const { stdout } = await run([process.execPath, 'scripts/run-typescript.js', 'scripts/types-page.ts'], {
+    cwd: PROJECT,
+  });
   expect(fs.readFileSync(`${PROJECT}/docs/types.md`, 'utf8')).toBe(stdout);
 });

@@ -28,6 +28,8 @@ export interface ScopeView {
   visibleVariables(): Map<string, Value>;
   /** Sets a variable here, as `=` would. */
   assign(name: string, value: Value): void;
+  /** Rebinds a variable where it is held, with the parameter it came from: a module's Ruby changed it in place. */
+  replace(name: string, value: Value): void;
   /** A new local scope inside this one. */
   withVariables(variables: Iterable<readonly [string, Value]>): ScopeView;
   /** The resource defaults in force here for a type. */

@@ -1,5 +1,6 @@
 import type { Catalog, CatalogResource, Classification, CollectedExport, ExportSource } from '@bunraku/catalog';
 import type { Hash, Log } from '@bunraku/values';
+import type { Provenance } from './assembly/provenance.ts';
 
 export interface CompileRequest {
   readonly node: string;
@@ -15,6 +16,8 @@ export interface CompileRequest {
   readonly exports?: ExportSource | undefined;
   /** Replaces the environment's main manifest, as `apply` does. The environment then need not exist. */
   readonly manifest?: { readonly path: string } | { readonly code: string } | undefined;
+  /** Asks for `provenance` in the result. */
+  readonly explain?: boolean | undefined;
   /** Receives warnings and what manifests log. */
   readonly log: Log;
 }
@@ -24,4 +27,6 @@ export interface CompileResult {
   /** Everything declared with `@@`, for the store. */
   readonly exports: readonly CatalogResource[];
   readonly collected: readonly CollectedExport[];
+  /** Every resource that was declared, virtual and exported ones too. Present under `explain`. */
+  readonly provenance?: readonly Provenance[] | undefined;
 }

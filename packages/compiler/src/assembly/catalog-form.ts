@@ -1,0 +1,112 @@
+/** From the resources of a finished compile to the catalog that is sent. */
+import { randomUUID } from 'node:crypto';
+import { RELATIONSHIP_METAPARAMETERS, type CatalogEdge, type CatalogResource, type CollectedExport } from '@bunraku/catalog';
+import { flatten, Hash, isArray, problem, Sensitive, Sequence, type Value } from '@bunraku/values';
+import { warnIfOctal } from '../hiera/octal-warning.ts';
+import type { CompileResult } from '../request.ts';
+import { Collector } from './collector.ts';
+import type { Compilation } from './compilation.ts';
+import { isReference, mapReferences, referenceText } from './references.ts';
+import { parseTitle } from './resource-table.ts';
+import type { Resource } from './resource.ts';
+
+const RELATIONSHIPS: ReadonlySet<string> = new Set(RELATIONSHIP_METAPARAMETERS);
+const NONE: readonly string[] = [];
+
+const listsReference = (value: Value): boolean => (isArray(value) ? value.some(listsReference) : isReference(value));
+
+/** What exists only while manifests are evaluated. */
+function findTransient(value: Value): string | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (value instanceof Sequence) return 'an Iterator';
+  if (value instanceof Collector) return 'a collector';
+  const items = isArray(value) ? value : value instanceof Hash ? value.values() : [];
+  for (const item of items) {
+    const found = findTransient(item);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function sentValue(name: string, value: Value): Value {
+  if (!isArray(value)) return mapReferences(value, referenceText);
+  if (RELATIONSHIPS.has(name)) return mapReferences(flatten(value).filter((item) => item !== null), referenceText);
+  return mapReferences(listsReference(value) ? flatten(value) : value, referenceText);
+}
+
+function kindOf({ kind, type, span }: Resource): CatalogResource['kind'] {
+  if (kind.schema) return 'compilable_type';
+  if (kind.definition) return 'defined_type';
+  return type === 'Class' && span ? 'class' : 'unknown';
+}
+
+function catalogResource(resource: Resource, compilation: Compilation): CatalogResource {
+  const { kind, title, span } = resource;
+  const { namevar } = kind;
+  const parameters = new Map<string, Value>(parseTitle(kind, title));
+  let sensitive: string[] | undefined;
+  for (const [written, setting] of resource.settings) {
+    const name = written === 'name' ? namevar : written;
+    let { value } = setting;
+    if (typeof value === 'object') {
+      if (value instanceof Sensitive) {
+        (sensitive ??= []).push(written);
+        value = value.value;
+      }
+      if (value === null) continue;
+      const transient = findTransient(value);
+      if (transient) {
+        throw problem('bad-parameter', `The parameter '${name}' of ${resource.toString()} holds ${transient}, which a catalog cannot carry`, {
+          at: setting.span ?? span,
+        });
+      }
+      value = sentValue(name, value);
+    } else if (name === 'mode' && typeof value === 'number') {
+      warnIfOctal(compilation, value);
+    }
+    parameters.set(name, value);
+  }
+  if (resource.scope && parameters.get(namevar) === title) parameters.delete(namevar);
+  return {
+    type: resource.type,
+    title,
+    tags: resource.tags(),
+    file: span?.source.path,
+    line: span?.source.lineAt(span.offset),
+    exported: resource.exported,
+    kind: kindOf(resource),
+    parameters,
+    sensitiveParameters: sensitive ?? NONE,
+  };
+}
+
+export function catalogOf(compilation: Compilation, version: string | number): CompileResult {
+  const resources: CatalogResource[] = [];
+  const exports: CatalogResource[] = [];
+  const collected: CollectedExport[] = [];
+  const edges: CatalogEdge[] = [];
+  for (const resource of compilation.resourceTable.all) {
+    if (resource.virtual && !resource.exported) continue;
+    const sent = catalogResource(resource, compilation);
+    const { type, title, exporter } = resource;
+    if (resource.exported) exports.push(sent);
+    if (resource.virtual) continue;
+    resources.push(sent);
+    if (exporter !== undefined) collected.push({ exporter, type, title });
+    for (const container of resource.containers) {
+      if (!container.virtual) edges.push({ source: container.toString(), target: resource.toString() });
+    }
+  }
+  const catalog = {
+    name: compilation.node,
+    environment: compilation.environment.name,
+    version,
+    codeId: null,
+    uuid: randomUUID(),
+    tags: compilation.catalogTags(),
+    classes: compilation.classes(),
+    resources,
+    edges,
+  };
+  return { catalog, exports, collected };
+}

@@ -1,0 +1,152 @@
+import type { ResourceSchema } from '@bunraku/catalog';
+import {
+  capitalizeSegments,
+  logEntryOf,
+  problem,
+  type Callable,
+  type DataType,
+  type Diagnostic,
+  type Hash,
+  type Log,
+  type Value,
+} from '@bunraku/values';
+import type { Call, CompilationView, PuppetFunction } from '../call.ts';
+import { requireFunction } from '../evaluator/calls.ts';
+import type { Scope } from '../evaluator/scope.ts';
+import type { Rendering } from '../evaluator/text.ts';
+import { parseTypeText } from '../evaluator/type-names.ts';
+import { unknownVariable } from '../evaluator/variables.ts';
+import { LIMITS, limitExceeded } from '../limits.ts';
+import type { Code } from '../loader/code.ts';
+import { canonicalName } from '../loader/declared-names.ts';
+import type { Environment } from '../loader/environment.ts';
+import { tagsOfName } from '../loader/resource-kind.ts';
+import type { CompileRequest } from '../request.ts';
+import type { CompilerSettings } from '../settings.ts';
+import { Chains } from './chains.ts';
+import type { Collection } from './collector.ts';
+import { Overrides } from './overrides.ts';
+import { ResourceTable } from './resource-table.ts';
+import type { Resource } from './resource.ts';
+import { createTopScope } from './top-scope.ts';
+
+const CALLS_BETWEEN_CLOCK_READINGS = 1024;
+
+/** All the mutable state of one compile. */
+export class Compilation implements CompilationView {
+  readonly node: string;
+  readonly facts: Hash;
+  readonly environment: Environment;
+  readonly settings: CompilerSettings;
+  readonly deadline: number;
+  readonly log: Log;
+  readonly topScope: Scope;
+
+  readonly resourceTable = new ResourceTable();
+  readonly overrides = new Overrides(this);
+  readonly chains = new Chains(this);
+  readonly collections: Collection[] = [];
+  readonly classScopes = new Map<string, Scope>();
+  /** The catalog's own tags. */
+  readonly tags = new Set<string>();
+  /** Classes, nodes and defined resources whose code may not have run yet. */
+  unevaluated: Resource[] = [];
+  rendering: Rendering = { text: '', sensitive: false };
+
+  private readonly classNames = new Set<string>();
+  private readonly warned = new Set<string>();
+  private readonly states = new Map<unknown, unknown>();
+  private depth = 0;
+  private calls = 0;
+
+  constructor(
+    readonly code: Code,
+    readonly request: CompileRequest,
+  ) {
+    this.node = request.node;
+    this.log = request.log;
+    this.environment = code.environment;
+    this.settings = code.environment.settings;
+    const { compileTimeoutSeconds } = this.settings;
+    this.deadline = compileTimeoutSeconds > 0 ? Date.now() + compileTimeoutSeconds * 1000 : Infinity;
+    const keepsName = request.trusted !== undefined && request.facts.has('clientcert');
+    this.facts = keepsName ? request.facts : request.facts.copy().set('clientcert', request.node);
+    for (const { name } of request.classification?.classes ?? []) this.addClass(canonicalName(name));
+    this.topScope = createTopScope(this);
+  }
+
+  /** Every loop and recursion passes here, so this is where runaway code is stopped. Pair it with `leaveCall`. */
+  enterCall(): void {
+    if (this.depth >= LIMITS.callDepth) throw limitExceeded('The depth of nested calls and classes', LIMITS.callDepth);
+    if (++this.calls % CALLS_BETWEEN_CLOCK_READINGS === 0 && Date.now() > this.deadline) {
+      throw problem('compile-timeout', `The compile took longer than its limit of ${this.settings.compileTimeoutSeconds} seconds`);
+    }
+    this.depth++;
+  }
+
+  leaveCall(): void {
+    this.depth--;
+  }
+
+  classScope(name: string): Scope | undefined {
+    return this.classScopes.get(name);
+  }
+
+  addClass(name: string): void {
+    this.classNames.add(name);
+    for (const tag of tagsOfName(name)) this.tags.add(tag);
+  }
+
+  hasWarned(code: string, key: string): boolean {
+    return this.warned.has(`${code} ${key}`);
+  }
+
+  warnOnce(key: string, warning: Diagnostic): void {
+    if (this.hasWarned(warning.code, key)) return;
+    this.warned.add(`${warning.code} ${key}`);
+    this.log(logEntryOf(warning));
+  }
+
+  state<State>(create: (compilation: CompilationView) => State): State {
+    let state = this.states.get(create) as State | undefined;
+    if (state === undefined) this.states.set(create, (state = create(this)));
+    return state;
+  }
+
+  readVariable({ scope, span }: Call, name: string): Value {
+    const value = scope.lookup(name);
+    return value === undefined ? unknownVariable(scope as Scope, name, span) : value;
+  }
+
+  findFunction(name: string): PuppetFunction | undefined {
+    return this.code.findFunction(name);
+  }
+
+  callFunction(call: Call, name: string, args: readonly Value[], block?: Callable): Value {
+    return requireFunction(this.code, name).invoke(call, args, block);
+  }
+
+  parseType(text: string, aliases?: readonly string[]): DataType {
+    return parseTypeText(this.code, text, aliases);
+  }
+
+  findResource(type: string, title: string): Resource | undefined {
+    return this.resourceTable.find(capitalizeSegments(canonicalName(type)), title);
+  }
+
+  resources(): readonly Resource[] {
+    return this.resourceTable.all;
+  }
+
+  classes(): readonly string[] {
+    return [...this.classNames];
+  }
+
+  catalogTags(): string[] {
+    return [...this.tags];
+  }
+
+  findSchema(type: string): ResourceSchema | undefined {
+    return this.code.findResourceKind(type)?.schema;
+  }
+}

@@ -1,0 +1,138 @@
+/** Runs the code of a class, node or defined resource. */
+import { problem, stringify, type Value } from '@bunraku/values';
+import { Jump, Next, Return } from '../evaluator/control-flow.ts';
+import { located } from '../evaluator/expression.ts';
+import { argumentsProblem, evaluateDefault, namedArgumentFault } from '../evaluator/parameters.ts';
+import { Scope, type Captures } from '../evaluator/scope.ts';
+import { lookupClassParameter } from '../hiera/class-parameters.ts';
+import type { Definition } from '../loader/definition.ts';
+import { asParameter } from './references.ts';
+import { settingOf, type Resource } from './resource.ts';
+
+function lookUpParameters(scope: Scope): void {
+  const { resource, definition, compilation } = scope;
+  const call = { compilation, scope, span: resource.span ?? resource.includedAt };
+  for (const parameter of definition.parameters.list) {
+    if ((resource.settings.get(parameter.name)?.value ?? null) !== null) continue;
+    const found = lookupClassParameter(call, parameter.key);
+    // An `undef` in the data does not beat a default.
+    if (found === undefined || (found === null && parameter.default)) continue;
+    resource.set(parameter.name, settingOf(found, 'hiera'));
+  }
+}
+
+/** Checks a resource's parameters against its definition; `valueOf` gives undefined for one that has no value. */
+export function checkParameters(resource: Resource, valueOf: (name: string) => Value | undefined): void {
+  const { parameters } = resource.definition!;
+  const { topScope } = resource.scope!.compilation;
+  let unknown: string[] | undefined;
+  let faults: string[] | undefined;
+  for (const name of resource.settings.keys()) if (!resource.accepts(name)) (unknown ??= []).push(name);
+  let culprit = unknown?.[0];
+  for (const parameter of parameters.list) {
+    const value = valueOf(parameter.name);
+    const fault = value === undefined && parameter.default ? undefined : namedArgumentFault(parameter, value, topScope);
+    if (fault === undefined) continue;
+    (faults ??= []).push(fault);
+    culprit ??= parameter.name;
+  }
+  resource.checked = true;
+  if (culprit === undefined) return;
+  const { span: setAt } = resource.settings.get(culprit) ?? {};
+  const declaredAt = resource.span ?? resource.includedAt ?? resource.realizedAt;
+  const related = setAt && declaredAt ? [{ label: resource.span ? 'declared' : 'included', at: declaredAt }] : [];
+  throw argumentsProblem(resource.toString(), faults ?? [], unknown ?? [], parameters, { at: setAt ?? declaredAt, related });
+}
+
+function bindParameters(scope: Scope): void {
+  const { resource, definition, own } = scope;
+  const { variables } = own;
+  for (const [name, { value }] of resource.settings) {
+    if (name !== 'name' && name !== 'title') variables.set(name, asParameter(value));
+  }
+  const { list, byName } = definition.parameters;
+  own.binding = byName;
+  for (const parameter of list) {
+    const { name } = parameter;
+    if (!parameter.default || (variables.get(name) ?? null) !== null) continue;
+    const value = asParameter(evaluateDefault(parameter, scope));
+    variables.set(name, value);
+    if (value !== null) resource.set(name, settingOf(value, 'parameter-default', parameter.defaultSpan));
+  }
+  own.binding = undefined;
+  checkParameters(resource, (name) => variables.get(name));
+}
+
+function bindNames(scope: Scope): void {
+  const { resource, definition, parent } = scope;
+  if (definition.moduleName !== undefined) scope.assign('module_name', definition.moduleName);
+  if (parent?.definition.moduleName !== undefined) scope.assign('caller_module_name', parent.definition.moduleName);
+  const isClass = definition.kind === 'class';
+  if (isClass) lookUpParameters(scope);
+  const name = resource.settings.get('name')?.value ?? resource.title;
+  scope.assign('title', isClass ? resource.title.toLowerCase() : resource.title);
+  scope.assign('name', isClass ? stringify(name).toLowerCase() : name);
+}
+
+function joinStage({ resource, compilation }: Scope): void {
+  const name = resource.parameter('stage') ?? resource.scope?.resource.parameter('stage') ?? 'main';
+  const stage = compilation.resourceTable.find('Stage', stringify(name));
+  if (!stage) throw problem('unknown-stage', `Could not find stage ${stringify(name)} specified by ${resource.toString()}`);
+  if (stage.title !== 'main' && !resource.parameter('stage')) resource.set('stage', settingOf(stage.title, 'container'));
+  stage.contain(resource);
+}
+
+function runBodies(scope: Scope, mayReturn: boolean): void {
+  try {
+    for (const body of scope.definition.bodies) body(scope);
+  } catch (jump) {
+    if (!(jump instanceof Jump)) throw jump;
+    if (!mayReturn || !(jump instanceof Next || jump instanceof Return)) throw jump.misplaced();
+  }
+}
+
+/** Evaluates the site manifest's own code, in the top scope. */
+export function evaluateMain(scope: Scope): void {
+  bindNames(scope);
+  joinStage(scope);
+  runBodies(scope, false);
+}
+
+function inheritedScope(resource: Resource, parent: Definition): Scope {
+  const { compilation } = resource.scope!;
+  evaluateContainer(compilation.resourceTable.find('Class', parent.name)!);
+  const scope = compilation.classScope(parent.name);
+  if (scope) return scope;
+  throw problem('inheritance-cycle', `${resource.toString()} is declared before its parent class '${parent.name}' is ready`, {
+    hint: `A class that '${parent.name}' inherits from declares it.`,
+  });
+}
+
+/** Does nothing if the resource has been evaluated, or is being. `captures` are those of a node's pattern. */
+export function evaluateContainer(resource: Resource, captures?: Captures): Scope | undefined {
+  if (resource.evaluated) return undefined;
+  resource.evaluated = true;
+  const definition = resource.definition!;
+  const outer = resource.scope!;
+  const { compilation } = outer;
+  resource.mergeTags(outer.resource.tags());
+  compilation.enterCall();
+  try {
+    const inherited = definition.parent && inheritedScope(resource, definition.parent);
+    const scope = new Scope(compilation, definition, resource, inherited ?? outer, inherited);
+    if (definition.kind !== 'define') compilation.addClass(definition.name);
+    bindNames(scope);
+    if (definition.kind === 'class') compilation.classScopes.set(definition.name, scope);
+    bindParameters(scope);
+    if (definition.kind === 'class') joinStage(scope);
+    scope.captures = captures;
+    runBodies(scope, definition.kind !== 'node');
+    scope.captures = undefined;
+    compilation.resourceTable.noteChange(resource);
+    return scope;
+  } catch (error) {
+    throw located(error, resource.span ?? resource.realizedAt, `${resource.toString()} declared`);
+  } finally {
+    compilation.leaveCall();
+  }
+}

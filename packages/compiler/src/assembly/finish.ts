@@ -1,0 +1,80 @@
+/** What happens to resources once no more can come: late overrides, inherited tags and metaparameters, checks. */
+import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '@bunraku/catalog';
+import { didYouMean, flatten, problem } from '@bunraku/values';
+import { located } from '../evaluator/expression.ts';
+import type { Compilation } from './compilation.ts';
+import { checkParameters } from './containers.ts';
+import { targetOf } from './references.ts';
+import { settingOf, type Resource, type Setting } from './resource.ts';
+
+const INHERITED_METAPARAMETERS = ['noop', 'schedule', 'audit', 'loglevel', 'alias', 'tag', 'stage'];
+
+function checkAttributes(resource: Resource): void {
+  for (const [name, { span }] of resource.settings) {
+    if (resource.accepts(name)) continue;
+    const from = resource.exporter === undefined ? '' : `, exported by ${resource.exporter},`;
+    throw problem('unknown-attribute', `${resource.toString()}${from} has no parameter named '${name}'`, {
+      at: span ?? resource.span ?? resource.realizedAt,
+      hint: didYouMean(name, [...resource.kind.schema!.attributes.keys(), ...METAPARAMETERS]),
+      related: span ? [{ label: 'declared', at: resource.span }] : [],
+    });
+  }
+}
+
+/** Puppet hands these down only through what the main class contains; the agent passes on the rest. */
+function inheritFromContainers(main: Resource): void {
+  const inherited = new Map<Resource, ReadonlyMap<string, Setting>>();
+  const metaparametersOf = (resource: Resource): [string, Setting][] =>
+    INHERITED_METAPARAMETERS.flatMap((name) => {
+      const setting = resource.settings.get(name);
+      return setting && setting.value !== null ? [[name, setting]] : [];
+    });
+  const reached = new Set([main]);
+  for (const container of reached) {
+    const handed = inherited.get(container) ?? new Map(metaparametersOf(container));
+    for (const inner of container.contents ?? []) {
+      for (const [name, { value, span }] of handed) {
+        if ((inner.parameter(name) ?? null) === null) inner.set(name, settingOf(value, 'container', span));
+      }
+      if (handed.size > 0 && inner.contents) inherited.set(inner, new Map([...handed, ...metaparametersOf(inner)]));
+      inner.mergeTags(container.tags());
+      if (inner.contents) reached.add(inner);
+    }
+  }
+}
+
+function checkRelationships(resource: Resource, { resourceTable, chains }: Compilation): void {
+  for (const name of RELATIONSHIP_METAPARAMETERS) {
+    const setting = resource.settings.get(name);
+    if (!setting) continue;
+    const at = setting.span ?? resource.span ?? resource.realizedAt ?? resource.includedAt;
+    try {
+      for (const reference of flatten(setting.value)) {
+        if (reference === null || (typeof reference === 'string' && chains.verified.has(reference))) continue;
+        const { type, title } = targetOf(reference);
+        if (resourceTable.find(type, title)) continue;
+        const from = resource.exporter === undefined ? '' : `, exported by ${resource.exporter}`;
+        throw problem('unknown-resource', `Could not find resource '${type}[${title}]' in parameter '${name}' of ${resource.toString()}${from}`, {
+          hint: didYouMean(title, resourceTable.titles(type)),
+        });
+      }
+    } catch (error) {
+      throw located(error, at);
+    }
+  }
+}
+
+export function finishResources(compilation: Compilation): void {
+  const { resourceTable, overrides, collections, topScope } = compilation;
+  for (const resource of resourceTable.all) {
+    if (!resource.scope) continue;
+    overrides.applyWaiting(resource);
+    if (!resource.evaluated) resource.mergeTags(resource.scope.resource.tags());
+    if (resource.kind.schema) checkAttributes(resource);
+    else if (!resource.checked) checkParameters(resource, (name) => resource.settings.get(name)?.value);
+  }
+  inheritFromContainers(topScope.resource);
+  overrides.finish();
+  for (const collection of collections) collection.finish();
+  for (const resource of resourceTable.all) if (!resource.virtual) checkRelationships(resource, compilation);
+}

@@ -1,0 +1,150 @@
+import { METAPARAMETERS } from '@bunraku/catalog';
+import { ClassType, flatten, problem, ResourceType, stringify, type Span, type Value } from '@bunraku/values';
+import type { ResourceView } from '../call.ts';
+import type { Scope } from '../evaluator/scope.ts';
+import type { Definition } from '../loader/definition.ts';
+import { tagsOfName, type ResourceKind } from '../loader/resource-kind.ts';
+
+export type Origin =
+  | 'manifest'
+  | 'parameter-default'
+  | 'resource-default'
+  | 'override'
+  | 'hiera'
+  | 'classifier'
+  | 'container'
+  | 'export';
+
+/** A parameter's value and where it came from. Resources that were declared together share theirs. */
+export interface Setting {
+  /** Only an arrow changes it, to add a relationship. */
+  value: Value;
+  readonly origin: Origin;
+  readonly span: Span | undefined;
+  /** Whose code set it, if not that of the resource's own author. */
+  readonly author: Definition | undefined;
+  /** Written with `+>`. */
+  readonly appends: boolean;
+}
+
+export const settingOf = (value: Value, origin: Origin, span?: Span): Setting => ({
+  value,
+  origin,
+  span,
+  author: undefined,
+  appends: false,
+});
+
+const VALID_TAG = /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*$/u;
+
+/** A resource while it is being compiled. */
+export class Resource implements ResourceView {
+  readonly type: string;
+  /** Its place in the catalog's order. */
+  index = -1;
+  /** Where it is declared; a class that is only included has no such place, but has `includedAt`. */
+  span: Span | undefined = undefined;
+  includedAt: Span | undefined = undefined;
+  virtual = false;
+  exported = false;
+  /** The collector or call of `realize` that made it real. */
+  realizedAt: Span | undefined = undefined;
+  /** The other node that it was collected from. */
+  exporter: string | undefined = undefined;
+  /** Whether its definition has begun to run. */
+  evaluated = false;
+  /** Whether its parameters have passed their definition's checks as they stand now. */
+  checked = false;
+  /** The resources that contain it, and those that it contains. */
+  readonly containers: Resource[] = [];
+  contents: Resource[] | undefined = undefined;
+
+  private readonly ownTags: string[];
+
+  constructor(
+    readonly kind: ResourceKind,
+    readonly title: string,
+    /** Where it was declared; undefined for the few that exist before any code runs. */
+    readonly scope: Scope | undefined,
+    readonly settings: Map<string, Setting>,
+    /** The code that it runs, for a class, node or defined resource. */
+    readonly definition: Definition | undefined,
+  ) {
+    this.type = kind.type;
+    this.ownTags = kind.tags.slice();
+    if (VALID_TAG.test(title) && (scope || title !== 'main')) this.mergeTags(tagsOfName(title.toLowerCase()));
+  }
+
+  /** Whose code may override it. */
+  get author(): Definition | undefined {
+    return this.span ? this.scope?.definition : (this.definition ?? this.scope?.definition);
+  }
+
+  get reference(): ResourceType | ClassType {
+    return this.type === 'Class' ? new ClassType(this.title.toLowerCase()) : new ResourceType(this.type, this.title);
+  }
+
+  toString(): string {
+    return `${this.type}[${this.title}]`;
+  }
+
+  accepts(name: string): boolean {
+    const declared = this.kind.schema?.attributes ?? this.definition?.parameters.byName;
+    return declared?.has(name) === true || name === 'name' || METAPARAMETERS.has(name);
+  }
+
+  set(name: string, setting: Setting): void {
+    if (name === 'tag') this.addTags(setting.value, setting.span);
+    this.settings.set(name, setting);
+  }
+
+  contain(inner: Resource): void {
+    if (inner.containers.includes(this)) return;
+    inner.containers.push(this);
+    (this.contents ??= []).push(inner);
+  }
+
+  tags(): string[] {
+    return this.ownTags;
+  }
+
+  addTag(tag: string): void {
+    this.addTags(tag);
+    this.scope?.compilation.resourceTable.noteChange(this);
+  }
+
+  addTags(tags: Value, at?: Span): void {
+    for (const item of flatten(tags)) {
+      if (item === null) continue;
+      const tag = stringify(item).toLowerCase();
+      if (!VALID_TAG.test(tag)) throw problem('invalid-tag', `Invalid tag '${tag}'`, { at });
+      this.mergeTags(tagsOfName(tag));
+    }
+  }
+
+  /** `tags` holds no duplicates, so each need be compared only with those that were here before. */
+  mergeTags(tags: readonly string[]): void {
+    const own = this.ownTags;
+    const known = own.length;
+    for (const tag of tags) if (known === 0 || own.lastIndexOf(tag, known - 1) === -1) own.push(tag);
+  }
+
+  /** Tags flow down from whatever declared it, also those that arrive later. */
+  isTagged(tag: string): boolean {
+    return this.ownTags.includes(tag) || (this.scope?.resource.isTagged(tag) ?? false);
+  }
+
+  parameter(name: string): Value | undefined {
+    return (this.settings.get(name) ?? (name === 'name' ? this.settings.get(this.kind.namevar) : undefined))?.value;
+  }
+
+  parameters(): Map<string, Value> {
+    return new Map(Array.from(this.settings, ([name, { value }]) => [name, value]));
+  }
+
+  setParameter(name: string, value: Value): void {
+    this.set(name, settingOf(value, 'manifest'));
+    this.checked = false;
+    this.scope?.compilation.resourceTable.noteChange(this);
+  }
+}

@@ -1,0 +1,65 @@
+/** What exists before any manifest runs: the node's variables, the main stage and class, and `$settings`. */
+import { Hash, type Value } from '@bunraku/values';
+import { Scope } from '../evaluator/scope.ts';
+import { Definition } from '../loader/definition.ts';
+import { ResourceKind } from '../loader/resource-kind.ts';
+import type { Compilation } from './compilation.ts';
+import { requireKind } from './declare.ts';
+import { Resource, settingOf } from './resource.ts';
+
+const SETTINGS_CLASS = new Definition('class', 'settings', undefined, []);
+
+/** `$trusted` for a compile that no certificate vouches for. */
+function localTrust(certname: string): Hash {
+  const [, hostname = certname, domain = null] = /^([^.]*)\.(.*)$/s.exec(certname) ?? [];
+  return Hash.of({ authenticated: 'local', certname, extensions: Hash.EMPTY, hostname, domain, external: Hash.EMPTY });
+}
+
+function setNodeVariables({ own: { variables }, compilation }: Scope): void {
+  const { request, facts, environment, settings } = compilation;
+  const serverFacts = Hash.of({ serverversion: settings.puppetVersion }).merge(request.serverFacts ?? Hash.EMPTY);
+  // The classifier's parameters beat facts, and facts beat the server's.
+  for (const source of [request.classification?.parameters, facts, serverFacts]) {
+    source?.forEach((value, name) => {
+      if (typeof name === 'string' && !variables.has(name)) variables.set(name, value);
+    });
+  }
+  variables.set('environment', environment.name);
+  variables.set('trusted', request.trusted ?? localTrust(request.node));
+  variables.set('server_facts', serverFacts.set('environment', environment.name));
+  variables.set('facts', facts);
+}
+
+function addSettingsClass(top: Scope, stage: Resource): void {
+  const { compilation } = top;
+  const { settings, environment } = compilation;
+  const resource = new Resource(ResourceKind.CLASS, 'Settings', undefined, new Map(), SETTINGS_CLASS);
+  resource.evaluated = true;
+  compilation.resourceTable.add(resource);
+  stage.contain(resource);
+  const scope = new Scope(compilation, SETTINGS_CLASS, resource, top);
+  const all = Hash.of({
+    ...settings.visible,
+    environment: environment.name,
+    modulepath: environment.layout.modulepath.join(':'),
+    manifest: environment.layout.manifest ?? null,
+  });
+  all.forEach((value: Value, name) => scope.own.variables.set(name as string, value));
+  scope.own.variables.set('all_local', all);
+  compilation.classScopes.set('settings', scope);
+  compilation.addClass('settings');
+}
+
+export function createTopScope(compilation: Compilation): Scope {
+  const { code, resourceTable } = compilation;
+  const named = (): Resource['settings'] => new Map([['name', settingOf('main', 'manifest')]]);
+  const stage = new Resource(requireKind(code, 'stage'), 'main', undefined, named(), undefined);
+  const main = new Resource(ResourceKind.CLASS, 'main', undefined, named(), code.main);
+  main.evaluated = true;
+  const top = new Scope(compilation, code.main, main, undefined);
+  resourceTable.add(stage);
+  addSettingsClass(top, stage);
+  resourceTable.add(main);
+  setNodeVariables(top);
+  return top;
+}

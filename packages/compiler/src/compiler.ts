@@ -1,0 +1,64 @@
+import { logEntryOf, problem, type Value } from '@bunraku/values';
+import { catalogOf } from './assembly/catalog-form.ts';
+import { Compilation } from './assembly/compilation.ts';
+import { evaluateManifests } from './assembly/phases.ts';
+import { provenanceOf } from './assembly/provenance.ts';
+import type { Call } from './call.ts';
+import { Jump } from './evaluator/control-flow.ts';
+import { resolveNow } from './functions/flow.ts';
+import { catalogVersion, Environments } from './loader/environments.ts';
+import type { CompileRequest, CompileResult } from './request.ts';
+import type { CompilerSettings } from './settings.ts';
+
+const NO_MANIFEST = { code: '' };
+
+const topCall = (compilation: Compilation): Call => ({ compilation, scope: compilation.topScope, span: undefined });
+
+/** Compiles catalogs. It keeps parsed code and Ruby processes between compiles, and notices when files change. */
+export class Compiler {
+  private readonly environments: Environments;
+
+  constructor(settings: CompilerSettings) {
+    this.environments = new Environments(settings);
+  }
+
+  compile(request: CompileRequest): CompileResult {
+    return this.run(request, (compilation) => {
+      evaluateManifests(compilation);
+      const result = catalogOf(compilation, catalogVersion(compilation.environment));
+      return request.explain ? { ...result, provenance: provenanceOf(compilation) } : result;
+    });
+  }
+
+  /** Calls back in a node's top scope. Its manifests run first only if `evaluate` asks for it. */
+  withNode<Result>(request: CompileRequest, use: (call: Call) => Result, { evaluate = false } = {}): Result {
+    return this.run(evaluate ? request : { ...request, manifest: NO_MANIFEST }, (compilation) => {
+      if (evaluate) evaluateManifests(compilation);
+      return use(topCall(compilation));
+    });
+  }
+
+  /** The value with every Deferred in it, at any depth, replaced by its result. */
+  resolveDeferred(value: Value, request: CompileRequest): Value {
+    return this.withNode(request, (call) => resolveNow(call, value));
+  }
+
+  /** Ends the Ruby processes. */
+  close(): void {
+    this.environments.close();
+  }
+
+  private run<Result>(request: CompileRequest, use: (compilation: Compilation) => Result): Result {
+    const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request.manifest);
+    try {
+      return use(new Compilation(code, request));
+    } catch (error) {
+      if (error instanceof Jump) throw error.misplaced();
+      // Values can be nested or joined without any call that the limits would see.
+      if (error instanceof RangeError) throw problem('limit-exceeded', `A value is too large or too deeply nested: ${error.message}`);
+      throw error;
+    } finally {
+      for (const warning of code.warnings.splice(0)) request.log(logEntryOf(warning));
+    }
+  }
+}

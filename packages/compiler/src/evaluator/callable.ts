@@ -1,0 +1,139 @@
+/** Lambdas and functions written in Puppet: bodies that take their arguments by position. */
+import { Callable, describeMismatch, isArray, problem, type DataType, type Value } from '@bunraku/values';
+import type { PuppetFunction } from '../call.ts';
+import type { FunctionDefinition, Lambda } from '../syntax/ast.ts';
+import { Next, Return } from './control-flow.ts';
+import { compileLazily, type Evaluate, type Unit } from './expression.ts';
+import {
+  compileDeclaredType,
+  compileParameters,
+  evaluateDefault,
+  type CompiledParameter,
+  type Parameters,
+} from './parameters.ts';
+import type { Scope } from './scope.ts';
+
+export class Routine {
+  readonly minArguments: number;
+  readonly maxArguments: number;
+
+  private readonly parameters: Parameters;
+  private readonly body: Evaluate;
+  private readonly returnType: Evaluate<DataType> | undefined;
+
+  constructor(
+    /** Undefined for a lambda. */
+    private readonly name: string | undefined,
+    node: Lambda,
+    unit: Unit,
+  ) {
+    this.parameters = compileParameters(node.parameters, unit);
+    this.body = compileLazily(node.body, unit);
+    this.returnType = node.returnType && compileDeclaredType(node.returnType, unit);
+    this.minArguments = node.parameters.filter((parameter) => !parameter.default && !parameter.capturesRest).length;
+    this.maxArguments = node.parameters.at(-1)?.capturesRest ? Infinity : node.parameters.length;
+  }
+
+  /** Runs in the frame that the caller has opened in `scope`. */
+  run(scope: Scope, args: readonly Value[]): Value {
+    this.bind(scope, args);
+    let result: Value;
+    try {
+      result = this.body(scope);
+    } catch (jump) {
+      if (!(jump instanceof Next || (jump instanceof Return && this.name !== undefined))) throw jump;
+      result = jump.value;
+    }
+    const type = this.returnType?.(scope);
+    if (!type || type.isInstance(result)) return result;
+    throw problem('bad-return-value', `The value returned from ${this.subject} has the wrong type, ${describeMismatch(type, result)}`);
+  }
+
+  checkCount(count: number): void {
+    const { minArguments: min, maxArguments: max } = this;
+    if (count >= min && count <= max) return;
+    let expected = min === max ? `${min}` : `between ${min} and ${max}`;
+    if (max === Infinity) expected = `at least ${min}`;
+    const noun = /(?:^|least )1$/.test(expected) ? 'argument' : 'arguments';
+    throw problem('bad-argument', `${this.subject} expects ${expected} ${noun}, got ${count}`);
+  }
+
+  private get subject(): string {
+    return this.name === undefined ? 'the lambda' : `'${this.name}'`;
+  }
+
+  private bind(scope: Scope, args: readonly Value[]): void {
+    const { frame } = scope;
+    const { list, byName } = this.parameters;
+    frame.binding = byName;
+    for (let index = 0; index < list.length; index++) {
+      const parameter = list[index]!;
+      let value = args[index];
+      if (parameter.capturesRest) {
+        value = this.rest(parameter, args.slice(index), scope);
+      } else {
+        if (value === undefined && !parameter.default) this.checkCount(args.length);
+        if (value === undefined) value = evaluateDefault(parameter, scope);
+        if (parameter.type) this.check(parameter, parameter.type(scope), value);
+      }
+      frame.variables.set(parameter.name, value);
+    }
+    frame.binding = undefined;
+  }
+
+  private rest(parameter: CompiledParameter, given: readonly Value[], scope: Scope): Value {
+    let values = given;
+    if (parameter.default && (given.length === 0 || (given.length === 1 && given[0] === null))) {
+      const fallback = evaluateDefault(parameter, scope);
+      values = isArray(fallback) ? fallback : [fallback];
+    }
+    // The type is that of each value, unless it is an array's.
+    const type = parameter.type?.(scope);
+    if (type?.name === 'Array') this.check(parameter, type, values);
+    else if (type) for (const value of values) this.check(parameter, type, value);
+    return values;
+  }
+
+  private check({ name }: CompiledParameter, type: DataType, value: Value): void {
+    if (type.isInstance(value)) return;
+    throw problem('bad-argument', `${this.subject} parameter '${name}' ${describeMismatch(type, value)}`);
+  }
+}
+
+/** A lambda, tied to the scope of the call that it follows. */
+export class Closure extends Callable {
+  constructor(
+    private readonly routine: Routine,
+    private readonly scope: Scope,
+  ) {
+    super();
+  }
+
+  get minArguments(): number {
+    return this.routine.minArguments;
+  }
+
+  get maxArguments(): number {
+    return this.routine.maxArguments;
+  }
+
+  invoke(args: readonly Value[]): Value {
+    const { scope, routine } = this;
+    return scope.inFrame(scope.frame, scope.captures, () => routine.run(scope, args));
+  }
+}
+
+export function compileFunction(node: FunctionDefinition, unit: Unit): PuppetFunction {
+  let routine: Routine | undefined;
+  return {
+    name: node.name,
+    invoke({ scope }, args, block) {
+      const compiled = (routine ??= new Routine(node.name, node, unit));
+      compiled.checkCount(args.length);
+      if (block) throw problem('bad-argument', `'${node.name}' does not expect a block`);
+      // A function sees the top scope's own variables and nothing of its caller.
+      const { topScope } = (scope as Scope).compilation;
+      return topScope.inFrame(topScope.own, undefined, () => compiled.run(topScope, args));
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { problem, RichValue, type Span, type Value } from '@bunraku/values';
+import type { PuppetFunction } from '../call.ts';
+import { LookupContext } from '../hiera/lookup-context.ts';
+import type { Code } from '../loader/code.ts';
+import type { Call } from '../syntax/ast.ts';
+import { Closure, Routine } from './callable.ts';
+import { located, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { compileList } from './lists.ts';
+
+export function requireFunction(code: Code, name: string, at?: Span): PuppetFunction {
+  const found = code.findFunction(name);
+  if (found) return found;
+  throw problem('unknown-function', `Unknown function: '${name}'`, { at, hint: code.hintFor('function', name) });
+}
+
+/** Undefined when the receiver has no such member, which leaves the call to a function of that name. */
+function callMember(receiver: RichValue, name: string, args: Value[], block: Closure | undefined): Value | undefined {
+  if (receiver instanceof LookupContext) return receiver.method(name)?.(args, block);
+  return args.length === 0 && !block ? receiver.attribute(name) : undefined;
+}
+
+export function compileCall(node: Call, unit: Unit): Evaluate {
+  const { callee, isMethod } = node;
+  const span = spanOf(node, unit);
+  // `T(a)` is short for `new(T, a)`.
+  const name = callee.kind === 'word' ? callee.value : 'new';
+  const evaluateArguments = compileList(callee.kind === 'word' ? node.args : [callee, ...node.args], unit);
+  const lambda = node.lambda && new Routine(undefined, node.lambda, unit);
+  // A lambda's own lines are its place, so the call around it would add nothing to a stack.
+  const label = lambda ? undefined : `${name}() called`;
+  let target: PuppetFunction | undefined;
+
+  return (scope) => {
+    const args = evaluateArguments(scope);
+    try {
+      const closure = lambda && new Closure(lambda, scope);
+      if (isMethod && args[0] instanceof RichValue) {
+        const result = callMember(args[0], name, args.slice(1), closure);
+        if (result !== undefined) return result;
+      }
+      target ??= requireFunction(unit.code, name);
+      return target.invoke({ compilation: scope.compilation, scope, span }, args, closure);
+    } catch (error) {
+      throw located(error, span, label);
+    }
+  };
+}

@@ -1,0 +1,184 @@
+/** Turns a syntax tree into closures, once; every compile then only calls them. */
+import {
+  DEFAULT,
+  DiagnosticError,
+  Float,
+  Hash,
+  integer,
+  isTruthy,
+  Regexp,
+  type DataType,
+  type Source,
+  type Span,
+  type Value,
+} from '@bunraku/values';
+import type { Code } from '../loader/code.ts';
+import type { Block, Expression, HashLiteral, Located } from '../syntax/ast.ts';
+import { compileCall } from './calls.ts';
+import { compileCollector } from './collector-expression.ts';
+import { compileCase, compileConditional, compileSelector } from './conditionals.ts';
+import { compileAmendment, compileDeclaration, compileRelationship } from './declarations.ts';
+import { compileList, unfold } from './lists.ts';
+import { compileAccess, compileBinary, compileNegation } from './operators/index.ts';
+import type { Scope } from './scope.ts';
+import { compileHeredoc, compileInterpolation, compileRender } from './text.ts';
+import { compileTypeName } from './type-names.ts';
+import { compileAssignment, compileVariable } from './variables.ts';
+
+export type Evaluate<Result = Value> = (scope: Scope) => Result;
+
+/** The file that a tree came from, and the code in which its names are looked up. */
+export interface Unit {
+  readonly source: Source;
+  readonly code: Code;
+  /** Type aliases that only this text can see. */
+  readonly localTypes?: ReadonlyMap<string, DataType>;
+}
+
+export const spanOf = ({ offset, length }: Located, { source }: Unit): Span => ({ source, offset, length });
+
+/** Gives a user's error its place, or adds `span` to its call stack under `label`. */
+export const located = (error: unknown, span: Span | undefined, label?: string): unknown =>
+  error instanceof DiagnosticError && span ? error.locate(span, label) : error;
+
+/** The value of a literal scalar. Collections are built anew each time, since a module's Ruby may change one. */
+export function literalValue(node: Expression): Value | undefined {
+  switch (node.kind) {
+    case 'string':
+    case 'word':
+    case 'boolean':
+      return node.value;
+    case 'integer':
+      return node.digits.length < 16 ? Number(node.digits) : integer(BigInt(node.digits));
+    case 'float':
+      return new Float(node.value);
+    case 'undef':
+      return null;
+    case 'default':
+      return DEFAULT;
+    default:
+      return undefined;
+  }
+}
+
+export function withoutParentheses(node: Expression): Expression {
+  return node.kind === 'parenthesized' ? withoutParentheses(node.operand) : node;
+}
+
+/** Evaluates on first use only. */
+export function once(evaluate: Evaluate): Evaluate {
+  let value: Value | undefined;
+  return (scope) => (value === undefined ? (value = evaluate(scope)) : value);
+}
+
+/** Compiles on first use, so that a branch that no node takes costs nothing. */
+export function compileLazily(node: Expression, unit: Unit): Evaluate {
+  let evaluate: Evaluate | undefined;
+  return (scope) => (evaluate ??= compileExpression(node, unit))(scope);
+}
+
+const evaluateUndef: Evaluate = () => null;
+
+function compileBlock({ statements }: Block, unit: Unit): Evaluate {
+  const steps = statements.map((statement) => compileExpression(statement, unit));
+  if (steps.length <= 1) return steps[0] ?? evaluateUndef;
+  return (scope) => {
+    let value: Value = null;
+    for (const step of steps) value = step(scope);
+    return value;
+  };
+}
+
+function compileHash(node: HashLiteral, unit: Unit): Evaluate {
+  const entries = node.entries.map(({ key, value }) => ({
+    key: compileExpression(key, unit),
+    value: compileExpression(value, unit),
+  }));
+  return (scope) => {
+    const hash = new Hash();
+    for (const { key, value } of entries) hash.set(key(scope), value(scope));
+    return hash;
+  };
+}
+
+export function compileExpression(node: Expression, unit: Unit): Evaluate {
+  switch (node.kind) {
+    case 'string':
+    case 'word':
+    case 'boolean':
+    case 'integer':
+    case 'float':
+    case 'undef':
+    case 'default': {
+      const value = literalValue(node)!;
+      return () => value;
+    }
+    case 'regex':
+      return once(() => {
+        try {
+          return Regexp.of(node.pattern);
+        } catch (error) {
+          throw located(error, spanOf(node, unit));
+        }
+      });
+    case 'typeName':
+      return compileTypeName(node, unit);
+    case 'variable':
+      return compileVariable(node, unit);
+    case 'interpolation':
+      return compileInterpolation(node, unit);
+    case 'heredoc':
+      return compileHeredoc(node, unit);
+    case 'array':
+      return compileList(node.items, unit);
+    case 'hash':
+      return compileHash(node, unit);
+    case 'parenthesized':
+      return compileExpression(node.operand, unit);
+    case 'not': {
+      const operand = compileExpression(node.operand, unit);
+      return (scope) => !isTruthy(operand(scope));
+    }
+    case 'splat': {
+      const operand = compileExpression(node.operand, unit);
+      return (scope) => unfold(operand(scope));
+    }
+    case 'negate':
+      return compileNegation(node, unit);
+    case 'binary':
+      return compileBinary(node, unit);
+    case 'access':
+      return compileAccess(node, unit);
+    case 'assignment':
+      return compileAssignment(node, unit);
+    case 'call':
+      return compileCall(node, unit);
+    case 'block':
+      return compileBlock(node, unit);
+    case 'if':
+    case 'unless':
+      return compileConditional(node, unit);
+    case 'case':
+      return compileCase(node, unit);
+    case 'selector':
+      return compileSelector(node, unit);
+    case 'resource':
+      return compileDeclaration(node, unit);
+    case 'defaults':
+    case 'override':
+      return compileAmendment(node, unit);
+    case 'collector':
+      return compileCollector(node, unit);
+    case 'relationship':
+      return compileRelationship(node, unit);
+    case 'renderText':
+    case 'renderExpression':
+      return compileRender(node, unit);
+    case 'class':
+    case 'define':
+    case 'node':
+    case 'function':
+    case 'typeAlias':
+      return evaluateUndef;
+  }
+}

@@ -1,0 +1,9 @@
+import type { BuiltinFunction } from '../../functions/define.ts';
+import { catalogFunctions } from './catalog.ts';
+import { jumpFunctions } from './jumps.ts';
+import { templateFunctions } from './templates.ts';
+
+/** The built-in functions that reach into the evaluator. */
+export const languageFunctions: ReadonlyMap<string, BuiltinFunction> = new Map(
+  [...catalogFunctions, ...jumpFunctions, ...templateFunctions].map((builtin) => [builtin.name, builtin]),
+);

@@ -1,0 +1,70 @@
+import { equals, isTruthy, type Value } from '@bunraku/values';
+import type { Access, Binary, Unary } from '../../syntax/ast.ts';
+import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from '../expression.ts';
+import { isFixed } from '../parameters.ts';
+import type { Scope } from '../scope.ts';
+import { access } from './access.ts';
+import { calculate, negate, type Site } from './arithmetic.ts';
+import { isIn, matchesPattern, order } from './matching.ts';
+
+type Operation = (left: Value, right: Value, scope: Scope) => Value;
+
+function operationOf({ operator }: Binary, site: Site): Operation {
+  switch (operator) {
+    case '=~':
+      return matchesPattern;
+    case '!~':
+      return (left, right, scope) => !matchesPattern(left, right, scope);
+    case 'in':
+      return isIn;
+    case '<':
+    case '<=':
+    case '>':
+    case '>=':
+      return (left, right) => order(operator, left, right);
+    default:
+      return (left, right, scope) => calculate(operator, left, right, scope, site);
+  }
+}
+
+export function compileBinary(node: Binary, unit: Unit): Evaluate {
+  const left = compileExpression(node.left, unit);
+  const right = compileExpression(node.right, unit);
+  if (node.operator === 'and') return (scope) => isTruthy(left(scope)) && isTruthy(right(scope));
+  if (node.operator === 'or') return (scope) => isTruthy(left(scope)) || isTruthy(right(scope));
+  if (node.operator === '==') return (scope) => equals(left(scope), right(scope));
+  if (node.operator === '!=') return (scope) => !equals(left(scope), right(scope));
+  const operation = operationOf(node, { left: spanOf(node.left, unit), right: spanOf(node.right, unit) });
+  return (scope) => {
+    try {
+      return operation(left(scope), right(scope), scope);
+    } catch (error) {
+      throw located(error, spanOf(node, unit));
+    }
+  };
+}
+
+export function compileNegation(node: Unary, unit: Unit): Evaluate {
+  const operand = compileExpression(node.operand, unit);
+  const span = spanOf(node, unit);
+  return (scope) => negate(operand(scope), scope, span);
+}
+
+export function compileAccess(node: Access, unit: Unit): Evaluate {
+  const target = compileExpression(node.target, unit);
+  // `Class[Foo]` names a class, which need not be a type.
+  const namesClass = node.target.kind === 'typeName' && node.target.name === 'Class';
+  const keys = node.keys.map(
+    (key): Evaluate => (namesClass && key.kind === 'typeName' ? () => key.name : compileExpression(key, unit)),
+  );
+  const span = spanOf(node, unit);
+  const only = keys.length === 1 ? keys[0] : undefined;
+  const evaluate: Evaluate = (scope) => {
+    try {
+      return access(target(scope), only ? [only(scope)] : keys.map((key) => key(scope)), scope, span);
+    } catch (error) {
+      throw located(error, span);
+    }
+  };
+  return isFixed(node) ? once(evaluate) : evaluate;
+}

@@ -1,0 +1,106 @@
+import { DataType, Deferred, describeMismatch, didYouMean, problem, type Span, type Value } from '@bunraku/values';
+import type { Expression, Parameter } from '../syntax/ast.ts';
+import { compileExpression, literalValue, spanOf, type Evaluate, type Unit } from './expression.ts';
+import type { Scope } from './scope.ts';
+
+export interface CompiledParameter {
+  readonly name: string;
+  /** What Hiera knows it by, for a class. */
+  readonly key: string;
+  readonly span: Span;
+  readonly type: Evaluate<DataType> | undefined;
+  readonly default: Evaluate | undefined;
+  readonly defaultSpan: Span | undefined;
+  /** The default's value, when it is a literal scalar. */
+  readonly literal: Value | undefined;
+  readonly capturesRest: boolean;
+}
+
+export interface Parameters {
+  readonly list: readonly CompiledParameter[];
+  readonly byName: ReadonlyMap<string, CompiledParameter>;
+}
+
+/** A parameter's or result's type. Like Puppet's, it is settled on first use. */
+export function compileDeclaredType(node: Expression, unit: Unit): Evaluate<DataType> {
+  let settled: DataType | undefined;
+  return (scope) => {
+    if (settled) return settled;
+    const type = compileExpression(node, unit)(scope);
+    if (!(type instanceof DataType)) throw problem('not-a-type', 'Expected a data type', { at: spanOf(node, unit) });
+    if (isFixed(node)) settled = type;
+    return type;
+  };
+}
+
+/** Whether an expression has the same value in every compile. */
+export function isFixed(node: Expression): boolean {
+  switch (node.kind) {
+    case 'typeName':
+    case 'regex':
+      return true;
+    case 'negate':
+    case 'parenthesized':
+      return node.operand.kind !== 'string' && isFixed(node.operand);
+    case 'array':
+      return node.items.every(isFixed);
+    case 'hash':
+      return node.entries.every(({ key, value }) => isFixed(key) && isFixed(value));
+    case 'access':
+      return node.target.kind === 'typeName' && node.keys.every(isFixed);
+    default:
+      return literalValue(node) !== undefined;
+  }
+}
+
+export function compileParameters(nodes: readonly Parameter[], unit: Unit | undefined, keyPrefix = ''): Parameters {
+  const list = nodes.map(
+    (node): CompiledParameter => ({
+      name: node.name,
+      key: keyPrefix + node.name,
+      span: spanOf(node, unit!),
+      type: node.type && compileDeclaredType(node.type, unit!),
+      default: node.default && compileExpression(node.default, unit!),
+      defaultSpan: node.default && spanOf(node.default, unit!),
+      literal: node.default && literalValue(node.default),
+      capturesRest: node.capturesRest,
+    }),
+  );
+  return { list, byName: new Map(list.map((parameter) => [parameter.name, parameter])) };
+}
+
+/** Evaluates a default, keeping its captures to itself. */
+export function evaluateDefault(parameter: CompiledParameter, scope: Scope): Value {
+  if (parameter.literal !== undefined) return parameter.literal;
+  const { captures } = scope;
+  const value = parameter.default!(scope);
+  scope.captures = captures;
+  return value;
+}
+
+/** Why a value given by name is not acceptable; undefined when it is. A Deferred value is checked by the agent. */
+export function namedArgumentFault(
+  parameter: CompiledParameter,
+  value: Value | undefined,
+  scope: Scope,
+): string | undefined {
+  if (value === undefined) return `expects a value for parameter '${parameter.name}'`;
+  if (!parameter.type) return undefined;
+  const type = parameter.type(scope);
+  if (type.isInstance(value) || value instanceof Deferred) return undefined;
+  return `parameter '${parameter.name}' ${describeMismatch(type, value)}`;
+}
+
+/** One error for everything that is wrong with the arguments of a class, defined type or template. */
+export function argumentsProblem(
+  subject: string,
+  faults: readonly string[],
+  unknown: readonly string[],
+  parameters: Parameters,
+  details: { at?: Span | undefined; related?: { label: string; at: Span | undefined }[] } = {},
+): Error {
+  const all = [...unknown.map((name) => `has no parameter named '${name}'`), ...faults];
+  const message = all.length === 1 ? `${subject}: ${all[0]}` : `${subject}:\n  ${all.join('\n  ')}`;
+  const hint = unknown[0] === undefined ? undefined : didYouMean(unknown[0], parameters.byName.keys());
+  return problem(unknown.length > 0 ? 'unknown-attribute' : 'bad-argument', message, { ...details, hint });
+}

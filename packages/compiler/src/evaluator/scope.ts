@@ -1,0 +1,179 @@
+import { capitalizeSegments, problem, type Value } from '@bunraku/values';
+import type { Compilation } from '../assembly/compilation.ts';
+import type { Resource, Setting } from '../assembly/resource.ts';
+import type { ScopeView } from '../call.ts';
+import type { Definition } from '../loader/definition.ts';
+
+/** `$0`, `$1` and so on. */
+export type Captures = ArrayLike<string | undefined>;
+
+/** The variables of one body: a class's own, or those of a lambda, function or template that runs inside it. */
+export class Frame {
+  readonly variables = new Map<string, Value>();
+  /** While defaults are evaluated: the parameters, which hide outer variables even before they have values. */
+  binding: ReadonlyMap<string, unknown> | undefined = undefined;
+
+  constructor(readonly outer: Frame | undefined) {}
+}
+
+const RESERVED_VARIABLES = new Set(['facts', 'trusted', 'server_facts']);
+const NO_DEFAULTS: ReadonlyMap<string, Setting> = new Map();
+
+/** Where the body of a class, node or defined resource runs. */
+export class Scope implements ScopeView {
+  /** The variables that a qualified name reaches. */
+  readonly own = new Frame(undefined);
+  /** The innermost frame. Lambdas cannot outlive their call, so one stack for each scope is enough. */
+  frame = this.own;
+  captures: Captures | undefined = undefined;
+  /** The nearest node scope, or else the top scope; this one, if it is either. */
+  readonly global: Scope;
+
+  /** Where unqualified names are looked for next. */
+  private readonly enclosing: Scope | undefined;
+  private defaults: Map<string, Map<string, Setting>> | undefined = undefined;
+
+  constructor(
+    readonly compilation: Compilation,
+    readonly definition: Definition,
+    readonly resource: Resource,
+    /** The scope that caused this one, or the inherited one. Resource defaults follow this chain. */
+    readonly parent: Scope | undefined,
+    /** The scope of the class that this one inherits. */
+    readonly inherited?: Scope,
+  ) {
+    this.enclosing = inherited ?? parent?.global;
+    this.global = !parent || (definition.kind === 'node' && !inherited) ? this : parent.global;
+  }
+
+  get moduleName(): string | undefined {
+    return this.definition.moduleName || undefined;
+  }
+
+  lookup(name: string): Value | undefined {
+    const separator = name.lastIndexOf('::');
+    if (separator !== -1) return this.findQualified(qualifierOf(name), name.slice(separator + 2));
+    return /^\d+$/.test(name) ? this.findCapture(Number(name)) : this.find(name);
+  }
+
+  /** For a name with no qualifier. */
+  find(name: string): Value | undefined {
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) {
+      const value = frame.variables.get(name);
+      if (value !== undefined) return value;
+      if (frame.binding?.has(name)) {
+        throw problem('unevaluated-parameter', `This default needs the parameter $${name}, which has no value yet`, {
+          hint: 'A default may use only the parameters that were given and those to its left.',
+        });
+      }
+    }
+    return this.enclosing?.find(name);
+  }
+
+  /** `className` is empty for the top scope. */
+  findQualified(className: string, name: string): Value | undefined {
+    if (className === '') return this.compilation.topScope.own.variables.get(name);
+    for (let scope = this.compilation.classScope(className); scope; scope = scope.inherited) {
+      const value = scope.own.variables.get(name);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  findCapture(index: number): Value | undefined {
+    return this.captures ? (this.captures[index] ?? null) : this.enclosing?.findCapture(index);
+  }
+
+  assign(name: string, value: Value): void {
+    if (RESERVED_VARIABLES.has(name)) {
+      throw problem('reserved-variable', `Attempt to assign to a reserved variable name: '${name}'`);
+    }
+    const { variables } = this.frame;
+    if (variables.has(name)) throw problem('reassigned-variable', `Cannot reassign variable '$${name}'`);
+    variables.set(name, value);
+  }
+
+  replace(name: string, value: Value): void {
+    const separator = name.lastIndexOf('::');
+    if (separator === -1) return this.replaceFrom(this.frame, name, value);
+    const className = qualifierOf(name);
+    const owner = className === '' ? this.compilation.topScope : this.compilation.classScope(className);
+    owner?.replaceFrom(owner.own, name.slice(separator + 2), value);
+  }
+
+  private replaceFrom(frame: Frame | undefined, name: string, value: Value): void {
+    if (!frame) return this.enclosing?.replaceFrom(this.enclosing.frame, name, value);
+    const current = frame.variables.get(name);
+    if (current === undefined) return this.replaceFrom(frame.outer, name, value);
+    frame.variables.set(name, value);
+    const { settings } = this.resource;
+    const setting = frame === this.own ? settings.get(name) : undefined;
+    if (setting) settings.set(name, { ...setting, value });
+  }
+
+  visibleVariables(): Map<string, Value> {
+    const visible = this.enclosing?.visibleVariables() ?? new Map<string, Value>();
+    const frames: Frame[] = [];
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) frames.unshift(frame);
+    for (const frame of frames) frame.variables.forEach((value, name) => visible.set(name, value));
+    return visible;
+  }
+
+  withVariables(variables: Iterable<readonly [string, Value]>): Scope {
+    const inner = new Scope(this.compilation, this.definition, this.resource, this, this);
+    for (const [name, value] of variables) inner.own.variables.set(name, value);
+    return inner;
+  }
+
+  /** Runs `body` in a new frame inside `outer`, with the given captures, and puts both back afterwards. */
+  inFrame(outer: Frame, captures: Captures | undefined, body: (scope: Scope) => Value): Value {
+    const { frame, captures: outerCaptures, compilation } = this;
+    compilation.enterCall();
+    this.frame = new Frame(outer);
+    this.captures = captures;
+    try {
+      return body(this);
+    } finally {
+      this.frame = frame;
+      this.captures = outerCaptures;
+      compilation.leaveCall();
+    }
+  }
+
+  addDefault(type: string, name: string, setting: Setting): void {
+    this.defaults ??= new Map();
+    const table = this.defaults.get(type) ?? new Map<string, Setting>();
+    const earlier = table.get(name);
+    if (earlier) {
+      throw problem('duplicate-default', `Default already defined for ${type} { ${name} }; cannot redefine`, {
+        at: setting.span,
+        related: [{ label: 'first defined', at: earlier.span }],
+      });
+    }
+    this.defaults.set(type, table.set(name, setting));
+  }
+
+  /** The defaults in force here for a capitalized type, inner scopes winning. */
+  defaultSettings(type: string): ReadonlyMap<string, Setting> {
+    const outer = this.parent?.defaultSettings(type) ?? NO_DEFAULTS;
+    const own = this.defaults?.get(type);
+    if (!own) return outer;
+    return outer.size === 0 ? own : new Map([...outer, ...own]);
+  }
+
+  /** Whether a default here or further out, hidden or not, passes `test`. */
+  hasDefault(type: string, name: string, test: (value: Value) => boolean): boolean {
+    const setting = this.defaults?.get(type)?.get(name);
+    return (setting !== undefined && test(setting.value)) || (this.parent?.hasDefault(type, name, test) ?? false);
+  }
+
+  defaultsFor(type: string): Map<string, Value> {
+    return new Map(Array.from(this.defaultSettings(capitalizeSegments(type)), ([name, { value }]) => [name, value]));
+  }
+}
+
+/** The class in `a::b::name` or `::a::b::name`; empty for `::name`. */
+export function qualifierOf(name: string): string {
+  const qualifier = name.slice(0, name.lastIndexOf('::'));
+  return (qualifier.startsWith('::') ? qualifier.slice(2) : qualifier).toLowerCase();
+}

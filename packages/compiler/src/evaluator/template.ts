@@ -1,0 +1,59 @@
+import { Sensitive, type Hash, type Value } from '@bunraku/values';
+import type { ParsedFile } from '../loader/code-files.ts';
+import type { Code } from '../loader/code.ts';
+import type { Template } from '../syntax/ast.ts';
+import { Next, Return } from './control-flow.ts';
+import { compileExpression, type Evaluate } from './expression.ts';
+import { argumentsProblem, compileParameters, evaluateDefault, namedArgumentFault, type Parameters } from './parameters.ts';
+import type { Scope } from './scope.ts';
+
+export class CompiledTemplate {
+  private readonly parameters: Parameters | undefined;
+  private readonly body: Evaluate;
+
+  constructor({ source, tree, warnings }: ParsedFile<Template>, code: Code) {
+    code.report(warnings);
+    const unit = { source, code };
+    this.parameters = tree.parameters && compileParameters(tree.parameters, unit);
+    this.body = compileExpression(tree.body, unit);
+  }
+
+  /** Runs in the frame that the caller has opened in `scope`. Any Sensitive part makes the whole result Sensitive. */
+  render(scope: Scope, args: Hash, subject: string): Value {
+    if (this.parameters) this.bind(this.parameters, scope, args, subject);
+    else args.forEach((value, name) => scope.assign(name as string, value));
+    const { compilation } = scope;
+    const outer = compilation.rendering;
+    const rendering = (compilation.rendering = { text: '', sensitive: false });
+    try {
+      this.body(scope);
+    } catch (jump) {
+      if (jump instanceof Next || jump instanceof Return) return jump.value;
+      throw jump;
+    } finally {
+      compilation.rendering = outer;
+    }
+    return rendering.sensitive ? new Sensitive(rendering.text) : rendering.text;
+  }
+
+  private bind(parameters: Parameters, scope: Scope, args: Hash, subject: string): void {
+    const { frame } = scope;
+    const unknown: string[] = [];
+    args.forEach((value, name) => {
+      if (value === null) return;
+      if (parameters.byName.has(name as string)) frame.variables.set(name as string, value);
+      else unknown.push(name as string);
+    });
+    frame.binding = parameters.byName;
+    const faults: string[] = [];
+    for (const parameter of parameters.list) {
+      let value = args.get(parameter.name);
+      if ((value ?? null) === null && parameter.default) value = evaluateDefault(parameter, scope);
+      if (value !== undefined) frame.variables.set(parameter.name, value);
+      const fault = namedArgumentFault(parameter, value, scope);
+      if (fault !== undefined) faults.push(fault);
+    }
+    frame.binding = undefined;
+    if (unknown.length + faults.length > 0) throw argumentsProblem(subject, faults, unknown, parameters);
+  }
+}

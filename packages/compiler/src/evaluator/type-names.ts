@@ -1,0 +1,73 @@
+import { DataType, Hash, problem, Source, T, TypeAlias, type Span } from '@bunraku/values';
+import { requireTree } from '../loader/code-files.ts';
+import type { Code } from '../loader/code.ts';
+import { canonicalName } from '../loader/declared-names.ts';
+import type { TypeAliasDefinition, TypeName } from '../syntax/ast.ts';
+import { parseManifest } from '../syntax/parse.ts';
+import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from './expression.ts';
+import type { Scope } from './scope.ts';
+
+const unknownType = (name: string, code: Code, at: Span): Error =>
+  problem('unknown-type', `Resource type not found: ${name}`, { at, hint: code.hintFor('data type', name) });
+
+export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
+  return once(() => {
+    const span = spanOf(node, unit);
+    try {
+      const type = unit.localTypes?.get(canonicalName(node.name)) ?? unit.code.findType(node.name);
+      if (!type) throw unknownType(node.name, unit.code, span);
+      // A fault in an alias shows where the alias is first named, not where it first happens to be needed.
+      if (type instanceof TypeAlias) void type.definition;
+      return type;
+    } catch (error) {
+      throw located(error, span, 'used');
+    }
+  });
+}
+
+/** A type is shared by every compile, so its definition is evaluated where there are no variables to read. */
+const NO_SCOPE = new Proxy({} as Scope, {
+  get() {
+    throw problem('not-a-type', 'A type definition may hold only types and literal values');
+  },
+});
+
+export function compileTypeAlias(node: TypeAliasDefinition, unit: Unit): DataType {
+  return new TypeAlias(node.name, () => {
+    const span = spanOf(node.type, unit);
+    try {
+      const type = compileExpression(node.type, unit)(NO_SCOPE);
+      if (type instanceof DataType) return type;
+      if (type instanceof Hash) return T.object.parameterize([type]);
+      throw problem('not-a-type', `The definition of ${node.name} is not a data type`);
+    } catch (error) {
+      throw located(error, span);
+    }
+  });
+}
+
+const parsedTypes = (): Map<string, DataType> => new Map();
+const MAX_PARSED_TYPES = 10_000;
+
+/** Evaluates the text of a type. `aliases`, each `Name = Type`, are seen by it alone. */
+export function parseTypeText(code: Code, text: string, aliases: readonly string[] = []): DataType {
+  const program = [...aliases.map((alias) => `type ${alias}`), text].join('\n');
+  const known = code.shared(parsedTypes);
+  let type = known.get(program);
+  if (type) return type;
+
+  const source = new Source(undefined, program);
+  const { statements } = requireTree(source, parseManifest(source)).tree.body;
+  const localTypes = new Map<string, DataType>();
+  const unit: Unit = { source, code, localTypes };
+  for (const node of statements) {
+    if (node.kind === 'typeAlias') localTypes.set(canonicalName(node.name), compileTypeAlias(node, unit));
+  }
+  const last = statements.at(-1);
+  const isType = statements.length === aliases.length + 1 && (last?.kind === 'typeName' || last?.kind === 'access');
+  const value = isType ? compileExpression(last, unit)(NO_SCOPE) : null;
+  if (!(value instanceof DataType)) throw problem('not-a-type', `'${text}' is not a valid type specification`);
+  type = value;
+  if (known.size < MAX_PARSED_TYPES) known.set(program, type);
+  return type;
+}

@@ -1,0 +1,109 @@
+import {
+  ClassType,
+  didYouMean,
+  Hash,
+  isArray,
+  problem,
+  warningDiagnostic,
+  type Span,
+  type Value,
+} from '@bunraku/values';
+import type { Assignment, Expression, Variable } from '../syntax/ast.ts';
+import { compileExpression, located, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { qualifierOf, type Scope } from './scope.ts';
+
+/** Always known, though not always set. */
+export const isImplicitVariable = (name: string): boolean => /^(?:::)?(?:caller_)?module_name$/.test(name);
+
+function hintForVariable(scope: Scope, name: string): string | undefined {
+  if (!name.includes('::')) return didYouMean(name, scope.visibleVariables().keys());
+  const className = qualifierOf(name);
+  const owner = className === '' ? scope.compilation.topScope : scope.compilation.classScope(className);
+  if (!owner) return `The class '${className}' has not been evaluated.`;
+  return didYouMean(name.slice(name.lastIndexOf('::') + 2), owner.own.variables.keys());
+}
+
+/** What reading a variable that is not set gives: `undef`, perhaps with a warning, or an error. */
+export function unknownVariable(scope: Scope, name: string, at: Span | undefined): null {
+  const { compilation } = scope;
+  const { strict, strictVariables } = compilation.settings;
+  if (isImplicitVariable(name) || /^\d+$/.test(name)) return null;
+  const message = `Unknown variable: '${name}'`;
+  if (strictVariables || strict === 'error') {
+    throw problem('unknown-variable', message, { at, hint: hintForVariable(scope, name) });
+  }
+  if (strict === 'warning' && !compilation.hasWarned('unknown-variable', name)) {
+    compilation.warnOnce(name, warningDiagnostic('unknown-variable', message, { at }));
+  }
+  return null;
+}
+
+export function compileVariable(node: Variable, unit: Unit): Evaluate {
+  const { name } = node;
+  if (/^\d+$/.test(name)) {
+    const index = Number(name);
+    return (scope) => scope.findCapture(index) ?? null;
+  }
+  if (name.includes('::')) {
+    const className = qualifierOf(name);
+    const leaf = name.slice(name.lastIndexOf('::') + 2);
+    return (scope) => {
+      const value = scope.findQualified(className, leaf);
+      return value === undefined ? unknownVariable(scope, name, spanOf(node, unit)) : value;
+    };
+  }
+  return (scope) => {
+    try {
+      const value = scope.find(name);
+      return value === undefined ? unknownVariable(scope, name, spanOf(node, unit)) : value;
+    } catch (error) {
+      throw located(error, spanOf(node, unit));
+    }
+  };
+}
+
+/** The value that each target of `[$a, $b] = …` takes. */
+function destructure(scope: Scope, targets: readonly Expression[], value: Value): readonly Value[] {
+  const names = targets.map((target) => (target.kind === 'variable' ? target.name : '[…]'));
+  if (value instanceof Hash) {
+    return names.map((name) => {
+      if (!value.has(name)) throw problem('bad-assignment', `No value for required key '${name}' in assignment to variables from hash`);
+      return value.get(name)!;
+    });
+  }
+  if (value instanceof ClassType) {
+    const className = value.className ?? '';
+    if (!scope.compilation.findResource('Class', className)) {
+      throw problem('unknown-resource', `Resource not found: Class['${className}']`);
+    }
+    return names.map((name) => {
+      const found = scope.findQualified(className, name);
+      if (found !== undefined) return found;
+      throw problem('bad-assignment', `No value for required variable '$${className}::${name}' in assignment from a class`);
+    });
+  }
+  const values = isArray(value) ? value : [value];
+  if (values.length === targets.length) return values;
+  throw problem('bad-assignment', `Mismatched number of variables and values: expected ${targets.length}, got ${values.length}`);
+}
+
+function assign(scope: Scope, target: Expression, value: Value): void {
+  if (target.kind === 'variable') return scope.assign(target.name, value);
+  if (target.kind !== 'array') throw problem('bad-assignment', 'Only a variable or an array of variables can be assigned to');
+  const values = destructure(scope, target.items, value);
+  for (const [index, item] of target.items.entries()) assign(scope, item, values[index]!);
+}
+
+export function compileAssignment(node: Assignment, unit: Unit): Evaluate {
+  const evaluate = compileExpression(node.value, unit);
+  const { target } = node;
+  return (scope) => {
+    const value = evaluate(scope);
+    try {
+      assign(scope, target, value);
+    } catch (error) {
+      throw located(error, spanOf(node, unit));
+    }
+    return value;
+  };
+}

@@ -1,0 +1,5 @@
+export type { ParameterProvenance, Provenance } from './assembly/provenance.ts';
+export type { Call } from './call.ts';
+export { Compiler } from './compiler.ts';
+export type { CompileRequest, CompileResult } from './request.ts';
+export { DEFAULT_COMPILER_SETTINGS, type CompilerSettings } from './settings.ts';

@@ -1,0 +1,50 @@
+import path from 'node:path';
+import { DiagnosticError, readSource, type Diagnostic, type Source } from '@bunraku/values';
+import type { Manifest, Template } from '../syntax/ast.ts';
+import type { ParseResult } from '../syntax/parse.ts';
+import type { Environment } from './environment.ts';
+import type { FileReader } from './file-cache.ts';
+import { ParseCache } from './parse-cache.ts';
+
+export interface ParsedFile<Tree> {
+  readonly source: Source;
+  readonly tree: Tree;
+  readonly warnings: readonly Diagnostic[];
+}
+
+export function requireTree<Tree>(source: Source, { tree, diagnostics }: ParseResult<Tree>): ParsedFile<Tree> {
+  if (tree === undefined) throw new DiagnosticError(diagnostics.find(({ severity }) => severity === 'error')!);
+  return { source, tree, warnings: diagnostics };
+}
+
+/** The readers through which the file cache turns manifests and templates into trees. They outlive environments. */
+export class CodeReaders {
+  readonly manifest: FileReader<ParsedFile<Manifest>>;
+  readonly template: FileReader<ParsedFile<Template>>;
+  readonly parser: ParseCache;
+
+  constructor(cacheDirectory: string | undefined) {
+    const parser = (this.parser = new ParseCache(cacheDirectory));
+    this.manifest = (file) => {
+      const source = readSource(file);
+      return requireTree(source, parser.manifest(source));
+    };
+    this.template = (file) => {
+      const source = readSource(file);
+      return requireTree(source, parser.template(source));
+    };
+  }
+}
+
+/** The `.pp` files at or below `place`, in the order in which Puppet reads a site manifest. */
+export function manifestsUnder(environment: Environment, place: string): string[] {
+  if (!environment.watch(place)) return [];
+  if (!environment.files.isDirectory(place)) return [place];
+  return environment
+    .list(place)
+    .filter((name) => !name.startsWith('.'))
+    .map((name) => path.join(place, name))
+    .filter((entry) => entry.endsWith('.pp') || environment.files.isDirectory(entry))
+    .flatMap((entry) => manifestsUnder(environment, entry))
+    .sort();
+}

@@ -1,0 +1,198 @@
+import path from 'node:path';
+import { builtinSchemas, bundledSchemas } from '@bunraku/catalog';
+import {
+  builtinType,
+  DiagnosticError,
+  problem,
+  ResourceType,
+  Source,
+  type DataType,
+  type Diagnostic,
+  type Span,
+} from '@bunraku/values';
+import type { PuppetFunction } from '../call.ts';
+import { spanOf, type Unit } from '../evaluator/expression.ts';
+import { languageFunctions } from '../evaluator/functions/index.ts';
+import { builtinFunctions, fallbackFunctions } from '../functions/index.ts';
+import { lookupContextType } from '../hiera/lookup-context.ts';
+import type { CompileRequest } from '../request.ts';
+import { erbFunctions, findRubyDataType, findRubyFunction, findRubySchema } from '../ruby/index.ts';
+import type { Manifest } from '../syntax/ast.ts';
+import { applyStrictness, checkModuleFile } from '../syntax/checks/in-context.ts';
+import { manifestsUnder, requireTree, type CodeReaders, type ParsedFile } from './code-files.ts';
+import { canonicalName, DeclaredNames } from './declared-names.ts';
+import { Definition } from './definition.ts';
+import type { Environment } from './environment.ts';
+import { hintForName, type NameKind } from './name-hints.ts';
+import { ResourceKind } from './resource-kind.ts';
+
+const QUALIFIED_NAME = /^[a-z]\w*(?:::\w+)*$/;
+
+const findBuiltinFunction = (name: string): PuppetFunction | undefined =>
+  languageFunctions.get(name) ?? builtinFunctions.get(name) ?? erbFunctions.get(name);
+
+/** Remembers answers, "none" too. Names arrive in any spelling; `load` sees the canonical one. */
+function byName<Item>(load: (name: string) => Item | undefined): (name: string) => Item | undefined {
+  const found = new Map<string, Item | null>();
+  const find = (name: string): Item | undefined => {
+    let item = found.get(name);
+    if (item === undefined) {
+      const canonical = canonicalName(name);
+      if (canonical !== name) item = find(canonical) ?? null;
+      else item = (QUALIFIED_NAME.test(name) ? load(name) : undefined) ?? null;
+      found.set(name, item);
+    }
+    return item ?? undefined;
+  };
+  return find;
+}
+
+/**
+ * Finds what a name means in one environment. The answer depends only on the files that the name points to, never
+ * on what earlier compiles happened to load, so that compiles can share it.
+ */
+export class Code {
+  readonly site = new DeclaredNames('');
+  readonly main: Definition;
+  /** Found while reading files, for the compile that read them to log. */
+  readonly warnings: Diagnostic[] = [];
+
+  private readonly loaded = new Map<string, DeclaredNames | undefined>();
+  private readonly derived = new Map<unknown, unknown>();
+
+  constructor(
+    readonly environment: Environment,
+    readonly readers: CodeReaders,
+    manifest: CompileRequest['manifest'],
+  ) {
+    const texts = this.readSite(manifest).map(({ source, tree, warnings }) => {
+      const unit: Unit = { source, code: this };
+      this.report(warnings);
+      this.site.add(tree.body, unit);
+      return { unit, span: spanOf(tree.body, unit), body: tree.body };
+    });
+    this.main = new Definition('class', '', '', texts);
+    for (const [name, { span }] of this.site.functions) if (findBuiltinFunction(name)) throw redefined(name, span);
+    for (const [name, { span }] of this.site.types) if (builtinType(name)) throw redefined(name, span);
+  }
+
+  readonly findClass = byName((name) => this.findDeclared(name, (names) => names.find('class', name)));
+
+  readonly findResourceKind = byName((name): ResourceKind | undefined => {
+    const schema = name.includes('::')
+      ? undefined
+      : (builtinSchemas.get(name) ?? findRubySchema(this.environment, name));
+    if (schema) return new ResourceKind(name, schema);
+    const definition = this.findDeclared(name, (names) => names.find('define', name));
+    if (definition) return new ResourceKind(name, undefined, definition);
+    const bundled = bundledSchemas.get(name);
+    return bundled && new ResourceKind(name, bundled);
+  });
+
+  readonly findFunction = byName(
+    (name): PuppetFunction | undefined =>
+      findBuiltinFunction(name) ??
+      this.site.functions.get(name)?.item ??
+      findRubyFunction(this.environment, name) ??
+      this.findInOwnFile('functions', name, (names) => names.functions.get(name)?.item) ??
+      this.findDeclared(name, (names) => names.functions.get(name)?.item) ??
+      fallbackFunctions.get(name),
+  );
+
+  readonly findType = byName((name): DataType | undefined => {
+    const known = builtinType(name) ?? this.site.types.get(name)?.item;
+    if (known) return known;
+    if (name === 'puppet::lookupcontext') return lookupContextType;
+    const kind = this.findResourceKind(name);
+    if (kind) return new ResourceType(kind.type);
+    return (
+      findRubyDataType(this.environment, name) ??
+      this.findInOwnFile('types', name, (names) => names.types.get(name)?.item) ??
+      this.findDeclared(name, (names) => names.types.get(name)?.item)
+    );
+  });
+
+  hintFor(kind: NameKind, name: string): string | undefined {
+    return hintForName(this, kind, canonicalName(name));
+  }
+
+  /** State that lives as long as this code does. `create` is both the key and the maker. */
+  shared<State>(create: (code: Code) => State): State {
+    if (!this.derived.has(create)) this.derived.set(create, create(this));
+    return this.derived.get(create) as State;
+  }
+
+  /** Throws the first of a file's findings that is an error under these settings, and keeps the rest. */
+  report(findings: readonly Diagnostic[]): void {
+    for (const finding of applyStrictness(findings, this.environment.settings.strict)) {
+      if (finding.severity === 'error') throw new DiagnosticError(finding);
+      this.warnings.push(finding);
+    }
+  }
+
+  private readSite(manifest: CompileRequest['manifest']): ParsedFile<Manifest>[] {
+    if (manifest && 'code' in manifest) {
+      const source = new Source(undefined, manifest.code);
+      return manifest.code === '' ? [] : [requireTree(source, this.readers.parser.manifest(source))];
+    }
+    if (manifest && !this.environment.watch(manifest.path)) {
+      throw problem('missing-manifest', `Could not find the manifest ${manifest.path}`);
+    }
+    const place = manifest?.path ?? this.environment.layout.manifest;
+    const files = place === undefined ? [] : manifestsUnder(this.environment, place);
+    return files.map((file) => this.environment.files.read(file, this.readers.manifest)!);
+  }
+
+  /** Looks in the site manifest, then for `a::b::c` in `a/manifests/b/c.pp`, `b.pp` and `init.pp`. */
+  private findDeclared<Item>(name: string, pick: (names: DeclaredNames) => Item | undefined): Item | undefined {
+    const inSite = pick(this.site);
+    if (inSite) return inSite;
+    const [moduleName = '', ...segments] = name.split('::');
+    const root = this.environment.modules.get(moduleName)?.root;
+    if (root === undefined) return undefined;
+    for (let depth = segments.length; depth >= 0; depth--) {
+      const stem = depth === 0 ? 'init' : segments.slice(0, depth).join('/');
+      const names = this.load(`${root}/manifests/${stem}.pp`, moduleName);
+      const found = names && pick(names);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Functions and types have a file each, in the environment's own folder or in their module's. */
+  private findInOwnFile<Item>(
+    folder: 'functions' | 'types',
+    name: string,
+    pick: (names: DeclaredNames) => Item | undefined,
+  ): Item | undefined {
+    const segments = name.split('::');
+    const global = segments.length === 1 || segments[0] === 'environment';
+    const root = global ? this.environment.root : this.environment.modules.get(segments[0]!)?.root;
+    if (root === undefined) return undefined;
+    const file = `${path.join(root, folder, ...segments.slice(global ? 0 : 1))}.pp`;
+    const names = this.load(file, global ? '' : segments[0]!);
+    if (!names) return undefined;
+    const found = pick(names);
+    const { source, tree } = this.environment.files.read(file, this.readers.manifest)!;
+    if (found && tree.body.statements.length === 1) return found;
+    const what = folder === 'functions' ? 'function' : 'type';
+    const culprit = tree.body.statements.at(-1);
+    throw problem('misplaced-definition', `This file must define the ${what} '${name}' and nothing else`, {
+      at: culprit ? spanOf(culprit, { source, code: this }) : { file },
+    });
+  }
+
+  private load(file: string, moduleName: string): DeclaredNames | undefined {
+    if (this.loaded.has(file)) return this.loaded.get(file);
+    const parsed = this.environment.watch(file) ? this.environment.files.read(file, this.readers.manifest) : undefined;
+    const root = this.environment.modules.get(moduleName)?.root;
+    if (parsed) this.report(parsed.warnings);
+    if (parsed && root) this.report(checkModuleFile(parsed.tree, parsed.source, moduleName + file.slice(root.length)));
+    const names = parsed && new DeclaredNames(moduleName).add(parsed.tree.body, { source: parsed.source, code: this });
+    this.loaded.set(file, names);
+    return names;
+  }
+}
+
+const redefined = (name: string, at: Span): Error =>
+  problem('duplicate-definition', `'${name}' is built in; cannot redefine`, { at });

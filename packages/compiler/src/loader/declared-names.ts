@@ -1,0 +1,86 @@
+import { problem, Regexp, type DataType, type Source, type Span } from '@bunraku/values';
+import type { PuppetFunction } from '../call.ts';
+import { compileFunction } from '../evaluator/callable.ts';
+import { spanOf, type Unit } from '../evaluator/expression.ts';
+import { compileTypeAlias } from '../evaluator/type-names.ts';
+import type { Block, Manifest, NodeDefinition } from '../syntax/ast.ts';
+import { Definition } from './definition.ts';
+
+export interface ParsedManifest {
+  readonly source: Source;
+  readonly tree: Manifest;
+}
+
+interface Declared<Item> {
+  readonly item: Item;
+  readonly span: Span;
+}
+
+/** Names are compared in lower case, with no leading `::`. */
+export const canonicalName = (name: string): string => (name.startsWith('::') ? name.slice(2) : name).toLowerCase();
+
+function declare<Item>(table: Map<string, Declared<Item>>, what: string, name: string, item: Item, span: Span): void {
+  const earlier = table.get(name);
+  if (earlier) {
+    throw problem('duplicate-definition', `${what} '${name}' is already defined; cannot redefine`, {
+      at: span,
+      related: [{ label: 'first defined', at: earlier.span }],
+    });
+  }
+  table.set(name, { item, span });
+}
+
+/** The title that Puppet gives the resource of a node matched by a regular expression. */
+const regexpNodeName = (pattern: string): string =>
+  `__node_regexp__${pattern
+    .toLowerCase()
+    .replaceAll(/[^-\w:.]/g, '')
+    .replace(/^\.+/, '')}`;
+
+/** What one manifest, or the site manifest's files together, define. */
+export class DeclaredNames {
+  /** Classes, defined types and nodes share their names. */
+  readonly definitions = new Map<string, Declared<Definition>>();
+  readonly functions = new Map<string, Declared<PuppetFunction>>();
+  readonly types = new Map<string, Declared<DataType>>();
+  readonly nodePatterns: { readonly pattern: Regexp; readonly node: Definition }[] = [];
+  hasNodes = false;
+
+  constructor(private readonly moduleName: string) {}
+
+  add(block: Block, unit: Unit): this {
+    for (const statement of block.statements) {
+      const span = spanOf(statement, unit);
+      if (statement.kind === 'class' || statement.kind === 'define') {
+        const name = canonicalName(statement.name);
+        const definition = new Definition(statement.kind, name, this.moduleName, [{ ...statement, unit, span }]);
+        declare(this.definitions, statement.kind === 'class' ? 'Class' : 'Defined type', name, definition, span);
+        this.add(statement.body, unit);
+      } else if (statement.kind === 'node') {
+        this.addNode(statement, unit, span);
+      } else if (statement.kind === 'function') {
+        declare(this.functions, 'Function', canonicalName(statement.name), compileFunction(statement, unit), span);
+      } else if (statement.kind === 'typeAlias') {
+        declare(this.types, 'Type', canonicalName(statement.name), compileTypeAlias(statement, unit), span);
+      }
+    }
+    return this;
+  }
+
+  find(kind: Definition['kind'], name: string): Definition | undefined {
+    const definition = this.definitions.get(name)?.item;
+    return definition?.kind === kind ? definition : undefined;
+  }
+
+  private addNode({ matches, body }: NodeDefinition, unit: Unit, span: Span): void {
+    this.hasNodes = true;
+    for (const match of matches) {
+      let name = 'default';
+      if (match.kind === 'string') name = match.value.toLowerCase();
+      else if (match.kind === 'regex') name = regexpNodeName(match.pattern);
+      const node = new Definition('node', name, this.moduleName, [{ unit, span, body }]);
+      declare(this.definitions, 'Node', name, node, span);
+      if (match.kind === 'regex') this.nodePatterns.push({ pattern: Regexp.of(match.pattern), node });
+    }
+  }
+}

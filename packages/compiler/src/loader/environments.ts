@@ -1,0 +1,88 @@
+import { execSync } from 'node:child_process';
+import path from 'node:path';
+import { messageOf, problem, warningDiagnostic } from '@bunraku/values';
+import type { CompileRequest } from '../request.ts';
+import type { CompilerSettings } from '../settings.ts';
+import { CodeReaders } from './code-files.ts';
+import { Code } from './code.ts';
+import { findLayout, rootlessLayout, unknownEnvironment } from './environment-layout.ts';
+import { Environment } from './environment.ts';
+import { FileCache } from './file-cache.ts';
+
+/** Each may hold a Ruby process, and a site may have an environment for every branch. */
+const MAX_ENVIRONMENTS = 8;
+
+interface Loaded {
+  readonly environment: Environment;
+  readonly layoutKey: string;
+  /** By the manifest that replaces the main one, as JSON. */
+  readonly code: Map<string, Code>;
+}
+
+/** The environments that a compiler has loaded, each replaced as a whole when its code changes. */
+export class Environments {
+  private readonly files = new FileCache();
+  private readonly readers: CodeReaders;
+  /** From the least recently used. */
+  private readonly loaded = new Map<string, Loaded>();
+
+  constructor(private readonly settings: CompilerSettings) {
+    this.readers = new CodeReaders(settings.cacheDirectory);
+  }
+
+  /** Call once for each compile. */
+  codeFor(name: string, manifest: CompileRequest['manifest']): Code {
+    this.files.beginCompile();
+    const { environment, code } = this.current(name, manifest !== undefined);
+    const key = JSON.stringify(manifest ?? null);
+    let found = code.get(key);
+    if (!found) {
+      found = new Code(environment, this.readers, manifest);
+      if (code.size > 1) code.clear();
+      code.set(key, found);
+      for (const ignored of manifest ? [] : environment.layout.ignoredKeys) {
+        const at = { file: path.join(environment.root!, 'environment.conf') };
+        found.warnings.push(warningDiagnostic('ignored-setting', `The setting '${ignored}' has no effect here`, { at }));
+      }
+    }
+    return found;
+  }
+
+  close(): void {
+    for (const name of this.loaded.keys()) this.drop(name);
+  }
+
+  private current(name: string, mayBeRootless: boolean): Loaded {
+    const { settings, files, loaded } = this;
+    const layout = findLayout(name, settings, files) ?? (mayBeRootless ? rootlessLayout(name, settings) : undefined);
+    const layoutKey = JSON.stringify(layout);
+    const known = loaded.get(name);
+    if (known && (known.layoutKey !== layoutKey || known.environment.hasChanged())) this.drop(name);
+    if (!layout) throw unknownEnvironment(name, settings);
+    const entry = loaded.get(name) ?? { environment: new Environment(layout, settings, files), layoutKey, code: new Map() };
+    loaded.delete(name);
+    loaded.set(name, entry);
+    if (loaded.size > MAX_ENVIRONMENTS) this.drop(loaded.keys().next().value!);
+    return entry;
+  }
+
+  private drop(name: string): void {
+    this.loaded.get(name)?.environment.close();
+    this.loaded.delete(name);
+  }
+}
+
+const CONFIG_VERSION_TIMEOUT_MS = 60_000;
+
+/** What `config_version` prints, or else the time. */
+export function catalogVersion({ layout: { configVersion, root } }: Environment): string | number {
+  if (configVersion === undefined) return Math.floor(Date.now() / 1000);
+  try {
+    const command = path.resolve(root!, configVersion.replace(/\s.*/s, '')) + configVersion.replace(/^\S*/, '');
+    return execSync(command, { encoding: 'utf8', stdio: 'pipe', timeout: CONFIG_VERSION_TIMEOUT_MS }).trim();
+  } catch (error) {
+    throw problem('config-version-failed', `The config_version command failed: ${messageOf(error).trim()}`, {
+      at: { file: path.join(root!, 'environment.conf') },
+    });
+  }
+}

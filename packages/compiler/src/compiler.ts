@@ -49,13 +49,17 @@ export class Compiler {
   }
 
   private run<Result>(request: CompileRequest, use: (compilation: Compilation) => Result): Result {
-    const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request.manifest);
+    const code = this.environments.codeFor(
+      request.classification?.environment ?? request.environment,
+      request.manifest,
+    );
     try {
       return use(new Compilation(code, request));
     } catch (error) {
       if (error instanceof Jump) throw error.misplaced();
       // Values can be nested or joined without any call that the limits would see.
-      if (error instanceof RangeError) throw problem('limit-exceeded', `A value is too large or too deeply nested: ${error.message}`);
+      if (error instanceof RangeError)
+        throw problem('limit-exceeded', `A value is too large or too deeply nested: ${error.message}`);
       throw error;
     } finally {
       for (const warning of code.warnings.splice(0)) request.log(logEntryOf(warning));

@@ -1,8 +1,10 @@
-import type { CompileRequest, CompilerSettings } from '@bunraku/compiler';
+import { gzipSync } from 'node:zlib';
+import { catalogToJson } from '@bunraku/catalog';
+import type { CompileRequest, CompileResult, CompilerSettings } from '@bunraku/compiler';
 import { parseFacts } from '@bunraku/server/facts';
 import type { Store } from '@bunraku/store';
-import { BlockingExportSource, storeExists } from '@bunraku/store/light';
-import { Source, type Hash, type Log } from '@bunraku/values';
+import { BlockingExportSource, encodeExport, storeExists } from '@bunraku/store/light';
+import { Hash, Source, toJson, type Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import type { SettingName } from '../settings/tables/index.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
@@ -92,6 +94,21 @@ export class Site {
   /** The active nodes whose facts are stored. */
   async nodesWithFacts(): Promise<string[]> {
     return (await this.store?.nodes.namesWithFacts()) ?? [];
+  }
+
+  /** Leaves in the store what a server's compile would. The site must have been opened with `createStore`. */
+  async publish(request: SiteRequest, { catalog, exports, collected }: CompileResult): Promise<void> {
+    const { node, facts, classificationDocument } = request;
+    const { nodes } = this.store!;
+    await nodes.saveFacts(node, catalog.environment, toJson(Hash.of({ name: node, values: facts })));
+    await nodes.publish({
+      node,
+      environment: catalog.environment,
+      exports: exports.map((resource) => encodeExport(resource)),
+      collected,
+      catalog: gzipSync(catalogToJson(catalog)),
+      classification: classificationDocument,
+    });
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,11 @@
 /** From the resources of a finished compile to the catalog that is sent. */
 import { randomUUID } from 'node:crypto';
-import { RELATIONSHIP_METAPARAMETERS, type CatalogEdge, type CatalogResource, type CollectedExport } from '@bunraku/catalog';
+import {
+  RELATIONSHIP_METAPARAMETERS,
+  type CatalogEdge,
+  type CatalogResource,
+  type CollectedExport,
+} from '@bunraku/catalog';
 import { flatten, Hash, isArray, problem, Sensitive, Sequence, type Value } from '@bunraku/values';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
 import type { CompileResult } from '../request.ts';
@@ -30,7 +35,11 @@ function findTransient(value: Value): string | undefined {
 
 function sentValue(name: string, value: Value): Value {
   if (!isArray(value)) return mapReferences(value, referenceText);
-  if (RELATIONSHIPS.has(name)) return mapReferences(flatten(value).filter((item) => item !== null), referenceText);
+  if (RELATIONSHIPS.has(name))
+    return mapReferences(
+      flatten(value).filter((item) => item !== null),
+      referenceText,
+    );
   return mapReferences(listsReference(value) ? flatten(value) : value, referenceText);
 }
 
@@ -56,9 +65,13 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
       if (value === null) continue;
       const transient = findTransient(value);
       if (transient) {
-        throw problem('bad-parameter', `The parameter '${name}' of ${resource.toString()} holds ${transient}, which a catalog cannot carry`, {
-          at: setting.span ?? span,
-        });
+        throw problem(
+          'bad-parameter',
+          `The parameter '${name}' of ${resource.toString()} holds ${transient}, which a catalog cannot carry`,
+          {
+            at: setting.span ?? span,
+          },
+        );
       }
       value = sentValue(name, value);
     } else if (name === 'mode' && typeof value === 'number') {

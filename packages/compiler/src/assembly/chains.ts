@@ -62,12 +62,18 @@ export class Chains {
     const operands = flatten(value).map((item) => {
       const operand = typeof item === 'string' ? this.compilation.parseType(item) : item;
       if (operand instanceof Collector || isReference(operand)) return operand;
-      throw problem('bad-operand', `Illegal relationship operand: cannot form a relationship with ${stringify(operand) || typeNameOf(operand)}`, {
-        hint: 'An arrow joins resources, references and collectors.',
-      });
+      throw problem(
+        'bad-operand',
+        `Illegal relationship operand: cannot form a relationship with ${stringify(operand) || typeNameOf(operand)}`,
+        {
+          hint: 'An arrow joins resources, references and collectors.',
+        },
+      );
     });
     if (operands.length < 2) return operands;
-    return [...new Map(operands.map((item) => [item instanceof Collector ? item : referenceText(item), item])).values()];
+    return [
+      ...new Map(operands.map((item) => [item instanceof Collector ? item : referenceText(item), item])).values(),
+    ];
   }
 
   private expand(operand: Value, useStandIn: boolean): Target[] {

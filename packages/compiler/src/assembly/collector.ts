@@ -83,11 +83,15 @@ export class Collector extends RichValue implements Collection {
     for (const resource of this.spared) {
       if (!resource.virtual) continue;
       const name = resource.toString();
-      const warning = warningDiagnostic('own-export', `This collector matches ${name}, which this node exports, and leaves it alone`, {
-        at: span,
-        hint: 'To apply it here as well, collect it with <<| |>> or realize it. The setting realize_own_exports makes <| |> do so, as in Puppet.',
-        related: [{ label: 'exported', at: resource.span }],
-      });
+      const warning = warningDiagnostic(
+        'own-export',
+        `This collector matches ${name}, which this node exports, and leaves it alone`,
+        {
+          at: span,
+          hint: 'To apply it here as well, collect it with <<| |>> or realize it. The setting realize_own_exports makes <| |> do so, as in Puppet.',
+          related: [{ label: 'exported', at: resource.span }],
+        },
+      );
       scope.compilation.warnOnce(`${this.identity}:${name}`, warning);
     }
   }
@@ -97,9 +101,11 @@ export class Collector extends RichValue implements Collection {
     if (!overrides) return;
     // The defaults in force at the collector come along with its block.
     const settings = new Map(overrides);
-    for (const [name, setting] of scope.defaultSettings(kind.type)) if (!settings.has(name)) settings.set(name, setting);
+    for (const [name, setting] of scope.defaultSettings(kind.type))
+      if (!settings.has(name)) settings.set(name, setting);
     scope.compilation.overrides.privilege(scope.definition);
-    for (const resource of resources) scope.compilation.overrides.apply(resource, { settings, author: scope.definition, span });
+    for (const resource of resources)
+      scope.compilation.overrides.apply(resource, { settings, author: scope.definition, span });
   }
 
   private importExports(found: Resource[]): void {
@@ -113,17 +119,27 @@ export class Collector extends RichValue implements Collection {
   }
 
   /** Undefined when another collector has it already. */
-  private importExport({ exporter, resource: { title, parameters, sensitiveParameters } }: StoredExport): Resource | undefined {
+  private importExport({
+    exporter,
+    resource: { title, parameters, sensitiveParameters },
+  }: StoredExport): Resource | undefined {
     const { scope, kind, span } = this.text;
     const existing = scope.compilation.resourceTable.find(kind.type, title);
     if (existing?.exporter === exporter && existing.title === title) return undefined;
     if (existing) {
       const rival = existing.exporter ?? (existing.exported ? scope.compilation.node : undefined);
-      const clash = rival === undefined ? `${exporter} exports it, and this node declares it` : `both ${rival} and ${exporter} export it`;
-      throw problem('duplicate-export', `Duplicate resource ${kind.type}[${title}] among exported resources: ${clash}`, {
-        at: span,
-        related: [{ label: 'declared', at: existing.span }],
-      });
+      const clash =
+        rival === undefined
+          ? `${exporter} exports it, and this node declares it`
+          : `both ${rival} and ${exporter} export it`;
+      throw problem(
+        'duplicate-export',
+        `Duplicate resource ${kind.type}[${title}] among exported resources: ${clash}`,
+        {
+          at: span,
+          related: [{ label: 'declared', at: existing.span }],
+        },
+      );
     }
     const settings = new Map<string, Setting>();
     for (const [name, value] of parameters) {

@@ -79,7 +79,10 @@ export class Compilation implements CompilationView {
   enterCall(): void {
     if (this.depth >= LIMITS.callDepth) throw limitExceeded('The depth of nested calls and classes', LIMITS.callDepth);
     if (++this.calls % CALLS_BETWEEN_CLOCK_READINGS === 0 && Date.now() > this.deadline) {
-      throw problem('compile-timeout', `The compile took longer than its limit of ${this.settings.compileTimeoutSeconds} seconds`);
+      throw problem(
+        'compile-timeout',
+        `The compile took longer than its limit of ${this.settings.compileTimeoutSeconds} seconds`,
+      );
     }
     this.depth++;
   }

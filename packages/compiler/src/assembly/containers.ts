@@ -41,7 +41,10 @@ export function checkParameters(resource: Resource, valueOf: (name: string) => V
   const { span: setAt } = resource.settings.get(culprit) ?? {};
   const declaredAt = resource.span ?? resource.includedAt ?? resource.realizedAt;
   const related = setAt && declaredAt ? [{ label: resource.span ? 'declared' : 'included', at: declaredAt }] : [];
-  throw argumentsProblem(resource.toString(), faults ?? [], unknown ?? [], parameters, { at: setAt ?? declaredAt, related });
+  throw argumentsProblem(resource.toString(), faults ?? [], unknown ?? [], parameters, {
+    at: setAt ?? declaredAt,
+    related,
+  });
 }
 
 function bindParameters(scope: Scope): void {
@@ -77,8 +80,10 @@ function bindNames(scope: Scope): void {
 function joinStage({ resource, compilation }: Scope): void {
   const name = resource.parameter('stage') ?? resource.scope?.resource.parameter('stage') ?? 'main';
   const stage = compilation.resourceTable.find('Stage', stringify(name));
-  if (!stage) throw problem('unknown-stage', `Could not find stage ${stringify(name)} specified by ${resource.toString()}`);
-  if (stage.title !== 'main' && !resource.parameter('stage')) resource.set('stage', settingOf(stage.title, 'container'));
+  if (!stage)
+    throw problem('unknown-stage', `Could not find stage ${stringify(name)} specified by ${resource.toString()}`);
+  if (stage.title !== 'main' && !resource.parameter('stage'))
+    resource.set('stage', settingOf(stage.title, 'container'));
   stage.contain(resource);
 }
 
@@ -103,9 +108,13 @@ function inheritedScope(resource: Resource, parent: Definition): Scope {
   evaluateContainer(compilation.resourceTable.find('Class', parent.name)!);
   const scope = compilation.classScope(parent.name);
   if (scope) return scope;
-  throw problem('inheritance-cycle', `${resource.toString()} is declared before its parent class '${parent.name}' is ready`, {
-    hint: `A class that '${parent.name}' inherits from declares it.`,
-  });
+  throw problem(
+    'inheritance-cycle',
+    `${resource.toString()} is declared before its parent class '${parent.name}' is ready`,
+    {
+      hint: `A class that '${parent.name}' inherits from declares it.`,
+    },
+  );
 }
 
 /** Does nothing if the resource has been evaluated, or is being. `captures` are those of a node's pattern. */

@@ -21,7 +21,9 @@ export interface Declaration {
 export function requireKind(code: Code, name: string): ResourceKind {
   const kind = name.toLowerCase() === 'class' ? ResourceKind.CLASS : code.findResourceKind(name);
   if (kind) return kind;
-  throw problem('unknown-resource-type', `Unknown resource type: '${name}'`, { hint: code.hintFor('resource type', name) });
+  throw problem('unknown-resource-type', `Unknown resource type: '${name}'`, {
+    hint: code.hintFor('resource type', name),
+  });
 }
 
 export function requireClass({ compilation }: Scope, name: string): Definition {
@@ -37,14 +39,18 @@ function add(scope: Scope, resource: Resource): void {
   const { settings, definition, type } = resource;
   const tags = settings.get('tag');
   if (tags) resource.addTags(tags.value, resource.span);
-  if (definition?.kind === 'class' && definition.parent) ensureClass(scope, definition.parent, resource.span ?? resource.includedAt);
+  if (definition?.kind === 'class' && definition.parent)
+    ensureClass(scope, definition.parent, resource.span ?? resource.includedAt);
   if (definition && definition.kind !== 'define') for (const tag of resource.tags()) compilation.tags.add(tag);
   compilation.resourceTable.add(resource);
   if (definition) compilation.unevaluated.push(resource);
   // A class is contained by its stage, which is known only when it is evaluated.
   if (type === 'Class') return;
   if (settings.get('stage')?.value) {
-    throw problem('bad-stage', `Only classes can set 'stage'; normal resources like ${resource.toString()} cannot change run stage`);
+    throw problem(
+      'bad-stage',
+      `Only classes can set 'stage'; normal resources like ${resource.toString()} cannot change run stage`,
+    );
   }
   if (type !== 'Stage') scope.resource.contain(resource);
 }

@@ -54,9 +54,13 @@ function checkRelationships(resource: Resource, { resourceTable, chains }: Compi
         const { type, title } = targetOf(reference);
         if (resourceTable.find(type, title)) continue;
         const from = resource.exporter === undefined ? '' : `, exported by ${resource.exporter}`;
-        throw problem('unknown-resource', `Could not find resource '${type}[${title}]' in parameter '${name}' of ${resource.toString()}${from}`, {
-          hint: didYouMean(title, resourceTable.titles(type)),
-        });
+        throw problem(
+          'unknown-resource',
+          `Could not find resource '${type}[${title}]' in parameter '${name}' of ${resource.toString()}${from}`,
+          {
+            hint: didYouMean(title, resourceTable.titles(type)),
+          },
+        );
       }
     } catch (error) {
       throw located(error, at);

@@ -54,17 +54,22 @@ export class ResourceTable {
     const earlier = table.byName.get(title);
     if (earlier) {
       const source = earlier.exporter === undefined ? '' : `, as an export of ${earlier.exporter}`;
-      throw problem('duplicate-resource', `Duplicate declaration: ${resource.toString()} is already declared${source}; cannot redeclare`, {
-        at: resource.span,
-        related: [declaredAt(earlier)],
-      });
+      throw problem(
+        'duplicate-resource',
+        `Duplicate declaration: ${resource.toString()} is already declared${source}; cannot redeclare`,
+        {
+          at: resource.span,
+          related: [declaredAt(earlier)],
+        },
+      );
     }
     if (this.all.length >= LIMITS.resources) throw limitExceeded('The number of resources', LIMITS.resources);
     table.byName.set(title, resource);
     resource.index = this.all.push(resource) - 1;
 
     const aliases = settings.get('alias')?.value ?? null;
-    if (aliases !== null) for (const name of flatten(aliases)) if (name !== null) alias(table, resource, stringify(name));
+    if (aliases !== null)
+      for (const name of flatten(aliases)) if (name !== null) alias(table, resource, stringify(name));
     const key = identity(kind, title, settings);
     if (key !== undefined && key !== title && kind.schema?.isomorphic !== false) alias(table, resource, key);
     this.logs.get(kind.type)?.note(resource);
@@ -110,10 +115,14 @@ function alias({ byName }: TypeTable, resource: Resource, key: string): void {
   const earlier = byName.get(key);
   if (earlier && earlier !== resource) {
     const shared = key.startsWith('\0') ? 'the same namevars' : `the name '${key}'`;
-    throw problem('duplicate-resource', `Cannot alias ${resource.toString()}: ${earlier.toString()} is already declared with ${shared}`, {
-      at: resource.span,
-      related: [declaredAt(earlier)],
-    });
+    throw problem(
+      'duplicate-resource',
+      `Cannot alias ${resource.toString()}: ${earlier.toString()} is already declared with ${shared}`,
+      {
+        at: resource.span,
+        related: [declaredAt(earlier)],
+      },
+    );
   }
   byName.set(key, resource);
 }

@@ -46,7 +46,10 @@ export class Routine {
     }
     const type = this.returnType?.(scope);
     if (!type || type.isInstance(result)) return result;
-    throw problem('bad-return-value', `The value returned from ${this.subject} has the wrong type, ${describeMismatch(type, result)}`);
+    throw problem(
+      'bad-return-value',
+      `The value returned from ${this.subject} has the wrong type, ${describeMismatch(type, result)}`,
+    );
   }
 
   checkCount(count: number): void {

@@ -6,7 +6,17 @@ import type { Collector as CollectorNode, Expression } from '../syntax/ast.ts';
 import { compileAttributes } from './declarations.ts';
 import { compileExpression, located, spanOf, withoutParentheses, type Evaluate, type Unit } from './expression.ts';
 
-const OPERAND_KINDS = new Set(['access', 'variable', 'boolean', 'string', 'interpolation', 'integer', 'float', 'undef', 'word']);
+const OPERAND_KINDS = new Set([
+  'access',
+  'variable',
+  'boolean',
+  'string',
+  'interpolation',
+  'integer',
+  'float',
+  'undef',
+  'word',
+]);
 
 function compileOperand(written: Expression, unit: Unit): Evaluate {
   const node = withoutParentheses(written);
@@ -48,7 +58,8 @@ export function compileCollector(node: CollectorNode, unit: Unit): Evaluate {
   const attributes = node.attributes.length > 0 ? compileAttributes(node.attributes, unit, 'override') : undefined;
   return (scope) => {
     try {
-      if (type.kind !== 'typeName') throw problem('bad-query', 'A collector must begin with the name of a resource type');
+      if (type.kind !== 'typeName')
+        throw problem('bad-query', 'A collector must begin with the name of a resource type');
       const kind = requireKind(unit.code, type.name);
       if (kind.type === 'Class') throw problem('bad-query', 'Classes cannot be collected');
       const overrides = attributes?.(scope);

@@ -21,7 +21,11 @@ import type { Scope } from './scope.ts';
 export type Settings = Map<string, Setting>;
 
 /** A default or an override remembers whose code set it, since that decides who may override it in turn. */
-export function compileAttributes(nodes: readonly Attribute[], unit: Unit, origin: Setting['origin']): Evaluate<Settings> {
+export function compileAttributes(
+  nodes: readonly Attribute[],
+  unit: Unit,
+  origin: Setting['origin'],
+): Evaluate<Settings> {
   const attributes = nodes.map((node) => ({
     name: node.name,
     appends: node.operator === '+>',
@@ -36,7 +40,8 @@ export function compileAttributes(nodes: readonly Attribute[], unit: Unit, origi
       if (name !== '*') {
         addSetting(settings, name, { value, origin, span, author, appends });
       } else if (value instanceof Hash) {
-        for (const [key, item] of value) addSetting(settings, attributeName(key, span), { value: item, origin, span, author, appends });
+        for (const [key, item] of value)
+          addSetting(settings, attributeName(key, span), { value: item, origin, span, author, appends });
       } else {
         throw problem('bad-attributes', `'* =>' expects a Hash, got ${typeNameOf(value)}`, { at: span });
       }
@@ -69,9 +74,13 @@ function compileKind(node: Expression, unit: Unit): Evaluate<ResourceKind> {
     if (isType && type instanceof ResourceType && type.resourceType !== undefined && type.title === undefined) {
       return requireKind(unit.code, type.resourceType);
     }
-    throw problem('bad-resource-type', `Illegal resource type: expected a type name or an untitled Resource type, got ${stringify(type)}`, {
-      at: spanOf(node, unit),
-    });
+    throw problem(
+      'bad-resource-type',
+      `Illegal resource type: expected a type name or an untitled Resource type, got ${stringify(type)}`,
+      {
+        at: spanOf(node, unit),
+      },
+    );
   };
 }
 
@@ -103,7 +112,8 @@ export function compileDeclaration(node: ResourceDeclaration, unit: Unit): Evalu
       const settings = body.attributes(scope);
       for (const title of titles) {
         if (typeof title === 'string') planned.push({ title, settings });
-        else if (common) throw problem('duplicate-title', "The title 'default' has already been used in this resource expression");
+        else if (common)
+          throw problem('duplicate-title', "The title 'default' has already been used in this resource expression");
         else common = settings;
       }
     }
@@ -143,7 +153,11 @@ function override(scope: Scope, target: Value, attributes: Evaluate<Settings>, s
 export function compileAmendment(node: ResourceAmendment, unit: Unit): Evaluate {
   const span = spanOf(node, unit);
   const evaluateTarget = compileExpression(node.target, unit);
-  const attributes = compileAttributes(node.attributes, unit, node.kind === 'defaults' ? 'resource-default' : 'override');
+  const attributes = compileAttributes(
+    node.attributes,
+    unit,
+    node.kind === 'defaults' ? 'resource-default' : 'override',
+  );
   const amend = node.kind === 'defaults' ? setDefaults : override;
   return (scope) => {
     try {

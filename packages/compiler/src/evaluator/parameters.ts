@@ -54,18 +54,16 @@ export function isFixed(node: Expression): boolean {
 }
 
 export function compileParameters(nodes: readonly Parameter[], unit: Unit | undefined, keyPrefix = ''): Parameters {
-  const list = nodes.map(
-    (node): CompiledParameter => ({
-      name: node.name,
-      key: keyPrefix + node.name,
-      span: spanOf(node, unit!),
-      type: node.type && compileDeclaredType(node.type, unit!),
-      default: node.default && compileExpression(node.default, unit!),
-      defaultSpan: node.default && spanOf(node.default, unit!),
-      literal: node.default && literalValue(node.default),
-      capturesRest: node.capturesRest,
-    }),
-  );
+  const list = nodes.map((node): CompiledParameter => ({
+    name: node.name,
+    key: keyPrefix + node.name,
+    span: spanOf(node, unit!),
+    type: node.type && compileDeclaredType(node.type, unit!),
+    default: node.default && compileExpression(node.default, unit!),
+    defaultSpan: node.default && spanOf(node.default, unit!),
+    literal: node.default && literalValue(node.default),
+    capturesRest: node.capturesRest,
+  }));
   return { list, byName: new Map(list.map((parameter) => [parameter.name, parameter])) };
 }
 

@@ -4,7 +4,13 @@ import type { Code } from '../loader/code.ts';
 import type { Template } from '../syntax/ast.ts';
 import { Next, Return } from './control-flow.ts';
 import { compileExpression, type Evaluate } from './expression.ts';
-import { argumentsProblem, compileParameters, evaluateDefault, namedArgumentFault, type Parameters } from './parameters.ts';
+import {
+  argumentsProblem,
+  compileParameters,
+  evaluateDefault,
+  namedArgumentFault,
+  type Parameters,
+} from './parameters.ts';
 import type { Scope } from './scope.ts';
 
 export class CompiledTemplate {

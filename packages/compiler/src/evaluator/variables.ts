@@ -67,7 +67,8 @@ function destructure(scope: Scope, targets: readonly Expression[], value: Value)
   const names = targets.map((target) => (target.kind === 'variable' ? target.name : '[…]'));
   if (value instanceof Hash) {
     return names.map((name) => {
-      if (!value.has(name)) throw problem('bad-assignment', `No value for required key '${name}' in assignment to variables from hash`);
+      if (!value.has(name))
+        throw problem('bad-assignment', `No value for required key '${name}' in assignment to variables from hash`);
       return value.get(name)!;
     });
   }
@@ -79,17 +80,24 @@ function destructure(scope: Scope, targets: readonly Expression[], value: Value)
     return names.map((name) => {
       const found = scope.findQualified(className, name);
       if (found !== undefined) return found;
-      throw problem('bad-assignment', `No value for required variable '$${className}::${name}' in assignment from a class`);
+      throw problem(
+        'bad-assignment',
+        `No value for required variable '$${className}::${name}' in assignment from a class`,
+      );
     });
   }
   const values = isArray(value) ? value : [value];
   if (values.length === targets.length) return values;
-  throw problem('bad-assignment', `Mismatched number of variables and values: expected ${targets.length}, got ${values.length}`);
+  throw problem(
+    'bad-assignment',
+    `Mismatched number of variables and values: expected ${targets.length}, got ${values.length}`,
+  );
 }
 
 function assign(scope: Scope, target: Expression, value: Value): void {
   if (target.kind === 'variable') return scope.assign(target.name, value);
-  if (target.kind !== 'array') throw problem('bad-assignment', 'Only a variable or an array of variables can be assigned to');
+  if (target.kind !== 'array')
+    throw problem('bad-assignment', 'Only a variable or an array of variables can be assigned to');
   const values = destructure(scope, target.items, value);
   for (const [index, item] of target.items.entries()) assign(scope, item, values[index]!);
 }

@@ -12,11 +12,10 @@ import {
 } from '@bunraku/values';
 import type { PuppetFunction } from '../call.ts';
 import { spanOf, type Unit } from '../evaluator/expression.ts';
-import { languageFunctions } from '../evaluator/functions/index.ts';
-import { builtinFunctions, fallbackFunctions } from '../functions/index.ts';
+import { fallbackFunctions } from '../functions/index.ts';
 import { lookupContextType } from '../hiera/lookup-context.ts';
 import type { CompileRequest } from '../request.ts';
-import { erbFunctions, findRubyDataType, findRubyFunction, findRubySchema } from '../ruby/index.ts';
+import { findRubyDataType, findRubyFunction, findRubySchema } from '../ruby/index.ts';
 import type { Manifest } from '../syntax/ast.ts';
 import { applyStrictness, checkModuleFile } from '../syntax/checks/in-context.ts';
 import { manifestsUnder, requireTree, type CodeReaders, type ParsedFile } from './code-files.ts';
@@ -25,11 +24,9 @@ import { Definition } from './definition.ts';
 import type { Environment } from './environment.ts';
 import { hintForName, type NameKind } from './name-hints.ts';
 import { ResourceKind } from './resource-kind.ts';
+import { shippedFunctions } from './shipped-functions.ts';
 
 const QUALIFIED_NAME = /^[a-z]\w*(?:::\w+)*$/;
-
-const findBuiltinFunction = (name: string): PuppetFunction | undefined =>
-  languageFunctions.get(name) ?? builtinFunctions.get(name) ?? erbFunctions.get(name);
 
 /** Remembers answers, "none" too. Names arrive in any spelling; `load` sees the canonical one. */
 function byName<Item>(load: (name: string) => Item | undefined): (name: string) => Item | undefined {
@@ -72,7 +69,7 @@ export class Code {
       return { unit, span: spanOf(tree.body, unit), body: tree.body };
     });
     this.main = new Definition('class', '', '', texts);
-    for (const [name, { span }] of this.site.functions) if (findBuiltinFunction(name)) throw redefined(name, span);
+    for (const [name, { span }] of this.site.functions) if (shippedFunctions.get(name)) throw redefined(name, span);
     for (const [name, { span }] of this.site.types) if (builtinType(name)) throw redefined(name, span);
   }
 
@@ -91,7 +88,7 @@ export class Code {
 
   readonly findFunction = byName(
     (name): PuppetFunction | undefined =>
-      findBuiltinFunction(name) ??
+      shippedFunctions.get(name) ??
       this.site.functions.get(name)?.item ??
       findRubyFunction(this.environment, name) ??
       this.findInOwnFile('functions', name, (names) => names.functions.get(name)?.item) ??

@@ -42,7 +42,9 @@ export class Environments {
       code.set(key, found);
       for (const ignored of manifest ? [] : environment.layout.ignoredKeys) {
         const at = { file: path.join(environment.root!, 'environment.conf') };
-        found.warnings.push(warningDiagnostic('ignored-setting', `The setting '${ignored}' has no effect here`, { at }));
+        found.warnings.push(
+          warningDiagnostic('ignored-setting', `The setting '${ignored}' has no effect here`, { at }),
+        );
       }
     }
     return found;
@@ -59,7 +61,11 @@ export class Environments {
     const known = loaded.get(name);
     if (known && (known.layoutKey !== layoutKey || known.environment.hasChanged())) this.drop(name);
     if (!layout) throw unknownEnvironment(name, settings);
-    const entry = loaded.get(name) ?? { environment: new Environment(layout, settings, files), layoutKey, code: new Map() };
+    const entry = loaded.get(name) ?? {
+      environment: new Environment(layout, settings, files),
+      layoutKey,
+      code: new Map(),
+    };
     loaded.delete(name);
     loaded.set(name, entry);
     if (loaded.size > MAX_ENVIRONMENTS) this.drop(loaded.keys().next().value!);

@@ -1,12 +1,10 @@
 import path from 'node:path';
 import { builtinSchemas, bundledSchemas } from '@bunraku/catalog';
 import { builtinTypeNames, capitalizeSegments, didYouMean } from '@bunraku/values';
-import { languageFunctions } from '../evaluator/functions/index.ts';
-import { builtinFunctions } from '../functions/index.ts';
-import { erbFunctions } from '../ruby/index.ts';
 import { manifestsUnder } from './code-files.ts';
 import type { Code } from './code.ts';
 import { missingModuleHint } from './puppetfile.ts';
+import { shippedFunctions } from './shipped-functions.ts';
 
 export type NameKind = 'class' | 'resource type' | 'function' | 'data type';
 
@@ -34,7 +32,7 @@ function candidates(code: Code, kind: NameKind, name: string): string[] {
     case 'resource type':
       return resourceTypes;
     case 'function':
-      return [languageFunctions, builtinFunctions, erbFunctions, site.functions]
+      return [shippedFunctions, site.functions]
         .flatMap((table) => [...table.keys()])
         .concat(namesInModule(code, moduleName, 'functions'));
     case 'data type':
@@ -47,7 +45,10 @@ function candidates(code: Code, kind: NameKind, name: string): string[] {
 /** What to tell someone whose name was not found. */
 export function hintForName(code: Code, kind: NameKind, name: string): string | undefined {
   return (
-    missingModuleHint(code.environment, kind === 'function' && !name.includes('::') ? undefined : name.split('::')[0]) ??
+    missingModuleHint(
+      code.environment,
+      kind === 'function' && !name.includes('::') ? undefined : name.split('::')[0],
+    ) ??
     didYouMean(name, candidates(code, kind, name)) ??
     missingModuleHint(code.environment, undefined)
   );

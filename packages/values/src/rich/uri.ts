@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
 import { RichValue, type Value } from '../value.ts';
@@ -59,6 +60,27 @@ export class Uri extends RichValue {
 
   override attribute(name: string): Value | undefined {
     return this.parts.get(name) ?? ((URI_PARTS as readonly string[]).includes(name) ? null : undefined);
+  }
+
+  /** The URI that `reference` means when it is read relative to this one (RFC 3986, section 5.2). */
+  merge(reference: Uri | string): Uri {
+    const other = typeof reference === 'string' ? Uri.parse(reference) : reference;
+    if (other.parts.has('scheme')) return other;
+    if (!this.parts.has('scheme')) throw problem('invalid-operand', 'Both URIs are relative');
+    if (other.parts.has('host')) return Uri.parse(`${this.part('scheme')}:${other.toString()}`);
+    const [base = '', path = ''] = [this.part('path'), other.part('path')];
+    const joined = path.startsWith('/') ? path : base.slice(0, base.lastIndexOf('/') + 1) + path;
+    return Uri.fromParts(
+      Hash.of({
+        scheme: this.part('scheme'),
+        userinfo: this.part('userinfo'),
+        host: this.part('host'),
+        port: this.parts.get('port'),
+        path: path === '' ? base : posix.join('/', joined.replace(/(?<=(?:^|\/)\.\.?)$/, '/')),
+        query: other.part('query') ?? (path === '' ? this.part('query') : undefined),
+        fragment: other.part('fragment'),
+      }),
+    );
   }
 
   toString(): string {

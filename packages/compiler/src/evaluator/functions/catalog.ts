@@ -32,7 +32,11 @@ function classNameOf(value: Value): string {
   throw problem('bad-class-name', `Cannot use ${shown.replace(/^Undef$/, 'undef')} as a class name`);
 }
 
-const including = (name: string, doc: string, link?: (scope: Scope, included: Resource, call: Call) => void): BuiltinFunction =>
+const including = (
+  name: string,
+  doc: string,
+  link?: (scope: Scope, included: Resource, call: Call) => void,
+): BuiltinFunction =>
   defineFunction(name, {
     doc,
     signatures: [
@@ -47,7 +51,13 @@ const including = (name: string, doc: string, link?: (scope: Scope, included: Re
 
 function addRequirement({ resource }: Scope, included: Resource, { span }: Call): void {
   const earlier = flatten(resource.settings.get('require')?.value ?? null).filter((item) => item !== null);
-  resource.set('require', { value: [...earlier, included.reference], origin: 'manifest', span, author: undefined, appends: false });
+  resource.set('require', {
+    value: [...earlier, included.reference],
+    origin: 'manifest',
+    span,
+    author: undefined,
+    appends: false,
+  });
 }
 
 function isDefined(scope: Scope, value: Value): boolean {
@@ -62,7 +72,10 @@ function isDefined(scope: Scope, value: Value): boolean {
     return (isReference ? resourceTable.find('Class', type.className) : code.findClass(type.className)) !== undefined;
   }
   if (type instanceof ResourceType && type.resourceType !== undefined) {
-    return (type.title === undefined ? code.findResourceKind(type.name) : resourceTable.find(type.name, type.title)) !== undefined;
+    return (
+      (type.title === undefined ? code.findResourceKind(type.name) : resourceTable.find(type.name, type.title)) !==
+      undefined
+    );
   }
   throw problem('bad-argument', `'defined' needs a particular class or resource type, not ${stringify(value)}`);
 }
@@ -81,7 +94,10 @@ function createResources(call: Call, typeName: string, instances: Hash, defaults
   const references: Value[] = [];
   for (const [titles, attributes] of instances) {
     if (!(attributes instanceof Hash)) {
-      throw problem('bad-argument', `'create_resources' expects a Hash of attributes for '${stringify(titles)}', got ${typeNameOf(attributes)}`);
+      throw problem(
+        'bad-argument',
+        `'create_resources' expects a Hash of attributes for '${stringify(titles)}', got ${typeNameOf(attributes)}`,
+      );
     }
     const kind = requireKind(scope.compilation.code, typeName.slice(marks));
     const own = settingsOf(attributes);
@@ -98,16 +114,24 @@ const DEFINABLE = T.variant(T.string, CATALOG_ENTRY, T.subtypeOf(CATALOG_ENTRY))
 
 export const catalogFunctions = [
   including('include', 'Declares classes, unless they are declared already.'),
-  including('contain', 'Includes classes, and contains them in the current class or defined resource.', (scope, included) =>
-    scope.resource.contain(included),
+  including(
+    'contain',
+    'Includes classes, and contains them in the current class or defined resource.',
+    (scope, included) => scope.resource.contain(included),
   ),
-  including('require', 'Includes classes, and makes the current class or defined resource require them.', addRequirement),
+  including(
+    'require',
+    'Includes classes, and makes the current class or defined resource require them.',
+    addRequirement,
+  ),
   defineFunction('realize', {
     doc: 'Puts virtual resources in the catalog. They may be declared later.',
     signatures: [
       signature([T.any, repeated(T.any)], T.undef, (call, first, rest) => {
         const scope = call.scope as Scope;
-        scope.compilation.collections.push(new Realization(scope, flatten(rest, flatten(first)).map(targetOf), call.span));
+        scope.compilation.collections.push(
+          new Realization(scope, flatten(rest, flatten(first)).map(targetOf), call.span),
+        );
         return null;
       }),
     ],

@@ -58,7 +58,10 @@ function readParameter(type: string, title: string, name: Value, scope: Scope): 
   const resource = scope.compilation.resourceTable.find(type, title);
   if (!resource) throw problem('unknown-resource', `Resource not found: ${type}['${title}']`);
   if (typeof name !== 'string' || !resource.accepts(name)) {
-    throw problem('unknown-attribute', `The resource ${type}['${title}'] does not have a parameter called '${stringify(name)}'`);
+    throw problem(
+      'unknown-attribute',
+      `The resource ${type}['${title}'] does not have a parameter called '${stringify(name)}'`,
+    );
   }
   return resource.settings.get(name)?.value ?? resource.scope?.defaultSettings(type).get(name)?.value ?? null;
 }
@@ -76,7 +79,9 @@ function accessResourceType(type: ResourceType, keys: readonly Value[], scope: S
   const { title } = type;
   if (title !== undefined) return forEachKey(keys, (key) => readParameter(type.name, title, key, scope));
   if (type.resourceType !== undefined) {
-    return forEachKey(keys, (key) => (typeof key === 'string' ? new ResourceType(type.name, key) : type.parameterize([key])));
+    return forEachKey(keys, (key) =>
+      typeof key === 'string' ? new ResourceType(type.name, key) : type.parameterize([key]),
+    );
   }
   const [first = null, ...titles] = keys;
   if (titles.length === 0 && first instanceof ResourceType) return first;
@@ -102,6 +107,7 @@ export function access(target: Value, keys: readonly Value[], scope: Scope, span
   if (target instanceof DataType) return accessType(target, keys, scope);
   if (isArray(target)) return accessArray(target, keys, scope, span);
   if (typeof target === 'string') return accessString(target, keys);
-  if (target instanceof Binary) return new Binary(target.bytes.subarray(...textBounds(target, target.bytes.length, keys)));
+  if (target instanceof Binary)
+    return new Binary(target.bytes.subarray(...textBounds(target, target.bytes.length, keys)));
   throw problem('bad-operand', `Operator '[]' is not applicable to a value of type ${typeNameOf(target)}`);
 }

@@ -35,7 +35,11 @@ export interface Site {
 
 const notApplicable = (operator: string, left: Value, at: Span, right?: Value): Error => {
   const other = right === undefined ? '' : ` when the right side is of type ${typeNameOf(right)}`;
-  return problem('bad-operand', `Operator '${operator}' is not applicable to a value of type ${typeNameOf(left)}${other}`, { at });
+  return problem(
+    'bad-operand',
+    `Operator '${operator}' is not applicable to a value of type ${typeNameOf(left)}${other}`,
+    { at },
+  );
 };
 
 /** A number, or a string that spells one, which the `strict` setting frowns on. */
@@ -126,7 +130,8 @@ function calculateArray(operator: string, left: readonly Value[], right: Value):
   }
   if (operator !== '+' && operator !== '<<') return undefined;
   const added = operator === '+' ? asItems(right) : [right];
-  if (left.length + added.length > LIMITS.arrayLength) throw limitExceeded('The length of an array', LIMITS.arrayLength);
+  if (left.length + added.length > LIMITS.arrayLength)
+    throw limitExceeded('The length of an array', LIMITS.arrayLength);
   return left.concat(added);
 }
 

@@ -54,8 +54,8 @@ export function compileAccess(node: Access, unit: Unit): Evaluate {
   const target = compileExpression(node.target, unit);
   // `Class[Foo]` names a class, which need not be a type.
   const namesClass = node.target.kind === 'typeName' && node.target.name === 'Class';
-  const keys = node.keys.map(
-    (key): Evaluate => (namesClass && key.kind === 'typeName' ? () => key.name : compileExpression(key, unit)),
+  const keys = node.keys.map((key): Evaluate =>
+    namesClass && key.kind === 'typeName' ? () => key.name : compileExpression(key, unit),
   );
   const span = spanOf(node, unit);
   const only = keys.length === 1 ? keys[0] : undefined;

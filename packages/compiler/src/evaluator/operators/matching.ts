@@ -28,7 +28,10 @@ export function order(operator: Ordering, left: Value, right: Value): boolean {
   if (left instanceof DataType) return orderTypes(operator, left, right);
   const sign = compare(left, right);
   if (sign === undefined) {
-    throw problem('not-comparable', `Comparison of ${typeNameOf(left)} ${operator} ${typeNameOf(right)} is not possible`);
+    throw problem(
+      'not-comparable',
+      `Comparison of ${typeNameOf(left)} ${operator} ${typeNameOf(right)} is not possible`,
+    );
   }
   if (sign === 0) return operator.length === 2;
   return operator[0] === '<' ? sign < 0 : sign > 0;
@@ -46,7 +49,10 @@ export function matchesPattern(subject: Value, pattern: Value, scope: Scope): bo
   if (pattern instanceof SemVerRange) return pattern.includes(subject);
   const regexp = typeof pattern === 'string' ? Regexp.of(pattern) : pattern;
   if (!(regexp instanceof Regexp)) {
-    throw problem('bad-operand', `The right match operand must be a Regexp, a String or a type, not ${typeNameOf(pattern)}`);
+    throw problem(
+      'bad-operand',
+      `The right match operand must be a Regexp, a String or a type, not ${typeNameOf(pattern)}`,
+    );
   }
   if (typeof subject === 'string') return capture(regexp, subject, scope);
   throw problem('bad-operand', `Left match operand must result in a String value. Got ${typeNameOf(subject)}`);
@@ -57,13 +63,16 @@ export function matches(subject: Value, pattern: Value, scope: Scope): boolean {
   if (pattern instanceof Regexp) return capture(pattern, subject, scope);
   if (pattern instanceof DataType) return pattern.isInstance(subject);
   if (pattern instanceof SemVerRange) return pattern.includes(subject);
-  if (pattern instanceof SemVer) return equals(pattern, typeof subject === 'string' ? (SemVer.parse(subject) ?? null) : subject);
+  if (pattern instanceof SemVer)
+    return equals(pattern, typeof subject === 'string' ? (SemVer.parse(subject) ?? null) : subject);
   if (isArray(pattern)) {
     if (!isArray(subject) || subject.length !== pattern.length) return false;
     return pattern.every((item, index) => matches(subject[index]!, item, scope));
   }
   if (pattern instanceof Hash) {
-    return subject instanceof Hash && [...pattern].every(([key, item]) => matches(subject.get(key) ?? null, item, scope));
+    return (
+      subject instanceof Hash && [...pattern].every(([key, item]) => matches(subject.get(key) ?? null, item, scope))
+    );
   }
   return pattern === DEFAULT || equals(subject, pattern);
 }
@@ -88,7 +97,9 @@ export function isIn(wanted: Value, container: Value, scope: Scope): boolean {
   if (container instanceof Binary) {
     const bytes = Buffer.from(container.bytes);
     if (typeof wanted === 'number') return wanted >= 0 && wanted < 256 && bytes.includes(wanted);
-    return wanted instanceof Binary ? bytes.includes(wanted.bytes) : typeof wanted === 'string' && bytes.includes(wanted);
+    return wanted instanceof Binary
+      ? bytes.includes(wanted.bytes)
+      : typeof wanted === 'string' && bytes.includes(wanted);
   }
   return container instanceof SemVerRange && container.includes(wanted);
 }

@@ -60,7 +60,9 @@ const catalogSchema = (): object =>
 let validate: ValidateFunction<WireCatalog> | undefined;
 
 function checkShape(source: Source): WireCatalog {
-  validate ??= new Ajv({ meta: false, validateSchema: false, allowUnionTypes: true }).compile<WireCatalog>(catalogSchema());
+  validate ??= new Ajv({ meta: false, validateSchema: false, allowUnionTypes: true }).compile<WireCatalog>(
+    catalogSchema(),
+  );
   const data: unknown = JSON.parse(source.text);
   if (validate(data)) return data;
   const { instancePath, message } = validate.errors![0]!;

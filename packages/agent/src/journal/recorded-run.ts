@@ -44,7 +44,8 @@ export function readRun(statedir: string, run: number): RecordedRun | undefined 
       changes.set(id, { entry: 'begun', id, time, type: 'file', title: path, undo, notifies: [] });
     }
   }
-  for (const entry of entries) if (entry.entry === 'undone' && changes.has(entry.id)) changes.get(entry.id)!.undone = true;
+  for (const entry of entries)
+    if (entry.entry === 'undone' && changes.has(entry.id)) changes.get(entry.id)!.undone = true;
 
   const untouched = seen.has('closed') ? 'applied' : 'killed';
   const state = seen.has('rolled-back') ? 'rolled back' : seen.has('undone') ? 'partly rolled back' : untouched;

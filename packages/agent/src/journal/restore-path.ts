@@ -3,8 +3,9 @@ import path from 'node:path';
 import { problem } from '@bunraku/values';
 import { commandOutput } from '../system/command.ts';
 import { digestOfFile, piecesOf } from '../system/digest.ts';
-import { atPath, inspectPath, setAccess } from '../system/pinned-path.ts';
+import { atPath, inspectPath, removeTree, setAccess } from '../system/pinned-path.ts';
 import { StagedFile, stagingPathOf } from '../system/replace-file.ts';
+import { applyDefaultContext } from '../system/selinux.ts';
 import type { PathUndo } from './format.ts';
 import { childPath, fingerprint, isSame, type Snapshot } from './snapshot.ts';
 
@@ -82,14 +83,15 @@ async function restore(file: Buffer, snapshot: Snapshot, folder: string, lost: s
   const { kind } = snapshot;
   const intact = current.kind === kind && current.digest === snapshot.digest && current.target === snapshot.target;
   if (!intact) {
-    if (current.kind === 'directory') fs.rmSync(file, { recursive: true });
+    if (current.kind === 'directory') removeTree(file);
     else if (current.kind !== 'absent' && kind !== 'file') fs.unlinkSync(file);
 
     if (kind === 'absent') return;
     if (kind === 'special') return void lost.push(path.basename(file.toString()));
     if (kind === 'file') restoreContent(file, snapshot, folder);
     else if (kind === 'link') fs.symlinkSync(Buffer.from(snapshot.target!, 'latin1'), file);
-    else if (kind === 'fifo') await commandOutput(['mkfifo', '--', file.toString().replace('/self/', `/${process.pid}/`)]);
+    else if (kind === 'fifo')
+      await commandOutput(['mkfifo', '--', file.toString().replace('/self/', `/${process.pid}/`)]);
     // It stays ours alone until it is filled, so that nobody can plant a link in it.
     else fs.mkdirSync(file, 0o700);
   }
@@ -111,6 +113,7 @@ export function restorePath({ path: file, before, metadataOnly }: PathUndo, fold
     if (!metadataOnly) await restore(Buffer.from(pinned), before, folder, lost);
     else if (fingerprint(pinned, true).kind === before.kind) setAccess(pinned, before);
     else throw problem('not-restorable', `It is no longer a ${before.kind}, and only its owner and mode were kept`);
+    if (!metadataOnly && before.kind !== 'absent') await applyDefaultContext(file, before.children !== undefined);
     return lost;
   });
 }

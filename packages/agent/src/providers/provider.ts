@@ -19,6 +19,8 @@ export interface Resource {
   /** The parameters that touched anything Sensitive. The transaction hides their values in events and errors. */
   readonly sensitive: ReadonlySet<string>;
   readonly declaration: CatalogResource;
+  /** Only for Ruby types that ask, and for reading what noop has left missing. It never decides a change. */
+  readonly noop: boolean;
   /** The level at which its changes are logged. */
   readonly loglevel: LogLevel;
   /** Logs under the resource's path, or that of one of its properties. */
@@ -59,7 +61,11 @@ export type Undo =
   /** Rollback applies `before` through the provider, unless `after` no longer holds. Both include the namevars. */
   | {
       readonly kind: 'resource';
+<<<<<<< HEAD
       /** Given when the change also touches a resource of another type. */
+=======
+      /** For a side effect on a resource of another type. */
+>>>>>>> deb0da3 (Add the file, exec, notify, schedule and filebucket providers)
       readonly type?: string | undefined;
       readonly before: Attributes;
       readonly after: Attributes;

@@ -10,7 +10,7 @@ export function* piecesOf(file: fs.PathLike, { limit = Infinity, follow = true }
   const descriptor = fs.openSync(file, O_RDONLY | O_NONBLOCK | (follow ? 0 : O_NOFOLLOW));
   chunk ??= Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
-    for (let left = limit; left > 0; ) {
+    for (let left = limit; left > 0;) {
       const length = fs.readSync(descriptor, chunk, 0, Math.min(CHUNK_BYTES, left), null);
       if (length === 0) return;
       left -= length;

@@ -39,7 +39,10 @@ export function resolveTrusted(file: string, budget = { links: MAX_LINKS }): str
     resolved = resolveTrusted(target.startsWith('/') ? target : `${resolved}/${target}`, budget);
     if (stat.uid === 0 || stat.uid === process.geteuid!()) continue;
     if ((inspectPath(resolved) ?? inspectPath(path.dirname(resolved)))?.uid !== stat.uid) {
-      throw problem('untrusted-link', `Will not follow ${next}: the link belongs to user ${stat.uid} and its target does not`);
+      throw problem(
+        'untrusted-link',
+        `Will not follow ${next}: the link belongs to user ${stat.uid} and its target does not`,
+      );
     }
   }
   return resolved;
@@ -91,4 +94,21 @@ export function setAccess(file: fs.PathLike, { mode, uid, gid }: Access): void {
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** Removes a directory and all in it. Each level is pinned, so swapping one for a link leads nowhere else. */
+export function removeTree(directory: string | Buffer): void {
+  const descriptor = fs.openSync(directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  try {
+    const byDescriptor = `/proc/self/fd/${descriptor}`;
+    const pinned = Buffer.from(fs.existsSync(byDescriptor) ? byDescriptor : directory);
+    for (const name of fs.readdirSync(pinned, 'buffer')) {
+      const entry = Buffer.concat([pinned, Buffer.from('/'), name]);
+      if (inspectPath(entry)?.isDirectory()) removeTree(entry);
+      else fs.unlinkSync(entry);
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  fs.rmdirSync(directory);
 }

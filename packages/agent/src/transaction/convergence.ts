@@ -28,15 +28,13 @@ export class Convergence {
     private readonly journal: JournalWriter,
   ) {}
 
-  readonly isNoop = (resource: RunResource | undefined): boolean => resource?.noop ?? this.settings.noop;
-
   async converge(turn: Turn, neighbours: Neighbours): Promise<void> {
     const resource = turn.resource!;
     this.state.checked.set(resource.ref, Math.floor(Date.now() / 1000));
     try {
       const plan = turn.early?.plan ?? (await resource.provider.plan(resource.spec));
       if (resource.parameters.has('audit')) await audit(this.state, turn, plan);
-      if (this.isNoop(resource)) this.preview(turn, plan);
+      if (resource.noop) this.preview(turn, plan);
       else if (plan.changes.length > 0) await this.change(turn, plan, neighbours);
       if (this.settings.trackCorrections) rememberWanted(this.state, turn, plan);
     } catch (error) {
@@ -91,7 +89,7 @@ export class Convergence {
 
   private *pathsToCreate(neighbours: Neighbours): Iterable<string | undefined> {
     for (const { resource } of neighbours.upcoming()) {
-      yield resource?.validated && !this.isNoop(resource) ? resource.provider.creates?.(resource.spec) : undefined;
+      yield resource?.validated && !resource.noop ? resource.provider.creates?.(resource.spec) : undefined;
     }
   }
 
@@ -135,7 +133,7 @@ export class Convergence {
   private async refresh(turn: Turn): Promise<void> {
     const resource = turn.resource!;
     const { provider } = resource;
-    if (turn.receivedReal === 0 || this.isNoop(resource)) {
+    if (turn.receivedReal === 0 || resource.noop) {
       resource.log('notice', `Would have triggered 'refresh' from ${eventCount(turn.received)}`);
       return turn.send(false);
     }

@@ -108,7 +108,9 @@ export class Reporter {
   finish(catalog?: Catalog, result?: RunResult): Report {
     const { identity } = this;
     const statuses = result?.statuses ?? [];
-    const counts = countsOf(result ?? { statuses, restarted: 0, scheduled: 0, completed: false, generationFailed: false });
+    const counts = countsOf(
+      result ?? { statuses, restarted: 0, scheduled: 0, completed: false, generationFailed: false },
+    );
     for (const [name, seconds] of this.times) counts.time.set(name, seconds);
     counts.time.set('total', secondsSince(this.start));
     const failed = !result?.completed || result.generationFailed || counts.resources.get('failed')! > 0;

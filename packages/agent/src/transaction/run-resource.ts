@@ -2,15 +2,18 @@ import { referenceTo, type CatalogResource, type ResourceSchema } from '@bunraku
 import { placeOfResource } from '@bunraku/catalog/graph';
 import { Hash, isArray, LOG_LEVELS, messageOf, problem, Sensitive } from '@bunraku/values';
 import type { LogEntry, LogLevel, Value } from '@bunraku/values';
-import { flag, oneOf } from '../providers/attributes.ts';
+import { ParameterReader } from '../providers/parameter-reader.ts';
 import type { Attributes, Provider, Resource } from '../providers/provider.ts';
 
 export const REDACTED = '[redacted]';
 /** Shorter secrets would blank out parts of ordinary words. */
 const MIN_SCRUBBED_LENGTH = 3;
+const LEVEL_NAMES = [...LOG_LEVELS, 'verbose'] as const;
 const NOTHING: ReadonlySet<string> = new Set();
 
 export interface Surroundings {
+  /** The run's setting, which a resource's own overrides. */
+  readonly noop: boolean;
   /** From the stage down to the resource itself. */
   containmentPath(declaration: CatalogResource): readonly string[];
   log(entry: LogEntry, about?: CatalogResource): void;
@@ -31,8 +34,7 @@ export class RunResource implements Resource {
   readonly parameters = new Map<string, Value>();
   sensitive: ReadonlySet<string> = NOTHING;
   loglevel: LogLevel = 'notice';
-  /** Undefined where the run's setting decides. */
-  noop: boolean | undefined;
+  noop = false;
   provider!: Provider;
   /** What the provider made of it; good only while `validated`. */
   spec: unknown;
@@ -70,8 +72,9 @@ export class RunResource implements Resource {
 
   readMetaparameters(): void {
     try {
-      this.noop = flag(this, 'noop');
-      const level = this.parameters.has('loglevel') ? oneOf(this, 'loglevel', [...LOG_LEVELS, 'verbose']) : undefined;
+      const reader = new ParameterReader(this);
+      this.noop = reader.flag('noop') ?? this.surroundings.noop;
+      const level = reader.choice('loglevel', LEVEL_NAMES);
       this.loglevel = level === 'verbose' ? 'info' : (level ?? 'notice');
     } catch (error) {
       throw this.refusal(error);
@@ -120,8 +123,13 @@ export class RunResource implements Resource {
   }
 
   private refusal(error: unknown): Error {
-    return problem('invalid-resource', `Validation of ${this.ref} failed: ${this.scrub(messageOf(error))}`, {
-      at: placeOfResource(this.declaration),
-    });
+    const reason = this.scrub(messageOf(error));
+    return problem(
+      'invalid-resource',
+      reason.includes(this.ref) ? reason : `Validation of ${this.ref} failed: ${reason}`,
+      {
+        at: placeOfResource(this.declaration),
+      },
+    );
   }
 }

@@ -34,7 +34,10 @@ export class Selection {
       return `Not tagged with ${[...this.tags].join(', ')}`;
     }
     if (!resource || this.settings.ignoreSchedules) return undefined;
-    const due = this.scheduleOf(resource)?.isDue(new Date((this.state.checked.get(resource.ref) ?? 0) * 1000), new Date());
+    const due = this.scheduleOf(resource)?.isDue(
+      new Date((this.state.checked.get(resource.ref) ?? 0) * 1000),
+      new Date(),
+    );
     return due === false ? 'Not scheduled' : undefined;
   }
 

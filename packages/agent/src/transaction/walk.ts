@@ -48,12 +48,12 @@ export class Walk {
     this.turns = graph.steps.map((step) => new Turn(step, step.resource, inventory.resourceOf(step.resource)));
     this.selection = new Selection(options.settings, inventory, state);
     this.convergence = new Convergence(options.settings, inventory, state, journal);
-    this.needed = findNeeded(graph, inventory, this.convergence.isNoop);
+    this.needed = findNeeded(graph, inventory);
   }
 
   async run(): Promise<RunResult> {
     let waiting = this.graph.order.map((step) => this.turns[step.id]!);
-    for (let lastChance = false; waiting.length > 0; ) {
+    for (let lastChance = false; waiting.length > 0;) {
       const postponed: Turn[] = await this.pass(waiting, lastChance);
       lastChance = postponed.length === waiting.length;
       waiting = postponed;
@@ -113,7 +113,7 @@ export class Walk {
   private obstacleOf(turn: Turn): Obstacle | undefined {
     if (turn.isBehind('failure')) return 'failure';
     const gated = this.options.settings.dependencyRequirement === 'in_sync' && turn.isBehind('noop');
-    return gated && !this.convergence.isNoop(turn.resource) ? 'noop' : undefined;
+    return gated && !turn.resource!.noop ? 'noop' : undefined;
   }
 
   private async unsuitable(turn: Turn): Promise<string | undefined> {
@@ -232,7 +232,8 @@ export class Walk {
   private holdBack(turn: Turn, obstacle: Obstacle): void {
     const resource = turn.resource!;
     const [state, kind] = obstacle === 'failure' ? ['has failures: true', 'failed'] : ['in sync: false', 'out of sync'];
-    for (const cause of turn.unannounced(obstacle)) resource.log('notice', `Dependency ${cause.resource!.ref} ${state}`);
+    for (const cause of turn.unannounced(obstacle))
+      resource.log('notice', `Dependency ${cause.resource!.ref} ${state}`);
     resource.log('warning', `Skipping because of ${kind} dependencies`);
     turn.skipped = true;
   }
@@ -240,7 +241,10 @@ export class Walk {
   private isKept(turn: Turn): boolean {
     const dependents = this.needed.get(turn.resource!)?.map(({ ref }) => ref);
     if (!dependents) return false;
-    turn.resource!.log('warning', `Not purging, because ${dependents.join(', ')} still ${dependents.length === 1 ? 'depends' : 'depend'} on it`);
+    turn.resource!.log(
+      'warning',
+      `Not purging, because ${dependents.join(', ')} still ${dependents.length === 1 ? 'depends' : 'depend'} on it`,
+    );
     return (turn.skipped = true);
   }
 
@@ -277,7 +281,7 @@ export class Walk {
       const ready: Turn[] = [];
       for (const turn of this.upcoming()) {
         const resource = turn.resource!;
-        const plain = resource.validated && !this.convergence.isNoop(resource) && turn === this.turns[turn.step.id];
+        const plain = resource.validated && !resource.noop && turn === this.turns[turn.step.id];
         if (!plain || !this.isFree(turn) || !this.wouldRun(turn) || (await this.unsuitable(turn))) break;
         ready.push(turn);
       }

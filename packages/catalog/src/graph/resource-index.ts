@@ -63,7 +63,10 @@ export class ResourceIndex implements CatalogLookup {
   addUnlessKnown(resource: CatalogResource): boolean {
     const index = this.types.get(resource.type.toLowerCase());
     if (index?.byName.has(resource.title)) return false;
-    if (index?.schema?.isomorphic && index.byName.has(identityFrom(index.schema, resource.title, resource.parameters))) {
+    if (
+      index?.schema?.isomorphic &&
+      index.byName.has(identityFrom(index.schema, resource.title, resource.parameters))
+    ) {
       return false;
     }
     this.add(resource);

@@ -1,0 +1,96 @@
+import { flatten, isArray, Sensitive, type Value } from '@bunraku/values';
+import { ParameterReader } from '../parameter-reader.ts';
+import type { Resource } from '../provider.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const NUMBER = /^-?\d*\.?\d+$/;
+
+/** A line for the shell, or a program and its arguments. */
+export type Command = string | readonly string[];
+
+export interface ExecSpec {
+  readonly resource: Resource;
+  readonly command: Command;
+  readonly refresh: Command | undefined;
+  readonly unless: readonly Command[];
+  readonly onlyif: readonly Command[];
+  readonly creates: readonly string[];
+  readonly refreshOnly: boolean;
+  readonly returns: readonly string[];
+  /** The `shell` provider takes any line; `posix` wants it to start with a program. */
+  readonly provider: 'posix' | 'shell';
+  readonly path: readonly string[] | undefined;
+  readonly environment: readonly string[];
+  readonly cwd: string | undefined;
+  readonly user: string | undefined;
+  readonly group: string | undefined;
+  readonly umask: number | undefined;
+  readonly timeout: number;
+  readonly tries: number;
+  readonly trySleep: number;
+  readonly logOutput: 'true' | 'false' | 'on_failure';
+  /** If any of its commands is Sensitive, all of them and their output are hidden. */
+  readonly secret: boolean;
+}
+
+export function programOf(command: Command): string {
+  if (typeof command !== 'string') return command[0]!;
+  const [, double, single] = /^"([^"]+)"|^'([^']+)'/.exec(command) ?? [];
+  return double ?? single ?? command.trimStart().split(/\s/, 1)[0]!;
+}
+
+export function readExec(resource: Resource): ExecSpec {
+  const reader = new ParameterReader(resource);
+  const { parameters, sensitive } = resource;
+  const provider = reader.choice('provider', ['posix', 'shell']) ?? 'posix';
+  const path = reader.texts('path')?.flatMap((entry) => entry.split(':'));
+  let secret = ['command', 'unless', 'onlyif', 'refresh'].some((name) => sensitive.has(name));
+
+  const wordsOf = (name: string, value: Value): string[] =>
+    flatten(value).flatMap((word) => {
+      if (typeof word === 'string') return word;
+      if (!(word instanceof Sensitive)) throw reader.invalid(name, 'expects a string or an array of strings');
+      secret ||= name !== 'environment';
+      return wordsOf(name, word.value);
+    });
+  const commandOf = (name: string, value: Value): Command => {
+    const words = wordsOf(name, value);
+    if (words.length === 0) throw reader.invalid(name, 'expects a command, got an empty array');
+    const command = words.length === 1 ? words[0]! : words;
+    if (provider === 'posix' && !path && !programOf(command).startsWith('/')) {
+      const program = secret ? 'the command' : `'${programOf(command)}'`;
+      throw reader.invalid(name, `${program} is not qualified and no path was specified. Qualify it, or set path`);
+    }
+    return command;
+  };
+  const checksOf = (name: string): Command[] => {
+    const value = parameters.get(name) ?? [];
+    return (isArray(value) ? value : [value]).map((check) => commandOf(name, check));
+  };
+
+  const environment = wordsOf('environment', parameters.get('environment') ?? []);
+  if (!environment.every((setting) => /\w=/.test(setting))) throw reader.invalid('environment', 'expects NAME=VALUE');
+  const umask = reader.matching('umask', /^0?[0-7]{1,4}$/, 'an octal mask');
+  return {
+    resource,
+    provider,
+    path,
+    environment,
+    command: commandOf('command', parameters.get('command') ?? resource.title),
+    refresh: reader.has('refresh') ? commandOf('refresh', parameters.get('refresh')!) : undefined,
+    unless: checksOf('unless'),
+    onlyif: checksOf('onlyif'),
+    creates: reader.allMatching('creates', /^\//, 'a fully qualified path') ?? [],
+    refreshOnly: reader.flag('refreshonly') ?? false,
+    returns: reader.texts('returns') ?? ['0'],
+    cwd: reader.absolutePath('cwd'),
+    user: reader.text('user'),
+    group: reader.text('group'),
+    umask: umask === undefined ? undefined : Number.parseInt(umask, 8),
+    timeout: Math.max(0, Number(reader.matching('timeout', NUMBER, 'a number') ?? DEFAULT_TIMEOUT_SECONDS)),
+    tries: Number(reader.matching('tries', /^0*[1-9]\d*$/, 'a whole number of at least 1') ?? 1),
+    trySleep: Number(reader.matching('try_sleep', /^\d*\.?\d+$/, 'a number that is not negative') ?? 0),
+    logOutput: reader.choice('logoutput', ['true', 'false', 'on_failure']) ?? 'on_failure',
+    secret,
+  };
+}

@@ -1,0 +1,71 @@
+// What a file resource asks for, once its source has had its say.
+import type fs from 'node:fs';
+import { problem } from '@bunraku/values';
+import { groupId, userId } from '../../system/accounts.ts';
+import type { Access } from '../../system/replace-file.ts';
+import { formatMode, resolveMode } from './mode.ts';
+import { findSource, withoutPassword, type FoundSource, type SourceSurroundings } from './sources.ts';
+import type { FileSpec } from './spec.ts';
+
+export type Goal = Pick<FileSpec, 'ensure' | 'targets' | 'owners' | 'groups' | 'modes'>;
+
+export async function firstSource(spec: FileSpec, surroundings: SourceSurroundings): Promise<FoundSource> {
+  if (spec.found) return spec.found;
+  for (const source of spec.sources) {
+    const found = await findSource(source, spec, surroundings);
+    if (found) return found;
+  }
+  throw problem(
+    'missing-source',
+    `Could not retrieve information from source(s) ${spec.sources.map(withoutPassword).join(', ')}`,
+  );
+}
+
+export function goalWith(spec: FileSpec, source: FoundSource, exists: boolean): Goal {
+  const { sourcePermissions } = spec;
+  const copied = sourcePermissions === 'use' || (sourcePermissions === 'use_when_creating' && !exists);
+  const access = copied ? source.access : undefined;
+  const ownership = process.geteuid!() === 0 ? access : undefined;
+  const or = (given: readonly string[], fallback: string | number | undefined): readonly string[] =>
+    given.length > 0 || fallback === undefined ? given : [String(fallback)];
+  return {
+    ensure: spec.ensure === 'absent' ? 'absent' : source.type,
+    targets: or([], source.type === 'link' ? source.destination : undefined),
+    owners: or(spec.owners, ownership?.owner),
+    groups: or(spec.groups, ownership?.group),
+    modes: or(spec.modes, access && formatMode(access.mode)),
+  };
+}
+
+function idOf(kind: 'user' | 'group', names: readonly string[], current: number | undefined): number | undefined {
+  const ids = names.map((name) => {
+    const id = kind === 'user' ? userId(name) : groupId(name);
+    if (id === undefined) throw problem('unknown-account', `Could not find ${kind} ${name}`);
+    return id;
+  });
+  return current !== undefined && ids.includes(current) ? current : ids[0];
+}
+
+/** Throws if the user is unknown. Only root can give a file away, so for others the owner is not managed. */
+export function wantedUid({ owners }: Goal, current?: fs.Stats): number | undefined {
+  const uid = idOf('user', owners, current?.uid);
+  return process.geteuid!() === 0 ? uid : undefined;
+}
+
+export const wantedGid = ({ groups }: Goal, current?: fs.Stats): number | undefined =>
+  idOf('group', groups, current?.gid);
+
+export function wantedMode({ modes }: Goal, current: number, isDirectory: boolean): number | undefined {
+  const candidates = modes.map((mode) => resolveMode(mode, current, isDirectory));
+  return candidates.includes(current & 0o7777) ? current & 0o7777 : candidates[0];
+}
+
+/** For a file's next version. What is not managed is kept from `old`, if there is one. */
+export function accessFor(goal: Goal, old: fs.Stats | undefined): Access {
+  const mode = old ? old.mode & 0o7777 : 0o644;
+  return {
+    uid: wantedUid(goal, old) ?? (process.geteuid!() === 0 ? old?.uid : undefined),
+    gid: wantedGid(goal, old) ?? old?.gid,
+    mode: wantedMode(goal, mode, false) ?? mode,
+  };
+}

@@ -1,0 +1,240 @@
+// Compares one file with its goal.
+import fs from 'node:fs';
+import { problem, type Value } from '@bunraku/values';
+import { findGroup, findUser, groupId, userId } from '../../system/accounts.ts';
+import { hasContent } from '../../system/digest.ts';
+import { atPath, inspectPath, resolveTrusted, setAccess } from '../../system/pinned-path.ts';
+import type { Access } from '../../system/replace-file.ts';
+import { contextOf, selinuxIsEnabled, setContextPart } from '../../system/selinux.ts';
+import { attributesOf } from '../changes.ts';
+import type { Attributes, Change, Plan, ProviderContext, Undo } from '../provider.ts';
+import { checksumOfContent, checksumOfFile, satisfies, typeOfChecksum, valueOfChecksum } from './checksum.ts';
+import { accessFor, firstSource, goalWith, wantedGid, wantedMode, wantedUid, type Goal } from './goal.ts';
+import { formatMode } from './mode.ts';
+import type { FoundSource } from './sources.ts';
+import type { FileSpec } from './spec.ts';
+import type { FileWriter, NewContent } from './writer.ts';
+
+export function kindOf(stat: fs.Stats | undefined): string {
+  if (!stat) return 'absent';
+  if (stat.isFile()) return 'file';
+  if (stat.isDirectory()) return 'directory';
+  if (stat.isSymbolicLink()) return 'link';
+  if (stat.isFIFO()) return 'fifo';
+  if (stat.isSocket()) return 'socket';
+  return stat.isBlockDevice() ? 'blockSpecial' : 'characterSpecial';
+}
+
+export const userName = (uid: number): Value => findUser(uid)?.name ?? uid;
+export const groupName = (gid: number): Value => findGroup(gid)?.name ?? gid;
+
+export class FilePlan implements Plan {
+  readonly changes: Change[] = [];
+  private readonly stat: fs.Stats | undefined;
+  private goal: Goal;
+  private source: FoundSource | undefined;
+  private checksum: string | undefined;
+  private replaces = false;
+  private adjusts = false;
+
+  constructor(
+    private readonly spec: FileSpec,
+    private readonly context: ProviderContext,
+    private readonly writer: FileWriter,
+  ) {
+    this.stat = inspectPath(spec.path, spec.links === 'follow');
+    this.goal = spec;
+  }
+
+  async compare(): Promise<this> {
+    const { spec, stat } = this;
+    const hasSource = spec.sources.length > 0 || spec.found !== undefined;
+    // With a known checksum, the source is needed only if the content has to be fetched.
+    this.checksum = hasSource ? spec.knownChecksum : undefined;
+    if (hasSource && this.checksum === undefined) {
+      this.source = await firstSource(spec, this.context);
+      this.goal = goalWith(spec, this.source, stat !== undefined);
+      if (this.goal.ensure === 'file' && (!stat || spec.replace)) this.checksum = await this.source.checksum();
+    }
+    const { ensure } = this.goal;
+    const kind = kindOf(stat);
+    if (ensure !== undefined && ensure !== kind && (!stat || (spec.replace && ensure !== 'present'))) {
+      this.changes.push({ property: 'ensure', before: kind, after: ensure, ...this.transition() });
+      return this;
+    }
+    if (!stat) return this;
+    if (spec.content !== undefined || this.checksum !== undefined) {
+      if (kind === 'file' && spec.replace && this.contentDiffers(stat)) await this.planContent(stat);
+      else if (kind !== 'file' && ensure === 'present') {
+        spec.resource.log('warning', `Ensure set to :present but file type is ${kind} so no content will be synced`);
+      }
+    }
+    if (kind === 'link' && spec.replace) this.compareTarget();
+    this.compareAccess(stat);
+    if (spec.context.length > 0 && selinuxIsEnabled()) await this.compareContext();
+    return this;
+  }
+
+  undo(): Undo[] {
+    const { path, backup, content, force } = this.spec;
+    const undo: Undo[] = [];
+    if (this.replaces) {
+      if (this.stat && backup?.startsWith('.')) undo.push({ kind: 'path', path: path + backup });
+      const checksum = content === undefined ? this.checksum : this.wantedChecksum();
+      const becomes = checksum?.startsWith('{sha256}') ? valueOfChecksum(checksum) : undefined;
+      undo.push({ kind: 'path', path, tree: force, becomes });
+    }
+    // If the new content is refused, the owner and mode are still set on the old, which may lie behind a link.
+    if (this.adjusts && (!this.replaces || this.subject() !== path)) {
+      undo.push({ kind: 'path', path: this.subject(), metadataOnly: true });
+    }
+    if (this.changes.some(({ property }) => property.startsWith('sel'))) {
+      undo.push({ kind: 'irreversible', reason: 'the SELinux context is not journaled' });
+    }
+    return undo;
+  }
+
+  wanted(): Attributes {
+    const { goal } = this;
+    const stat = this.changes.length > 0 ? inspectPath(this.spec.path, this.spec.links === 'follow') : this.stat;
+    const checksum = this.wantedChecksum();
+    return attributesOf({
+      ensure: goal.ensure && kindOf(stat),
+      content: this.isSecret || checksum?.includes('time}') ? undefined : checksum,
+      target: goal.targets[0],
+      owner: stat && goal.owners.length > 0 ? userName(stat.uid) : undefined,
+      group: stat && goal.groups.length > 0 ? groupName(stat.gid) : undefined,
+      mode: stat && goal.modes.length > 0 ? formatMode(stat.mode) : undefined,
+    });
+  }
+
+  private get isSecret(): boolean {
+    const { sensitive } = this.spec.resource;
+    return sensitive.has('content') || sensitive.has('source');
+  }
+
+  /** The file whose owner and mode are meant. */
+  private subject(): string {
+    return this.spec.links === 'follow' ? resolveTrusted(this.spec.path) : this.spec.path;
+  }
+
+  private wantedChecksum(): string | undefined {
+    const { content, checksumType } = this.spec;
+    return content === undefined ? this.checksum : (this.checksum ??= checksumOfContent(checksumType, content));
+  }
+
+  private newContent(): NewContent | undefined {
+    const { spec, checksum } = this;
+    const { content } = spec;
+    if (content !== undefined) {
+      return {
+        pieces: () => [typeof content === 'string' ? Buffer.from(content) : content],
+        checksum: spec.knownChecksum,
+      };
+    }
+    if (checksum === undefined) return undefined;
+    return { pieces: async () => (this.source ??= await firstSource(spec, this.context)).content(), checksum };
+  }
+
+  private transition(): Partial<Change> {
+    const { spec, stat, goal, writer } = this;
+    const ownership = (): Access => ({ uid: wantedUid(goal), gid: wantedGid(goal) });
+    if (goal.ensure === 'absent' && stat?.isDirectory() && !spec.force && !inspectPath(spec.path)?.isSymbolicLink()) {
+      return { message: "Not removing directory; use 'force' to override" };
+    }
+    this.replaces = true;
+    if (goal.ensure === 'absent') return { apply: () => writer.remove(spec) };
+    if (goal.ensure === 'directory') {
+      const apply = (): Promise<void> =>
+        writer.makeDirectory(spec, { ...ownership(), mode: wantedMode(goal, 0o755, true) });
+      return { event: 'directory_created', apply };
+    }
+    if (goal.ensure === 'link') return { event: 'link_created', apply: () => this.link(ownership()) };
+    const checksum = this.wantedChecksum();
+    return {
+      event: 'file_created',
+      message: checksum && `defined content as '${checksum}'`,
+      sensitive: this.isSecret,
+      apply: () => writer.write(spec, this.newContent(), accessFor(goal, undefined)),
+    };
+  }
+
+  private link(access: Access): Promise<void> {
+    const [target] = this.goal.targets;
+    if (target === undefined) throw problem('missing-target', 'Cannot create a symlink without a target');
+    return this.writer.makeLink(this.spec, target, access);
+  }
+
+  private contentDiffers(stat: fs.Stats): boolean {
+    const { path, content, checksumType } = this.spec;
+    if (content !== undefined && !checksumType.endsWith('lite')) return !hasContent(path, stat.size, content);
+    const wanted = this.wantedChecksum()!;
+    return !satisfies(checksumOfFile(typeOfChecksum(wanted), path), wanted);
+  }
+
+  private async planContent(stat: fs.Stats): Promise<void> {
+    const { spec, goal } = this;
+    const { resource } = spec;
+    const after = this.wantedChecksum()!;
+    const property = spec.content === undefined && spec.knownChecksum ? 'checksum_value' : 'content';
+    const content = this.newContent()!;
+    if (spec.showDiff && this.context.files.showDiff) {
+      const { diffAgainst } = await import('./diff.ts');
+      const diff = this.isSecret ? '[diff redacted]' : `\n${await diffAgainst(spec.path, await content.pieces())}`;
+      resource.log(resource.loglevel, diff, property);
+    }
+    this.replaces = true;
+    this.changes.push({
+      property,
+      before: checksumOfFile(typeOfChecksum(after), spec.path),
+      after,
+      sensitive: this.isSecret,
+      apply: () => this.writer.write(spec, content, accessFor(goal, stat)),
+    });
+  }
+
+  private compareTarget(): void {
+    const { goal } = this;
+    if (goal.targets.length === 0) return;
+    const before = fs.readlinkSync(this.spec.path);
+    if (goal.targets.includes(before)) return;
+    this.replaces = true;
+    const apply = (): Promise<void> => this.link({ uid: wantedUid(goal), gid: wantedGid(goal) });
+    this.changes.push({ property: 'target', before, after: goal.targets[0]!, apply });
+  }
+
+  private compareAccess(stat: fs.Stats): void {
+    const { goal } = this;
+    const mode = stat.isSymbolicLink() ? undefined : wantedMode(goal, stat.mode, stat.isDirectory());
+    const add = (property: string, before: Value, after: Value, access: () => Access): void => {
+      this.adjusts = true;
+      const apply = (): Promise<void> => atPath(this.subject(), (pinned) => setAccess(pinned, access()));
+      this.changes.push({ property, before, after, apply });
+    };
+    // A new owner or group costs the file its set-id bits, so a mode that is managed is set again with each.
+    if (goal.owners.length > 0 && !goal.owners.some((owner) => userId(owner) === stat.uid)) {
+      if (process.geteuid!() !== 0) this.spec.resource.log('warning', 'Cannot manage ownership unless running as root');
+      else add('owner', userName(stat.uid), goal.owners[0]!, () => ({ uid: wantedUid(goal), mode }));
+    }
+    if (goal.groups.length > 0 && !goal.groups.some((group) => groupId(group) === stat.gid)) {
+      add('group', groupName(stat.gid), goal.groups[0]!, () => ({ gid: wantedGid(goal), mode }));
+    }
+    if (mode !== undefined && mode !== (stat.mode & 0o7777)) {
+      add('mode', formatMode(stat.mode), formatMode(mode), () => ({ mode }));
+    }
+  }
+
+  private async compareContext(): Promise<void> {
+    const { path, context } = this.spec;
+    const current = await contextOf(path);
+    for (const [part, after] of context) {
+      if (!current || current[part] === after) continue;
+      this.changes.push({
+        property: part,
+        before: current[part],
+        after,
+        apply: () => setContextPart(path, part, after),
+      });
+    }
+  }
+}

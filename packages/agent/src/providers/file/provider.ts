@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import { problem } from '@bunraku/values';
+import { inspectPath } from '../../system/pinned-path.ts';
+import { attributesOf } from '../changes.ts';
+import type { Attributes, Provider, ProviderContext } from '../provider.ts';
+import { checksumOfFile, timeChecksum, valueOfChecksum } from './checksum.ts';
+import { formatMode } from './mode.ts';
+import { FilePlan, kindOf } from './plan.ts';
+import { Recursor } from './recursion.ts';
+import { downloadPath } from './sources.ts';
+import { readFile, type FileSpec } from './spec.ts';
+import { FileWriter } from './writer.ts';
+
+function currentState({ path, links, checksumType }: FileSpec): Attributes {
+  const stat = inspectPath(path, links === 'follow');
+  if (!stat) return attributesOf({ ensure: 'absent' });
+  return attributesOf({
+    ensure: kindOf(stat),
+    content: stat.isFile() ? checksumOfFile(checksumType, path) : undefined,
+    target: stat.isSymbolicLink() ? fs.readlinkSync(path) : undefined,
+    owner: stat.uid,
+    group: stat.gid,
+    mode: formatMode(stat.mode),
+    type: kindOf(stat),
+    ctime: valueOfChecksum(timeChecksum('ctime', stat.ctime)),
+    mtime: valueOfChecksum(timeChecksum('mtime', stat.mtime)),
+  });
+}
+
+export function fileProvider(context: ProviderContext): Provider<FileSpec> {
+  const writer = new FileWriter(context);
+  let recursor: Recursor | undefined;
+  return {
+    validate: (resource) => {
+      const spec = readFile(resource);
+      const { backup, path } = spec;
+      if (backup !== undefined && !backup.startsWith('.') && !context.resources.find('filebucket', backup)) {
+        throw problem('unknown-filebucket', `Could not find filebucket ${backup} specified in backup`);
+      }
+      spec.found = recursor?.sources.get(path);
+      recursor?.sources.delete(path);
+      return spec;
+    },
+    nameFor: () => 'posix',
+    plan: (spec) => new FilePlan(spec, context, writer).compare(),
+    expands: ({ recursion }) => recursion !== undefined,
+    expand: (spec) => (recursor ??= new Recursor(context)).expand(spec),
+    creates: ({ path, ensure, sources, found }) => {
+      const isMade = ensure === undefined ? sources.length > 0 || found !== undefined : ensure !== 'absent';
+      return isMade ? path : undefined;
+    },
+    read: currentState,
+    close: async () => {
+      fs.rmSync(downloadPath(context.vardir), { force: true });
+      await writer.close();
+    },
+  };
+}

@@ -1,0 +1,166 @@
+import path from 'node:path';
+import { Binary, flatten } from '@bunraku/values';
+import { CONTEXT_PARTS, type ContextPart } from '../../system/selinux.ts';
+import { ParameterReader } from '../parameter-reader.ts';
+import type { Resource } from '../provider.ts';
+import { CHECKSUM_TYPES, isTimeType, isValidChecksum } from './checksum.ts';
+import { isMode } from './mode.ts';
+import type { MetadataQuery } from './services.ts';
+import type { FoundSource } from './sources.ts';
+
+const KINDS = ['absent', 'present', 'file', 'directory', 'link'] as const;
+const SOURCE = /^(\/|(file|puppet):\/|https?:\/\/)/i;
+const NONE: readonly never[] = [];
+
+export type Ensure = (typeof KINDS)[number];
+
+export interface Recursion {
+  readonly remoteOnly: boolean;
+  readonly limit: number | undefined;
+  readonly maxFiles: number;
+  readonly ignore: readonly string[];
+  readonly purge: boolean;
+  readonly allSources: boolean;
+}
+
+/** Where a property has several values, any of them will do and the first is the one that is set. */
+export interface FileSpec extends MetadataQuery {
+  readonly resource: Resource;
+  readonly path: string;
+  /** Recursion over a link's target turns it into `directory`. */
+  ensure: Ensure | undefined;
+  readonly content: string | Uint8Array | undefined;
+  readonly sources: readonly string[];
+  /** Set when recursion has already found the source. */
+  found: FoundSource | undefined;
+  /** With its type in front. */
+  readonly knownChecksum: string | undefined;
+  readonly targets: readonly string[];
+  readonly owners: readonly string[];
+  readonly groups: readonly string[];
+  readonly modes: readonly string[];
+  readonly context: readonly (readonly [ContextPart, string])[];
+  readonly defaultContext: boolean;
+  readonly replace: boolean;
+  readonly force: boolean;
+  readonly showDiff: boolean;
+  /** A suffix that starts with a dot, or a bucket's name. */
+  readonly backup: string | undefined;
+  readonly validation: string | undefined;
+  readonly validationMark: string;
+  readonly stagingLocation: string | undefined;
+  readonly recursion: Recursion | undefined;
+}
+
+export const normalizePath = (file: string): string =>
+  /\/\/|\/\.\.?(\/|$)|.\/$/.test(file) ? path.resolve(file) : file;
+
+function readContent(reader: ParameterReader): FileSpec['content'] {
+  const value = reader.resource.parameters.get('content');
+  if (value === undefined || typeof value === 'string') return value;
+  const [first] = flatten(value);
+  if (typeof first === 'string') return first;
+  if (first instanceof Binary) return first.bytes;
+  throw reader.invalid('content', 'expects a String or Binary');
+}
+
+function readModes(reader: ParameterReader): readonly string[] {
+  const value = reader.resource.parameters.get('mode');
+  if (value === undefined) return NONE;
+  return flatten(value).map((mode) => {
+    if (typeof mode !== 'string') throw reader.invalid('mode', "The file mode must be a string, such as '0644'");
+    if (!isMode(mode)) throw reader.invalid('mode', `The file mode specification is invalid: "${mode}"`);
+    return mode;
+  });
+}
+
+function readRecursion(reader: ParameterReader): Recursion | undefined {
+  const recurse = reader.choice('recurse', ['true', 'false', 'remote']) ?? 'false';
+  const limit = reader.matching('recurselimit', /^\d+$/, 'a whole number');
+  const maxFiles = reader.matching('max_files', /^(\d+|-1)$/, 'a whole number, or -1');
+  const purge = reader.flag('purge') ?? false;
+  const allSources = reader.choice('sourceselect', ['first', 'all']) === 'all';
+  if (recurse === 'false') {
+    if (limit)
+      reader.resource.log('warning', 'Possible error: recurselimit is set but not recurse, no recursion will happen');
+    return undefined;
+  }
+  if (recurse === 'remote' && !reader.has('source')) throw reader.invalid('recurse', 'remote recursion needs a source');
+  return {
+    remoteOnly: recurse === 'remote',
+    limit: limit === undefined ? undefined : Number(limit),
+    maxFiles: Number(maxFiles ?? 0),
+    ignore: reader.resource.parameters.get('ignore') === false ? NONE : (reader.texts('ignore') ?? NONE),
+    purge,
+    allSources,
+  };
+}
+
+function readKnownChecksum(reader: ParameterReader, type: string): string | undefined {
+  const value = reader.text('checksum_value');
+  if (value === undefined) return undefined;
+  if (!isValidChecksum(type, value))
+    throw reader.invalid('checksum_value', `'${value}' is not a valid ${type} checksum`);
+  if (!reader.has('content') && !reader.has('source')) {
+    reader.resource.log('warning', 'Checksum value is ignored unless content or source are specified');
+  }
+  return `{${type}}${isTimeType(type) ? value : value.toLowerCase()}`;
+}
+
+function readBackup(reader: ParameterReader): string | undefined {
+  const backup = reader.text('backup') ?? 'false';
+  if (backup.startsWith('.') && backup.includes('/')) throw reader.invalid('backup', 'a suffix cannot hold a slash');
+  return backup === 'false' ? undefined : backup === 'true' ? '.puppet-bak' : backup;
+}
+
+export function readFile(resource: Resource): FileSpec {
+  const reader = new ParameterReader(resource);
+  for (const name of ['type', 'ctime', 'mtime']) if (reader.has(name)) throw reader.invalid(name, 'it is read-only');
+  const file = reader.text('path') ?? '';
+  if (!file.startsWith('/') || file.includes('\0')) {
+    throw reader.invalid('path', `File paths must be fully qualified, not '${file}'`);
+  }
+  const given = reader.text('ensure');
+  if (given === '') throw reader.invalid('ensure', `expects one of ${KINDS.join(', ')}, or a link's target`);
+  const kind = given === 'false' ? 'absent' : KINDS.find((known) => known === given);
+  const targets = given !== undefined && !kind ? [given] : (reader.texts('target') ?? NONE);
+  const content = readContent(reader);
+  const sources = reader.allMatching('source', SOURCE, 'a full path, or a puppet, file, http or https URL') ?? NONE;
+  if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {
+    throw reader.invalid('content', 'You cannot specify more than one of content, source, target');
+  }
+  if (reader.has('source') && sources.length === 0) throw reader.invalid('source', 'the list is empty');
+  const checksumType = reader.choice('checksum', CHECKSUM_TYPES) ?? 'sha256';
+  if ((checksumType === 'none' && sources.length > 0) || (content !== undefined && /time|none/.test(checksumType))) {
+    throw reader.invalid(
+      'checksum',
+      `You cannot specify ${content === undefined ? 'source' : 'content'} with '${checksumType}'`,
+    );
+  }
+  return {
+    resource,
+    path: normalizePath(file),
+    ensure: kind ?? (targets.length > 0 ? 'link' : content === undefined ? undefined : 'file'),
+    content,
+    sources,
+    found: undefined,
+    checksumType,
+    knownChecksum: readKnownChecksum(reader, checksumType),
+    targets: targets[0] === 'notlink' ? NONE : targets,
+    owners: reader.texts('owner') ?? NONE,
+    groups: reader.allMatching('group', /./, "a group's name or number") ?? NONE,
+    modes: readModes(reader),
+    context: CONTEXT_PARTS.filter((part) => reader.has(part)).map((part) => [part, reader.text(part) ?? '']),
+    defaultContext: !reader.flag('selinux_ignore_defaults'),
+    links: reader.choice('links', ['manage', 'follow']) ?? 'manage',
+    sourcePermissions: reader.choice('source_permissions', ['ignore', 'use', 'use_when_creating']) ?? 'ignore',
+    replace: reader.flag('replace') ?? true,
+    force: reader.flag('force') ?? false,
+    showDiff: reader.flag('show_diff') ?? true,
+    backup: readBackup(reader),
+    validation: reader.text('validate_cmd'),
+    validationMark: reader.text('validate_replacement') ?? '%',
+    stagingLocation: reader.absolutePath('staging_location'),
+    recursion: readRecursion(reader),
+  };
+}

@@ -1,0 +1,169 @@
+// Makes the changes that a file's plan calls for. Each works in a pinned directory and never follows the last link.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { problem } from '@bunraku/values';
+import { runCommand } from '../../system/command.ts';
+import { piecesOf } from '../../system/digest.ts';
+import { atPath, inspectPath, removeTree, setAccess } from '../../system/pinned-path.ts';
+import { StagedFile, stagingPathOf, type Access } from '../../system/replace-file.ts';
+import { applyDefaultContext, selinuxIsEnabled, setContextPart } from '../../system/selinux.ts';
+import type { ProviderContext } from '../provider.ts';
+import { backUp } from './backup.ts';
+import { isWholeDigest, typeOfChecksum } from './checksum.ts';
+import type { Pieces } from './sources.ts';
+import type { FileSpec } from './spec.ts';
+
+const MAX_SYNCS_AHEAD = 128;
+const VALIDATION_TIMEOUT_SECONDS = 300;
+const SAFE_IN_A_SHELL = /^[\w./@:+,=-]+$/;
+
+export interface NewContent {
+  pieces(): Pieces | Promise<Pieces>;
+  /** What the bytes must add up to, if that is known. */
+  readonly checksum?: string | undefined;
+}
+
+async function fill(staged: StagedFile, content: NewContent): Promise<void> {
+  const { checksum = '{none}' } = content;
+  const type = typeOfChecksum(checksum);
+  const hash = isWholeDigest(type) ? createHash(type) : undefined;
+  for await (const piece of await content.pieces()) {
+    hash?.update(piece);
+    staged.write(piece);
+  }
+  const written = hash && `{${type}}${hash.digest('hex')}`;
+  if (written && written !== checksum) {
+    throw problem(
+      'checksum-mismatch',
+      `The content did not match its checksum, and is discarded (${written} vs ${checksum})`,
+    );
+  }
+}
+
+async function validate({ validation, validationMark, resource }: FileSpec, file: string): Promise<void> {
+  if (validation === undefined) return;
+  const command = validation.replaceAll(validationMark, () => file);
+  const options = { combine: true, timeoutSeconds: VALIDATION_TIMEOUT_SECONDS };
+  const { status, stdout } = await runCommand(['/bin/sh', '-c', command], options);
+  if (status === 0) return;
+  const output = resource.sensitive.size > 0 ? '[output redacted]' : stdout.trim();
+  const shown = resource.sensitive.has('validate_cmd') ? '[redacted]' : command;
+  throw problem('validation-failed', `Execution of '${shown}' returned ${status}: ${output}`);
+}
+
+export class FileWriter {
+  private readonly syncs = new Set<Promise<void>>();
+  private syncFailure: unknown;
+
+  constructor(private readonly context: ProviderContext) {}
+
+  remove(spec: FileSpec): Promise<void> {
+    return atPath(spec.path, (pinned) => this.makeWay(spec, pinned, false));
+  }
+
+  makeDirectory(spec: FileSpec, access: Access): Promise<void> {
+    return this.create(spec, async (pinned) => {
+      await this.makeWay(spec, pinned, false);
+      fs.mkdirSync(pinned, access.mode === undefined ? 0o755 : 0o700);
+      try {
+        setAccess(pinned, access);
+      } catch (error) {
+        fs.rmdirSync(pinned);
+        throw error;
+      }
+    });
+  }
+
+  makeLink(spec: FileSpec, target: string, { uid, gid }: Access): Promise<void> {
+    return this.create(spec, async (pinned) => {
+      const staged = stagingPathOf(pinned);
+      if (inspectPath(staged)) fs.unlinkSync(staged);
+      fs.symlinkSync(target, staged);
+      try {
+        setAccess(staged, { uid, gid });
+        await this.makeWay(spec, pinned, true);
+        fs.renameSync(staged, pinned);
+      } catch (error) {
+        fs.unlinkSync(staged);
+        throw error;
+      }
+    });
+  }
+
+  /** Without `content` the file is empty, and is not validated. */
+  write(spec: FileSpec, content: NewContent | undefined, access: Access): Promise<void> {
+    return this.create(spec, async (pinned) => {
+      // A name that a shell would take apart, perhaps one that recursion found, never reaches the command.
+      const elsewhere = spec.stagingLocation !== undefined || (spec.validation && !SAFE_IN_A_SHELL.test(spec.path));
+      if (!content || !elsewhere) return this.putInPlace(spec, pinned, content, access, true);
+      const name = path.basename(spec.path).replaceAll(/[^\w.-]/g, '_');
+      const trial = stagingPathOf(path.join(spec.stagingLocation ?? os.tmpdir(), `${process.pid}-${name}`));
+      const staged = new StagedFile(trial, trial);
+      try {
+        await fill(staged, content);
+        await validate(spec, trial);
+        await this.putInPlace(spec, pinned, { pieces: () => piecesOf(trial, { follow: false }) }, access, false);
+      } finally {
+        staged.discard();
+      }
+    });
+  }
+
+  /** Waits until every new file has reached the disk. */
+  async close(): Promise<void> {
+    await Promise.all(this.syncs);
+    if (this.syncFailure) throw this.syncFailure;
+  }
+
+  private async putInPlace(
+    spec: FileSpec,
+    pinned: string,
+    content: NewContent | undefined,
+    access: Access,
+    validates: boolean,
+  ): Promise<void> {
+    const staged = new StagedFile(pinned);
+    try {
+      if (content) await fill(staged, content);
+      staged.setAccess(access);
+      if (content && validates) await validate(spec, stagingPathOf(spec.path));
+      if (inspectPath(pinned)) {
+        await this.makeWay(spec, pinned, true);
+        return staged.commit();
+      }
+      if (this.syncs.size >= MAX_SYNCS_AHEAD) await this.syncs.values().next().value;
+      const sync: Promise<void> = staged
+        .commitAhead()
+        .catch((error: unknown) => void (this.syncFailure ??= error))
+        .then(() => void this.syncs.delete(sync));
+      this.syncs.add(sync);
+    } finally {
+      staged.discard();
+    }
+  }
+
+  private async create(spec: FileSpec, make: (pinned: string) => Promise<void>): Promise<void> {
+    const parent = path.dirname(spec.path);
+    if (!inspectPath(parent, true)?.isDirectory()) {
+      throw problem('missing-parent', `Cannot create ${spec.path}; parent directory ${parent} does not exist`);
+    }
+    await atPath(spec.path, make);
+    if (!selinuxIsEnabled()) return;
+    if (spec.defaultContext) await applyDefaultContext(spec.path);
+    for (const [part, value] of spec.context) await setContextPart(spec.path, part, value);
+  }
+
+  /** Backs up and removes what is there. If a rename follows, only a directory has to go first. */
+  private async makeWay(spec: FileSpec, pinned: string, renames: boolean): Promise<void> {
+    const stat = inspectPath(pinned);
+    if (!stat) return;
+    if (stat.isDirectory() && !spec.force)
+      throw problem('needs-force', "Not removing directory; use 'force' to override");
+    if (stat.isBlockDevice() || stat.isCharacterDevice()) throw problem('device', 'Will not remove a device');
+    await backUp(spec, pinned, this.context);
+    if (stat.isDirectory()) removeTree(pinned);
+    else if (!renames) fs.unlinkSync(pinned);
+  }
+}

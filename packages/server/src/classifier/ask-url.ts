@@ -24,11 +24,10 @@ export async function askUrl(
   const signal = timeoutSeconds > 0 ? AbortSignal.timeout(timeoutSeconds * 1000) : undefined;
   try {
     const url = urlFor(template, node);
-    const options = { signal, agent: false, headers: { accept: 'application/json, application/yaml, text/*;q=0.5' } };
-    const request =
-      url.protocol === 'https:'
-        ? https.get(url, { ...options, secureContext: secureContext() })
-        : http.get(url, options);
+    const secure = url.protocol === 'https:';
+    const headers = { accept: 'application/json, application/yaml, text/*;q=0.5' };
+    const options = { signal, headers, agent: false, secureContext: secure ? secureContext() : undefined };
+    const request = (secure ? https : http).get(url, options);
     // After the reply has begun, a failure also ends the reading of its body.
     request.on('error', () => {});
     const [response] = (await once(request, 'response')) as [http.IncomingMessage];

@@ -1,0 +1,178 @@
+import type { IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { isIPv6 } from 'node:net';
+import { pipeline, type Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import { DiagnosticError, errorDiagnostic, messageOf, problem, type Log } from '@bunraku/values';
+
+const MAX_BUSY_RETRIES = 100;
+/** Shorter than any server's, so that a request is not sent on a connection that is being closed. */
+const KEEP_ALIVE_MS = 4000;
+const MAX_QUOTED_LENGTH = 4000;
+
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
+}
+
+export const formatEndpoint = ({ host, port }: Endpoint): string => `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+
+export interface ConnectionOptions {
+  readonly puppetVersion: string;
+  /** Here and below, 0 is no limit. */
+  readonly connectTimeoutSeconds: number;
+  readonly readTimeoutSeconds: number;
+  /** The longest that a busy server can make us wait before one retry. */
+  readonly maxRetryDelaySeconds: number;
+  readonly log: Log;
+  /** Ends waits and requests in progress. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export type TlsOptions = Pick<https.AgentOptions, 'ca' | 'crl' | 'cert' | 'key' | 'rejectUnauthorized'>;
+
+export type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+export interface Request {
+  readonly method?: 'GET' | 'HEAD' | 'POST' | 'PUT';
+  /** Not yet percent-encoded. */
+  readonly path: string;
+  readonly query?: Query;
+  readonly accept: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: { readonly type: string; readonly content: string | Uint8Array };
+  /** Statuses besides 2xx that the caller handles itself. */
+  readonly tolerate?: readonly number[];
+}
+
+export interface Response<Body> {
+  readonly status: number;
+  readonly type: string;
+  readonly body: Body;
+}
+
+/** No reply came. `reason` is Node's code for why, such as ECONNREFUSED. */
+export class Unreachable extends DiagnosticError {
+  readonly reason: string | undefined;
+
+  constructor(endpoint: Endpoint, cause: unknown) {
+    const detail = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+    super(errorDiagnostic('server-unreachable', `Request to ${formatEndpoint(endpoint)} failed: ${detail}`));
+    this.reason = (cause as NodeJS.ErrnoException).code;
+  }
+}
+
+export function encodeQuery(query: Query): string {
+  const pairs = Object.entries(query).flatMap(([key, values = []]) =>
+    [values].flat().map((value) => `${key}=${encodeURIComponent(value)}`),
+  );
+  return pairs.join('&');
+}
+
+/** The `message` of an error body in Puppet's form, or else the body itself. */
+export function explanationIn(body: Buffer): string {
+  const text = body.toString();
+  try {
+    return String((JSON.parse(text) as { message?: string }).message ?? text).slice(0, MAX_QUOTED_LENGTH);
+  } catch {
+    return text.trim().slice(0, MAX_QUOTED_LENGTH);
+  }
+}
+
+function retryDelaySeconds({ statusCode, headers }: IncomingMessage): number | undefined {
+  const after = headers['retry-after'];
+  if (after === undefined || (statusCode !== 503 && statusCode !== 429)) return undefined;
+  const seconds = /^\d+$/.test(after) ? Number(after) : (Date.parse(after) - Date.now()) / 1000;
+  return Number.isNaN(seconds) ? undefined : Math.max(0, Math.ceil(seconds));
+}
+
+/** Requests to one server, over a connection that is kept open between them. */
+export class Connection {
+  private readonly agent: https.Agent;
+
+  constructor(
+    readonly endpoint: Endpoint,
+    tls: TlsOptions,
+    private readonly options: ConnectionOptions,
+  ) {
+    this.agent = new https.Agent({ ...tls, keepAlive: true, timeout: KEEP_ALIVE_MS });
+  }
+
+  async request(request: Request): Promise<Response<Buffer>> {
+    const response = await this.stream(request);
+    return { ...response, body: await this.read(response.body) };
+  }
+
+  /** The body must be read to its end, or destroyed. */
+  async stream(request: Request): Promise<Response<Readable>> {
+    const { log, maxRetryDelaySeconds, signal } = this.options;
+    for (let attempt = 0; ; attempt++) {
+      const message = await this.send(request);
+      const { statusCode: status = 0, headers } = message;
+      const compressed = headers['content-encoding'] === 'gzip' && request.method !== 'HEAD' && status !== 304;
+      const body = compressed ? pipeline(message, createGunzip(), () => {}) : message;
+      if (status < 300 || request.tolerate?.includes(status)) {
+        return { status, type: headers['content-type']?.split(';')[0] ?? '', body };
+      }
+      const explanation = explanationIn(await this.read(body));
+      const delay = retryDelaySeconds(message);
+      if (delay === undefined || attempt === MAX_BUSY_RETRIES) {
+        throw problem('server-refused', `Error ${status} on SERVER: ${explanation}`);
+      }
+      const seconds = Math.min(delay, maxRetryDelaySeconds);
+      log({
+        level: 'warning',
+        message: `${formatEndpoint(this.endpoint)} is busy; trying again in ${seconds} seconds`,
+      });
+      await sleep(seconds * 1000, undefined, { signal });
+    }
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private read(body: Readable): Promise<Buffer> {
+    return buffer(body).catch((error: unknown) => Promise.reject(new Unreachable(this.endpoint, error)));
+  }
+
+  private send(request: Request): Promise<IncomingMessage> {
+    const { method = 'GET', path, query, accept, headers, body } = request;
+    const { puppetVersion, connectTimeoutSeconds, readTimeoutSeconds, signal } = this.options;
+    return new Promise((resolve, reject) => {
+      const outgoing = https.request({
+        ...this.endpoint,
+        agent: this.agent,
+        method,
+        path: path.split('/').map(encodeURIComponent).join('/') + (query ? `?${encodeQuery(query)}` : ''),
+        signal,
+        timeout: connectTimeoutSeconds * 1000,
+        headers: {
+          Accept: accept,
+          'Accept-Encoding': 'gzip',
+          'User-Agent': `bunraku (Puppet/${puppetVersion})`,
+          'X-Puppet-Version': puppetVersion,
+          ...(body && { 'Content-Type': body.type }),
+          ...headers,
+        },
+      });
+      let answered = false;
+      outgoing.setTimeout(readTimeoutSeconds * 1000, () =>
+        outgoing.destroy(new Error('the server did not answer in time')),
+      );
+      outgoing.on('response', (message) => {
+        answered = true;
+        resolve(message);
+      });
+      outgoing.on('error', (error: NodeJS.ErrnoException) => {
+        if (answered) return;
+        // The server may close a kept connection just as it is reused.
+        if (outgoing.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(request));
+        else reject(new Unreachable(this.endpoint, error));
+      });
+      outgoing.end(body?.content);
+    });
+  }
+}

@@ -1,0 +1,102 @@
+import type { Catalog } from '@bunraku/catalog';
+import { DiagnosticError, messageOf, problem, type Hash, type Log } from '@bunraku/values';
+import type { AgentState } from './agent-state.ts';
+import { syncPlugins } from './plugins.ts';
+import { UNKNOWN_ENVIRONMENT } from './remote-files.ts';
+import type { CatalogQuery, Session } from './session.ts';
+
+const MAX_ENVIRONMENT_CHANGES = 4;
+
+export interface RetrievalSettings {
+  readonly environment: string;
+  /** The environment was named for this run, so the run starts there and not where the last one ended. */
+  readonly environmentIsExplicit: boolean;
+  /** Refuse to be moved to another environment. */
+  readonly strictEnvironment: boolean;
+  readonly pluginsync: boolean;
+  readonly ignorePluginErrors: boolean;
+  readonly libdir: string;
+  readonly pluginfactdest: string;
+  readonly noop: boolean;
+}
+
+export interface RetrievalContext {
+  readonly settings: RetrievalSettings;
+  readonly session: Session;
+  readonly state: AgentState;
+  readonly transactionUuid: string;
+  readonly log: Log;
+  gatherFacts(environment: string): Promise<Hash>;
+  timed<Result>(step: string, task: () => Promise<Result>): Promise<Result>;
+}
+
+/** Gets a fresh catalog: plugins, facts, then the request, and all three again if the server moves the node. */
+export class Retrieval {
+  /** Where the node belongs, as far as is known. A cached catalog from anywhere else is refused. */
+  environment: string;
+  /** Those last sent. */
+  facts: Hash | undefined;
+
+  private readonly remembered: string | undefined;
+
+  constructor(private readonly context: RetrievalContext) {
+    const { settings, state } = context;
+    this.remembered = settings.strictEnvironment ? undefined : state.lastEnvironment(settings.environment);
+    this.environment = this.remembered ?? settings.environment;
+  }
+
+  async fetch(): Promise<Catalog> {
+    const { settings, session, state, log, timed } = this.context;
+    let environment = await this.startingEnvironment();
+    for (let changes = 0; changes <= MAX_ENVIRONMENT_CHANGES; changes++) {
+      log({ level: 'info', message: `Using environment '${environment}'` });
+      if (settings.pluginsync) await timed('plugin_sync', () => this.syncPlugins(environment));
+      const facts = (this.facts = await this.context.gatherFacts(environment));
+      const { catalog, received } = await timed('config_retrieval', () =>
+        session.catalog(this.query(environment), facts),
+      );
+      if (catalog.environment !== environment && settings.strictEnvironment) {
+        const message = `The server puts this node in '${catalog.environment}', not '${environment}'`;
+        throw problem('wrong-environment', `${message}, and strict_environment_mode is set`);
+      }
+      this.environment = catalog.environment;
+      state.rememberEnvironment(settings.environment, catalog.environment);
+      if (catalog.environment === environment) {
+        if (!settings.noop) state.cacheCatalog(received);
+        return catalog;
+      }
+      log({ level: 'notice', message: `The server moves this node from '${environment}' to '${catalog.environment}'` });
+      environment = catalog.environment;
+    }
+    throw problem('wrong-environment', `The environment did not settle after ${MAX_ENVIRONMENT_CHANGES} changes`);
+  }
+
+  private async startingEnvironment(): Promise<string> {
+    const { settings, session, log, timed } = this.context;
+    if (settings.environmentIsExplicit || settings.strictEnvironment) return settings.environment;
+    if (this.remembered !== undefined) return this.remembered;
+    try {
+      return await timed('node_retrieval', () => session.assignedEnvironment(this.query(settings.environment)));
+    } catch (error) {
+      // It only saves a round: the catalog request settles the environment, and reports what is wrong.
+      log({ level: 'info', message: `Could not ask for this node's environment: ${messageOf(error)}` });
+      return settings.environment;
+    }
+  }
+
+  private async syncPlugins(environment: string): Promise<void> {
+    const { settings, session, log } = this.context;
+    try {
+      await syncPlugins(session.files(environment), settings, log);
+    } catch (error) {
+      const gone = error instanceof DiagnosticError && error.diagnostic.code === UNKNOWN_ENVIRONMENT;
+      if (!gone && !settings.ignorePluginErrors) throw error;
+      log({ level: gone ? 'notice' : 'warning', message: `Skipping pluginsync: ${messageOf(error)}` });
+    }
+  }
+
+  private query(environment: string): CatalogQuery {
+    const { settings, transactionUuid } = this.context;
+    return { environment, configuredEnvironment: settings.environment, transactionUuid };
+  }
+}

@@ -1,0 +1,177 @@
+import type { Catalog, Report } from '@bunraku/catalog';
+import { catalogFromJson } from '@bunraku/catalog/read-json';
+import { Hash, messageOf, problem, Source, toJson } from '@bunraku/values';
+import type { FileServices } from '../providers/file/services.ts';
+import { Connection, encodeQuery, formatEndpoint, type ConnectionOptions, type Endpoint } from './connection.ts';
+import type { Credentials } from './credentials.ts';
+import { remoteBucket, RemoteFiles } from './remote-files.ts';
+
+const JSON_TYPE = 'application/json';
+const FACTS_LIFETIME_MS = 30 * 60_000;
+
+export interface ServerSettings {
+  readonly certname: string;
+  /** With more than one, the first that says it is running is used. */
+  readonly servers: readonly Endpoint[];
+  /** What these two leave out is that of the server in use. */
+  readonly ca: Partial<Endpoint>;
+  readonly reports: Partial<Endpoint>;
+}
+
+export interface CatalogQuery {
+  readonly environment: string;
+  readonly configuredEnvironment: string;
+  readonly transactionUuid: string;
+}
+
+/** `host`, `host:port` or `[address]:port`. */
+export function parseEndpoint(text: string, defaultPort: number): Endpoint {
+  const [, address, name, port] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i.exec(text) ?? [];
+  const host = address ?? name;
+  if (host === undefined) throw problem('bad-server', `'${text}' is not a server: expected HOST or HOST:PORT`);
+  return { host, port: port === undefined ? defaultPort : Number(port) };
+}
+
+/** One run's calls to its servers. */
+export class Session {
+  /** The first of the list until `chooseServer` has found a better one. */
+  server: Endpoint;
+
+  private readonly connections = new Map<string, Connection>();
+
+  constructor(
+    private readonly settings: ServerSettings,
+    private readonly credentials: Credentials,
+    private readonly options: ConnectionOptions,
+  ) {
+    this.server = settings.servers[0]!;
+  }
+
+  get ca(): Endpoint {
+    return this.beside(this.settings.ca);
+  }
+
+  async chooseServer(): Promise<void> {
+    const { servers } = this.settings;
+    if (servers.length === 1) return;
+    const tls = this.credentials.tls();
+    for (const server of servers) {
+      // Before enrolment there is nothing to verify a server by, and all that is learnt here is that it is up.
+      const probe = new Connection(server, { ...tls, crl: undefined, rejectUnauthorized: !!tls.ca }, this.options);
+      try {
+        const { status } = await probe.request({
+          path: '/status/v1/simple/server',
+          accept: 'text/plain',
+          tolerate: [503],
+        });
+        if (status === 503) throw new Error('it is not ready');
+        this.server = server;
+        return;
+      } catch (error) {
+        this.options.log({ level: 'warning', message: `Skipping ${formatEndpoint(server)}: ${messageOf(error)}` });
+      } finally {
+        probe.close();
+      }
+    }
+    throw problem(
+      'server-unreachable',
+      `No server in server_list is running: ${servers.map(formatEndpoint).join(', ')}`,
+    );
+  }
+
+  /** The environment that the server's classifier puts this node in. */
+  async assignedEnvironment(query: CatalogQuery): Promise<string> {
+    const { body } = await this.connectionTo(this.server).request({
+      path: `/puppet/v3/node/${this.settings.certname}`,
+      query: this.wireQuery(query),
+      accept: JSON_TYPE,
+    });
+    return (JSON.parse(body.toString()) as { environment?: string }).environment ?? query.environment;
+  }
+
+  async catalog(query: CatalogQuery, facts: Hash): Promise<{ catalog: Catalog; received: Buffer }> {
+    const { certname } = this.settings;
+    const form = encodeQuery({
+      ...this.wireQuery(query),
+      facts_format: JSON_TYPE,
+      // Encoded twice, as servers expect.
+      facts: encodeURIComponent(this.factsDocument(facts)),
+      check_environment: 'true',
+      static_catalog: 'false',
+      checksum_type: 'sha256',
+    });
+    const { body } = await this.connectionTo(this.server).request({
+      method: 'POST',
+      path: `/puppet/v3/catalog/${certname}`,
+      query: { environment: query.environment },
+      accept: `application/vnd.puppet.rich+json, ${JSON_TYPE}`,
+      body: { type: 'application/x-www-form-urlencoded', content: form },
+    });
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
+    const catalog = catalogFromJson(new Source(`catalog from ${formatEndpoint(this.server)}`, text));
+    if (catalog.name !== certname) {
+      throw problem('wrong-catalog', `The server sent the catalog of '${catalog.name}', not that of '${certname}'`);
+    }
+    return { catalog, received: body };
+  }
+
+  submitFacts(environment: string, facts: Hash): Promise<void> {
+    return this.submit(this.server, 'facts', environment, this.factsDocument(facts));
+  }
+
+  submitReport(report: Report): Promise<void> {
+    return this.submit(this.beside(this.settings.reports), 'report', report.environment, JSON.stringify(report));
+  }
+
+  files(environment: string): RemoteFiles {
+    const connectionTo = (server: string | undefined): Connection =>
+      this.connectionTo(server === undefined ? this.server : parseEndpoint(server, this.server.port));
+    return new RemoteFiles(connectionTo, environment);
+  }
+
+  fileServices(environment: string): FileServices {
+    return {
+      server: this.files(environment),
+      remoteBucket: (host, port) => remoteBucket(this.connectionTo(this.beside({ host, port })), environment),
+      authorities: [this.credentials.tls().ca ?? []].flat().map(String),
+    };
+  }
+
+  close(): void {
+    for (const connection of this.connections.values()) connection.close();
+  }
+
+  private beside({ host = this.server.host, port = this.server.port }: Partial<Endpoint>): Endpoint {
+    return { host, port };
+  }
+
+  private wireQuery({ environment, configuredEnvironment, transactionUuid }: CatalogQuery): Record<string, string> {
+    return { environment, configured_environment: configuredEnvironment, transaction_uuid: transactionUuid };
+  }
+
+  private factsDocument(values: Hash): string {
+    const [timestamp, expiration] = [0, FACTS_LIFETIME_MS].map((ms) => new Date(Date.now() + ms).toISOString());
+    return toJson(Hash.of({ name: this.settings.certname, values, timestamp, expiration }));
+  }
+
+  private async submit(server: Endpoint, route: string, environment: string, content: string): Promise<void> {
+    await this.connectionTo(server).request({
+      method: 'PUT',
+      path: `/puppet/v3/${route}/${this.settings.certname}`,
+      query: { environment },
+      accept: JSON_TYPE,
+      body: { type: JSON_TYPE, content },
+    });
+  }
+
+  private connectionTo(endpoint: Endpoint): Connection {
+    const key = formatEndpoint(endpoint);
+    let connection = this.connections.get(key);
+    if (!connection) {
+      if (!this.credentials.complete) throw problem('not-enrolled', 'This machine has no certificate yet');
+      connection = new Connection(endpoint, this.credentials.tls(), this.options);
+      this.connections.set(key, connection);
+    }
+    return connection;
+  }
+}

@@ -1,0 +1,37 @@
+import {
+  environmentNames,
+  FileCache,
+  findLayout,
+  unknownEnvironment,
+  type CompilerSettings,
+  type EnvironmentLayout,
+} from '@bunraku/compiler/layout';
+import type { DiagnosticError } from '@bunraku/values';
+import { HttpError } from './http/http-error.ts';
+
+/** Where environments are on disk, as of each call. The main thread never loads the compiler itself. */
+export class Environments {
+  private readonly files = new FileCache();
+
+  constructor(private readonly settings: CompilerSettings) {}
+
+  find(name: string): EnvironmentLayout | undefined {
+    this.files.beginCompile();
+    return findLayout(name, this.settings, this.files);
+  }
+
+  /** One that a client named. Agents tell this refusal from a missing file by its words. */
+  requested(name: string): EnvironmentLayout {
+    const layout = this.find(name);
+    if (!layout) throw new HttpError(404, `Could not find environment '${name}'`);
+    return layout;
+  }
+
+  all(): EnvironmentLayout[] {
+    return environmentNames(this.settings).flatMap((name) => this.find(name) ?? []);
+  }
+
+  unknown(name: string): DiagnosticError {
+    return unknownEnvironment(name, this.settings);
+  }
+}

@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import type { RequestListener, ServerResponse } from 'node:http';
+import https from 'node:https';
+import type { AddressInfo, Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { SecureContextOptions } from 'node:tls';
+import { messageOf, problem } from '@bunraku/values';
+
+/** A whole fleet may connect in the same moment. The kernel lowers this to its own limit. */
+const BACKLOG = 8192;
+/** Longer than the four seconds for which a Puppet agent keeps an idle connection. */
+const KEEP_ALIVE_MS = 20_000;
+const DRAIN_POLL_MS = 20;
+
+/** The one socket that the server listens on, which always speaks TLS. */
+export class Listener {
+  private readonly server: https.Server;
+  private readonly sockets = new Set<Socket>();
+  private readonly responses = new Set<ServerResponse>();
+  private draining = false;
+
+  constructor(credentials: SecureContextOptions, handler: RequestListener) {
+    // A machine that enrols has no certificate yet, so the routes decide who needs one.
+    this.server = https.createServer({ ...credentials, requestCert: true, rejectUnauthorized: false });
+    this.server.keepAliveTimeout = KEEP_ALIVE_MS;
+    this.server.on('connection', (socket: Socket) => {
+      this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
+    });
+    // Otherwise a TLS 1.2 client could change its certificate after it has been identified.
+    this.server.on('secureConnection', (socket) => socket.disableRenegotiation());
+    this.server.on('request', (request, response) => {
+      this.responses.add(response.once('close', () => this.responses.delete(response)));
+      if (this.draining) response.setHeader('Connection', 'close');
+      handler(request, response);
+    });
+  }
+
+  get connections(): number {
+    return this.sockets.size;
+  }
+
+  /** Returns the port, which the system chooses if 0 is asked for. */
+  async listen(host: string, port: number): Promise<number> {
+    try {
+      await once(this.server.listen({ host, port, backlog: BACKLOG }), 'listening');
+    } catch (error) {
+      throw problem('cannot-listen', `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+    }
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  useCredentials(credentials: SecureContextOptions): void {
+    this.server.setSecureContext(credentials);
+  }
+
+  /** Takes no new connection, and lets the requests in progress finish. Returns how many did not in time. */
+  async drain(timeoutMs: number): Promise<number> {
+    this.draining = true;
+    for (const response of this.responses) if (!response.headersSent) response.setHeader('Connection', 'close');
+    this.server.close();
+    const deadline = performance.now() + timeoutMs;
+    do await sleep(DRAIN_POLL_MS);
+    while (this.responses.size > 0 && performance.now() < deadline);
+    const unfinished = this.responses.size;
+    for (const socket of this.sockets) socket.destroy();
+    return unfinished;
+  }
+}

@@ -1,0 +1,78 @@
+import { isUtf8 } from 'node:buffer';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable } from 'node:stream';
+import type { Caller } from './caller.ts';
+import { badRequest } from './http-error.ts';
+import type { Parameters } from './parameters.ts';
+
+/** Who may call a route. `node` is the one that the path names. */
+export type Access = 'anyone' | 'any-certificate' | 'node' | 'node-or-administrator' | 'administrator';
+
+export function mayCall(access: Access, caller: Caller | undefined, name: string): boolean {
+  if (access === 'anyone') return true;
+  if (!caller) return false;
+  if (access === 'any-certificate') return true;
+  return (access !== 'administrator' && caller.name === name) || (access !== 'node' && caller.administrator);
+}
+
+export interface Call {
+  /** Present on every route that is not open to anyone. */
+  readonly caller: Caller | undefined;
+  /** The path's `:name`, decoded. */
+  readonly name: string;
+  /** The path's `*rest`, decoded. */
+  readonly rest: string;
+  readonly query: Parameters;
+  readonly headers: IncomingHttpHeaders;
+  /** Empty unless the route has a `maxBodyBytes`. */
+  readonly body: Buffer;
+  readonly acceptsGzip: boolean;
+  /** Aborted when the client hangs up. */
+  readonly signal: AbortSignal;
+  /** The first of `types` that the client accepts. */
+  prefers(...types: string[]): string | undefined;
+}
+
+export interface Reply {
+  readonly status?: number;
+  readonly type?: string;
+  readonly headers?: Readonly<Record<string, string | number>>;
+  /** Long text is compressed on the way out; bytes and streams go as they are. */
+  readonly body?: string | Uint8Array | Readable;
+}
+
+export interface Route {
+  readonly method: 'get' | 'head' | 'post' | 'put' | 'delete';
+  readonly path: string;
+  readonly access: Access;
+  readonly maxBodyBytes?: number;
+  handle(call: Call): Reply | Promise<Reply>;
+}
+
+export const text = (body: string, status = 200): Reply => ({ status, type: 'text/plain; charset=utf-8', body });
+
+export const jsonText = (body: string): Reply => ({ type: 'application/json; charset=utf-8', body });
+
+export const json = (value: unknown): Reply => jsonText(JSON.stringify(value));
+
+export const NO_CONTENT: Reply = { status: 204 };
+
+/** Without a byte-order mark. */
+export function textBody({ body }: Call): string {
+  if (!isUtf8(body)) throw badRequest('The body is not UTF-8 text');
+  return new TextDecoder().decode(body);
+}
+
+export function jsonBody({ body }: Call): Readonly<Record<string, unknown>> {
+  let document: unknown;
+  try {
+    document = JSON.parse(new TextDecoder().decode(body));
+  } catch {
+    // The parser's message quotes the text, which may hold a secret.
+    throw badRequest('The body is not JSON');
+  }
+  if (typeof document !== 'object' || document === null || Array.isArray(document)) {
+    throw badRequest('The body must be a JSON object');
+  }
+  return document as Record<string, unknown>;
+}

@@ -1,0 +1,2 @@
+export { startServer, type RunningServer, type ServerParts, type ServerSettings } from './server.ts';
+export { Telemetry } from './telemetry.ts';

@@ -1,0 +1,78 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { catalogToJson } from '@bunraku/catalog';
+import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
+import type { Catalogs } from '../catalogs.ts';
+import { badRequest, HttpError } from '../http/http-error.ts';
+import { decodeFormText, Parameters } from '../http/parameters.ts';
+import { text, type Call, type Reply, type Route } from '../http/route.ts';
+
+const MAX_FORM_BYTES = 64 * 2 ** 20;
+const RICH_JSON = 'application/vnd.puppet.rich+json';
+
+/** Puppet before 7.26 and 8.2 fails the request where it should retry, so it has to be kept waiting. */
+export function canRetry(version: string | string[] | undefined): boolean {
+  const [major = 0, minor = 0] = String(version).split('.').map(Number);
+  return major > 8 || (major === 8 && minor >= 2) || (major === 7 && minor >= 26);
+}
+
+function factsIn(form: Parameters): string | undefined {
+  const facts = form.get('facts');
+  if (facts === undefined) return undefined;
+  form.oneOf('facts_format', ['application/json', 'json', 'pson']);
+  // Agents encode the facts once more than a form needs. Plain JSON is taken too, and keeps its `%` and `+`.
+  return /^\s*\{/.test(facts) ? facts : decodeFormText(facts);
+}
+
+const emptyCatalog = (name: string, environment: string): string =>
+  catalogToJson({
+    name,
+    environment,
+    version: null,
+    codeId: null,
+    uuid: null,
+    tags: [],
+    classes: [],
+    resources: [],
+    edges: [],
+  });
+
+export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
+  async function handle(call: Call): Promise<Reply> {
+    const retryAfter = canRetry(call.headers['x-puppet-version']) ? catalogs.retryAfterSeconds() : undefined;
+    if (retryAfter !== undefined) {
+      return { ...text('The server is busy', 503), headers: { 'Retry-After': retryAfter, Connection: 'close' } };
+    }
+    const format = call.prefers(RICH_JSON, 'application/json');
+    if (!format)
+      throw new HttpError(406, `Catalogs are served as ${RICH_JSON} or application/json`, 'UNSUPPORTED_FORMAT');
+    const form = new Parameters(`${call.query.encoded}&${call.body.toString()}`);
+    if (form.get('code_id')) throw badRequest('Static catalogs (code_id) are not supported');
+
+    const answer = await catalogs
+      .request({
+        node: call.name,
+        environment: form.environment(),
+        facts: factsIn(form),
+        trustedExtensions: call.caller!.extensions,
+        checkEnvironment: form.get('check_environment') === 'true',
+        signal: call.signal,
+      })
+      .catch((error: unknown) => {
+        if (!(error instanceof DiagnosticError)) throw error;
+        throw new HttpError(500, `${summarizeDiagnostic(error.diagnostic)} on node ${call.name}`);
+      });
+
+    const type = `${format}; charset=utf-8`;
+    const headers = { 'X-Puppet-Compiler-Name': serverName };
+    if ('movedTo' in answer) return { type, headers, body: emptyCatalog(call.name, answer.movedTo) };
+    if (call.acceptsGzip) return { type, headers: { ...headers, 'Content-Encoding': 'gzip' }, body: answer.gzipped };
+    return { type, headers, body: await promisify(gunzip)(answer.gzipped) };
+  }
+
+  const path = '/puppet/v3/catalog/:name';
+  return [
+    { method: 'post', path, access: 'node', maxBodyBytes: MAX_FORM_BYTES, handle },
+    { method: 'get', path, access: 'node', handle },
+  ];
+}

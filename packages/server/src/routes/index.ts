@@ -1,0 +1,28 @@
+import type { Catalogs } from '../catalogs.ts';
+import type { Classifier } from '../classifier/index.ts';
+import type { Mounts } from '../files/mounts.ts';
+import type { Route } from '../http/route.ts';
+import { bucketRoutes } from './bucket.ts';
+import { caRoutes, type CaServices } from './ca.ts';
+import { catalogRoutes } from './catalog.ts';
+import { encRoutes } from './enc.ts';
+import { fileRoutes } from './files.ts';
+import { nodeRoutes } from './node.ts';
+import { statusRoutes, type StatusServices } from './status.ts';
+
+export interface Services extends CaServices, StatusServices {
+  readonly certname: string;
+  readonly catalogs: Catalogs;
+  readonly classifier: Classifier;
+  readonly mounts: Mounts;
+}
+
+export const allRoutes = (services: Services): Route[] => [
+  ...catalogRoutes(services.catalogs, services.certname),
+  ...fileRoutes(services.mounts),
+  ...nodeRoutes(services.store, services.catalogs, services.environments),
+  ...bucketRoutes(services.store),
+  ...encRoutes(services.store, services.classifier),
+  ...caRoutes(services),
+  ...statusRoutes(services),
+];

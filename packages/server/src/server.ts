@@ -1,0 +1,156 @@
+import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
+import os from 'node:os';
+import { SslDirectory } from '@bunraku/catalog/certificates';
+import type { Retention, Store } from '@bunraku/store';
+import { problem } from '@bunraku/values';
+import { CertificateAuthority, type AuthoritySettings } from './ca/authority.ts';
+import type { AutosignSetting } from './ca/autosign.ts';
+import { serverCredentials } from './ca/local-credentials.ts';
+import { Trust } from './ca/trust.ts';
+import { Catalogs, type CatalogSettings } from './catalogs.ts';
+import { Chores } from './chores.ts';
+import type { Classifier } from './classifier/index.ts';
+import { Environments } from './environments.ts';
+import { Mounts } from './files/mounts.ts';
+import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
+import { Listener } from './http/listener.ts';
+import { allRoutes } from './routes/index.ts';
+import type { Telemetry } from './telemetry.ts';
+
+/** A revocation made anywhere takes effect within about this time. */
+const TRUST_POLL_MS = 500;
+/** The server calls itself unhealthy when the store has not answered for this long. */
+const STORE_SILENCE_MS = 10_000;
+const HOUR_MS = 3_600_000;
+/** Late enough not to slow the first catalogs, and soon enough for a server that is restarted often. */
+const FIRST_SWEEP_MS = 5000;
+
+export interface ServerSettings extends Omit<CatalogSettings, 'serverFacts'> {
+  readonly bind: string;
+  readonly port: number;
+  readonly certname: string;
+  readonly alternativeNames: readonly string[];
+  readonly ssldir: string;
+  readonly authority: AuthoritySettings;
+  readonly autosign: AutosignSetting;
+  readonly fileServerConf: string;
+  readonly retention: Retention;
+  readonly drainSeconds: number;
+}
+
+export interface ServerParts {
+  readonly store: Store;
+  readonly classifier: Classifier;
+  readonly telemetry: Telemetry;
+  /** Called on the first request for a page. */
+  loadConsole(isAdministrator: (request: IncomingMessage) => boolean): Promise<AppOptions['console']>;
+}
+
+export interface RunningServer {
+  /** Resolves when the requests in progress have been answered, or their time is up. */
+  stop(): Promise<void>;
+}
+
+function namesOf({ certname, alternativeNames, bind }: ServerSettings): string[] {
+  const bound = isIP(bind) && !['0.0.0.0', '::'].includes(bind) ? [bind] : [];
+  // `puppet` is the server that an agent with no settings looks for.
+  const others = alternativeNames.length > 0 ? alternativeNames : ['puppet'];
+  return [...new Set([certname, ...others, 'localhost', '127.0.0.1', ...bound])];
+}
+
+function serverFactsOf({ certname }: ServerSettings): Record<string, string> {
+  const addresses = Object.values(os.networkInterfaces()).flatMap((list) => list ?? []);
+  const address = (family: string): string | undefined =>
+    addresses.find((entry) => entry.family === family && !entry.internal && !entry.scopeid)?.address;
+  const [serverip, serverip6] = [address('IPv4'), address('IPv6')];
+  return { servername: certname, ...(serverip && { serverip }), ...(serverip6 && { serverip6 }) };
+}
+
+async function openAuthority(
+  settings: ServerSettings,
+  store: Store,
+  files: SslDirectory,
+): Promise<CertificateAuthority> {
+  const authority = new CertificateAuthority(store, settings.authority);
+  // The file is looked at first: a server that starts beside us writes it only after it has stored its CA.
+  const trustsOne = files.read('authority') !== undefined;
+  if (!(await store.authority.get())) {
+    if (trustsOne) {
+      throw problem('foreign-authority', `The store holds no CA, but ${files.path('authority')} trusts one`, {
+        hint: "Run 'bunraku ca import CADIR' to keep that CA and its agents, or use another ssldir to start afresh.",
+      });
+    }
+    await authority.create(settings.certname);
+  }
+  await authority.refreshCrl();
+  return authority;
+}
+
+/** Resolves when the server is ready for agents. */
+export async function startServer(settings: ServerSettings, parts: ServerParts): Promise<RunningServer> {
+  const { store, classifier, telemetry } = parts;
+  const { log } = telemetry;
+  const environments = new Environments(settings.compiler);
+  const mounts = new Mounts(environments, settings.fileServerConf);
+  // First, so that a worker loads the compiler while this thread sees to certificates.
+  const catalogs = new Catalogs({ ...settings, serverFacts: serverFactsOf(settings) }, { ...parts, environments });
+
+  const files = new SslDirectory(settings.ssldir, settings.certname);
+  const serverNames = namesOf(settings);
+  const authority = await openAuthority(settings, store, files);
+  const trust = new Trust(store, await authority.record());
+  let credentials = await serverCredentials(authority, trust, files, serverNames);
+  let storeAnsweredAt = performance.now();
+
+  const routes = allRoutes({
+    ...{ store, classifier, telemetry, log, authority, trust, catalogs, environments, mounts, serverNames },
+    certname: settings.certname,
+    autosign: settings.autosign,
+    environmentpath: settings.compiler.environmentpath,
+    isHealthy: () => performance.now() - storeAnsweredAt < STORE_SILENCE_MS,
+  });
+  let pages: Promise<AppOptions['console']> | undefined;
+  const app = createApp({
+    routes,
+    trust,
+    telemetry,
+    puppetVersion: settings.compiler.puppetVersion,
+    console: async (request, response) => (await (pages ??= parts.loadConsole(isAdministrator)))(request, response),
+  });
+  const listener = new Listener(credentials, app);
+  telemetry.gauge('bunraku_connections', 'Open connections', () => listener.connections);
+  const port = await listener.listen(settings.bind, settings.port);
+  log.info({ address: settings.bind, port, certname: settings.certname, workers: settings.workers }, 'listening');
+
+  async function renewCredentials(): Promise<void> {
+    const next = await serverCredentials(authority, trust, files, serverNames);
+    if (next.cert !== credentials.cert) listener.useCredentials(next);
+    credentials = next;
+  }
+
+  const chores = new Chores(log);
+  chores.repeat('watch the CA', { everyMs: TRUST_POLL_MS }, async () => {
+    await trust.refresh();
+    storeAnsweredAt = performance.now();
+    if (trust.bundle !== credentials.ca) await renewCredentials();
+  });
+  chores.repeat('renew certificates', { everyMs: HOUR_MS }, async () => {
+    await authority.refreshCrl();
+    await renewCredentials();
+  });
+  chores.repeat('sweep the store', { everyMs: HOUR_MS, firstMs: FIRST_SWEEP_MS }, async () => {
+    const swept = await store.sweep(settings.retention);
+    if (swept.expiredNodes.length + swept.deletedReports > 0) log.info(swept, 'swept');
+  });
+
+  return {
+    async stop() {
+      log.info('draining');
+      const unfinished = await listener.drain(settings.drainSeconds * 1000);
+      chores.stop();
+      await catalogs.close();
+      log[unfinished > 0 ? 'warn' : 'info']({ unfinished }, 'stopped');
+    },
+  };
+}

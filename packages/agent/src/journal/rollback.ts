@@ -103,13 +103,9 @@ class Rollback {
         if (record.kind === 'path') {
           outcomes.push(await this.undoPath(change, record, change.finished?.after[at] ?? undefined));
         } else if (record.kind === 'resource') {
-<<<<<<< HEAD
           outcomes.push(
             await this.undoResource({ ...change, type: record.type ?? change.type }, record.before, record.after),
           );
-=======
-          outcomes.push(await this.undoResource({ ...change, type: record.type ?? change.type }, record.before, record.after));
->>>>>>> deb0da3 (Add the file, exec, notify, schedule and filebucket providers)
         } else {
           this.say('warning', change, `Not undone: ${record.reason}`);
           outcomes.push('irreversible');

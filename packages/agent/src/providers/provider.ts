@@ -61,11 +61,7 @@ export type Undo =
   /** Rollback applies `before` through the provider, unless `after` no longer holds. Both include the namevars. */
   | {
       readonly kind: 'resource';
-<<<<<<< HEAD
       /** Given when the change also touches a resource of another type. */
-=======
-      /** For a side effect on a resource of another type. */
->>>>>>> deb0da3 (Add the file, exec, notify, schedule and filebucket providers)
       readonly type?: string | undefined;
       readonly before: Attributes;
       readonly after: Attributes;

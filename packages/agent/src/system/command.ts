@@ -19,11 +19,7 @@ export interface CommandOptions {
   readonly combine?: boolean | undefined;
   /** When it passes, the whole process group is ended and the call throws. */
   readonly timeoutSeconds?: number | undefined;
-<<<<<<< HEAD
   /** Of the output. `latin1` keeps every byte. */
-=======
-  /** Of the output; `latin1` keeps every byte. */
->>>>>>> deb0da3 (Add the file, exec, notify, schedule and filebucket providers)
   readonly encoding?: 'utf8' | 'latin1' | undefined;
   readonly umask?: number | undefined;
 }

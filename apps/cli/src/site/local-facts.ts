@@ -1,13 +1,8 @@
 import type { Hash, Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 
-/** This machine's facts as a stand-in for a node's. No module's facts are run. */
+/** This machine's facts as a stand-in for a node's. No module path is searched for more. */
 export async function localFacts(settings: Settings, log: Log): Promise<Hash> {
-  const { gatherFacts } = await import('@bunraku/agent/facts');
-  return gatherFacts({
-    certname: settings.get('certname'),
-    puppetVersion: settings.get('puppet_version'),
-    cloudMetadata: settings.get('cloud_metadata'),
-    log,
-  });
+  const { machineFacts } = await import('../facts/machine-facts.ts');
+  return machineFacts(settings, log);
 }

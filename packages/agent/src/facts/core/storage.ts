@@ -40,8 +40,8 @@ export function disks(machine: Machine): FactGroup {
       model: machine.read(`${device}/device/model`),
       serial:
         udev(machine, device, 'ID_SERIAL_SHORT') ??
-        machine.read(`${device}/device/serial`) ??
-        machine.read(`${device}/serial`),
+        udev(machine, device, 'ID_SERIAL') ??
+        machine.read(`${device}/device/serial`),
       ...sizeOf(machine, device),
       type: machine.read(`${device}/queue/rotational`) === '0' ? 'ssd' : 'hdd',
       vendor: machine.read(`${device}/device/vendor`),

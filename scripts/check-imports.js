@@ -1,0 +1,52 @@
+// Checks that each package's source imports only what the architecture allows, and only by package name.
+//   node scripts/check-imports.js [ROOT]
+import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)));
+
+const MAY_IMPORT = {
+  values: [],
+  catalog: ['values'],
+  ruby: ['values'],
+  compiler: ['values', 'catalog', 'ruby'],
+  agent: ['values', 'catalog', 'ruby'],
+  store: ['values', 'catalog'],
+  server: ['values', 'catalog', 'ruby', 'compiler', 'store'],
+  console: ['catalog', 'store'],
+  cli: ['values', 'catalog', 'ruby', 'compiler', 'agent', 'store', 'server', 'console'],
+};
+
+// Statements that start a line, and `import(…)` anywhere. Type-only imports count too.
+const IMPORT = /(?:^(?:import|export)\s[^;'"`=()]*?\bfrom\s*|^import\s*|\bimport\(\s*)(['"`])(.+?)\1/gm;
+
+function objection(folder, dependencies, file, specifier) {
+  if (isBuiltin(specifier)) return undefined;
+  if (specifier.startsWith('.')) {
+    const target = path.join(path.dirname(file), specifier);
+    // The version that `--version` prints is that of the one published package.
+    const allowed = target.startsWith(`${folder}/src/`) || (folder === 'apps/cli' && target === 'package.json');
+    return allowed ? undefined : `is outside ${folder}/src`;
+  }
+  const [name] = specifier.match(/^(?:@[^/]+\/)?[^/]*/);
+  const sibling = name.match(/^@bunraku\/(.*)/)?.[1];
+  if (sibling && !MAY_IMPORT[path.basename(folder)]?.includes(sibling)) return `may not be imported by ${folder}`;
+  return Object.hasOwn(dependencies, name) ? undefined : `is not among the dependencies of ${folder}`;
+}
+
+for (const folder of ['packages', 'apps'].flatMap((top) => fs.readdirSync(top).map((name) => `${top}/${name}`))) {
+  const { dependencies = {} } = JSON.parse(fs.readFileSync(`${folder}/package.json`, 'utf8'));
+  for (const name of fs.readdirSync(`${folder}/src`, { recursive: true })) {
+    if (!name.endsWith('.ts')) continue;
+    const file = `${folder}/src/${name}`;
+    const text = fs.readFileSync(file, 'utf8');
+    for (const { 2: specifier, index } of text.matchAll(IMPORT)) {
+      const problem = objection(folder, dependencies, file, specifier);
+      if (!problem) continue;
+      console.error(`${file}:${text.slice(0, index).split('\n').length}: '${specifier}' ${problem}`);
+      process.exitCode = 1;
+    }
+  }
+}

@@ -1,4 +1,5 @@
 // Runs a TypeScript file of this workspace, which Node 20 cannot do alone: node scripts/run-typescript.js FILE [ARGS]
+import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
@@ -18,4 +19,6 @@ await build({
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
 });
+// The compiler looks for its Ruby beside the bundle.
+fs.cpSync(new URL('../packages/ruby/ruby', import.meta.url), path.join(cache, 'ruby'), { recursive: true });
 await import(pathToFileURL(outfile).href);

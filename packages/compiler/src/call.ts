@@ -8,6 +8,8 @@ export interface PuppetFunction {
   readonly name: string;
   /** Throws `problem(…)` with no place for the caller's mistakes; the evaluator adds the call's. */
   invoke(call: Call, args: readonly Value[], block: Callable | undefined): Value;
+  /** The type that a module's function declares for its result, found without calling it. */
+  promisedType?(call: Call, args: readonly Value[]): DataType | undefined;
 }
 
 export interface Call {

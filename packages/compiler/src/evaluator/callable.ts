@@ -16,10 +16,10 @@ import type { Scope } from './scope.ts';
 export class Routine {
   readonly minArguments: number;
   readonly maxArguments: number;
+  readonly returnType: Evaluate<DataType> | undefined;
 
   private readonly parameters: Parameters;
   private readonly body: Evaluate;
-  private readonly returnType: Evaluate<DataType> | undefined;
 
   constructor(
     /** Undefined for a lambda. */
@@ -130,6 +130,7 @@ export function compileFunction(node: FunctionDefinition, unit: Unit): PuppetFun
   let routine: Routine | undefined;
   return {
     name: node.name,
+    promisedType: ({ scope }) => (routine ??= new Routine(node.name, node, unit)).returnType?.(scope as Scope),
     invoke({ scope }, args, block) {
       const compiled = (routine ??= new Routine(node.name, node, unit));
       compiled.checkCount(args.length);

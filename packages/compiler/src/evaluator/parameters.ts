@@ -76,7 +76,7 @@ export function evaluateDefault(parameter: CompiledParameter, scope: Scope): Val
   return value;
 }
 
-/** Why a value given by name is not acceptable; undefined when it is. A Deferred value is checked by the agent. */
+/** Why a value given by name is not acceptable; undefined when it is. */
 export function namedArgumentFault(
   parameter: CompiledParameter,
   value: Value | undefined,
@@ -85,8 +85,18 @@ export function namedArgumentFault(
   if (value === undefined) return `expects a value for parameter '${parameter.name}'`;
   if (!parameter.type) return undefined;
   const type = parameter.type(scope);
-  if (type.isInstance(value) || value instanceof Deferred) return undefined;
-  return `parameter '${parameter.name}' ${describeMismatch(type, value)}`;
+  if (type.isInstance(value)) return undefined;
+  const mismatch = value instanceof Deferred ? deferredMismatch(type, value, scope) : describeMismatch(type, value);
+  return mismatch && `parameter '${parameter.name}' ${mismatch}`;
+}
+
+/** Only a function's declared result can be checked now. The agent checks the value itself. */
+function deferredMismatch(type: DataType, deferred: Deferred, scope: Scope): string | undefined {
+  const { compilation } = scope;
+  const call = { compilation, scope, span: undefined };
+  const promised = compilation.findFunction(deferred.name)?.promisedType?.(call, deferred.args);
+  if (!promised || type.generalize().isAssignableFrom(promised.generalize())) return undefined;
+  return `expects ${type.toString()}, but the deferred function '${deferred.name}' returns ${promised.toString()}`;
 }
 
 /** One error for everything that is wrong with the arguments of a class, defined type or template. */

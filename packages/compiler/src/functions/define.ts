@@ -96,6 +96,9 @@ function firstMisfit({ types, rest }: Signature, args: readonly Value[]): number
   return -1;
 }
 
+export const fits = (candidate: Signature, args: readonly Value[], given: Callable | undefined): boolean =>
+  takesCount(candidate, args.length) && takesBlock(candidate, given) && firstMisfit(candidate, args) === -1;
+
 function run(chosen: Signature, call: Call, args: readonly Value[], given: Callable | undefined): Value {
   const { types, rest, body } = chosen;
   if (!rest && !given) return body(call, ...args);
@@ -113,9 +116,7 @@ export function dispatch(
   given: Callable | undefined,
 ): Value {
   for (const candidate of signatures) {
-    if (takesCount(candidate, args.length) && takesBlock(candidate, given) && firstMisfit(candidate, args) === -1) {
-      return run(candidate, call, args, given);
-    }
+    if (fits(candidate, args, given)) return run(candidate, call, args, given);
   }
   throw mismatch(name, signatures, args, given);
 }

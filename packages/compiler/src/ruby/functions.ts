@@ -1,5 +1,5 @@
 import { describeMismatch, problem } from '@bunraku/values';
-import type { PuppetFunction } from '../call.ts';
+import type { Call, PuppetFunction } from '../call.ts';
 import type { Environment } from '../loader/environment.ts';
 import { asLegacyArgument } from './crossing.ts';
 import { rubyFilesOf } from './ruby-files.ts';
@@ -15,16 +15,23 @@ const legacyFunction = (name: string, file: string): PuppetFunction => ({
   },
 });
 
+function signaturesOf(call: Call, name: string, file: string): RubySignatures {
+  const session = sessionOf(call);
+  const loaded = loadedFunctionsOf(session.connect(file));
+  let signatures = loaded.get(name);
+  if (!signatures) {
+    const description = session.call(call, 'describe_function', [name, file]);
+    loaded.set(name, (signatures = new RubySignatures(name, description, call.compilation)));
+  }
+  return signatures;
+}
+
 const modernFunction = (name: string, file: string): PuppetFunction => ({
   name,
+  promisedType: (call, args) => signaturesOf(call, name, file).promisedType(args),
   invoke(call, args, block) {
     const session = sessionOf(call);
-    const loaded = loadedFunctionsOf(session.connect(file));
-    let signatures = loaded.get(name);
-    if (!signatures) {
-      const description = session.call(call, 'describe_function', [name, file]);
-      loaded.set(name, (signatures = new RubySignatures(name, description, call.compilation)));
-    }
+    const signatures = signaturesOf(call, name, file);
     const chosen = signatures.dispatchesItself ? null : signatures.choose(call, args, block);
     const shared = args.map((argument) => session.share(argument));
     const result = session.call(call, 'call_function', [

@@ -1,7 +1,7 @@
 /** A Ruby function's `dispatch` blocks. Arguments are checked on this side, which saves a round trip for each. */
 import { T, type Callable, type DataType, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
-import { dispatch, type Signature } from '../functions/define.ts';
+import { dispatch, fits, type Signature } from '../functions/define.ts';
 import type { Child } from './host.ts';
 
 type Mode = 'required' | 'optional' | 'repeated';
@@ -47,6 +47,12 @@ export class RubySignatures {
   /** The index of the first signature that fits. */
   choose(call: Call, args: readonly Value[], block: Callable | undefined): number {
     return dispatch(this.name, this.signatures, call, args, block) as number;
+  }
+
+  /** Undefined when none is declared, or when the arguments, which may be deferred too, fit no signature yet. */
+  promisedType(args: readonly Value[]): DataType | undefined {
+    const returns = this.signatures.find((signature) => fits(signature, args, undefined))?.returns;
+    return returns === T.any ? undefined : returns;
   }
 
   returnType(index: number): DataType {

@@ -5,7 +5,8 @@ export function formatFloat(value: number): string {
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
   const size = Math.abs(value);
-  if (size >= 1e-4 && size < 1e16) return Number.isInteger(value) ? `${value}.0` : String(value);
+  if (Number.isInteger(value) && size < 1e15) return `${value}.0`;
+  if (!Number.isInteger(value) && size >= 1e-4) return String(value);
   const [, digits, sign, exponent] = /^(.*)e([+-])(\d+)$/.exec(value.toExponential())!;
   return `${digits!.includes('.') ? digits : `${digits}.0`}e${sign}${exponent!.padStart(2, '0')}`;
 }

@@ -31,7 +31,13 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['GET', '/enc/v1/nodes/:name', '/enc/v1/nodes/web', ['node', 'administrator'], 200],
   ['DELETE', '/enc/v1/nodes/:name', '/enc/v1/nodes/web', ADMINISTRATOR, 204],
   ['GET', '/puppet-ca/v1/certificate/:name', '/puppet-ca/v1/certificate/web', EVERYONE, 200],
-  ['GET', '/puppet-ca/v1/certificate_revocation_list/ca', '/puppet-ca/v1/certificate_revocation_list/ca', EVERYONE, 200],
+  [
+    'GET',
+    '/puppet-ca/v1/certificate_revocation_list/ca',
+    '/puppet-ca/v1/certificate_revocation_list/ca',
+    EVERYONE,
+    200,
+  ],
   ['PUT', '/puppet-ca/v1/certificate_request/:name', '/puppet-ca/v1/certificate_request/new', EVERYONE, 400, 'junk'],
   ['GET', '/puppet-ca/v1/certificate_request/:name', '/puppet-ca/v1/certificate_request/web', ADMINISTRATOR, 404],
   ['POST', '/puppet-ca/v1/certificate_renewal', '/puppet-ca/v1/certificate_renewal', CERTIFIED, 200],
@@ -43,7 +49,14 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['GET', '/status/v1/services', '/status/v1/services', EVERYONE, 200],
   ['GET', '/metrics', '/metrics', CERTIFIED, 200],
   // Last, since they end the node's certificate.
-  ['PUT', '/puppet-ca/v1/certificate_status/:name', '/puppet-ca/v1/certificate_status/web', ADMINISTRATOR, 204, '{"desired_state":"revoked"}'],
+  [
+    'PUT',
+    '/puppet-ca/v1/certificate_status/:name',
+    '/puppet-ca/v1/certificate_status/web',
+    ADMINISTRATOR,
+    204,
+    '{"desired_state":"revoked"}',
+  ],
   ['DELETE', '/puppet-ca/v1/certificate_status/:name', '/puppet-ca/v1/certificate_status/web', ADMINISTRATOR, 204],
 ];
 
@@ -61,7 +74,14 @@ test('every route answers each kind of caller by its rule', async () => {
   const { administrator } = server;
   const revocation = { as: administrator, body: '{"desired_state":"revoked"}' };
   expect((await server.call('PUT', '/puppet-ca/v1/certificate_status/gone', revocation)).status).toBe(204);
-  const callers = { none: {}, foreign: elsewhere.identity('web'), other, node, revoked: server.identity('gone'), administrator };
+  const callers = {
+    none: {},
+    foreign: elsewhere.identity('web'),
+    other,
+    node,
+    revoked: server.identity('gone'),
+    administrator,
+  };
 
   const [seen, expected] = [[], []] as string[][];
   for (const [method, , url, allowed, status, body] of ROUTES) {
@@ -108,7 +128,8 @@ test('a certificate that expires on an open connection is refused', async () => 
 });
 
 test('a node cannot pose as another, in facts, reports or $trusted', async () => {
-  const manifest = 'notify { "${trusted[certname]} ${trusted[authenticated]} ${trusted[domain]} ${trusted[extensions]}": }';
+  const manifest =
+    'notify { "${trusted[certname]} ${trusted[authenticated]} ${trusted[domain]} ${trusted[extensions]}": }';
   const server = await startServer(site({ 'manifests/site.pp': manifest }));
   const [as] = await server.generate('web.example.com');
   const facts = { clientcert: 'db', trusted: { certname: 'db', extensions: { pp_role: 'db' } } };
@@ -118,7 +139,8 @@ test('a node cannot pose as another, in facts, reports or $trusted', async () =>
   const foreignFacts = '{"name":"db","values":{}}';
   const form = { facts: encodeURIComponent(foreignFacts) };
   expect((await server.catalog('web.example.com', { as, form })).json.message).toContain('name another node');
-  const put = (route: string, body: string) => server.call('PUT', `/puppet/v3/${route}/web.example.com${E}`, { as, body });
+  const put = (route: string, body: string) =>
+    server.call('PUT', `/puppet/v3/${route}/web.example.com${E}`, { as, body });
   expect((await put('facts', foreignFacts)).status).toBe(400);
   expect((await put('report', reportOf('db'))).status).toBe(400);
 });

@@ -37,7 +37,9 @@ test('an agent enrols, syncs plugins, converges, reports, and is silent the seco
   const downloads = requests(server, 'file_content').length;
   fs.rmSync(`${server.root}/conf/code/environments/production/modules/m/lib`, { recursive: true });
   await eventually(async () => {
-    const listing = await server.call('GET', '/puppet/v3/file_metadatas/plugins?environment=production&recurse=true', { as: server.administrator });
+    const listing = await server.call('GET', '/puppet/v3/file_metadatas/plugins?environment=production&recurse=true', {
+      as: server.administrator,
+    });
     expect(listing.json).toHaveLength(1);
   });
   expect(await node.test()).toMatchObject({ status: 0 });
@@ -116,8 +118,13 @@ test("an agent follows the classifier to another environment, with that environm
 test('an agent waits for its certificate, and checks the CA against a fingerprint', async () => {
   const server = await startServer(site());
   const node = machine('web', server);
-  expect(await node.test('--ca_fingerprint', '00')).toMatchObject({ status: 1, output: expect.stringContaining('ca_fingerprint') });
-  const fingerprint = createHash('sha256').update(fs.readFileSync(`${server.root}/ssl/certs/ca.pem`)).digest('hex');
+  expect(await node.test('--ca_fingerprint', '00')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('ca_fingerprint'),
+  });
+  const fingerprint = createHash('sha256')
+    .update(fs.readFileSync(`${server.root}/ssl/certs/ca.pem`))
+    .digest('hex');
   const unsigned = await node.test('--ca_fingerprint', fingerprint);
   expect(unsigned.status).toBe(1);
   const [request] = JSON.parse((await server.command('ca', 'list', 'web', '--render-as', 'json')).stdout);
@@ -127,7 +134,10 @@ test('an agent waits for its certificate, and checks the CA against a fingerprin
   await eventually(() => expect(requests(server, '/certificate/web').length).toBeGreaterThan(1));
   await server.command('ca', 'sign', 'web');
   expect(await waiting).toMatchObject({ status: 0 });
-  expect(await machine('web', server).test()).toMatchObject({ status: 1, output: expect.stringContaining('ca clean web') });
+  expect(await machine('web', server).test()).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('ca clean web'),
+  });
 });
 
 test('an agent renews its certificate, and a 304 counts as refreshing the CRL', async () => {
@@ -140,7 +150,9 @@ test('an agent renews its certificate, and a 304 counts as refreshing the CRL', 
   await node.test();
   expect([serial(), fetchedAt()]).toEqual([firstSerial, firstFetch]);
 
-  expect(await node.test('--hostcert_renewal_interval', '90d', '--crl_refresh_interval', '0')).toMatchObject({ status: 0 });
+  expect(await node.test('--hostcert_renewal_interval', '90d', '--crl_refresh_interval', '0')).toMatchObject({
+    status: 0,
+  });
   expect(serial()).not.toBe(firstSerial);
   expect(requests(server, 'revocation_list').at(-1).status).toBe(304);
   expect(fetchedAt()).toBeGreaterThan(firstFetch);
@@ -153,8 +165,14 @@ test('an agent refuses a server of another CA, and one whose certificate is revo
   expect(await node.test('--serverport', String(impostor.port))).toMatchObject({ status: 1 });
   expect(requests(impostor, '/')).toEqual([]);
 
-  await server.call('PUT', '/puppet-ca/v1/certificate_status/localhost', { as: server.administrator, body: '{"desired_state":"revoked"}' });
-  expect(await node.test('--crl_refresh_interval', '0')).toMatchObject({ status: 1, output: expect.stringContaining('certificate revoked') });
+  await server.call('PUT', '/puppet-ca/v1/certificate_status/localhost', {
+    as: server.administrator,
+    body: '{"desired_state":"revoked"}',
+  });
+  expect(await node.test('--crl_refresh_interval', '0')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('certificate revoked'),
+  });
 });
 
 test('server_list passes over a server that is down, and there is no default server', async () => {
@@ -167,7 +185,10 @@ test('server_list passes over a server that is down, and there is no default ser
 
 test('a busy server is asked again after the time that it names', async () => {
   const root = site();
-  writeFiles(root, { enc: `#!/bin/sh\nwhile [ "$1" = localhost ] && [ -e ${root}/hold ]; do sleep 0.1; done\necho 'classes: []'\n`, hold: '' });
+  writeFiles(root, {
+    enc: `#!/bin/sh\nwhile [ "$1" = localhost ] && [ -e ${root}/hold ]; do sleep 0.1; done\necho 'classes: []'\n`,
+    hold: '',
+  });
   const flags = ['--enc', `${root}/enc`, '--enc_timeout', '0', '--workers', '1', '--max_queued_requests', '0'];
   const server = await startServer(root, [...AUTOSIGN, ...flags]);
   const held = server.catalog('localhost', { as: server.administrator });
@@ -184,7 +205,10 @@ test('a service runs again on SIGUSR1, skips runs while disabled, and stops on S
   const service = background(['agent', ...node.flags, '--no-daemonize']);
   const reported = (count: number) => eventually(() => expect(requests(server, '/report/')).toHaveLength(count));
   await reported(1);
-  expect(await node.run('--no-daemonize')).toMatchObject({ status: 1, output: expect.stringContaining('already running') });
+  expect(await node.run('--no-daemonize')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('already running'),
+  });
 
   await node.run('--disable', 'changing the disks');
   expect(await node.test()).toMatchObject({ status: 1, output: expect.stringContaining('changing the disks') });

@@ -13,7 +13,11 @@ import { eventually, site, startServer, titles, type Server } from '../support/s
 
 const CA = '/puppet-ca/v1';
 
-async function enrol(server: Server, name: string, { certname = name, alternativeNames = [] as string[], attributes = '' } = {}) {
+async function enrol(
+  server: Server,
+  name: string,
+  { certname = name, alternativeNames = [] as string[], attributes = '' } = {},
+) {
   const key = await generatePrivateKey({ type: 'ec' });
   const csrAttributes = path.join(scratch({ 'a.yaml': attributes }), 'a.yaml');
   const body = await createCertificateRequest(key, { certname, alternativeNames, csrAttributes });
@@ -57,7 +61,12 @@ test('autosign never grants other names, rights, or a name of the server', async
   for (const name of ['Web', '*.example.com', 'ca']) expect((await enrol(strict, name)).status).toBe(400);
   expect(await enrol(strict, 'puppet')).toMatchObject({ status: 200, signed: undefined });
 
-  const lenient = await startServer(site(), ['--autosign', 'true', '--allow_subject_alt_names', '--allow_authorization_extensions']);
+  const lenient = await startServer(site(), [
+    '--autosign',
+    'true',
+    '--allow_subject_alt_names',
+    '--allow_authorization_extensions',
+  ]);
   expect(await enrol(lenient, 'a', rights)).toMatchObject({ status: 200, signed: undefined });
   expect(await enrol(lenient, 'b', names)).toMatchObject({ status: 200, signed: undefined });
 });
@@ -67,13 +76,22 @@ test('autosign takes a list of names, or a policy that is shown the request', as
   const file = path.join(root, 'autosign');
   writeFiles(root, { autosign: '\ufeff# Comment\r\none\r\n*.example.com\r\n' });
   const server = await startServer(root, ['--autosign', file]);
-  const signs = async (name: string, attributes = '') => (await enrol(server, name, { attributes })).signed !== undefined;
-  expect([await signs('one'), await signs('a.example.com'), await signs('badexample.com')]).toEqual([true, true, false]);
+  const signs = async (name: string, attributes = '') =>
+    (await enrol(server, name, { attributes })).signed !== undefined;
+  expect([await signs('one'), await signs('a.example.com'), await signs('badexample.com')]).toEqual([
+    true,
+    true,
+    false,
+  ]);
 
   fs.rmSync(file);
   writeFiles(root, { autosign: '#!/bin/sh\n[ "$1" != barred ] && grep -v ^- | base64 -d | grep -qa sesame\n' });
   const password = 'custom_attributes: { 1.2.840.113549.1.9.7: sesame }';
-  expect([await signs('two', password), await signs('three'), await signs('barred', password)]).toEqual([true, false, false]);
+  expect([await signs('two', password), await signs('three'), await signs('barred', password)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 test('of several machines that claim one name at once, one is certified', async () => {
@@ -83,7 +101,10 @@ test('of several machines that claim one name at once, one is certified', async 
 });
 
 test('renewal keeps the key and extensions, and revoking a name ends all its certificates', async () => {
-  const server = await startServer(site({ 'manifests/site.pp': 'notify { $trusted[extensions][pp_role]: }' }), ['--autosign', 'true']);
+  const server = await startServer(site({ 'manifests/site.pp': 'notify { $trusted[extensions][pp_role]: }' }), [
+    '--autosign',
+    'true',
+  ]);
   const first = (await enrol(server, 'web', { attributes: 'extension_requests: { pp_role: db }' })).signed!;
   const second = { key: first.key, cert: (await server.call('POST', `${CA}/certificate_renewal`, { as: first })).text };
   expect(second.cert).not.toBe(first.cert);
@@ -93,11 +114,25 @@ test('renewal keeps the key and extensions, and revoking a name ends all its cer
   const headers = { 'If-Modified-Since': (await server.call('GET', crlPath)).headers['last-modified'] };
   expect((await server.call('GET', crlPath, { headers })).status).toBe(304);
   await server.command('ca', 'revoke', 'web');
-  for (const as of [first, second]) await eventually(async () => expect((await server.catalog('web', { as })).status).toBe(403));
+  for (const as of [first, second])
+    await eventually(async () => expect((await server.catalog('web', { as })).status).toBe(403));
 
   const folder = scratch({ 'crl.pem': (await server.call('GET', crlPath, { headers })).bytes, 'web.pem': second.cert });
   const verify = (file: string) =>
-    run(['openssl', 'verify', '-x509_strict', '-crl_check', '-CRLfile', 'crl.pem', '-CAfile', `${server.root}/ssl/certs/ca.pem`, file], { cwd: folder });
+    run(
+      [
+        'openssl',
+        'verify',
+        '-x509_strict',
+        '-crl_check',
+        '-CRLfile',
+        'crl.pem',
+        '-CAfile',
+        `${server.root}/ssl/certs/ca.pem`,
+        file,
+      ],
+      { cwd: folder },
+    );
   expect((await verify('web.pem')).stderr).toContain('certificate revoked');
   expect((await verify(`${server.root}/ssl/certs/localhost.pem`)).status).toBe(0);
 });
@@ -111,18 +146,24 @@ test('a restart keeps the CA, reissues an ageing CRL, and adds a new name to the
   const record = (await store.authority.get())!;
   const issuer = issuerOf(record);
   const year = 365 * 86_400_000;
-  await store.authority.replaceCrl(record.crlVersion, signRevocationList(issuer, { issuedAt: Date.now() - 4 * year, number: 7n, revocations: [] }));
+  await store.authority.replaceCrl(
+    record.crlVersion,
+    signRevocationList(issuer, { issuedAt: Date.now() - 4 * year, number: 7n, revocations: [] }),
+  );
   await store.close();
 
   const second = await startServer(root, ['--dns_alt_names', 'puppet.example.com']);
   expect((await second.catalog('web', { as })).status).toBe(200);
   expect(new X509Certificate(second.administrator.cert!).checkHost('puppet.example.com')).toBeDefined();
-  const { own } = splitRevocationLists((await second.call('GET', `${CA}/certificate_revocation_list/ca`)).text, issuer.certificate);
+  const { own } = splitRevocationLists(
+    (await second.call('GET', `${CA}/certificate_revocation_list/ca`)).text,
+    issuer.certificate,
+  );
   expect(own!.number).toBe(8n);
   expect(own!.expiresAt).toBeGreaterThan(Date.now() + 4 * year);
 });
 
-test("a server does not replace the CA that its ssldir trusts", async () => {
+test('a server does not replace the CA that its ssldir trusts', async () => {
   const root = site();
   writeFiles(root, { 'ssl/certs/ca.pem': 'precious' });
   await expect(startServer(root)).rejects.toThrow('ca import');
@@ -164,12 +205,29 @@ test('an imported CA keeps its agents, revocations and requests', async () => {
   const read = (file: string) => fs.readFileSync(path.join(cadir, file), 'utf8');
   const status = async (name: string, file = name) =>
     (await server.catalog(name, { as: { cert: read(`${file}.crt`), key: read(`${file}.key`) } })).status;
-  expect([await status('web'), await status('web', 'earlier'), await status('gone'), await status('web', 'sibling')]).toEqual([200, 200, 403, 403]);
+  expect([
+    await status('web'),
+    await status('web', 'earlier'),
+    await status('gone'),
+    await status('web', 'sibling'),
+  ]).toEqual([200, 200, 403, 403]);
   expect((await server.command('ca', 'sign', 'new')).status).toBe(0);
 
   await server.command('ca', 'revoke', 'web');
   await eventually(async () => expect([await status('web'), await status('web', 'earlier')]).toEqual([403, 403]));
   writeFiles(cadir, { 'served.pem': (await server.call('GET', `${CA}/certificate_revocation_list/ca`)).bytes });
-  const verified = await run(['openssl', 'verify', '-crl_check_all', '-CRLfile', 'served.pem', '-CAfile', 'ca_crt.pem', `${root}/ssl/certs/localhost.pem`], { cwd: cadir });
+  const verified = await run(
+    [
+      'openssl',
+      'verify',
+      '-crl_check_all',
+      '-CRLfile',
+      'served.pem',
+      '-CAfile',
+      'ca_crt.pem',
+      `${root}/ssl/certs/localhost.pem`,
+    ],
+    { cwd: cadir },
+  );
   expect(verified).toMatchObject({ status: 0 });
 });

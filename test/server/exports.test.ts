@@ -16,7 +16,9 @@ test('a gateway applies the rule that an inner node exports; the inner node does
   expect((await inner.test()).status).toBe(0);
   expect(fs.existsSync(rule)).toBe(false);
   expect(fs.readFileSync(inner.cacheFile, 'utf8')).not.toContain(rule);
-  expect(server.log().find(({ level }) => level === 'warn').msg).toMatch(/site\.pp:4.*site\.pp:3|site\.pp:3.*site\.pp:4/);
+  expect(server.log().find(({ level }) => level === 'warn').msg).toMatch(
+    /site\.pp:4.*site\.pp:3|site\.pp:3.*site\.pp:4/,
+  );
 
   expect((await machine('gateway', server).test()).status).toBe(2);
   expect(fs.readFileSync(rule, 'utf8')).toBe('allow inner');

@@ -44,10 +44,24 @@ test('files are served with their names, bytes and checksums intact', async () =
 test('a listing honours ignore, recurselimit, max_files and links', async () => {
   const files = { 'modules/m/files/t/a': 'a', 'modules/m/files/t/a.bak': '', 'modules/m/files/t/sub/deep': '' };
   const server = await fileServer(files, { 'modules/m/files/t/link': 'a', 'modules/m/files/t/sub/loop': '..' });
-  expect(await server.list('modules/m/t', 'ignore=*.bak&ignore=l[n-p]?p')).toEqual(['.', 'a', 'link', 'sub', 'sub/deep']);
+  expect(await server.list('modules/m/t', 'ignore=*.bak&ignore=l[n-p]?p')).toEqual([
+    '.',
+    'a',
+    'link',
+    'sub',
+    'sub/deep',
+  ]);
   expect(await server.list('modules/m/t', 'recurselimit=1')).toEqual(['.', 'a', 'a.bak', 'link', 'sub']);
-  expect(await server.list('modules/m/t/sub', 'links=follow&ignore=a*')).toEqual(['.', 'deep', 'loop', 'loop/link', 'loop/sub']);
-  expect((await server.get('file_metadatas/modules/m/t', 'recurse=true&max_files=2')).json.message).toContain('max_files');
+  expect(await server.list('modules/m/t/sub', 'links=follow&ignore=a*')).toEqual([
+    '.',
+    'deep',
+    'loop',
+    'loop/link',
+    'loop/sub',
+  ]);
+  expect((await server.get('file_metadatas/modules/m/t', 'recurse=true&max_files=2')).json.message).toContain(
+    'max_files',
+  );
   const link = async (links: string) => (await server.get('file_metadata/modules/m/t/link', `links=${links}`)).json;
   expect(await link('manage')).toMatchObject({ type: 'link', destination: 'a' });
   expect(await link('follow')).toMatchObject({ type: 'file', checksum: { value: `{sha256}${hash('sha256', 'a')}` } });
@@ -95,9 +109,14 @@ test("the plugin mounts merge every module's folder, and exist when they are emp
 
 test('fileserver.conf adds mounts, and a rule that cannot be kept stops the server', async () => {
   const root = site();
-  writeFiles(root, { 'conf/fileserver.conf': `\ufeff[own]\r\n  path ${root}/per node/%H\r\n`, 'per node/localhost/a': 'mine' });
+  writeFiles(root, {
+    'conf/fileserver.conf': `\ufeff[own]\r\n  path ${root}/per node/%H\r\n`,
+    'per node/localhost/a': 'mine',
+  });
   const server = await startServer(root);
-  const response = await server.call('GET', '/puppet/v3/file_content/own/a?environment=production', { as: server.administrator });
+  const response = await server.call('GET', '/puppet/v3/file_content/own/a?environment=production', {
+    as: server.administrator,
+  });
   expect(response.text).toBe('mine');
 
   writeFiles(root, { 'conf/fileserver.conf': '[own]\npath /srv\nallow db.example.com\n' });
@@ -107,10 +126,14 @@ test('fileserver.conf adds mounts, and a rule that cannot be kept stops the serv
 test('the bucket keeps content under its true checksum only', async () => {
   const server = await startServer(site());
   const call = (method: string, body?: string) =>
-    server.call(method, `/puppet/v3/file_bucket_file/sha256/${hash('sha256', 'old')}//etc/motd?environment=production`, {
-      as: server.administrator,
-      body,
-    });
+    server.call(
+      method,
+      `/puppet/v3/file_bucket_file/sha256/${hash('sha256', 'old')}//etc/motd?environment=production`,
+      {
+        as: server.administrator,
+        body,
+      },
+    );
   expect((await call('PUT', 'forged')).status).toBe(400);
   expect((await call('HEAD')).status).toBe(404);
   expect((await call('PUT', 'old')).status).toBe(200);

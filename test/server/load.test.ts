@@ -7,7 +7,12 @@ import { eventually, site, startServer, titles, type Server } from '../support/s
 
 const metric = async (server: Server, name: string) => {
   const { text } = await server.call('GET', '/metrics', { as: server.administrator });
-  return Number(text.split('\n').find((line) => line.startsWith(`${name} `))?.split(' ')[1]);
+  return Number(
+    text
+      .split('\n')
+      .find((line) => line.startsWith(`${name} `))
+      ?.split(' ')[1],
+  );
 };
 
 /** A server whose classifier holds every request until `release`. */
@@ -30,7 +35,10 @@ test('past the queue, agents that can retry are turned away and older ones wait'
   const waiting = [ask('7.34.0'), ask('7.34.0')];
   await eventually(async () => expect(await metric(server, 'bunraku_queued_requests')).toBe(1));
   for (const version of ['7.26.0', '8.2.0', '9.0.0']) {
-    expect(await ask(version)).toMatchObject({ status: 503, headers: { 'retry-after': expect.stringMatching(/^\d+$/) } });
+    expect(await ask(version)).toMatchObject({
+      status: 503,
+      headers: { 'retry-after': expect.stringMatching(/^\d+$/) },
+    });
   }
   waiting.push(...['7.23.0', '7.25.0', '8.1.0', '6.28.0'].map(ask));
   await eventually(async () => expect(await metric(server, 'bunraku_queued_requests')).toBe(5));
@@ -54,7 +62,9 @@ test('deployed code takes effect without a restart, and a broken deployment can 
   const ask = async () => (await server.catalog('localhost', { as: server.administrator })).json;
   expect(titles(await ask(), 'Notify')).toEqual(['one']);
   server.deploy({ 'manifests/site.pp': 'include fresh' });
-  await eventually(async () => expect((await ask()).message).toMatch(/^Server Error: .*site\.pp:1:.*fresh.* on node localhost$/));
+  await eventually(async () =>
+    expect((await ask()).message).toMatch(/^Server Error: .*site\.pp:1:.*fresh.* on node localhost$/),
+  );
   server.deploy({ 'modules/fresh/manifests/init.pp': "class fresh { notify { 'two': } }" });
   await eventually(async () => expect(titles(await ask(), 'Notify')).toEqual(['two']));
 });
@@ -66,7 +76,12 @@ test('a compile that takes too much memory is ended alone', async () => {
       $kept = Array(Integer[1, 100000]).map |$n| { $block + [$n] }
     }
     notify { 'fine': }`;
-  const server = await startServer(site({ 'manifests/site.pp': manifest }), ['--workers', '2', '--compile_memory', '128']);
+  const server = await startServer(site({ 'manifests/site.pp': manifest }), [
+    '--workers',
+    '2',
+    '--compile_memory',
+    '128',
+  ]);
   const ask = (greedy: boolean) => server.catalog('localhost', { as: server.administrator, facts: { greedy } });
   const [greedy, modest] = await Promise.all([ask(true), ask(false)]);
   expect(greedy).toMatchObject({ status: 500, text: expect.stringContaining('more than 128 MiB') });
@@ -76,9 +91,17 @@ test('a compile that takes too much memory is ended alone', async () => {
 
 test('a compile that runs too long is ended alone, even where the compiler cannot interrupt it', async () => {
   const manifest = `if $facts[text] =~ /^(a+)+$/ { } notify { 'fine': }`;
-  const server = await startServer(site({ 'manifests/site.pp': manifest }), ['--workers', '1', '--compile_timeout', '5']);
+  const server = await startServer(site({ 'manifests/site.pp': manifest }), [
+    '--workers',
+    '1',
+    '--compile_timeout',
+    '5',
+  ]);
   const ask = (text: string) => server.catalog('localhost', { as: server.administrator, facts: { text } });
-  expect(await ask(`${'a'.repeat(60)}!`)).toMatchObject({ status: 500, text: expect.stringContaining('compile_timeout') });
+  expect(await ask(`${'a'.repeat(60)}!`)).toMatchObject({
+    status: 500,
+    text: expect.stringContaining('compile_timeout'),
+  });
   expect(titles((await ask('a')).json, 'Notify')).toEqual(['fine']);
 });
 
@@ -111,7 +134,12 @@ test('logs are JSON lines that name the caller and hold no facts', async () => {
   expect(server.lines.map((line) => JSON.parse(line))).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ msg: 'from the manifest', node: 'localhost' }),
-      expect.objectContaining({ msg: 'request', path: '/puppet/v3/catalog/localhost', status: 200, caller: 'localhost' }),
+      expect.objectContaining({
+        msg: 'request',
+        path: '/puppet/v3/catalog/localhost',
+        status: 200,
+        caller: 'localhost',
+      }),
     ]),
   );
   expect(server.lines.join()).not.toContain('hunter2');

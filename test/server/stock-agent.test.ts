@@ -26,14 +26,25 @@ describeNeeding(['puppet'], "Debian's puppet agent", () => {
     const agent = async () => {
       const { status, stdout, stderr } = await run([
         ...[...OWN_PROCESSES, 'puppet', 'agent', '--test', '--color=false', ...stateFlags(home)],
-        ...['--publicdir', `${home}/public`, '--rundir', `${home}/run`, '--logdir', `${home}/log`, '--codedir', `${home}/code`],
+        ...[
+          '--publicdir',
+          `${home}/public`,
+          '--rundir',
+          `${home}/run`,
+          '--logdir',
+          `${home}/log`,
+          '--codedir',
+          `${home}/code`,
+        ],
         ...['--server', 'localhost', '--serverport', String(server.port), '--certname', 'stock', '--keylength', '2048'],
       ]);
       return { status, stdout, problems: stderr.match(/^(Error|Warning): .*/gm) ?? [] };
     };
 
     expect(await agent()).toMatchObject({ status: 2, problems: [] });
-    const contents = ['motd', 'tree/b c+d', 'one', 'secret', 'deferred'].map((name) => fs.readFileSync(`${out}/${name}`, 'utf8'));
+    const contents = ['motd', 'tree/b c+d', 'one', 'secret', 'deferred'].map((name) =>
+      fs.readFileSync(`${out}/${name}`, 'utf8'),
+    );
     expect(contents).toEqual(['a b+é r7 web staging', 'served', 'served', 'hush', 'a-b']);
 
     const second = await agent();
@@ -41,6 +52,10 @@ describeNeeding(['puppet'], "Debian's puppet agent", () => {
     expect(second.stdout.match(/^Notice: .*/gm)).toEqual([expect.stringContaining('Applied catalog')]);
     expect((await server.command('node', 'list')).stdout).toMatch(/^stock .*unchanged/m);
     const stored = server.log().filter(({ method, path }) => method === 'PUT' && path.startsWith('/puppet/v3/'));
-    expect(stored.map(({ path, status }) => `${path.split('/')[3]} ${status}`)).toEqual(['file_bucket_file 200', 'report 200', 'report 200']);
+    expect(stored.map(({ path, status }) => `${path.split('/')[3]} ${status}`)).toEqual([
+      'file_bucket_file 200',
+      'report 200',
+      'report 200',
+    ]);
   });
 });

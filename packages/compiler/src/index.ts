@@ -1,4 +1,5 @@
 export type { ParameterProvenance, Provenance } from './assembly/provenance.ts';
+export { trustedFacts } from './assembly/top-scope.ts';
 export type { Call } from './call.ts';
 export { Compiler } from './compiler.ts';
 export type { CompileRequest, CompileResult } from './request.ts';

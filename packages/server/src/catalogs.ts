@@ -5,7 +5,7 @@ import { DiagnosticError, type Hash } from '@bunraku/values';
 import type { Classifier } from './classifier/index.ts';
 import type { Environments } from './environments.ts';
 import { readFacts } from './node-facts.ts';
-import type { CompileJob, CompileOutcome } from './pool/compile-job.ts';
+import type { CompileJob, CompileOutcome, WorkerSettings } from './pool/compile-job.ts';
 import { unsettle } from './pool/messages.ts';
 import { Slots } from './pool/slots.ts';
 import { WorkerPool } from './pool/worker-pool.ts';
@@ -57,7 +57,7 @@ export class Catalogs {
     this.admission = new Slots(workers * ADMITTED_PER_WORKER);
     this.pool = new WorkerPool({
       script: new URL('compile-worker.js', import.meta.url),
-      settings: { compiler, debug: telemetry.log.isLevelEnabled('debug') },
+      settings: { compiler, debug: telemetry.log.isLevelEnabled('debug') } satisfies WorkerSettings,
       size: workers,
       timeoutMs: limit === 0 ? 0 : (limit + TIMEOUT_GRACE_SECONDS) * 1000,
       memoryMiB: settings.compileMemoryMiB,

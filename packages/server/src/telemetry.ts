@@ -49,16 +49,22 @@ export class Telemetry {
   private watchesProcess = false;
   private readonly destination: ReturnType<typeof destination>;
 
-  constructor(level: LogLevel, private readonly file: string | undefined) {
+  constructor(
+    level: LogLevel,
+    private readonly file: string | undefined,
+  ) {
     this.destination = destination({ dest: file ?? process.stdout.fd, sync: true, mode: 0o640 });
     // A full disk or a reader that has gone loses log lines, and must not stop the server.
     this.destination.on('error', () => {});
-    this.log = pino({
-      level: LEVELS[level],
-      base: null,
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (label) => ({ level: label }) },
-    }, this.destination);
+    this.log = pino(
+      {
+        level: LEVELS[level],
+        base: null,
+        timestamp: pino.stdTimeFunctions.isoTime,
+        formatters: { level: (label) => ({ level: label }) },
+      },
+      this.destination,
+    );
   }
 
   /** After the file has been rotated. */

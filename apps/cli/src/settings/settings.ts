@@ -34,6 +34,11 @@ export class Settings {
     return this.assignments.has(name);
   }
 
+  /** Whether the command line gave it, and not the settings file. */
+  isFlag(name: SettingName): boolean {
+    return this.isSet(name) && this.assignments.get(name)?.place === undefined;
+  }
+
   /** The value as it would be written, with `$name` filled in. */
   text(name: SettingName): string {
     return this.interpolate(name, []);

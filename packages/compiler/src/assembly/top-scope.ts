@@ -9,10 +9,10 @@ import { Resource, settingOf } from './resource.ts';
 
 const SETTINGS_CLASS = new Definition('class', 'settings', undefined, []);
 
-/** `$trusted` for a compile that no certificate vouches for. */
-function localTrust(certname: string): Hash {
+/** `$trusted`: 'remote' where a certificate vouches for the name and extensions. */
+export function trustedFacts(certname: string, authenticated: 'local' | 'remote', extensions = Hash.EMPTY): Hash {
   const [, hostname = certname, domain = null] = /^([^.]*)\.(.*)$/s.exec(certname) ?? [];
-  return Hash.of({ authenticated: 'local', certname, extensions: Hash.EMPTY, hostname, domain, external: Hash.EMPTY });
+  return Hash.of({ authenticated, certname, extensions, hostname, domain, external: Hash.EMPTY });
 }
 
 function setNodeVariables({ own: { variables }, compilation }: Scope): void {
@@ -25,7 +25,7 @@ function setNodeVariables({ own: { variables }, compilation }: Scope): void {
     });
   }
   variables.set('environment', environment.name);
-  variables.set('trusted', request.trusted ?? localTrust(request.node));
+  variables.set('trusted', request.trusted ?? trustedFacts(request.node, 'local'));
   variables.set('server_facts', serverFacts.set('environment', environment.name));
   variables.set('facts', facts);
 }

@@ -17,6 +17,8 @@ export interface EnvironmentLayout {
   readonly ignoredKeys: readonly string[];
 }
 
+export const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
+
 // Code is checked for changes and catalogs are rich whatever the last two say.
 const KNOWN_KEYS = ['modulepath', 'manifest', 'config_version', 'environment_timeout', 'rich_data'];
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '../settings.ts';
-import type { EnvironmentLayout } from './environment-layout.ts';
+import { MODULE_NAME, type EnvironmentLayout } from './environment-layout.ts';
 import { fingerprint, type FileCache } from './file-cache.ts';
 
 export interface Module {
@@ -13,7 +13,6 @@ interface Closable {
   close?(): void;
 }
 
-const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
 
 /** Checking costs a `stat` for each file. Waiting this long for each keeps it to a few percent of a busy worker. */
 const RECHECK_MS_PER_FILE = 0.05;

@@ -1,7 +1,14 @@
 import type { CollectedExport } from '@bunraku/catalog';
+import type { CompilerSettings } from '@bunraku/compiler';
 import type { ExportRecord } from '@bunraku/store/light';
 import type { LogEntry } from '@bunraku/values';
 import type { Settled } from './messages.ts';
+
+export interface WorkerSettings {
+  readonly compiler: CompilerSettings;
+  /** Whether debug messages are wanted. */
+  readonly debug: boolean;
+}
 
 /** Documents cross as text, so that parsing them is the worker's business. */
 export interface CompileJob {

@@ -29,6 +29,14 @@ export function settleError(error: unknown): Settled<never> {
   return { fault: (error instanceof Error && error.stack) || messageOf(error) };
 }
 
+export function settle<Result>(task: () => Result): Settled<Result> {
+  try {
+    return { result: task() };
+  } catch (error) {
+    return settleError(error);
+  }
+}
+
 export function unsettle<Result>(outcome: Settled<Result>): Result {
   if ('result' in outcome) return outcome.result;
   if ('diagnostic' in outcome) throw new DiagnosticError(outcome.diagnostic);

@@ -1,6 +1,6 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { settleError, unsettle, type Child, type Settled, type WorkerData, type WorkerMessage } from './messages.ts';
+import { settle, unsettle, type Child, type Settled, type WorkerData, type WorkerMessage } from './messages.ts';
 
 /** The worker's side of a pool. `ask` blocks until the main thread has answered. */
 export function serveJobs<Settings, Job, Result, Question, Answer>(
@@ -20,11 +20,5 @@ export function serveJobs<Settings, Job, Result, Question, Answer>(
     return unsettle(receiveMessageOnPort(answers)!.message as Settled<Answer>);
   });
 
-  parentPort!.on('message', (job: Job) => {
-    try {
-      send({ kind: 'done', outcome: { result: perform(job) } });
-    } catch (error) {
-      send({ kind: 'done', outcome: settleError(error) });
-    }
-  });
+  parentPort!.on('message', (job: Job) => send({ kind: 'done', outcome: settle(() => perform(job)) }));
 }

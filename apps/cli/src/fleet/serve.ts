@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
+import { createClassifier } from '@bunraku/server/classifier';
+import { openStore } from '@bunraku/store';
+import { problem } from '@bunraku/values';
+import type { Settings } from '../settings/settings.ts';
+import { classifierOptions } from '../site/classifier.ts';
+import { compilerSettings } from '../site/compiler-settings.ts';
+import { logLevel } from '../terminal/logger.ts';
+import { alternativeNames, authoritySettings } from './certificate-settings.ts';
+
+function autosignSetting(settings: Settings): ServerSettings['autosign'] {
+  const value = settings.get('autosign');
+  if (/^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
+  if (fs.existsSync(value)) return path.resolve(value);
+  throw problem('bad-setting', `The setting autosign must be true, false or a file that exists, not '${value}'`);
+}
+
+function serverSettings(settings: Settings): ServerSettings {
+  const workers = settings.get('workers') ?? os.availableParallelism();
+  if (workers === 0) throw problem('bad-setting', 'The setting workers must be at least 1');
+  return {
+    bind: settings.get('bind'),
+    port: settings.get('serverport'),
+    certname: settings.get('certname'),
+    alternativeNames: alternativeNames(settings),
+    ssldir: settings.get('ssldir'),
+    authority: authoritySettings(settings),
+    autosign: autosignSetting(settings),
+    fileServerConf: settings.get('fileserverconfig'),
+    retention: { nodeTtl: settings.get('node_ttl'), reportTtl: settings.get('report_ttl') },
+    drainSeconds: settings.get('drain_timeout'),
+    compiler: compilerSettings(settings),
+    workers,
+    compileMemoryMiB: settings.get('compile_memory'),
+    maxQueued: settings.get('max_queued_requests'),
+    defaultEnvironment: settings.get('environment'),
+  };
+}
+
+/** Runs a server until SIGTERM or SIGINT. */
+export async function serve(settings: Settings): Promise<void> {
+  const wanted = serverSettings(settings);
+  const destination = settings.get('logdest');
+  const logFile = destination === 'console' ? undefined : path.resolve(settings.get('logdir'), destination);
+  const telemetry = new Telemetry(logLevel(settings), logFile);
+  const stopRequested = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  // Unhandled, SIGHUP would end the server and SIGUSR1 would open Node's debugger to every local user.
+  for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => telemetry.reopenLog());
+
+  const store = await openStore(settings.get('database'));
+  try {
+    const server = await startServer(wanted, {
+      store,
+      telemetry,
+      classifier: createClassifier({ ...classifierOptions(settings, (entry) => telemetry.relay(entry)), store }),
+      async loadConsole(isAdministrator) {
+        const { createConsole } = await import('@bunraku/console');
+        return createConsole({ store, staleAfter: settings.get('stale_after'), isAdministrator });
+      },
+    });
+    await stopRequested;
+    await server.stop();
+  } finally {
+    await store.close();
+  }
+}

@@ -47,7 +47,7 @@ export class Inventory implements RunResources, Surroundings {
   readonly noop: boolean;
   generationFailed = false;
 
-  private readonly registry: ProviderRegistry;
+  readonly registry: ProviderRegistry;
   private readonly schemas = new Map<string, ResourceSchema | undefined>();
   private readonly index = new ResourceIndex((type) => this.schemas.get(type));
   private readonly resources = new Map<CatalogResource, RunResource>();
@@ -71,7 +71,7 @@ export class Inventory implements RunResources, Surroundings {
       log: options.log,
       foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
       isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
-      providerOf: async (type) => this.enlist(await this.registry.providerOf(type)),
+      providerOf: (type) => this.usualProviderOf(type),
     });
   }
 
@@ -151,6 +151,10 @@ export class Inventory implements RunResources, Surroundings {
   /** The resources that `parent` adds at its turn. */
   expand(parent: RunResource): Promise<RunResource[]> {
     return this.offspring(parent, 'eval_generate', async () => parent.provider.expand!(parent.spec));
+  }
+
+  async usualProviderOf(type: string): Promise<Provider> {
+    return this.enlist(await this.registry.providerOf(type));
   }
 
   /** A validated resource that is no part of the run. */

@@ -10,7 +10,8 @@ const MAX_IMPLICIT_YAML_KEY = 1000;
 
 export interface OutcomeSettings {
   readonly lastrunfile: string;
-  readonly lastrunreport: string;
+  /** Undefined when reports are switched off. */
+  readonly lastrunreport: string | undefined;
   readonly classfile: string;
   readonly resourcefile: string;
   readonly runMode: 'user' | 'agent';
@@ -97,7 +98,7 @@ export function saveRun(report: Report, catalog: Catalog | undefined, settings: 
   };
   const { version, ...counts } = summaryOf(report);
   save(settings.lastrunfile, 0o644, toYaml({ version, application, ...counts }));
-  save(settings.lastrunreport, 0o640, toYaml(report));
+  if (settings.lastrunreport !== undefined) save(settings.lastrunreport, 0o640, toYaml(report));
   if (!catalog) return;
   save(settings.classfile, 0o640, catalog.classes.map((name) => `${name}\n`).join(''));
   const lines = Object.values(report.resource_statuses).map((it) => `${it.resource_type.toLowerCase()}[${it.title}]\n`);

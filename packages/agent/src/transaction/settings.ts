@@ -20,18 +20,3 @@ export interface TransactionSettings extends JournalSettings {
   /** Where to write the graphs, if they are wanted. */
   readonly graphdir: string | undefined;
 }
-
-export const DEFAULT_TRANSACTION_SETTINGS: Omit<TransactionSettings, 'statedir'> = {
-  journalKeep: 20,
-  noop: false,
-  tags: [],
-  skipTags: [],
-  ignoreSchedules: false,
-  preprocessDeferred: true,
-  dependencyRequirement: 'none_failed',
-  rollbackOnFailure: false,
-  trackCorrections: false,
-  evaltrace: false,
-  trace: false,
-  graphdir: undefined,
-};

@@ -1,4 +1,4 @@
-import { flag, list, location, oneOf } from '../declare.ts';
+import { count, flag, list, location, oneOf } from '../declare.ts';
 
 export const TRANSACTION = {
   noop: flag(false, 'Report what would change, and change nothing.'),
@@ -12,6 +12,7 @@ export const TRANSACTION = {
     'With in_sync, skip a resource if noop left something that it depends on out of sync.',
   ),
   rollback_on_failure: flag(false, 'Undo a run at once if any resource fails.'),
+  journal_keep: count('20', 'How many runs that changed something can be rolled back; 0 for no journal.'),
   detailed_exitcodes: flag(false, 'Exit with 2 for changes, 4 for failures, and 6 for both.'),
   show_diff: flag(false, "Log the differences when a file's content changes."),
   summarize: flag(false, 'Print counts and times after the run.'),

@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { secondsSince, type Reporter } from '@bunraku/agent';
+import type { Catalog, Classification } from '@bunraku/catalog';
+import type { CompileRequest, CompilerSettings } from '@bunraku/compiler';
+import { problem, readSource, Source, type Hash, type Log } from '@bunraku/values';
+import { localSurroundings } from '../run/local-modules.ts';
+import { applyOnThisMachine, asOnlyRun, finishRun, startReport } from '../run/run.ts';
+import type { Settings } from '../settings/settings.ts';
+import { defineCommand, usageError } from '../shell/command.ts';
+import { compilerSettings } from '../site/compiler-settings.ts';
+
+type Manifest = NonNullable<CompileRequest['manifest']>;
+
+async function savedCatalog(file: string): Promise<Catalog> {
+  const { catalogFromJson } = await import('@bunraku/catalog/read-json');
+  return catalogFromJson(file === '-' ? new Source(undefined, await text(process.stdin)) : readSource(file));
+}
+
+async function manifestOf(file: string | undefined, code: string | undefined): Promise<Manifest> {
+  if (code !== undefined) return { code };
+  if (file === undefined && process.stdin.isTTY) throw usageError('Nothing to apply: give FILE, -e or --catalog');
+  if (file === undefined) return { code: await text(process.stdin) };
+  if (!fs.existsSync(file)) throw problem('unreadable-file', `Could not find file ${file}`);
+  return { path: path.resolve(file) };
+}
+
+async function classify(settings: Settings, facts: Hash, log: Log): Promise<Classification | undefined> {
+  if (!settings.isSet('enc') && !settings.isSet('external_nodes')) return undefined;
+  const { createClassifier, parseClassification } = await import('@bunraku/server/classifier');
+  const { classifierOptions } = await import('../site/classifier.ts');
+  const classifier = createClassifier(classifierOptions(settings, log));
+  const document = await classifier.classify(settings.get('certname'), () => facts);
+  return document === undefined ? undefined : parseClassification(document);
+}
+
+async function compile(code: CompilerSettings, request: CompileRequest, reporter: Reporter): Promise<Catalog> {
+  const start = performance.now();
+  const compiler = new (await import('@bunraku/compiler')).Compiler(code);
+  try {
+    const { catalog } = compiler.compile(request);
+    const seconds = secondsSince(start);
+    reporter.addTime('config_retrieval', seconds);
+    const message = `Compiled catalog for ${catalog.name} in environment ${catalog.environment} in ${seconds.toFixed(2)} seconds`;
+    reporter.log({ level: 'notice', message });
+    return catalog;
+  } finally {
+    compiler.close();
+  }
+}
+
+export default defineCommand({
+  description: 'FILE may be a folder of manifests. With no FILE, -e or --catalog, the manifest is standard input.',
+  arguments: '[FILE]',
+  options: {
+    execute: { value: 'CODE', short: 'e', doc: 'Apply this code.' },
+    catalog: { value: 'FILE', doc: "Apply a catalog in JSON, such as compile prints; '-' for standard input." },
+    test: { short: 't', doc: 'The same as --verbose --detailed-exitcodes --show_diff.' },
+    'write-catalog-summary': { doc: 'Write classfile and resourcefile, as every run does.' },
+  },
+  settings: [
+    'noop',
+    'detailed_exitcodes',
+    'show_diff',
+    'tags',
+    'skip_tags',
+    'modulepath',
+    'environment',
+    'rollback_on_failure',
+    'resource_dependency_requirement',
+    'summarize',
+  ],
+  section: 'user',
+  logsToStdout: true,
+  examples: [
+    'bunraku apply site.pp --noop --show_diff',
+    `bunraku apply -e "file { '/tmp/hello': content => 'hello' }"`,
+    'bunraku apply --catalog web1.catalog.json',
+  ],
+  presets: ({ test }) => (test ? { verbose: 'true', detailed_exitcodes: 'true', show_diff: 'true' } : {}),
+  async run({ args: [file], options, settings: given, log }) {
+    if ([file, options.execute, options.catalog].filter((input) => input !== undefined).length > 1) {
+      throw usageError('Give only one of FILE, -e and --catalog');
+    }
+    const input =
+      options.catalog === undefined ? await manifestOf(file, options.execute) : await savedCatalog(options.catalog);
+    const reporter = startReport(given, log, crypto.randomUUID());
+    const code = compilerSettings(given);
+    const gathering = performance.now();
+    let surroundings = await localSurroundings(given, code, reporter.log);
+    reporter.addTime('fact_generation', secondsSince(gathering));
+
+    const classification = 'resources' in input ? undefined : await classify(given, surroundings.facts, log);
+    const environment = classification?.environment ?? given.get('environment');
+    const moved = environment !== given.get('environment');
+    const settings = moved ? given.with({ environment }) : given;
+    if (moved) surroundings = await localSurroundings(settings, code, reporter.log);
+
+    const request = { node: settings.get('certname'), environment, facts: surroundings.facts, classification };
+    const catalog =
+      'resources' in input ? input : await compile(code, { ...request, manifest: input, log: reporter.log }, reporter);
+    return asOnlyRun(settings, reporter.log, async (signal) => {
+      const report = await applyOnThisMachine(catalog, settings, {
+        ...surroundings,
+        mode: 'user',
+        reporter,
+        code,
+        signal,
+      });
+      return finishRun({ mode: 'user', report, catalog }, settings, log);
+    });
+  },
+});

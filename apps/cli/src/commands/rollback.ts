@@ -1,0 +1,40 @@
+import { recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/journal';
+import { localSurroundings } from '../run/local-modules.ts';
+import { asOnlyRun, hostOf } from '../run/run.ts';
+import { defineCommand, usageError } from '../shell/command.ts';
+import { compilerSettings } from '../site/compiler-settings.ts';
+import { print, table } from '../terminal/output.ts';
+
+function listing(runs: readonly RecordedRun[]): string {
+  if (runs.length === 0) return 'No run has changed anything.';
+  const rows = runs.map(({ run, header, changes, state }) =>
+    [run, header.started, header.environment, changes.length, state].map(String),
+  );
+  return table([['RUN', 'STARTED', 'ENVIRONMENT', 'CHANGES', 'STATE'], ...rows]);
+}
+
+export default defineCommand({
+  description: 'RUN is a number from --list; by default it is the last run that changed something.',
+  arguments: '[RUN]',
+  options: {
+    list: { doc: 'Show the runs that have a journal, from the newest.' },
+    force: { doc: 'Also overwrite what has been edited since the run.' },
+  },
+  settings: ['noop', 'statedir', 'modulepath'],
+  section: 'agent',
+  logsToStdout: true,
+  examples: ['bunraku rollback --list', 'bunraku rollback --noop', 'bunraku rollback 12'],
+  async run({ args: [run], options, settings, log }) {
+    const statedir = settings.get('statedir');
+    if (run !== undefined && !/^[1-9]\d*$/.test(run)) throw usageError(`RUN must be a run's number, not '${run}'`);
+    if (options.list && run !== undefined) throw usageError('--list takes no RUN');
+    if (options.list) return print(listing([...recordedRuns(statedir)]));
+    const host = hostOf(settings, await localSurroundings(settings, compilerSettings(settings), log));
+    const chosen = {
+      run: run === undefined ? undefined : Number(run),
+      noop: settings.get('noop'),
+      force: options.force,
+    };
+    return (await asOnlyRun(settings, log, (signal) => rollBack({ ...chosen, statedir, host, log, signal }))) ? 0 : 1;
+  },
+});

@@ -1,0 +1,2 @@
+export { recordedRuns, type RecordedRun } from './recorded-run.ts';
+export { rollBack } from './rollback.ts';

@@ -1,8 +1,7 @@
 import { recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/journal';
-import { localSurroundings } from '../run/local-modules.ts';
+import { machineFacts } from '../facts/machine-facts.ts';
 import { asOnlyRun, hostOf } from '../run/run.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
-import { compilerSettings } from '../site/compiler-settings.ts';
 import { print, table } from '../terminal/output.ts';
 
 function listing(runs: readonly RecordedRun[]): string {
@@ -20,7 +19,7 @@ export default defineCommand({
     list: { doc: 'Show the runs that have a journal, from the newest.' },
     force: { doc: 'Also overwrite what has been edited since the run.' },
   },
-  settings: ['noop', 'statedir', 'modulepath'],
+  settings: ['noop', 'statedir'],
   section: 'agent',
   logsToStdout: true,
   examples: ['bunraku rollback --list', 'bunraku rollback --noop', 'bunraku rollback 12'],
@@ -29,7 +28,7 @@ export default defineCommand({
     if (run !== undefined && !/^[1-9]\d*$/.test(run)) throw usageError(`RUN must be a run's number, not '${run}'`);
     if (options.list && run !== undefined) throw usageError('--list takes no RUN');
     if (options.list) return print(listing([...recordedRuns(statedir)]));
-    const host = hostOf(settings, await localSurroundings(settings, compilerSettings(settings), log));
+    const host = hostOf(settings, { facts: await machineFacts(settings, log), libraries: [], files: {} });
     const chosen = {
       run: run === undefined ? undefined : Number(run),
       noop: settings.get('noop'),

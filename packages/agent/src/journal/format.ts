@@ -36,6 +36,8 @@ export interface Header {
   readonly boot: string;
   readonly environment: string;
   readonly version: string | number | null;
+  /** Where the run found its Ruby types, which a rollback needs again. */
+  readonly libraries: readonly string[];
 }
 
 /** Written before the change. */

@@ -49,7 +49,11 @@ class Rollback {
     private readonly recorded: RecordedRun,
     private readonly options: RollbackOptions,
   ) {
-    this.inventory = new Inventory({ ...EMPTY_CATALOG, environment: recorded.header.environment }, options);
+    const { environment, libraries } = recorded.header;
+    this.inventory = new Inventory(
+      { ...EMPTY_CATALOG, environment },
+      { ...options, host: { ...options.host, libraries } },
+    );
   }
 
   /** Returns false if anything was kept or failed. */

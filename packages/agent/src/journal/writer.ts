@@ -136,8 +136,9 @@ export class JournalWriter {
       fs.writeFileSync(path.join(folder, RESERVE_FILE), Buffer.alloc(RESERVE_BYTES), { mode: 0o600 });
       log = new LogFile(folder);
       const { environment, version } = this.catalog;
+      const { libraries } = this.inventory.host;
       const started = new Date().toISOString();
-      log.append([{ entry: 'header', format: FORMAT, started, boot: bootId(), environment, version }]);
+      log.append([{ entry: 'header', format: FORMAT, started, boot: bootId(), environment, version, libraries }]);
       for (const directory of [folder, journalsFolder(statedir), statedir]) syncDirectory(directory);
       return { run, folder, log, keeper: new Keeper(folder) };
     } catch (error) {

@@ -44,6 +44,7 @@ export interface InventoryOptions {
 /** The resources of one run and their providers. */
 export class Inventory implements RunResources, Surroundings {
   readonly log: InventoryOptions['log'];
+  readonly host: Host;
   readonly noop: boolean;
   generationFailed = false;
 
@@ -63,6 +64,7 @@ export class Inventory implements RunResources, Surroundings {
     private readonly options: InventoryOptions,
   ) {
     this.log = options.log;
+    this.host = options.host;
     this.noop = options.noop ?? false;
     this.registry = createRegistry({
       ...options.host,

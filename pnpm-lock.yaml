@@ -80,9 +80,6 @@ importers:
       '@viz-js/viz':
         specifier: ^3.31.0
         version: 3.31.0
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
 
   apps/console:
     dependencies:
@@ -1210,10 +1207,6 @@ packages:
 
   chevrotain@11.2.0:
     resolution: {integrity: sha512-mHCHTxM51nCklUw9RzRVc0DLjAh/SAUPM4k/zMInlTIo25ldWXOZoPt7XEIk/LwoT4lFVmJcu9g5MHtx371x3A==}
-
-  commander@14.0.3:
-    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
-    engines: {node: '>=20'}
 
   content-disposition@2.0.1:
     resolution: {integrity: sha512-e+H0ZXHSWYrENhQzw1LPuP4oF5MzVKmDU6d3hxlvaPEYLLg62MxtQNPRx4SYSuYJSBUgnQIG4HIN2tEtNv7Dog==}
@@ -2642,8 +2635,6 @@ snapshots:
       '@chevrotain/types': 11.2.0
       '@chevrotain/utils': 11.2.0
       lodash-es: 4.17.23
-
-  commander@14.0.3: {}
 
   content-disposition@2.0.1: {}
 

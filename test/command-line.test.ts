@@ -6,7 +6,8 @@ import { bunraku, CLI, PROJECT, run, stateFlags } from './support/cli.ts';
 import { scratch } from './support/scratch.ts';
 
 const inShell = (script: string, options = {}) => run(['bash', '-c', script, 'bash', ...CLI], options);
-const printed = async (...args: string[]) => (await bunraku(['config', 'print', ...stateFlags(scratch()), ...args])).stdout;
+const printed = async (...args: string[]) =>
+  (await bunraku(['config', 'print', ...stateFlags(scratch()), ...args])).stdout;
 
 test('--version is that of the package', async () => {
   const { version } = JSON.parse(fs.readFileSync(path.join(PROJECT, 'package.json'), 'utf8'));
@@ -18,7 +19,9 @@ test.each([...COMMANDS.keys()])('%s has help whose examples use only flags that 
   expect(status).toBe(0);
   const examples = stdout.split('Examples:')[1].split('\n\n')[0];
   expect(examples).toContain(`bunraku ${name}`);
-  const own = examples.match(new RegExp(`bunraku ${name}\\b[^|>\\n]*`, 'g'))!.map((line) => line.replace('bunraku', '"$@"'));
+  const own = examples
+    .match(new RegExp(`bunraku ${name}\\b[^|>\\n]*`, 'g'))!
+    .map((line) => line.replace('bunraku', '"$@"'));
   // Flags are checked before help is printed, and nothing is run.
   const checked = await inShell(own.map((line) => `${line} --help >/dev/null`).join(' && '));
   expect(checked).toMatchObject({ status: 0, stderr: '' });
@@ -61,7 +64,11 @@ describe('output', () => {
 
   test('is coloured only on a terminal, and never with NO_COLOR', async () => {
     expect((await onTerminal('', {})).stdout).toContain('\x1b[33mWarning: ');
-    for (const plain of [onTerminal('', { NO_COLOR: '1' }), onTerminal('--color=false', {}), onTerminal('2>&1 | cat', {})]) {
+    for (const plain of [
+      onTerminal('', { NO_COLOR: '1' }),
+      onTerminal('--color=false', {}),
+      onTerminal('2>&1 | cat', {}),
+    ]) {
       expect((await plain).stdout).toMatch(/^Warning: [^\x1b]*$/);
     }
   });
@@ -82,7 +89,14 @@ describe('output', () => {
 });
 
 test('Bash completes commands, actions, flags and their values', async () => {
-  const lines = ['comp', 'node de', 'compile a --pub', 'compile a --render-as s', 'apply --strict e', 'apply --no-preproc'];
+  const lines = [
+    'comp',
+    'node de',
+    'compile a --pub',
+    'compile a --render-as s',
+    'apply --strict e',
+    'apply --no-preproc',
+  ];
   const tries = lines.map(
     (line) => `COMP_WORDS=(bunraku ${line}); COMP_CWORD=${line.split(' ').length}; _bunraku; echo "\${COMPREPLY[*]}"`,
   );

@@ -51,11 +51,12 @@ test('a module that the Puppetfile lists but nobody installed points to r10k', a
   });
   const { status, stderr } = await command('compile', 'web1', ...FACTS);
   expect(status).toBe(1);
-  expect(stderr).toMatch(/not installed: ntp, git_one\. Run 'r10k .*\nError: .*site\.pp:1:/);
+  expect(stderr).toMatch(/site\.pp:1:[^]*lists ntp, which is not installed\. .*r10k.*g10k/);
 });
 
 describe('facts are read', () => {
-  const manifest = 'notify { "${facts[os][name]} ${[$facts[cpus][count], $facts[release], $clientversion].map |$v| { type($v, generalized) }}": }';
+  const manifest =
+    'notify { "${facts[os][name]} ${[$facts[cpus][count], $facts[release], $clientversion].map |$v| { type($v, generalized) }}": }';
   const yaml = 'facterversion: 4.3.0\nos:\n  name: Débian\ncpus:\n  count: 2\nrelease: "12"\n';
   const json = '{"facterversion":"4.3.0","os":{"name":"Débian"},"cpus":{"count":2},"release":"12"}';
   test.each([
@@ -88,15 +89,20 @@ describe('facts are read', () => {
 
 describe('the classifier', () => {
   const files = {
-    'manifests/site.pp': "class c { notify { c: } } class b ($n) { notify { \"b${n}\": } } class a { notify { a: } }",
+    'manifests/site.pp': 'class c { notify { c: } } class b ($n) { notify { "b${n}": } } class a { notify { a: } }',
     classify: '#!/bin/sh\necho "classes: { c: , b: { n: $1 }, a: {} }"',
   };
 
   test('may be named by external_nodes, and its order is kept', async () => {
-    const { notices, command } = repository({ ...files, 'conf/puppet.conf': '[server]\nexternal_nodes = ./classify 7' });
+    const { notices, command } = repository({
+      ...files,
+      'conf/puppet.conf': '[server]\nexternal_nodes = ./classify 7',
+    });
     expect(await notices('web1', ...FACTS)).toEqual(['c', 'b7', 'a']);
     expect(await notices('web1', ...FACTS, '--node_terminus', 'plain')).toEqual([]);
-    expect((await command('enc', 'web1')).stdout).toMatch(/^---\nclasses:\n {2}c: {}\n {2}b:\n {4}['"]?n['"]?: 7\n {2}a: {}\n/);
+    expect((await command('enc', 'web1')).stdout).toMatch(
+      /^---\nclasses:\n {2}c: {}\n {2}b:\n {4}['"]?n['"]?: 7\n {2}a: {}\n/,
+    );
   });
 
   test.each([

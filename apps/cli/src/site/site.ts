@@ -56,8 +56,8 @@ export class Site {
   }
 
   /** Everything that a compile of `node` needs. */
-  async request(node: string, factsFile?: string): Promise<SiteRequest> {
-    const facts = await this.facts(node, factsFile);
+  async request(node: string, given?: string | Hash): Promise<SiteRequest> {
+    const facts = await this.facts(node, given);
     const document = await this.classify(node, () => facts);
     return {
       node,
@@ -71,9 +71,9 @@ export class Site {
     };
   }
 
-  /** From the file, else the store, else this machine. */
-  async facts(node: string, file?: string): Promise<Hash> {
-    const facts = file === undefined ? await this.knownFacts(node) : await readFactsFile(file);
+  /** Those given, or in the given file; else from the store, else from this machine. */
+  async facts(node: string, given?: string | Hash): Promise<Hash> {
+    const facts = typeof given === 'string' ? await readFactsFile(given) : (given ?? (await this.knownFacts(node)));
     return withClientFacts(facts, node, this.settings.get('puppet_version'));
   }
 

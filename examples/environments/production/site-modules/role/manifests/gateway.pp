@@ -1,0 +1,7 @@
+# Passes requests on to the web servers of its site.
+class role::gateway {
+  include profile::base
+  include profile::gateway
+
+  Class['profile::base'] -> Class['profile::gateway']
+}

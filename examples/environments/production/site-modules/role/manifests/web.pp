@@ -1,0 +1,7 @@
+# An application server behind the gateways.
+class role::web {
+  include profile::base
+  include profile::web
+
+  Class['profile::base'] -> Class['profile::web']
+}

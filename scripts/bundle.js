@@ -8,6 +8,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const ENTRIES = {
   cli: 'apps/cli/src/main.ts',
   'compile-worker': 'packages/server/src/pool/compile-worker.ts',
+  'diff-worker': 'apps/cli/src/diff/diff-worker.ts',
   'export-worker': 'packages/store/src/exports/export-worker.ts',
 };
 const ASSETS = { ruby: 'packages/ruby/ruby' };

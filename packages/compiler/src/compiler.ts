@@ -25,8 +25,8 @@ export class Compiler {
   compile(request: CompileRequest): CompileResult {
     return this.run(request, (compilation) => {
       evaluateManifests(compilation);
-      const result = catalogOf(compilation, catalogVersion(compilation.environment));
-      return request.explain ? { ...result, provenance: provenanceOf(compilation) } : result;
+      const result = catalogOf(compilation, request.version ?? catalogVersion(compilation.environment));
+      return request.explain ? { ...result, provenance: () => provenanceOf(compilation) } : result;
     });
   }
 

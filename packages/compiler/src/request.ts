@@ -16,6 +16,8 @@ export interface CompileRequest {
   readonly exports?: ExportSource | undefined;
   /** Replaces the environment's main manifest, as `apply` does. The environment then need not exist. */
   readonly manifest?: { readonly path: string } | { readonly code: string } | undefined;
+  /** The catalog's version; by default what `config_version` prints, else the time. */
+  readonly version?: string | undefined;
   /** Asks for `provenance` in the result. */
   readonly explain?: boolean | undefined;
   /** Receives warnings and what manifests log. */
@@ -27,6 +29,6 @@ export interface CompileResult {
   /** Everything declared with `@@`, for the store. */
   readonly exports: readonly CatalogResource[];
   readonly collected: readonly CollectedExport[];
-  /** Every resource that was declared, virtual and exported ones too. Present under `explain`. */
-  readonly provenance?: readonly Provenance[] | undefined;
+  /** Every resource that was declared, virtual and exported ones too. Present under `explain`; call it before the next compile. */
+  readonly provenance?: (() => readonly Provenance[]) | undefined;
 }

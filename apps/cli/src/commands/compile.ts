@@ -1,10 +1,12 @@
 import { catalogToJson } from '@bunraku/catalog';
-import { Compiler, type CompileResult } from '@bunraku/compiler';
-import { parseJson, Source } from '@bunraku/values';
+import type { CompileResult } from '@bunraku/compiler';
+import { logEntryOf, parseJson, Source } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
+import { graphFaults } from '../explain/graph-faults.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, Site } from '../site/site.ts';
+import { compileNode } from '../site/compile-node.ts';
+import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
 import { summarizeCatalog } from '../terminal/catalog-summary.ts';
 import { painter, print } from '../terminal/output.ts';
 
@@ -22,6 +24,7 @@ export default defineCommand({
   options: {
     ...NODE_OPTIONS,
     'render-as': { choices: FORMATS, doc: 'The format; a summary on a terminal and JSON in a pipe by default.' },
+    check: { doc: 'Make a dependency cycle an error, not a warning.' },
     publish: { doc: "Store the node's facts, catalog and exports, as a server would." },
   },
   settings: NODE_SETTINGS,
@@ -30,17 +33,16 @@ export default defineCommand({
     'bunraku compile web1.example.com',
     'bunraku compile web1.example.com --facts web1.json --environment staging > web1.catalog.json',
   ],
-  async run({ args: [node = ''], options, settings, log }) {
-    const site = await Site.open(settings, log, { createStore: options.publish });
-    const compiler = new Compiler(site.compilerSettings);
-    try {
-      const request = await site.request(node, options.facts);
-      const result = compiler.compile(request);
-      if (options.publish) await site.publish(request, result);
-      print(render(result, options['render-as'] ?? (process.stdout.isTTY ? 'summary' : 'json'), settings));
-    } finally {
-      compiler.close();
-      await site.close();
-    }
-  },
+  run: ({ args: [node = ''], options, settings, log }) =>
+    compileNode(
+      { node, factsFile: options.facts, settings, log, createStore: options.publish },
+      async (result, site, request) => {
+        const faults = graphFaults(result);
+        for (const fault of faults) log(logEntryOf({ ...fault, severity: options.check ? 'error' : 'warning' }));
+        if (options.check && faults.length > 0) return 1;
+        if (options.publish) await site.publish(request, result);
+        print(render(result, options['render-as'] ?? (process.stdout.isTTY ? 'summary' : 'json'), settings));
+        return 0;
+      },
+    ),
 });

@@ -3,16 +3,27 @@ import { referenceTo, type Catalog, type CatalogResource } from '../catalog.ts';
 import type { RelationshipGraph } from '../graph/index.ts';
 import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
 import type { Change, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
-import { previewGraph } from './preview-graph.ts';
+import { previewGraph } from '../graph/preview.ts';
 import { predictRefreshes } from './refreshes.ts';
+import { Secrets } from './secrets.ts';
 import { compareSources, type SourceReader } from './sources.ts';
-import { compareValues, isSecret } from './values.ts';
+import { compareValues } from './values.ts';
 
 /** One side of a comparison. Exports and source files are compared only if both sides have them. */
 export interface DiffSide {
   readonly catalog: Catalog;
   readonly exports?: readonly CatalogResource[] | undefined;
   readonly readSource?: SourceReader | undefined;
+}
+
+interface Examined extends DiffSide {
+  readonly graph: RelationshipGraph;
+  readonly secrets: Secrets;
+}
+
+function examine(side: DiffSide): Examined {
+  const graph = previewGraph(side.catalog);
+  return { ...side, graph, secrets: new Secrets([...side.catalog.resources, ...(side.exports ?? [])], graph.index) };
 }
 
 type Link = Pick<RelationshipChange, 'source' | 'relation' | 'target'>;
@@ -26,6 +37,7 @@ function compareParameters(
   before: CatalogResource | undefined,
   after: CatalogResource,
   exported: boolean,
+  isSecret: (parameter: string) => boolean,
 ): ValueChange[] {
   const changes: ValueChange[] = [];
   for (const name of new Set([...after.parameters.keys(), ...(before?.parameters.keys() ?? [])])) {
@@ -33,7 +45,7 @@ function compareParameters(
     if (ORDERING.has(name) && !exported) continue;
     const [older, newer] = [before?.parameters.get(name) ?? undefined, after.parameters.get(name) ?? undefined];
     if (older === newer || (older !== undefined && newer !== undefined && strictEquals(older, newer))) continue;
-    if (isSecret(after, name) || (before && isSecret(before, name))) changes.push({ name, hidden: true });
+    if (isSecret(name)) changes.push({ name, hidden: true });
     else changes.push(...compareValues(name, older, newer));
   }
   const wasSensitive = before?.sensitiveParameters ?? after.sensitiveParameters;
@@ -45,7 +57,7 @@ function compareParameters(
   return [...changes, ...sensitivity];
 }
 
-function compareResources(from: DiffSide, to: DiffSide, exported: boolean): Map<CatalogResource, ResourceChange> {
+function compareResources(from: Examined, to: Examined, exported: boolean): Map<CatalogResource, ResourceChange> {
   const [older, newer] = [from, to].map((side) => byReference(exported ? side.exports! : side.catalog.resources));
   const changes = new Map<CatalogResource, ResourceChange>();
   const record = (action: ResourceChange['action'], resource: CatalogResource, values: ValueChange[]): void => {
@@ -62,8 +74,11 @@ function compareResources(from: DiffSide, to: DiffSide, exported: boolean): Map<
   };
   for (const [reference, after] of newer!) {
     const before = older!.get(reference);
-    const values = compareParameters(before, after, exported);
-    if (from.readSource && to.readSource) values.push(...compareSources(before, after, from.readSource, to.readSource));
+    const isSecret = (name: string): boolean =>
+      to.secrets.has(after, name) || (!!before && from.secrets.has(before, name));
+    const values = compareParameters(before, after, exported, isSecret);
+    if (from.readSource && to.readSource)
+      values.push(...compareSources(before, after, from.readSource, to.readSource, isSecret));
     if (!before || values.length > 0) record(before ? 'changed' : 'added', after, values);
   }
   for (const [reference, before] of older!) if (!newer!.has(reference)) record('removed', before, []);
@@ -105,20 +120,20 @@ function causesEvent({ type }: CatalogResource, { action, values }: ResourceChan
 }
 
 /** Everything that differs, then the refreshes that would follow. Tags, positions and manifest order do not count. */
-export function diffCatalogs(from: DiffSide, to: DiffSide): Change[] {
+export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide): Change[] {
+  const [from, to] = [examine(fromSide), examine(toSide)];
   const resources = compareResources(from, to, false);
   const exports = from.exports && to.exports ? compareResources(from, to, true).values() : [];
   const where = (test: (resource: CatalogResource, change: ResourceChange) => boolean): CatalogResource[] =>
     [...resources].filter((entry) => test(...entry)).map(([resource]) => resource);
 
-  const graph = previewGraph(to.catalog);
   const comesOrGoes = new Set(where((_, { action }) => action !== 'changed'));
-  const [older, newer] = [linksOf(previewGraph(from.catalog), comesOrGoes), linksOf(graph, comesOrGoes)];
+  const [older, newer] = [linksOf(from.graph, comesOrGoes), linksOf(to.graph, comesOrGoes)];
   return [
     ...resources.values(),
     ...exports,
     ...missingFrom(newer, older, 'removed'),
     ...missingFrom(older, newer, 'added'),
-    ...predictRefreshes(graph, where(causesEvent)),
+    ...predictRefreshes(to.graph, where(causesEvent)),
   ];
 }

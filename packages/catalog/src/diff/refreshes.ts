@@ -1,13 +1,7 @@
-import { flatten, stringify } from '@bunraku/values';
 import { referenceTo, type CatalogResource } from '../catalog.ts';
 import type { RelationshipGraph, ResourceIndex } from '../graph/index.ts';
 import type { Refresh } from './changes.ts';
-
-/** The type that puts each kind of fragment together. */
-const ASSEMBLERS: Readonly<Record<string, string>> = {
-  Concat_fragment: 'concat_file',
-  Datacat_fragment: 'datacat_collector',
-};
+import { assemblersOf } from './fragments.ts';
 
 const isOn = ({ parameters }: CatalogResource, name: string): boolean =>
   [true, 'true', 'yes'].includes(parameters.get(name) as string);
@@ -21,15 +15,7 @@ function answersRefresh(resource: CatalogResource, index: ResourceIndex): boolea
 
 /** The resources that act when `resource` changes: itself, or the file that it is a fragment of. */
 function actorsFor(resource: CatalogResource, index: ResourceIndex): readonly CatalogResource[] {
-  const assembler = ASSEMBLERS[resource.type];
-  if (assembler === undefined) return isOn(resource, 'refreshonly') || isOn(resource, 'noop') ? [] : [resource];
-  const namesOf = ({ parameters }: CatalogResource, ...names: string[]): string[] =>
-    names.flatMap((name) => flatten(parameters.get(name) ?? [])).map(stringify);
-  const wanted = namesOf(resource, 'target', 'tag');
-  const ownNames = resource.type === 'Concat_fragment' ? ['path', 'tag'] : ['path', 'collects'];
-  return index.ofType(assembler).filter((file) => {
-    return [file.title, ...namesOf(file, ...ownNames)].some((name) => wanted.includes(name));
-  });
+  return assemblersOf(resource, index) ?? (isOn(resource, 'refreshonly') || isOn(resource, 'noop') ? [] : [resource]);
 }
 
 /** Follows the events of `changed` through the graph, in the order of a run. */

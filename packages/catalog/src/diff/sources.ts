@@ -1,7 +1,7 @@
 import { flatten } from '@bunraku/values';
 import type { CatalogResource } from '../catalog.ts';
 import type { ValueChange } from './changes.ts';
-import { isSecret, unifiedPatch } from './values.ts';
+import { unifiedPatch } from './values.ts';
 
 export interface SourceFile {
   /** Equal for equal content, and fit to be shown. */
@@ -41,10 +41,11 @@ export function compareSources(
   after: CatalogResource,
   readBefore: SourceReader,
   readAfter: SourceReader,
+  isSecret: (parameter: string) => boolean,
 ): ValueChange[] {
   const [older, newer] = [filesOf(before, readBefore), filesOf(after, readAfter)];
   if (older.size + newer.size === 0) return [];
-  const hidden = [before, after].some((side) => side && (isSecret(side, 'content') || isSecret(side, 'source')));
+  const hidden = isSecret('content') || isSecret('source');
   return [...new Set([...older.keys(), ...newer.keys()])].sort().flatMap((path): ValueChange[] => {
     const [from, to] = [older.get(path), newer.get(path)];
     if (from?.digest === to?.digest) return [];

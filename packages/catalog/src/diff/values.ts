@@ -1,6 +1,5 @@
 import { structuredPatch } from 'diff';
-import { Deferred, Hash, isArray, printLiteral, Sensitive, strictEquals, type Value } from '@bunraku/values';
-import type { CatalogResource } from '../catalog.ts';
+import { Hash, isArray, printLiteral, strictEquals, type Value } from '@bunraku/values';
 import type { ValueChange } from './changes.ts';
 
 const CONTEXT_LINES = 3;
@@ -8,19 +7,6 @@ const CONTEXT_LINES = 3;
 const MAX_EDITED_LINES = 2000;
 /** A longer list is compared item by item. */
 const MAX_INLINE_LIST_LENGTH = 80;
-
-function holdsSecret(value: Value | undefined): boolean {
-  if (isArray(value)) return value.some(holdsSecret);
-  if (value instanceof Hash) return [...value].some(holdsSecret);
-  return value instanceof Sensitive || (value instanceof Deferred && value.args.some(holdsSecret));
-}
-
-/** Whether a parameter's value may not be printed. For a file, `content` and `source` are one thing. */
-export function isSecret({ type, parameters, sensitiveParameters }: CatalogResource, name: string): boolean {
-  if (sensitiveParameters.includes(name) || holdsSecret(parameters.get(name))) return true;
-  if (name === 'content') return [false, 'false', 'no'].includes(parameters.get('show_diff') as string);
-  return type === 'User' && name === 'password';
-}
 
 export function unifiedPatch(before: string, after: string): string[] {
   const options = { context: CONTEXT_LINES, maxEditLength: MAX_EDITED_LINES };

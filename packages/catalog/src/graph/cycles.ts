@@ -1,8 +1,8 @@
-import { errorDiagnostic, formatPlace, type Diagnostic } from '@bunraku/values';
+import { errorDiagnostic, formatPlace, type Diagnostic, type Place } from '@bunraku/values';
 import { referenceTo } from '../catalog.ts';
 import type { Relationship } from './relationships.ts';
 import { placeOfResource } from './resource-index.ts';
-import type { Link, Step } from './steps.ts';
+import type { Containment, Link, Step } from './steps.ts';
 
 /** Depth first, without recursion: a chain may be as long as the catalog. */
 function byFinishingTime(steps: readonly Step[]): Step[] {
@@ -69,10 +69,16 @@ export function describeRelationship({ origin, kind, owner }: Relationship): str
   return origin === 'inherited' ? `inherited from ${kind} on ${ref}` : `${kind} on ${ref}`;
 }
 
-function describeLink({ from, to, relationship }: Link): string {
+/** Says where an edge is written. */
+export type EdgeLocator = (edge: Relationship | Containment) => Place | undefined;
+
+/** A catalog knows only where its resources are declared. */
+const placeInCatalog: EdgeLocator = (edge) => placeOfResource('owner' in edge ? edge.owner : edge.content);
+
+function describeLink({ from, to, relationship }: Link, locate: EdgeLocator): string {
   const entering = from.role === 'start';
   const [container, content] = entering ? [from.resource, to.resource] : [to.resource, from.resource];
-  const place = placeOfResource(relationship?.owner ?? content);
+  const place = locate(relationship ?? { container, content });
   const reason = relationship
     ? describeRelationship(relationship)
     : `${referenceTo(container)} contains ${referenceTo(content)}`;
@@ -80,9 +86,12 @@ function describeLink({ from, to, relationship }: Link): string {
   return `  ${referenceTo(from.resource)} => ${referenceTo(to.resource)}: ${reason}${where}`;
 }
 
-export function cycleDiagnostic(cycle: readonly Link[]): Diagnostic {
+export function cycleDiagnostic(cycle: readonly Link[], locate = placeInCatalog): Diagnostic {
   const links = cycle.filter(({ from, to, relationship }) => relationship ?? from.resource !== to.resource);
   const path = [links[0]!.from, ...links.map(({ to }) => to)].map(({ resource }) => referenceTo(resource));
-  const lines = [`Found a dependency cycle: (${path.join(' => ')})`, ...links.map(describeLink)];
+  const lines = [
+    `Found a dependency cycle: (${path.join(' => ')})`,
+    ...links.map((link) => describeLink(link, locate)),
+  ];
   return errorDiagnostic('dependency-cycle', lines.join('\n'));
 }

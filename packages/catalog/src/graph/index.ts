@@ -6,7 +6,7 @@ import { findRelationships, type Relationship, type RunRelationships } from './r
 import { ResourceIndex, type SchemaSource } from './resource-index.ts';
 import { expandContainers, orderSteps, type Containment, type Link, type Step } from './steps.ts';
 
-export { cycleDiagnostic, describeRelationship } from './cycles.ts';
+export { cycleDiagnostic, describeRelationship, type EdgeLocator } from './cycles.ts';
 export type { Generation, Relationship } from './relationships.ts';
 export { placeOfResource, ResourceIndex } from './resource-index.ts';
 export type { Containment, Link, Step } from './steps.ts';

@@ -41,7 +41,7 @@ export class Collector extends RichValue implements Collection {
   /** The node's own exports that the query matches, but that a plain collector leaves alone. */
   private readonly spared = new Set<Resource>();
 
-  constructor(private readonly text: CollectorText) {
+  constructor(readonly text: CollectorText) {
     super();
   }
 

@@ -1,6 +1,7 @@
 /** Why each resource is there. It is read off a finished compile, so compiles that do not ask pay nothing. */
 import { placeOf, type Place, type Span } from '@bunraku/values';
 import { traceClassParameter } from '../hiera/class-parameters.ts';
+import { Collector } from './collector.ts';
 import type { Compilation } from './compilation.ts';
 import type { Origin, Resource } from './resource.ts';
 
@@ -25,9 +26,13 @@ export interface Provenance {
   readonly parent: string | undefined;
   /** The collector or call of `realize` that made it real. */
   readonly realizedAt: Place | undefined;
+  /** Which of them that was. */
+  readonly realizedBy: 'realize' | 'collector' | 'export-collector' | undefined;
   /** The node that exported it, for one that was `collected`. */
   readonly exporter: string | undefined;
   readonly parameters: readonly ParameterProvenance[];
+  /** The calls of `contain` that name it. */
+  readonly containers: readonly { readonly container: string; readonly place: Place }[];
   /** The `before` and `notify` entries that arrows added. */
   readonly arrows: { readonly parameter: string; readonly target: string; readonly place: Place }[];
 }
@@ -53,6 +58,11 @@ function parametersOf(resource: Resource, compilation: Compilation): ParameterPr
 }
 
 export function provenanceOf(compilation: Compilation): Provenance[] {
+  const collectors = new Map<Span, Provenance['realizedBy']>();
+  for (const collection of compilation.collections) {
+    if (!(collection instanceof Collector)) continue;
+    collectors.set(collection.text.span, collection.text.exported ? 'export-collector' : 'collector');
+  }
   const records = compilation.resourceTable.all.map((resource): Provenance => {
     const { type, title, virtual, exported, exporter, realizedAt } = resource;
     const span = resource.span ?? resource.includedAt;
@@ -65,8 +75,12 @@ export function provenanceOf(compilation: Compilation): Provenance[] {
       place: span && placeAt(span),
       parent: resource.scope?.resource.toString(),
       realizedAt: realizedAt && placeAt(realizedAt),
+      realizedBy: realizedAt && (collectors.get(realizedAt) ?? 'realize'),
       exporter,
       parameters: parametersOf(resource, compilation),
+      containers: Array.from(resource.containedAt ?? [], ([container, at]) => {
+        return { container: container.toString(), place: placeAt(at) };
+      }),
       arrows: [],
     };
   });

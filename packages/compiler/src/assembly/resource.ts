@@ -58,6 +58,8 @@ export class Resource implements ResourceView {
   /** The resources that contain it, and those that it contains. */
   readonly containers: Resource[] = [];
   contents: Resource[] | undefined = undefined;
+  /** For a class, the call of `contain` that put it in each container. */
+  containedAt: Map<Resource, Span> | undefined = undefined;
 
   private readonly ownTags: string[];
 
@@ -98,8 +100,9 @@ export class Resource implements ResourceView {
     this.settings.set(name, setting);
   }
 
-  contain(inner: Resource): void {
+  contain(inner: Resource, at?: Span): void {
     if (inner.containers.includes(this)) return;
+    if (at) (inner.containedAt ??= new Map()).set(this, at);
     inner.containers.push(this);
     (this.contents ??= []).push(inner);
   }

@@ -117,7 +117,7 @@ export const catalogFunctions = [
   including(
     'contain',
     'Includes classes, and contains them in the current class or defined resource.',
-    (scope, included) => scope.resource.contain(included),
+    (scope, included, { span }) => scope.resource.contain(included, span),
   ),
   including(
     'require',

@@ -1,6 +1,6 @@
 import { flatten, stringify } from '@bunraku/values';
 import type { Catalog, CatalogResource } from '../catalog.ts';
-import { connect, containmentsOf, ResourceIndex, type RelationshipGraph } from '../graph/index.ts';
+import { connect, containmentsOf, ResourceIndex, type RelationshipGraph } from './index.ts';
 import { RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
 import { nativeSchema } from '../schemas/index.ts';
 

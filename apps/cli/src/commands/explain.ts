@@ -1,0 +1,29 @@
+import { explainResource } from '../explain/explanation.ts';
+import { explanationAsText } from '../explain/render.ts';
+import { defineCommand } from '../shell/command.ts';
+import { compileNode } from '../site/compile-node.ts';
+import { placeShortener } from '../site/short-places.ts';
+import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
+import { painter, print } from '../terminal/output.ts';
+
+export default defineCommand({
+  description: "REF is a reference such as 'File[/etc/motd]', or a class's name. Exits 1 if nothing declares it.",
+  arguments: 'NODE REF',
+  options: { ...NODE_OPTIONS, 'render-as': { choices: ['text', 'json'], doc: 'The format; text by default.' } },
+  settings: [...NODE_SETTINGS, 'realize_own_exports'],
+  section: 'server',
+  examples: ["bunraku explain web1.example.com 'File[/etc/ntp.conf]'", 'bunraku explain web1.example.com ntp'],
+  run: ({ args: [node = '', reference = ''], options, settings, log }) =>
+    compileNode({ node, factsFile: options.facts, settings, log }, (result, site) => {
+      const explanation = explainResource(result, reference);
+      if (options['render-as'] === 'json') print(JSON.stringify(explanation, undefined, 2));
+      else
+        print(
+          explanationAsText(
+            explanation,
+            placeShortener(explanation.environment, site.compilerSettings),
+            painter(settings),
+          ),
+        );
+    }),
+});

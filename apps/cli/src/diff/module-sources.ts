@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { SourceFile, SourceFiles, SourceReader } from '@bunraku/catalog/diff';
+
+/** A larger file is compared by its digest alone. */
+const MAX_SHOWN_BYTES = 2 ** 20;
+const MODULE_URL = /^puppet:\/\/[^/]*\/modules\/([a-z]\w*)(?:\/(.*))?$/s;
+
+function digestOf(file: string): string {
+  const hash = createHash('sha256');
+  const chunk = Buffer.allocUnsafe(2 ** 16);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    for (let length; (length = fs.readSync(descriptor, chunk)) > 0;) hash.update(chunk.subarray(0, length));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return `{sha256}${hash.digest('hex')}`;
+}
+
+function sourceFile(file: string, size: number): SourceFile {
+  const text = (): string | undefined => {
+    const bytes = size <= MAX_SHOWN_BYTES ? fs.readFileSync(file) : undefined;
+    return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
+  };
+  return { digest: digestOf(file), text };
+}
+
+const described = (digest: string): SourceFile => ({ digest, text: () => undefined });
+
+function readTree(root: string, depth: number): SourceFiles | undefined {
+  if (!fs.existsSync(root)) return undefined;
+  const files = new Map<string, SourceFile>();
+  const visit = (relative: string, levels: number): void => {
+    const file = path.join(root, relative);
+    const stat = relative === '' ? fs.statSync(file) : fs.lstatSync(file);
+    if (stat.isSymbolicLink()) files.set(relative, described(`a link to ${fs.readlinkSync(file)}`));
+    else if (stat.isFile()) files.set(relative, sourceFile(file, stat.size));
+    else if (stat.isDirectory()) {
+      if (relative !== '') files.set(relative, described('a folder'));
+      if (levels > 0) for (const name of fs.readdirSync(file)) visit(path.join(relative, name), levels - 1);
+    }
+  };
+  visit('', depth);
+  return files;
+}
+
+/** Reads `puppet:///modules/…` as the server would, once for all nodes. Other sources are not part of the code. */
+export function moduleSources(modulepath: readonly string[]): SourceReader {
+  const known = new Map<string, SourceFiles | undefined>();
+  const read: SourceReader = (url, depth) => {
+    const [, module, rest = ''] = MODULE_URL.exec(url) ?? [];
+    if (module === undefined) return undefined;
+    const root = modulepath.map((folder) => path.join(folder, module)).find((folder) => fs.existsSync(folder));
+    const relative = rest.replaceAll(/(?:%[\da-f]{2})+/gi, (code) =>
+      Buffer.from(code.replaceAll('%', ''), 'hex').toString(),
+    );
+    if (root === undefined || relative.split('/').includes('..')) return undefined;
+    return readTree(path.resolve(root, 'files', `./${relative}`), depth);
+  };
+  return (url, depth) => {
+    const key = `${depth} ${url}`;
+    if (!known.has(key)) known.set(key, read(url, depth));
+    return known.get(key);
+  };
+}

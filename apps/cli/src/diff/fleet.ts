@@ -31,7 +31,8 @@ class Tally {
     }
     this.nodes.failed.push(node);
     for (const failure of outcome.failures) {
-      const key = `${failure.side} ${summarizeDiagnostic(failure.diagnostic)}`;
+      // Many messages name the node, and are otherwise the same.
+      const key = `${failure.side} ${summarizeDiagnostic(failure.diagnostic).replaceAll(node, '')}`;
       if (!this.failures.has(key)) this.failures.set(key, { ...failure, nodes: [] });
       this.failures.get(key)!.nodes.push(node);
     }

@@ -29,7 +29,8 @@ export class Secrets {
   }
 
   has(resource: CatalogResource, name: string): boolean {
-    return this.texts.has(resource.parameters.get(name)) || this.isMarked(resource, name);
+    const isHandedOn = this.index.isContainer(resource) && this.texts.has(resource.parameters.get(name));
+    return isHandedOn || this.isMarked(resource, name);
   }
 
   private isMarked(resource: CatalogResource, name: string): boolean {

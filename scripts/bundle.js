@@ -2,20 +2,22 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { licensesOf } from './licenses.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const ENTRIES = {
   cli: 'apps/cli/src/main.ts',
+  index: 'apps/cli/src/library/index.ts',
   'compile-worker': 'packages/server/src/pool/compile-worker.ts',
   'diff-worker': 'apps/cli/src/diff/diff-worker.ts',
   'export-worker': 'packages/store/src/exports/export-worker.ts',
 };
-const ASSETS = { ruby: 'packages/ruby/ruby' };
+const ASSETS = { ruby: 'packages/ruby/ruby', 'index.d.ts': 'apps/cli/src/library/api.d.ts' };
 
 fs.rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, file]) => fs.existsSync(file))),
+const { metafile } = await build({
+  entryPoints: ENTRIES,
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -28,8 +30,8 @@ await build({
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
+  metafile: true,
   logLevel: 'warning',
 });
-for (const [name, folder] of Object.entries(ASSETS)) {
-  if (fs.existsSync(folder)) fs.cpSync(folder, `dist/${name}`, { recursive: true });
-}
+for (const [name, source] of Object.entries(ASSETS)) fs.cpSync(source, `dist/${name}`, { recursive: true });
+fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf(Object.keys(metafile.inputs)));

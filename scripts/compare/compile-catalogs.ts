@@ -9,6 +9,7 @@ import { describeFailure } from '../../apps/cli/src/terminal/failure.ts';
 import { catalogToJson } from '../../packages/catalog/src/index.ts';
 import { Compiler } from '../../packages/compiler/src/index.ts';
 import { parseClassification } from '../../packages/server/src/classifier/index.ts';
+import { summarizeDiagnostic } from '../../packages/values/src/index.ts';
 
 interface Job {
   readonly name: string;
@@ -30,7 +31,8 @@ for (const { name, node, facts, classes = [] } of JSON.parse(fs.readFileSync(job
     const { catalog } = compiler.compile({ ...request, classification });
     fs.writeFileSync(path.join(out, `${name}.json`), catalogToJson(catalog));
   } catch (error) {
-    fs.writeFileSync(path.join(out, `${name}.error`), describeFailure(error, true).message);
+    const { message, diagnostic } = describeFailure(error, true);
+    fs.writeFileSync(path.join(out, `${name}.error`), diagnostic ? summarizeDiagnostic(diagnostic) : message);
   }
 }
 compiler.close();

@@ -63,11 +63,11 @@ test('bunraku.conf hides puppet.conf', () => {
 
 test('a key that has no effect gets one warning, and can still be referred to', () => {
   const { settings, warnings } = load(
-    'storeconfigs = true\nbase = /srv\nssldir = $base/ssl { owner = service }\n[agent]\nstoreconfigs = true\nnopo = true',
+    'thin_storeconfigs = true\nbase = /srv\nssldir = $base/ssl { owner = service }\n[agent]\nthin_storeconfigs = true\nnopo = true',
   );
   expect(settings.get('ssldir')).toBe('/srv/ssl');
   expect(warnings.map(summarizeDiagnostic)).toEqual([
-    expect.stringMatching(/puppet.conf:1:1: .*'storeconfigs'/),
+    expect.stringMatching(/puppet.conf:1:1: .*'thin_storeconfigs'/),
     expect.stringContaining("'base'"),
     expect.stringContaining("mode given for 'ssldir'"),
     expect.stringMatching(/:6:1: .*'nopo'.* Did you mean 'noop'/),

@@ -53,6 +53,7 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
   const { kind, title, span } = resource;
   const { namevar } = kind;
   const parameters = new Map<string, Value>(parseTitle(kind, title));
+  if (!kind.schema && resource.givenTitle !== title) parameters.set(namevar, title);
   let sensitive: string[] | undefined;
   for (const [written, setting] of resource.settings) {
     const name = written === 'name' ? namevar : written;
@@ -79,7 +80,7 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
     }
     parameters.set(name, value);
   }
-  if (resource.scope && parameters.get(namevar) === title) parameters.delete(namevar);
+  if (resource.scope && parameters.get(namevar) === resource.givenTitle) parameters.delete(namevar);
   return {
     type: resource.type,
     title,

@@ -72,8 +72,8 @@ function bindNames(scope: Scope): void {
   if (parent?.definition.moduleName !== undefined) scope.assign('caller_module_name', parent.definition.moduleName);
   const isClass = definition.kind === 'class';
   if (isClass) lookUpParameters(scope);
-  const name = resource.settings.get('name')?.value ?? resource.title;
-  scope.assign('title', isClass ? resource.title.toLowerCase() : resource.title);
+  const name = resource.settings.get('name')?.value ?? resource.givenTitle;
+  scope.assign('title', isClass ? resource.title.toLowerCase() : resource.givenTitle);
   scope.assign('name', isClass ? stringify(name).toLowerCase() : name);
 }
 

@@ -1,5 +1,5 @@
 /** The ways in which a resource enters the catalog. */
-import { problem, stringify, type Hash, type Span } from '@bunraku/values';
+import { problem, stringify, type Hash, type Span, type Value } from '@bunraku/values';
 import { located } from '../evaluator/expression.ts';
 import type { Scope } from '../evaluator/scope.ts';
 import type { Code } from '../loader/code.ts';
@@ -11,7 +11,7 @@ import { Resource, settingOf, type Setting } from './resource.ts';
 
 export interface Declaration {
   readonly kind: ResourceKind;
-  readonly title: string;
+  readonly title: Value;
   /** Becomes the resource's own. */
   readonly settings: Map<string, Setting>;
   readonly form: 'regular' | 'virtual' | 'exported';
@@ -55,11 +55,14 @@ function add(scope: Scope, resource: Resource): void {
   if (type !== 'Stage') scope.resource.contain(resource);
 }
 
-export function declareResource(scope: Scope, { kind, title, settings, form, span }: Declaration): Resource {
+export function declareResource(scope: Scope, { kind, title: given, settings, form, span }: Declaration): Resource {
+  const title = stringify(given);
   const isClass = kind === ResourceKind.CLASS;
   if (isClass && form !== 'regular') throw problem('virtual-class', 'Classes cannot be virtual or exported');
   const definition = isClass ? requireClass(scope, title) : kind.definition;
-  const resource = new Resource(kind, isClass ? classTitle(title) : title, scope, settings, definition);
+  const resource = isClass
+    ? new Resource(kind, classTitle(title), scope, settings, definition)
+    : new Resource(kind, title, scope, settings, definition, given);
   resource.span = span;
   resource.virtual = form !== 'regular';
   resource.exported = form === 'exported';

@@ -71,10 +71,13 @@ export class Resource implements ResourceView {
     readonly settings: Map<string, Setting>,
     /** The code that it runs, for a class, node or defined resource. */
     readonly definition: Definition | undefined,
+    /** `create_resources` takes any key as a title. One that is no string keeps its type in `$title`, and is no tag. */
+    readonly givenTitle: Value = title,
   ) {
     this.type = kind.type;
     this.ownTags = kind.tags.slice();
-    if (VALID_TAG.test(title) && (scope || title !== 'main')) this.mergeTags(tagsOfName(title.toLowerCase()));
+    if (givenTitle === title && VALID_TAG.test(title) && (scope || title !== 'main'))
+      this.mergeTags(tagsOfName(title.toLowerCase()));
   }
 
   /** Whose code may override it. */

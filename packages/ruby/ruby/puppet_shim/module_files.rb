@@ -53,6 +53,7 @@ module PuppetShim
       private
 
       def require(feature)
+        PuppetShim.load_whole_library(feature.to_s)
         return super unless PUPPETS_OWN.match?(feature.to_s)
 
         file = ModuleFiles.find("#{feature.to_s.delete_suffix('.rb')}.rb")

@@ -14,6 +14,12 @@
 }.each { |constant, feature| autoload(constant, feature) unless Object.const_defined?(constant) }
 
 module PuppetShim
+  # A part such as `uri/generic` opens URI, whose autoload would then require that part again, half read.
+  def self.load_whole_library(feature)
+    constant = { 'uri' => :URI, 'json' => :JSON, 'psych' => :Psych, 'openssl' => :OpenSSL }[feature[%r{\A\w+(?=/)}]]
+    Object.const_get(constant) if constant && Object.autoload?(constant)
+  end
+
   # Gives `owner` stand-ins for the methods that `feature` adds to it. The real ones take precedence once loaded.
   def self.autoload_methods(owner, feature, *names)
     stand_ins = Module.new

@@ -12,6 +12,7 @@ export const COMPILER = {
   strict_variables: flag(false, 'Make reading an unknown variable an error, as Puppet 8 does.'),
   include_legacy_facts: flag(true, 'Keep flat facts such as osfamily, which Puppet 8 leaves out.'),
   realize_own_exports: flag(false, "Let a plain <| |> collector realize the node's own exports, as Puppet does."),
+  storeconfigs: flag(false, 'What manifests read as $settings::storeconfigs. Exports are stored either way.'),
   compile_timeout: duration('5m', 'How long one compile may take; 0 for no limit.'),
 };
 

@@ -103,7 +103,7 @@ function createResources(call: Call, typeName: string, instances: Hash, defaults
     const own = settingsOf(attributes);
     for (const title of isArray(titles) ? titles : [titles]) {
       const settings = new Map([...common, ...own]);
-      references.push(declareResource(scope, { kind, title: stringify(title), settings, form, span }).reference);
+      references.push(declareResource(scope, { kind, title, settings, form, span }).reference);
     }
   }
   return references;

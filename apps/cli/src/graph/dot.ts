@@ -8,7 +8,7 @@ const FRAME_COLOURS = ['#e8f0fb', '#e9f6ec', '#fdf3e1', '#f3eafa', '#e3f5f5', '#
 const ARROW_STYLES: Readonly<Record<Arrow['kind'], string>> = {
   before: '',
   notifies: 'color="#d9822b", style=dashed',
-  contains: 'color="#9aa5b1", style=dotted, arrowhead=odot',
+  contains: 'color="#616e7c", style=dotted, arrowhead=odot',
 };
 
 /** Graphviz reads backslashes and entities even inside quotes. */
@@ -38,15 +38,21 @@ export function pictureAsDot(title: string, { boxes, arrows }: Picture): string 
     ...boxesIn(frame).map((line) => `  ${line}`),
     '  }',
   ]);
-  const edges = arrows.map(({ from, to, kind, inCycle }) => {
-    const style = inCycle ? 'color="#d1242f", penwidth=2.5' : ARROW_STYLES[kind];
-    return `  ${ids.get(from)} -> ${ids.get(to)}${style && ` [${style}]`};`;
+  const isPlain = ({ kind, inCycle }: Arrow): boolean => kind === 'before' && !inCycle;
+  const plain = new Set(arrows.filter(isPlain).map(({ from, to }) => `${ids.get(from)} ${ids.get(to)}`));
+  const edges = arrows.flatMap((arrow) => {
+    const [from, to] = [ids.get(arrow.from)!, ids.get(arrow.to)!];
+    // Two classes often each have resources that come before the other's.
+    if (isPlain(arrow) && plain.has(`${to} ${from}`)) return from < to ? `  ${from} -> ${to} [dir=both];` : [];
+    const style = arrow.inCycle ? 'color="#d1242f", penwidth=2.5' : ARROW_STYLES[arrow.kind];
+    return `  ${from} -> ${to}${style && ` [${style}]`};`;
   });
+  // Graphviz sizes boxes without the viewer's fonts, and only a fixed-width one is the same width everywhere.
   return [
     `digraph "${escaped(title)}" {`,
     `  label="${escaped(title)}   (solid: before, dashed: refreshes, dotted: contains)"; labelloc=t; labeljust=l;`,
-    '  graph [rankdir=LR, newrank=true, nodesep=0.15, ranksep=0.6, style="filled,rounded", pencolor="#c5ccd3", fontname=Helvetica];',
-    '  node [shape=box, style="filled,rounded", fillcolor=white, color="#7b8794", fontname=Helvetica, fontsize=11, height=0.3];',
+    '  graph [rankdir=LR, newrank=true, nodesep=0.15, ranksep=0.6, style="filled,rounded", pencolor="#c5ccd3", fontname=Courier];',
+    '  node [shape=box, style="filled,rounded", fillcolor=white, color="#7b8794", fontname=Courier, fontsize=10, height=0.3];',
     '  edge [color="#52606d", arrowsize=0.7];',
     ...frames,
     ...boxesIn(undefined),

@@ -23,6 +23,7 @@ export interface Picture {
 }
 
 const isClassLike = ({ type }: CatalogResource): boolean => type === 'Class' || type === 'Node' || type === 'Stage';
+const isMain = (resource: CatalogResource): boolean => isClassLike(resource) && resource.title === 'main';
 const nameOf = (owner: CatalogResource): string =>
   owner.type === 'Class' ? owner.title.toLowerCase() : referenceTo(owner);
 
@@ -48,7 +49,7 @@ class Selection {
         return { from: each.source, to: each.target, kind, inCycle: cyclic.has(each) };
       });
     this.containments = containments
-      .filter(({ container }) => chosen.has(container) && referenceTo(container) !== 'Stage[main]')
+      .filter(({ container }) => chosen.has(container) && !isMain(container))
       .map(({ container, content }) => ({ from: container, to: content, kind: 'contains', inCycle: false }));
   }
 
@@ -103,10 +104,8 @@ function byResource(selection: Selection): Picture {
   const related = new Set(selection.relationships.flatMap(({ from, to }) => [from, to]));
   const drawn = [...new Set([...selection.leaves, ...related])];
   const containments = drawn.flatMap((to): Arrow<CatalogResource>[] => {
-    const from = selection.holderOf(to, (holder) => related.has(holder) || (isClassLike(holder) && !isClassLike(to)));
-    // A frame already shows what a class holds.
-    const isShown = !from || (isClassLike(from) && !isClassLike(to));
-    return isShown ? [] : [{ from, to, kind: 'contains', inCycle: false }];
+    const from = selection.holderOf(to, (holder) => related.has(holder) && !isMain(holder));
+    return from ? [{ from, to, kind: 'contains', inCycle: false }] : [];
   });
   const arrows = [...selection.relationships, ...containments];
   const neighbours = new Map(drawn.map((resource) => [resource, [] as string[]]));

@@ -57,6 +57,8 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
   let sensitive: string[] | undefined;
   for (const [written, setting] of resource.settings) {
     const name = written === 'name' ? namevar : written;
+    // Given both, Puppet sends `name`.
+    if (name === namevar && written !== 'name' && (resource.settings.get('name')?.value ?? null) !== null) continue;
     let { value } = setting;
     if (typeof value === 'object') {
       if (value instanceof Sensitive) {

@@ -6,6 +6,7 @@ import type { Scope } from '../evaluator/scope.ts';
 import type { ResourceKind } from '../loader/resource-kind.ts';
 import { attributeOf, wantedTags } from './change-log.ts';
 import { declareResource } from './declare.ts';
+import { isReference } from './references.ts';
 import { settingOf, type Resource, type Setting } from './resource.ts';
 
 /** Something that makes virtual resources real, again and again until a round finds nothing new. */
@@ -165,5 +166,6 @@ function matchesFilter(resource: Resource, filter: ExportFilter, scope: Scope): 
   if (operator === '==' && attribute === 'tag') return wantedTags(value).some((tag) => resource.isTagged(tag));
   const actual = attributeOf(resource, attribute);
   if (operator === '!=') return !equals(actual, value);
-  return isArray(actual) ? isIn(value, actual, scope) : equals(actual, value);
+  if (!isArray(actual)) return equals(actual, value);
+  return isReference(value) ? actual.some((item) => equals(item, value)) : isIn(value, actual, scope);
 }

@@ -83,6 +83,9 @@ export function namedArgumentFault(
   scope: Scope,
 ): string | undefined {
   if (value === undefined) return `expects a value for parameter '${parameter.name}'`;
+  if (value instanceof Deferred && !value.name.startsWith('$') && !scope.compilation.findFunction(value.name)) {
+    return `parameter '${parameter.name}' defers the unknown function '${value.name}'`;
+  }
   if (!parameter.type) return undefined;
   const type = parameter.type(scope);
   if (type.isInstance(value)) return undefined;

@@ -79,6 +79,8 @@ export class Code {
     const schema = name.includes('::')
       ? undefined
       : (builtinSchemas.get(name) ?? findRubySchema(this.environment, name));
+    const rival = builtinSchemas.has(name) && this.site.find('define', name);
+    if (rival) throw redefined(name, rival.span!);
     if (schema) return new ResourceKind(name, schema);
     const definition = this.findDeclared(name, (names) => names.find('define', name));
     if (definition) return new ResourceKind(name, undefined, definition);

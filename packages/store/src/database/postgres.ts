@@ -4,6 +4,8 @@ import type { Database } from './database.ts';
 import type { Tables } from './schema.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+/** The database gives up first: pg's own time-out cancels nothing, and would leave the transaction open. */
+const STATEMENT_TIMEOUT_MS = 110_000;
 const QUERY_TIMEOUT_MS = 120_000;
 /** Frees the rows that a server still holds locked when its machine vanishes. */
 const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
@@ -17,6 +19,7 @@ export function openPostgres(url: string): Database {
     connectionString: url,
     application_name: 'bunraku',
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    statement_timeout: STATEMENT_TIMEOUT_MS,
     query_timeout: QUERY_TIMEOUT_MS,
     idle_in_transaction_session_timeout: IDLE_TRANSACTION_TIMEOUT_MS,
     keepAlive: true,
@@ -31,7 +34,13 @@ export function openPostgres(url: string): Database {
     sql,
     // Byte order, as in SQLite, whatever the database's locale.
     columnTypes: { name: 'text collate "C"', bytes: 'bytea', clustered: '' },
-    durably: (work) => sql.transaction().execute(work),
+    durably: (work) =>
+      sql.transaction().execute(async (transaction) => {
+        // A site may have switched this off for speed. Every other value waits for the disk.
+        await raw`select set_config('synchronous_commit', 'on', true)
+          where current_setting('synchronous_commit') = 'off'`.execute(transaction);
+        return work(transaction);
+      }),
     exclusively: (work) =>
       sql.transaction().execute(async (transaction) => {
         await raw`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);

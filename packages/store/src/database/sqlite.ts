@@ -19,6 +19,43 @@ function connect(file: string): Libsql.Database {
   return connection;
 }
 
+/**
+ * libsql leaves a prepared statement running when it gives up on the write lock, and until that statement is run
+ * again no other write commits, though each reports success. So the lock is only ever taken through `exec`.
+ */
+function statementFor(connection: Libsql.Database, text: string): SqliteStatement {
+  // A transaction that began as a reader fails at once, without waiting, if another process writes first.
+  const begin = (): unknown => connection.exec('begin immediate');
+  // SQLite has already rolled back after some errors, a full disk among them.
+  const rollBack = (): unknown => connection.inTransaction && connection.exec('rollback');
+  const writes = /^(?:insert|update|delete)\b/.test(text);
+
+  function holdingLock<Result>(work: () => Result): Result {
+    if (!writes || connection.inTransaction) return work();
+    begin();
+    try {
+      const result = work();
+      connection.exec('commit');
+      return result;
+    } finally {
+      rollBack();
+    }
+  }
+
+  const prepared = connection.prepare(text);
+  return {
+    reader: prepared.columns().length > 0,
+    all: (parameters) => holdingLock(() => prepared.all(parameters)),
+    run(parameters) {
+      if (text === 'begin') begin();
+      else if (text === 'rollback') rollBack();
+      else return holdingLock(() => prepared.run(parameters));
+      return { changes: 0, lastInsertRowid: 0 };
+    },
+    iterate: (parameters) => prepared.iterate(parameters),
+  };
+}
+
 export function openSqlite(file: string): Database {
   const connection = connect(file);
   const statements = new Map<string, SqliteStatement>();
@@ -26,18 +63,7 @@ export function openSqlite(file: string): Database {
   function prepare(text: string): SqliteStatement {
     let statement = statements.get(text);
     if (statement) return statement;
-    // A transaction that began as a reader fails at once, without waiting, if another process writes first.
-    const prepared = connection.prepare(text === 'begin' ? 'begin immediate' : text);
-    statement = {
-      reader: prepared.columns().length > 0,
-      all: (parameters) => prepared.all(parameters),
-      // SQLite has already rolled back after some errors, a full disk among them.
-      run: (parameters) =>
-        text === 'rollback' && !connection.inTransaction
-          ? { changes: 0, lastInsertRowid: 0 }
-          : prepared.run(parameters),
-      iterate: (parameters) => prepared.iterate(parameters),
-    };
+    statement = statementFor(connection, text);
     if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
     statements.set(text, statement);
     return statement;

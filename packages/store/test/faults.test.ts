@@ -1,0 +1,82 @@
+import path from 'node:path';
+import { sql as raw } from 'kysely';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describeNeeding } from '../../../test/support/needs.ts';
+import { startPostgres, type Postgres } from '../../../test/support/postgres.ts';
+import { scratch } from '../../../test/support/scratch.ts';
+import type { Database, Sql } from '../src/database/database.ts';
+import { parseLocation } from '../src/location.ts';
+import { connect } from '../src/store.ts';
+import { open } from './support/databases.ts';
+
+async function connection(location: string) {
+  await open(location);
+  const database = await connect(parseLocation(location));
+  onTestFinished(() => database.sql.destroy());
+  return database;
+}
+
+const insert = (sql: Sql, checksum: string, bytes = 1) =>
+  sql
+    .insertInto('bucket')
+    .values({ checksum, content: Buffer.alloc(bytes) })
+    .execute();
+
+const stored = async ({ sql }: Database) =>
+  (await sql.selectFrom('bucket').select('checksum').orderBy('checksum').execute()).map((row) => row.checksum);
+
+describe('SQLite', () => {
+  const both = async () => {
+    const file = path.join(scratch(), 'store.sqlite3');
+    return [await connection(file), await connection(file)];
+  };
+
+  test('a full disk fails the whole transaction, and the next one works', async () => {
+    const [writer, reader] = await both();
+    await raw`pragma max_page_count = 100`.execute(writer.sql);
+    const overflow = writer.durably(async (sql) => [await insert(sql, 'first'), await insert(sql, 'big', 1e6)]);
+    await expect(overflow).rejects.toThrow('disk is full');
+    await writer.durably((sql) => insert(sql, 'later'));
+    expect(await stored(reader)).toEqual(['later']);
+  });
+
+  test('a write that gives up on a lock does not keep later ones from committing', async () => {
+    const [writer, holder] = await both();
+    await raw`pragma busy_timeout = 1`.execute(writer.sql);
+    await holder.durably(async () => {
+      await expect(writer.durably((sql) => insert(sql, 'a'))).rejects.toThrow('locked');
+      await expect(insert(writer.sql, 'b')).rejects.toThrow('locked');
+    });
+    await writer.sql.insertInto('classifications').values({ node: 'web', document: '{}' }).execute();
+    expect(await holder.sql.selectFrom('classifications').select('node').execute()).toEqual([{ node: 'web' }]);
+    await writer.durably((sql) => insert(sql, 'later'));
+    expect(await stored(holder)).toEqual(['later']);
+  });
+});
+
+describeNeeding(['postgresql'], 'PostgreSQL', () => {
+  let postgres: Postgres;
+  beforeAll(async () => void (postgres = await startPostgres()));
+  afterAll(() => postgres.stop());
+
+  test('a connection that is cut in a transaction leaves nothing, and is replaced', async () => {
+    const database = await connection(postgres.createDatabase());
+    const cut = database.durably(async (sql) => {
+      await insert(sql, 'first');
+      await raw`select pg_terminate_backend(pg_backend_pid())`.execute(sql);
+    });
+    await expect(cut).rejects.toThrow(/terminat|connection/i);
+    await database.durably((sql) => insert(sql, 'later'));
+    expect(await stored(database)).toEqual(['later']);
+  });
+
+  test.each([
+    ['off', 'on'],
+    ['remote_apply', 'remote_apply'],
+  ])('with synchronous_commit %s, a durable transaction has it %s', async (site, used) => {
+    const database = await connection(`${postgres.createDatabase()}?options=-c%20synchronous_commit%3D${site}`);
+    const shown = async (sql: Sql) => (await raw`show synchronous_commit`.execute(sql)).rows;
+    expect(await database.durably(shown)).toEqual([{ synchronous_commit: used }]);
+    expect(await shown(database.sql)).toEqual([{ synchronous_commit: site }]);
+  });
+});

@@ -1,12 +1,10 @@
-// The X.509 library is slow to load and needed only to enrol: reach this file through `import()`.
-import 'reflect-metadata';
 import type { KeyObject } from 'node:crypto';
 import fs from 'node:fs';
 import { isIP } from 'node:net';
 import { AUTO_RENEW_OID, encodeText, extensionOid, toSigningKeys } from '@bunraku/catalog/certificates';
 import { Hash, problem, readSource, stringify } from '@bunraku/values';
 import { parseYaml } from '@bunraku/values/yaml';
-import * as x509 from '@peculiar/x509';
+import type { JsonGeneralName } from '@peculiar/x509';
 
 const CHALLENGE_PASSWORD_OID = '1.2.840.113549.1.9.7';
 
@@ -35,8 +33,11 @@ export async function createCertificateRequest(
   key: KeyObject,
   subject: { readonly certname: string; readonly alternativeNames: readonly string[]; readonly csrAttributes: string },
 ): Promise<string> {
+  // The library reads the polyfill as it loads, and the bundler keeps the two in order only if each is awaited.
+  await import('reflect-metadata');
+  const x509 = await import('@peculiar/x509');
   const { attributes, extensions } = readCsrAttributes(subject.csrAttributes);
-  const names = [...new Set([subject.certname, ...subject.alternativeNames])].map((value): x509.JsonGeneralName => ({
+  const names = [...new Set([subject.certname, ...subject.alternativeNames])].map((value): JsonGeneralName => ({
     type: isIP(value) ? 'ip' : 'dns',
     value,
   }));

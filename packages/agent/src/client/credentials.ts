@@ -74,6 +74,12 @@ export class Credentials {
     };
   }
 
+  /** Of the certificate, or else of the request; undefined if there is neither. */
+  fingerprint(): string | undefined {
+    const [request] = fromPem('CERTIFICATE REQUEST', this.files.read('request') ?? '');
+    return this.certificate()?.fingerprint256 ?? (request && fingerprintOf(request));
+  }
+
   certificate(): X509Certificate | undefined {
     return this.parse('certificate', (pem) => new X509Certificate(pem));
   }
@@ -111,10 +117,9 @@ export class Credentials {
       this.files.remove('request');
       this.log({ level: 'warning', message: `The CA refused the request: ${explanationIn(submitted.body)}` });
     } else {
-      const fingerprint = fingerprintOf(fromPem('CERTIFICATE REQUEST', content)[0]!);
       this.log({
         level: 'notice',
-        message: `The request of ${certname} has not been signed yet: (SHA256) ${fingerprint}`,
+        message: `The request of ${certname} has not been signed yet: (SHA256) ${this.fingerprint()}`,
       });
     }
     return false;

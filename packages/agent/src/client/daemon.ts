@@ -10,7 +10,7 @@ export interface Schedule {
 }
 
 /** Resolves early, without an error, when `signal` is aborted. */
-export async function pause(seconds: number, signal: AbortSignal): Promise<void> {
+export async function pause(seconds: number, signal?: AbortSignal): Promise<void> {
   await sleep(Math.min(MAX_TIMER_MS, Math.max(0, seconds * 1000)), undefined, { signal }).catch(() => {});
 }
 

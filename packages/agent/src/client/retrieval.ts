@@ -30,18 +30,20 @@ export interface RetrievalContext {
   timed<Result>(step: string, task: () => Promise<Result>): Promise<Result>;
 }
 
+/** Where the server last put this node, if the settings let it be moved. */
+export const rememberedEnvironment = (settings: RetrievalSettings, state: AgentState): string | undefined =>
+  settings.strictEnvironment ? undefined : state.lastEnvironment(settings.environment);
+
 /** Gets a fresh catalog: plugins, facts, then the request, and all three again if the server moves the node. */
 export class Retrieval {
   /** Where the node belongs, as far as is known. A cached catalog from anywhere else is refused. */
   environment: string;
-  /** Those last sent. */
-  facts: Hash | undefined;
 
   private readonly remembered: string | undefined;
 
   constructor(private readonly context: RetrievalContext) {
     const { settings, state } = context;
-    this.remembered = settings.strictEnvironment ? undefined : state.lastEnvironment(settings.environment);
+    this.remembered = rememberedEnvironment(settings, state);
     this.environment = this.remembered ?? settings.environment;
   }
 
@@ -51,7 +53,7 @@ export class Retrieval {
     for (let changes = 0; changes <= MAX_ENVIRONMENT_CHANGES; changes++) {
       log({ level: 'info', message: `Using environment '${environment}'` });
       if (settings.pluginsync) await timed('plugin_sync', () => this.syncPlugins(environment));
-      const facts = (this.facts = await this.context.gatherFacts(environment));
+      const facts = await this.context.gatherFacts(environment);
       const { catalog, received } = await timed('config_retrieval', () =>
         session.catalog(this.query(environment), facts),
       );
@@ -60,7 +62,7 @@ export class Retrieval {
         throw problem('wrong-environment', `${message}, and strict_environment_mode is set`);
       }
       this.environment = catalog.environment;
-      state.rememberEnvironment(settings.environment, catalog.environment);
+      if (!settings.noop) state.rememberEnvironment(settings.environment, catalog.environment);
       if (catalog.environment === environment) {
         if (!settings.noop) state.cacheCatalog(received);
         return catalog;

@@ -3,6 +3,7 @@ import { checkCertname, generatePrivateKey, privateKeyToPem } from '@bunraku/cat
 import type { AuthorityRecord, Store } from '@bunraku/store';
 import { problem, type DiagnosticError } from '@bunraku/values';
 import { expiryOf, normalizeSerial } from './certificate.ts';
+import { loadX509 } from './load-x509.ts';
 import { checkRequest, type RequestPolicy } from './request-policy.ts';
 import { CRL_LIFETIME_MS, signRevocationList, splitRevocationLists } from './revocation-list.ts';
 import type { Issuer, Subject } from './x509.ts';
@@ -32,7 +33,7 @@ export class CertificateAuthority {
   /** Does nothing if another process got there first. An EC key makes a first start, and every handshake, quick. */
   async create(serverName: string): Promise<void> {
     const key = await generatePrivateKey({ type: 'ec' });
-    const { createRootCertificate } = await import('./x509.ts');
+    const { createRootCertificate } = await loadX509();
     const certificate = await createRootCertificate(`bunraku CA: ${serverName}`.slice(0, 64), key);
     await this.store.authority.create({
       certificate: certificate.toString(),
@@ -67,7 +68,7 @@ export class CertificateAuthority {
       return subject;
     }
     const kept = pending ?? (await this.store.requests.get(name));
-    const { readRequest } = await import('./x509.ts');
+    const { readRequest } = await loadX509();
     if (kept && (await readRequest(kept.pem)).publicKey.equals(subject.publicKey)) return subject;
     throw refusal(`${name} already has a request with another key`, `Run 'bunraku ca clean ${name}' to drop it.`);
   }
@@ -81,7 +82,7 @@ export class CertificateAuthority {
 
   /** Asks no questions: the caller has decided that `subject` is to be certified. */
   async issue(subject: Subject): Promise<X509Certificate> {
-    const { createCertificate } = await import('./x509.ts');
+    const { createCertificate } = await loadX509();
     const lifetimeMs = this.settings.certificateSeconds * 1000;
     const certificate = await createCertificate(issuerOf(await this.record()), subject, lifetimeMs);
     await this.store.certificates.add({
@@ -95,7 +96,7 @@ export class CertificateAuthority {
 
   /** The same name, key and extensions for another term. The old certificate stays valid until it expires. */
   async renew(current: X509Certificate): Promise<X509Certificate> {
-    const subject = (await import('./x509.ts')).holderOf(current);
+    const subject = (await loadX509()).holderOf(current);
     const isInGoodStanding = async (): Promise<boolean> =>
       (await this.store.certificates.ofName(subject.name)).some(
         ({ serial, revokedAt }) => serial === normalizeSerial(current.serialNumber) && revokedAt === undefined,
@@ -154,7 +155,7 @@ export class CertificateAuthority {
   }
 
   private async readRequest(name: string, pem: string): Promise<Subject> {
-    const subject = await (await import('./x509.ts')).readRequest(pem);
+    const subject = await (await loadX509()).readRequest(pem);
     checkRequest(name, subject, this.settings);
     return subject;
   }

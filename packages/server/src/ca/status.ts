@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { fingerprintOf, fromPem } from '@bunraku/catalog/certificates';
 import type { CertificateRecord, RequestRecord, Store } from '@bunraku/store';
 import { alternativeNamesOf, extensionTexts, puppetExtensionsOf } from './certificate.ts';
+import { loadX509 } from './load-x509.ts';
 
 export interface CertificateStatus {
   readonly name: string;
@@ -16,7 +17,7 @@ export interface CertificateStatus {
 
 async function ofRequest({ name, pem }: RequestRecord): Promise<CertificateStatus> {
   // An imported request may be one that we cannot read; it is still listed, so that it can be cleaned.
-  const subject = await (await import('./x509.ts')).readRequest(pem).catch(() => undefined);
+  const subject = await (await loadX509()).readRequest(pem).catch(() => undefined);
   const [der] = fromPem('CERTIFICATE REQUEST', pem);
   return {
     name,

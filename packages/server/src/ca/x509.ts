@@ -1,5 +1,4 @@
-// Everything that needs the X.509 library, which is slow to load: reach this file through `import()`.
-import 'reflect-metadata';
+// Everything that needs the X.509 library, which is slow to load: reach this file through `loadX509`.
 import { randomBytes, X509Certificate, type KeyObject } from 'node:crypto';
 import { isIP } from 'node:net';
 import { toSigningKeys } from '@bunraku/catalog/certificates';

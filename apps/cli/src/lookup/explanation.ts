@@ -1,13 +1,7 @@
 /** The steps of a lookup, for people and for programs. */
 import type { TraceStep } from '@bunraku/compiler/lookup';
-import { formatPlace, Hash, printLiteral, Sensitive, type Value } from '@bunraku/values';
+import { formatPlace, Hash, printLiteral, type Value } from '@bunraku/values';
 import type { Paint } from '../terminal/output.ts';
-
-/** What became a Sensitive result was plain text in the levels that it came from. */
-function withoutSecrets(steps: readonly TraceStep[], result: Value | undefined): readonly TraceStep[] {
-  if (!(result instanceof Sensitive)) return steps;
-  return steps.map((step) => (step.kind === 'source' && step.value !== undefined ? { ...step, value: result } : step));
-}
 
 const INDENTS = { key: 0, layer: 1, source: 2, note: 2 };
 const OUTCOMES = { 'no-file': 'no such file', 'no-key': 'no such key' };
@@ -30,9 +24,7 @@ function describe(step: TraceStep, paint: Paint): string {
 }
 
 export function explanationText(steps: readonly TraceStep[], result: Value | undefined, paint: Paint): string {
-  const lines = withoutSecrets(steps, result).map(
-    (step) => '  '.repeat(step.depth * 3 + INDENTS[step.kind]) + describe(step, paint),
-  );
+  const lines = steps.map((step) => '  '.repeat(step.depth * 3 + INDENTS[step.kind]) + describe(step, paint));
   return [...lines, result === undefined ? 'No value was found' : `Result: ${printLiteral(result)}`].join('\n');
 }
 
@@ -46,5 +38,5 @@ function stepData(step: TraceStep): Hash {
 }
 
 export function explanationData(steps: readonly TraceStep[], result: Value | undefined): Hash {
-  return Hash.of({ found: result !== undefined, value: result, steps: withoutSecrets(steps, result).map(stepData) });
+  return Hash.of({ found: result !== undefined, value: result, steps: steps.map(stepData) });
 }

@@ -1,5 +1,5 @@
 /** One lookup, through the global, environment and module layers. */
-import { DiagnosticError, Hash, stringify, warningDiagnostic, type Value } from '@bunraku/values';
+import { DiagnosticError, Hash, Sensitive, stringify, warningDiagnostic, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { hieraOf, type Hiera } from './hiera.ts';
 import type { Hierarchy, ResolvedLevel } from './hierarchy.ts';
@@ -9,6 +9,7 @@ import { convert, LookupOptions } from './lookup-options.ts';
 import { combine, HASH, strategyFor, type Strategy } from './merge.ts';
 import { warnIfOctal } from './octal-warning.ts';
 import type { DataSource } from './sources.ts';
+import { hideValues } from './trace.ts';
 import { peekVariable, reportUndefined } from './variables.ts';
 
 export interface SearchSettings {
@@ -51,6 +52,7 @@ export class Search implements Interpolator {
   find(key: LookupKey, merge: Value): Value | undefined {
     if (key.root === OPTIONS_KEY.root) return undefined;
     const options = this.optionsFor(key.module).forKey(key.root);
+    const firstStep = this.hiera.trace?.length ?? 0;
     const value = this.hiera.guarded(key.text, () => {
       const strategy = strategyFor(merge ?? options.get('merge') ?? null);
       const mergeFromOptions = merge === null && options.has('merge');
@@ -69,7 +71,9 @@ export class Search implements Interpolator {
     const conversion = options.get('convert_to') ?? null;
     if (value === undefined || conversion === null) return value;
     this.note(`Converted to ${stringify(conversion)}, as lookup_options says`);
-    return convert(this.call.compilation, key.text, value, conversion);
+    const converted = convert(this.call.compilation, key.text, value, conversion);
+    if (converted instanceof Sensitive && this.hiera.trace) hideValues(this.hiera.trace, firstStep);
+    return converted;
   }
 
   optionsFor(module: string | undefined): LookupOptions {

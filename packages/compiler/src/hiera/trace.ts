@@ -1,5 +1,5 @@
 /** The record of a lookup, for `lookup --explain` and `explain`. */
-import type { Place, Value } from '@bunraku/values';
+import { Sensitive, type Place, type Value } from '@bunraku/values';
 
 export type TraceStep = { /** Above 0 inside an interpolation or a backend's own lookup. */ readonly depth: number } & (
   | { readonly kind: 'key'; readonly key: string; readonly merge: string; readonly mergeFromOptions: boolean }
@@ -20,3 +20,11 @@ export type TraceStep = { /** Above 0 inside an interpolation or a backend's own
 /** Where the parts of the answer are written, highest level first. */
 export const placesIn = (steps: readonly TraceStep[]): Place[] =>
   steps.flatMap((step) => (step.depth === 0 && step.kind === 'source' && step.place ? [step.place] : []));
+
+/** What became a Sensitive result was plain text in the levels, and the other keys, that it was made from. */
+export function hideValues(steps: TraceStep[], from: number): void {
+  for (let index = from; index < steps.length; index++) {
+    const step = steps[index]!;
+    if (step.kind === 'source' && step.value !== undefined) steps[index] = { ...step, value: new Sensitive(null) };
+  }
+}

@@ -8,7 +8,7 @@ const COMMON_SETTINGS: readonly SettingName[] = ['confdir', 'vardir', 'ssldir', 
 
 type Row = readonly [term: string, doc: string];
 
-const wrap = (text: string, width: number): string[] =>
+export const wrap = (text: string, width: number): string[] =>
   text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
 
 function definitions(heading: string, rows: readonly Row[]): string[] {

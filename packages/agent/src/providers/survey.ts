@@ -1,7 +1,10 @@
 // Questions about types and resources that are asked outside a run.
+import { builtinSchemas, bundledSchemas } from '@bunraku/catalog';
 import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
-import { problem, type Log } from '@bunraku/values';
+import { didYouMean, problem, type Log } from '@bunraku/values';
 import { declare, Inventory } from '../transaction/inventory.ts';
+import { rubyTypeNames } from './bridge/libraries.ts';
+import { attributesOf } from './changes.ts';
 import type { Attributes, Host } from './provider.ts';
 
 export interface Sighting {
@@ -33,9 +36,12 @@ async function withInventory<T>(host: Host, log: Log, ask: (inventory: Inventory
   }
 }
 
-/** Undefined for a type that is neither native nor in one of the host's libraries. */
-export const findSchema = (type: string, host: Host, log: Log): Promise<ResourceSchema | undefined> =>
-  withInventory(host, log, async ({ registry }) => registry.schemaOf(type));
+/** Throws for a type that is neither native nor in one of the host's libraries. */
+export async function findSchema(type: string, host: Host, log: Log): Promise<ResourceSchema> {
+  const schema = await withInventory(host, log, async ({ registry }) => registry.schemaOf(type));
+  if (schema) return schema;
+  throw problem('unknown-type', `Could not find resource type '${type}'`, { hint: didYouMean(type, typeNames(host)) });
+}
 
 export const listResources = (type: string, host: Host, log: Log): Promise<readonly Sighting[]> =>
   withInventory(host, log, async (inventory) => {
@@ -50,5 +56,11 @@ export const readResource = (type: string, resource: Sighting, host: Host, log: 
     const { provider, spec } = await inventory.standalone(declare({ type, ...resource }));
     const unsuitable = await provider.unsuitable?.(spec);
     if (unsuitable) throw problem('unsuitable-provider', unsuitable);
-    return { title: resource.title, parameters: (await provider.read?.(spec)) ?? new Map() };
+    const state = (await provider.read?.(spec)) ?? [];
+    return { title: resource.title, parameters: new Map([...state, ...attributesOf({ provider: provider.nameFor?.(spec) })]) };
   });
+
+/** Native types, and those that modules supply in Ruby. */
+export function typeNames(host: Host): string[] {
+  return [...new Set([...builtinSchemas.keys(), ...bundledSchemas.keys(), ...rubyTypeNames(host)])].sort();
+}

@@ -12,3 +12,9 @@ export function librariesOf({ libraries }: Host): string[] {
 
 export const hasRubyType = (host: Host, type: string): boolean =>
   /^\w+$/.test(type) && librariesOf(host).some((folder) => fs.existsSync(`${folder}/puppet/type/${type}.rb`));
+
+export const rubyTypeNames = (host: Host): string[] =>
+  librariesOf(host)
+    .map((folder) => `${folder}/puppet/type`)
+    .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []))
+    .flatMap((file) => /^(\w+)\.rb$/.exec(file)?.[1] ?? []);

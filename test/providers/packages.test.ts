@@ -9,7 +9,7 @@ const DEBIAN_TOOLS = {
 tree=$(mktemp -d -p .); chmod 755 $tree; mkdir -p $tree/DEBIAN debs
 printf '%s\n' "Package: $1" "Version: $2" 'Architecture: all' 'Maintainer: test' 'Description: test' "$3" > $tree/DEBIAN/control
 dpkg-deb -Znone -b $tree debs/$1-$2.deb
-{ dpkg-deb -f debs/$1-$2.deb; echo "Filename: $1-$2.deb"; echo "Size: $(wc -c < debs/$1-$2.deb)"
+{ dpkg-deb -f debs/$1-$2.deb | grep .; echo "Filename: $1-$2.deb"; echo "Size: $(wc -c < debs/$1-$2.deb)"
   echo "SHA256: $(sha256sum debs/$1-$2.deb | cut -d' ' -f1)"; echo; } >> debs/Packages
 `,
   // An empty database keeps apt quick, and out of reach of this machine's own packages.

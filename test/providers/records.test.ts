@@ -80,7 +80,7 @@ describeNeeding(['isolation'], 'types that are records of a file', () => {
     const machine = isolatedMachine({ 'roots-own': 'untouched\n' });
     await machine.apply(
       `ssh_authorized_key { 'k': user => nobody, target => '@ROOT@/roots-own', type => rsa, key => 'K' }`,
-      4,
+      6,
     );
     expect(await machine.sh('cat roots-own')).toBe('untouched\n');
   });

@@ -48,7 +48,8 @@ export default defineCommand({
     if ((args.length === 0) !== options.list) throw usageError('Give either TYPE or --list');
     const host = hostOf(settings, await localSurroundings(settings, compilerSettings(settings), log));
     if (options.list) {
-      const summary = (type: string): string => nativeSchema(type)?.doc?.split(/(?<=\.) /)[0] ?? "A module's Ruby type.";
+      const summary = (type: string): string =>
+        nativeSchema(type)?.doc?.split(/(?<=\.) /)[0] ?? "A module's Ruby type.";
       return print(table(typeNames(host).map((type) => [type, summary(type)])));
     }
     const pages: string[] = [];

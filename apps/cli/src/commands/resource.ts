@@ -58,7 +58,8 @@ export default defineCommand({
     const type = word.toLowerCase();
     const schema = await findSchema(type, host, log);
     const parameters = parseAssignments(assignments, schema);
-    const applied = !title || parameters.size === 0 || (await change(type, { title, parameters }, settings, surroundings, log));
+    const applied =
+      !title || parameters.size === 0 || (await change(type, { title, parameters }, settings, surroundings, log));
     if (!applied) return 1;
 
     const locates = (name: string): boolean =>

@@ -19,6 +19,8 @@ export interface Resource {
   /** The parameters that touched anything Sensitive. The transaction hides their values in events and errors. */
   readonly sensitive: ReadonlySet<string>;
   readonly declaration: CatalogResource;
+  /** From the stage down to the resource itself. */
+  readonly containmentPath: readonly string[];
   /** Only for Ruby types that ask, and for reading what noop has left missing. It never decides a change. */
   readonly noop: boolean;
   /** The level at which its changes are logged. */
@@ -75,6 +77,8 @@ export interface Plan {
   undo(): Awaitable<readonly Undo[]>;
   /** Called once, after the changes, if any of them succeeded. */
   flush?(): Awaitable<void>;
+  /** Asked at its turn of a plan given to `applyTogether`: true if it would now be in sync had each gone alone. */
+  isMoot?(): Awaitable<boolean>;
   /** The wanted values in the form of `Change.before`, where the catalog's are not; they tell drift from a new wish. */
   wanted?(): Attributes;
 }
@@ -109,7 +113,7 @@ export interface Provider<Spec = unknown> {
   /** Answers events from subscriptions. Without it, the type ignores them. */
   refresh?(spec: Spec): Awaitable<void>;
   /** What to journal before a refresh that does more than reload something. */
-  readonly refreshUndo?: Undo;
+  refreshUndo?(spec: Spec): Undo | undefined;
   /** False for a resource that ignores events although its provider has `refresh`. */
   refreshable?(spec: Spec): boolean;
   /** True if the resource's own changes refresh it. */

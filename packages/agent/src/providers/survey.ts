@@ -5,6 +5,7 @@ import { didYouMean, problem, type Log } from '@bunraku/values';
 import { declare, Inventory } from '../transaction/inventory.ts';
 import { rubyTypeNames } from './bridge/libraries.ts';
 import { attributesOf } from './changes.ts';
+import { NATIVE_TYPES } from './native-types.ts';
 import type { Attributes, Host } from './provider.ts';
 
 export interface Sighting {
@@ -46,8 +47,11 @@ export async function findSchema(type: string, host: Host, log: Log): Promise<Re
 export const listResources = (type: string, host: Host, log: Log): Promise<readonly Sighting[]> =>
   withInventory(host, log, async (inventory) => {
     const provider = await inventory.usualProviderOf(type);
-    if (provider.instances) return provider.instances();
-    throw problem('unlistable-type', `Resources of type ${type} cannot be listed`, { hint: 'Give a title.' });
+    const instances = await provider.instances?.();
+    if (!instances)
+      throw problem('unlistable-type', `Resources of type ${type} cannot be listed`, { hint: 'Give a title.' });
+    const usual = attributesOf({ provider: NATIVE_TYPES[type]?.providers?.[0] });
+    return instances.map(({ title, parameters }) => ({ title, parameters: new Map([...usual, ...parameters]) }));
   });
 
 /** `resource.parameters` are those needed to find it, such as a `target`. */
@@ -57,7 +61,10 @@ export const readResource = (type: string, resource: Sighting, host: Host, log: 
     const unsuitable = await provider.unsuitable?.(spec);
     if (unsuitable) throw problem('unsuitable-provider', unsuitable);
     const state = (await provider.read?.(spec)) ?? [];
-    return { title: resource.title, parameters: new Map([...state, ...attributesOf({ provider: provider.nameFor?.(spec) })]) };
+    return {
+      title: resource.title,
+      parameters: new Map([...state, ...attributesOf({ provider: provider.nameFor?.(spec) })]),
+    };
   });
 
 /** Native types, and those that modules supply in Ruby. */

@@ -1,6 +1,7 @@
 // Looks users and groups up as the system does: in its files first, then through `getent` for LDAP and the like.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { problem } from '@bunraku/values';
 import { which } from './command.ts';
 
 const LOOKUP_TIMEOUT_MS = 30_000;
@@ -47,10 +48,12 @@ function rowsOf(database: Database): Map<string, string[]> {
 function lookUp(database: Database, key: string): string[] | undefined {
   const rows = rowsOf(database);
   if (rows.has(key) || key === '' || key.includes('\0')) return rows.get(key);
-  const { status, stdout } = spawnSync(which('getent') ?? 'getent', [database, '--', key], {
+  const { status, stdout, signal } = spawnSync(which('getent') ?? 'getent', [database, '--', key], {
     encoding: 'utf8',
     timeout: LOOKUP_TIMEOUT_MS,
   });
+  // Taking a silent directory service for a missing account would have a local one made in its place.
+  if (signal) throw problem('command-timeout', `getent ${database} ${key} gave no answer`);
   if (status !== 0) return undefined;
   const row = stdout.trimEnd().split(':');
   rows.set(key, row);

@@ -62,6 +62,7 @@ export class Convergence {
       this.report(turn, plan, change, 'failure', `change from ${before} to ${after} failed: ${reason}`);
     };
     let recorded = turn.early?.recorded;
+    if (turn.early && (await plan.isMoot?.())) return recorded && this.journal.finish(recorded, false);
     if (!turn.early) {
       const undo = await plan.undo();
       try {
@@ -139,7 +140,8 @@ export class Convergence {
     }
     let recorded: Recorded | undefined;
     try {
-      recorded = provider.refreshUndo && this.journal.begin(turn.step, resource, [provider.refreshUndo]);
+      const undo = provider.refreshUndo?.(resource.spec);
+      recorded = undo && this.journal.begin(turn.step, resource, [undo]);
       this.inventory.noteAttempt(provider);
       await provider.refresh!(resource.spec);
       const message = `Triggered 'refresh' from ${eventCount(turn.received)}`;

@@ -15,7 +15,7 @@ module Bunraku
       begin
         require 'puppet'
       rescue LoadError => e
-        return e.message
+        return e.message.lines.first.chomp
       end
       require 'bridge/library'
       require 'bridge/session'

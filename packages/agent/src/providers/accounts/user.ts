@@ -93,7 +93,7 @@ async function undoOfRemoval(spec: UserSpec, user: User): Promise<Undo[]> {
   if (ownGroup) {
     const name = user.name;
     const group = attributesOf({ name, ensure: 'present', gid: user.gid });
-    undo.push({ kind: 'resource', type: 'group', before: group, after: attributesOf({ name }) });
+    undo.push({ kind: 'resource', type: 'group', before: group, after: attributesOf({ name, ensure: 'absent' }) });
   }
   return undo;
 }

@@ -67,7 +67,7 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
     unsuitable: (spec) => (isAvailable ? optionalText(ask('unsuitable', spec)) : undefined),
     prefetch: ([first]) => void (isAvailable && first && inPhase('prefetch', first)),
     refresh: (spec) => void ask('refresh', spec),
-    refreshUndo: { kind: 'irreversible', reason: 'a Ruby type has been refreshed' },
+    refreshUndo: () => ({ kind: 'irreversible', reason: 'a Ruby type has been refreshed' }),
     refreshable: ({ traits }) => traits.get('refreshable') === true,
     refreshesItself: ({ traits }) => traits.get('refreshesItself') === true,
     depthFirst: ({ traits }) => traits.get('depthFirst') === true,

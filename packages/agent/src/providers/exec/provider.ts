@@ -69,5 +69,5 @@ export const execProvider = (): Provider<ExecSpec> => ({
   refresh: async (spec) => {
     if (await isNeeded(spec)) await execute(spec, spec.refresh ?? spec.command, spec.refresh ? 1 : spec.tries);
   },
-  refreshUndo: ALREADY_RUN,
+  refreshUndo: () => ALREADY_RUN,
 });

@@ -15,7 +15,8 @@ import { compareDebianVersions } from './versions.ts';
 /** How long apt waits for another package manager, such as unattended-upgrades, to finish. */
 export const APT_LOCK_WAIT_SECONDS = 120;
 
-const QUERY_FORMAT = '${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Provides}\\n';
+const QUERY_FORMAT =
+  '${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Provides}\\t${Pre-Depends}, ${Depends}\\n';
 /** A package that only waits for triggers is unpacked and configured. */
 const INSTALLED = new Set(['installed', 'triggers-awaited', 'triggers-pending']);
 const UNATTENDED = {
@@ -29,6 +30,8 @@ interface Database {
   readonly packages: ReadonlyMap<string, PackageState>;
   /** Installed packages by the virtual names that they provide. */
   readonly providers: ReadonlyMap<string, PackageState>;
+  /** Of installed packages, as dpkg lists them. */
+  readonly dependencies: ReadonlyMap<string, string>;
 }
 
 const run = async (argv: readonly string[], input?: string): Promise<void> =>
@@ -37,8 +40,9 @@ const run = async (argv: readonly string[], input?: string): Promise<void> =>
 async function loadDatabase(): Promise<Database> {
   const packages = new Map<string, PackageState>();
   const providers = new Map<string, PackageState>();
+  const dependencies = new Map<string, string>();
   for (const line of (await commandOutput(['dpkg-query', '-W', '-f', QUERY_FORMAT])).split('\n')) {
-    const [name = '', architecture, status, version = '', provides = ''] = line.split('\t');
+    const [name = '', architecture, status, version = '', provides = '', depends = ''] = line.split('\t');
     if (status === undefined) continue;
     const [selection, , stage = ''] = status.split(' ');
     const installed = INSTALLED.has(stage);
@@ -46,10 +50,26 @@ async function loadDatabase(): Promise<Database> {
     const state = { name, versions: installed ? [version] : [], leftovers, held: selection === 'hold' };
     packages.set(`${name}:${architecture}`, { ...state, name: `${name}:${architecture}` });
     if (!packages.get(name)?.versions.length) packages.set(name, state);
-    if (installed)
-      for (const [, provided = ''] of provides.matchAll(/(?:^|, )([^\s,]+)/g)) providers.set(provided, state);
+    if (!installed) continue;
+    dependencies.set(name, depends);
+    for (const [, provided = ''] of provides.matchAll(/(?:^|, )([^\s,]+)/g)) providers.set(provided, state);
   }
-  return { packages, providers };
+  return { packages, providers, dependencies };
+}
+
+/** A dependency that an alternative or a provider could meet does not count. */
+function requiredBy({ providers, dependencies }: Database, names: readonly string[]): Set<string> {
+  const required = new Set<string>();
+  const reached = [...names];
+  for (const name of reached) {
+    for (const clause of dependencies.get(name)?.split(', ') ?? []) {
+      const [needed = ''] = clause.split(/[ :]/);
+      if (clause.includes('|') || providers.has(needed) || !dependencies.has(needed) || required.has(needed)) continue;
+      required.add(needed);
+      reached.push(needed);
+    }
+  }
+  return required;
 }
 
 const versionInFile = async (file: string): Promise<string> =>
@@ -73,7 +93,18 @@ export function dpkgManager(): PackageManager {
     list: async () => [...(await database()).packages.values()].filter(({ name }) => !name.includes(':')),
     latest: (spec) => versionInFile(sourceOf(spec)),
     available: async (spec) => [await versionInFile(sourceOf(spec))],
-    install: ({ spec }) => run(['dpkg', conffileOption(spec), ...spec.installOptions, '-i', '--', sourceOf(spec)]),
+    install: async (...all) => {
+      const [{ spec }] = all;
+      await run([
+        'dpkg',
+        conffileOption(spec),
+        ...spec.installOptions,
+        '-i',
+        '--',
+        ...all.map((it) => sourceOf(it.spec)),
+      ]);
+    },
+    requiredBy: async (names) => requiredBy(await database(), names),
     remove: (spec, { name }, purge) => run(['dpkg', ...spec.uninstallOptions, purge ? '--purge' : '--remove', name]),
     hold: (name, held) => run(['dpkg', '--set-selections'], `${name} ${held ? 'hold' : 'install'}\n`),
   };
@@ -92,8 +123,11 @@ async function preseed({ responseFile }: PackageSpec): Promise<void> {
   if (responseFile !== undefined && fs.existsSync(responseFile)) await run(['debconf-set-selections', responseFile]);
 }
 
+/** Without it, apt takes an unknown name with a dot or plus in it for a regular expression, and acts on all matches. */
+const NO_REGEXPS = ['-o', 'APT::Cmd::Pattern-Only=true'];
+
 const aptGet = (...args: string[]): Promise<void> =>
-  run(['apt-get', '-q', '-y', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`, ...args]);
+  run(['apt-get', '-q', '-y', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`, ...NO_REGEXPS, ...args]);
 
 export function aptManager(dpkg: PackageManager): PackageManager {
   return {

@@ -49,9 +49,11 @@ export interface PackageManager {
   /** The version that `latest` stands for. */
   latest(spec: PackageSpec, current: PackageState): Promise<string>;
   available(spec: PackageSpec): Awaitable<readonly string[]>;
-  /** Several are given only if it has repositories, none is installed, and they agree on their options. */
+  /** Several are given only if none is installed and they agree on their options. */
   install(first: Installation, ...others: Installation[]): Promise<void>;
   remove(spec: PackageSpec, current: PackageState, purge: boolean): Promise<void>;
+  /** The installed packages that these cannot be installed without, at any distance. */
+  requiredBy?(names: readonly string[]): Promise<ReadonlySet<string>>;
   hold?(name: string, held: boolean): Promise<void>;
 }
 

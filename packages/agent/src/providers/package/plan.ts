@@ -9,6 +9,7 @@ export interface PackagePlan extends Plan {
   readonly joinable?: Installation;
   /** Tried just before this package's own installation, which does nothing if that has done the work. */
   jointAttempt?: () => Promise<void>;
+  isMoot?: () => Promise<boolean>;
 }
 
 const KEYWORDS = ['present', 'absent', 'purged', 'latest'];
@@ -41,8 +42,7 @@ async function install(spec: PackageSpec, goal: string): Promise<void> {
   if (!holds(goal, spec, current)) {
     const pinned = !KEYWORDS.includes(ensure[0]);
     const version = !pinned ? undefined : isRange(goal) ? await bestInRange(spec, goal) : goal;
-    // A hold that the manifest does not manage is an administrator's, and stands in the way of `latest`.
-    if (current.held && mark !== undefined) await manager.hold?.(current.name, false);
+    if (current.held) await manager.hold?.(current.name, false);
     try {
       await manager.install({ spec, current, version });
     } catch (error) {
@@ -51,8 +51,7 @@ async function install(spec: PackageSpec, goal: string): Promise<void> {
     }
   }
   const result = await manager.query(spec);
-  const held = mark === undefined ? current.held : mark === 'hold';
-  if (held !== result.held) await manager.hold?.(result.name, held);
+  if ((mark === 'hold') !== result.held) await manager.hold?.(result.name, mark === 'hold');
   if (goal !== 'present' && !holds(goal, spec, result) && !(ensure[0] === 'latest' && result.versions.includes(goal))) {
     throw problem('wrong-version', `Failed to update to version ${goal}, got ${ensureOf(result)} instead`);
   }
@@ -116,12 +115,12 @@ export async function planPackage(spec: PackageSpec): Promise<PackagePlan> {
       await install(spec, goal);
     },
   };
-  const needsOwnCall = spec.source !== undefined || spec.responseFile !== undefined || current.held || isRange(goal);
+  const needsOwnCall = spec.responseFile !== undefined || current.held || isRange(goal);
   const joinable = { spec, current, version: goal === 'present' ? undefined : goal };
   const plan: PackagePlan = {
     changes: [installation],
     undo,
-    ...(isNew && manager.hasRepositories && !needsOwnCall && { joinable }),
+    ...(isNew && !needsOwnCall && { joinable }),
   };
   return plan;
 }

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
-import { flatten, Hash, messageOf, stringify, type Log } from '@bunraku/values';
+import { flatten, Hash, stringify, type Log } from '@bunraku/values';
 import { which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
 import { aptManager, dpkgManager } from './debian.ts';
-import type { Installation, PackageManager, PackageSpec, PackageState } from './manager.ts';
-import { ensureOf, planPackage, type PackagePlan } from './plan.ts';
+import { joinNeighbours } from './neighbours.ts';
+import type { PackageManager, PackageSpec, PackageState } from './manager.ts';
+import { ensureOf, planPackage } from './plan.ts';
 import { dnfManager, rpmManager } from './redhat.ts';
 
 const OF_OTHER_PROVIDERS = [
@@ -45,8 +46,11 @@ function validate(reader: ParameterReader, manager: PackageManager, log: Log): P
   if (mark && (first === 'absent' || first === 'purged')) {
     throw reader.invalid('mark', `cannot be used with ensure => ${first}`);
   }
+  const name = reader.operand('name');
+  if (manager.name === 'apt' && name.endsWith('-'))
+    throw reader.invalid('name', "apt takes a final '-' to mean removal");
   return {
-    name: reader.operand('name'),
+    name,
     ensure: [first, ...others],
     manager,
     mark,
@@ -59,33 +63,6 @@ function validate(reader: ParameterReader, manager: PackageManager, log: Log): P
     installOptions: optionsOf(reader.resource, 'install_options'),
     uninstallOptions: optionsOf(reader.resource, 'uninstall_options'),
   };
-}
-
-const callOf = ({ spec }: Installation): string =>
-  JSON.stringify([
-    spec.manager.name,
-    spec.installOptions,
-    spec.keepsConfiguration,
-    spec.allowsCdrom,
-    spec.allowsVirtual,
-  ]);
-
-/** Each run of neighbours that agree on their options is installed when the turn of its first comes. */
-function joinNeighbours(plans: readonly PackagePlan[], log: Log): void {
-  for (let start = 0; start < plans.length;) {
-    const leader = plans[start++]!;
-    const first = leader.joinable;
-    if (!first) continue;
-    const others: Installation[] = [];
-    for (let next = plans[start]?.joinable; next && callOf(next) === callOf(first); next = plans[++start]?.joinable) {
-      others.push(next);
-    }
-    if (others.length === 0) continue;
-    leader.jointAttempt = () =>
-      first.spec.manager.install(first, ...others).catch((error: unknown) => {
-        log({ level: 'info', message: `Installing packages one by one, as one call failed: ${messageOf(error)}` });
-      });
-  }
 }
 
 const stateOf = (state: PackageState, { name }: PackageManager): Attributes =>

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { commandOutput, runCommand } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
@@ -52,7 +53,10 @@ export function rpmManager(): PackageManager {
   let folder: string | undefined;
   const stamp = async (): Promise<string> => {
     folder ??= (await commandOutput(['rpm', '--eval', '%{_dbpath}'])).trim();
-    return stampOf(...DATABASE_FILES.map((file) => `${folder}/${file}`));
+    // While another process has the database open, a transaction stays in SQLite's log. Readers touch an empty one.
+    const log = `${folder}/rpmdb.sqlite-wal`;
+    const pending = fs.statSync(log, { throwIfNoEntry: false })?.size ? [log] : [];
+    return stampOf(...DATABASE_FILES.map((file) => `${folder}/${file}`), ...pending);
   };
   const database = whileUnchanged(stamp, async () => parseQuery(await commandOutput(['rpm', '-qa', ...QUERY])));
   return {
@@ -73,9 +77,10 @@ export function rpmManager(): PackageManager {
       [...(await database()).values()].filter(({ name }) => !ARCHITECTURE.test(name) && !name.endsWith('.(none)')),
     latest: (spec) => versionInFile(sourceOf(spec)),
     available: async (spec) => [await versionInFile(sourceOf(spec))],
-    install: ({ spec, current }) => {
+    install: async (...all) => {
+      const [{ spec, current }] = all;
       const mode = current.versions.length > 0 && !spec.installOnly ? '-U' : '-i';
-      return run(['rpm', mode, '--oldpackage', ...spec.installOptions, '--', sourceOf(spec)]);
+      await run(['rpm', mode, '--oldpackage', ...spec.installOptions, '--', ...all.map((it) => sourceOf(it.spec))]);
     },
     remove: (spec, { name }) =>
       run(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
@@ -143,8 +148,8 @@ export function dnfManager(command: 'dnf' | 'yum', rpm: PackageManager): Package
     install: async (first, ...others) => {
       const { spec } = first;
       // `install` takes any package that provides the name, whereas `list` knows only real ones.
-      if (spec.allowsVirtual === false && spec.source === undefined) {
-        for (const { current } of [first, ...others])
+      for (const { current, spec: own } of spec.allowsVirtual === false ? [first, ...others] : []) {
+        if (own.source === undefined)
           await run([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
       }
       await run([command, '-q', '-y', ...spec.installOptions, verbOf(first), ...[first, ...others].map(requestOf)]);

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { problem, type Log } from '@bunraku/values';
 import { runCommand, which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
@@ -7,7 +6,7 @@ import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } fr
 import { baseManager, runOwnCommand } from './base.ts';
 import { initManager, initScriptOf } from './init.ts';
 import type { BootState, ServiceManager, ServiceSpec } from './manager.ts';
-import { serviceUnits, systemdManager } from './systemd.ts';
+import { serviceUnits, systemdIsBooted, systemdManager } from './systemd.ts';
 
 interface DeclaredService extends ServiceSpec {
   /** The parameters that say how to reach the service, which a rollback needs too. */
@@ -43,8 +42,7 @@ function validate(resource: Resource, log: Log): DeclaredService {
 function managerOf(spec: ServiceSpec): ServiceManager {
   if (spec.provider === 'base') return baseManager;
   if (spec.provider === 'init' || spec.provider === 'debian') return initManager;
-  // This folder is how sd_booted(3) tells that systemd is the init system.
-  if (spec.provider === 'systemd' || fs.existsSync('/run/systemd/system')) return systemdManager;
+  if (spec.provider === 'systemd' || systemdIsBooted()) return systemdManager;
   if (initScriptOf(spec)) return initManager;
   const isSelfContained = (spec.commands.start ?? spec.binary) !== undefined && spec.enable === undefined;
   return which('systemctl') && !isSelfContained ? systemdManager : baseManager;

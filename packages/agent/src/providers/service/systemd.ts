@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { commandOutput, runCommand, which, type CommandResult } from '../../system/command.ts';
 import type { Action, BootState, ServiceManager, ServiceSpec } from './manager.ts';
@@ -24,6 +25,16 @@ async function control(action: Action, spec: ServiceSpec): Promise<void> {
   throw problem('command-failed', `systemctl ${action} ${spec.name} failed: ${(result.stderr + journal).trim()}`);
 }
 
+/** This folder is how sd_booted(3) tells that systemd is the init system. */
+export const systemdIsBooted = (): boolean => fs.existsSync('/run/systemd/system');
+
+/** systemd prints a state for any name. Silence from a running one is a lost connection, not a stopped service. */
+async function isRunning(spec: ServiceSpec): Promise<boolean> {
+  const result = await systemctl('is-active', spec);
+  if (result.status === 0 || result.stdout.trim() !== '' || !systemdIsBooted()) return succeeded(result);
+  throw problem('command-failed', `systemctl is-active ${spec.name} failed: ${result.stderr.trim()}`);
+}
+
 async function bootStateOf(spec: ServiceSpec): Promise<BootState> {
   const { status, stdout } = await systemctl('is-enabled', spec);
   const state = stdout.trim();
@@ -34,7 +45,7 @@ async function bootStateOf(spec: ServiceSpec): Promise<BootState> {
 
 export const systemdManager: ServiceManager = {
   name: 'systemd',
-  isRunning: async (spec) => succeeded(await systemctl('is-active', spec)),
+  isRunning,
   prepare: async (spec) => {
     if ((await bootStateOf(spec)) === 'mask') await change('unmask', spec);
     const { stdout } = await systemctl('show', spec, '--property=NeedDaemonReload');

@@ -6,6 +6,7 @@ import { IniDocument, type IniStyle } from './ini-document.ts';
 import { readTextFile, undoOfEdit, writeTextFile } from './text-file.ts';
 
 interface SettingSpec {
+  readonly title: string;
   readonly ensure: Presence;
   readonly path: string;
   readonly section: string;
@@ -22,6 +23,7 @@ function validate(resource: Resource, showDiff: boolean): SettingSpec {
   const reader = new ParameterReader(resource);
   const shown = reader.text('show_diff') === 'md5' ? 'md5' : (reader.flag('show_diff') ?? true) && 'plain';
   return {
+    title: resource.title,
     ensure: reader.presence([]) ?? 'present',
     path: reader.absolutePath('path') ?? reader.missing('path'),
     section: reader.singleLine('section') ?? '',
@@ -68,11 +70,14 @@ function plan(spec: SettingSpec): Plan {
   return change ? { changes: [change], undo: () => [undoOfEdit(spec.path)] } : IN_SYNC;
 }
 
-export const iniSettingProvider = ({ files }: ProviderContext): Provider<SettingSpec> => ({
+export const iniSettingProvider = ({ files, resources }: ProviderContext): Provider<SettingSpec> => ({
   nameFor: () => 'ruby',
   validate: (resource) => validate(resource, files.showDiff ?? false),
   plan,
-  refresh: (spec) => (spec.refreshOnly ? changeOf(spec)?.apply?.() : undefined),
+  // A rollback refreshes subscribers that are no part of a run, and must not write what it has just taken back.
+  refresh: (spec) =>
+    spec.refreshOnly && resources.find('ini_setting', spec.title) ? changeOf(spec)?.apply?.() : undefined,
+  refreshUndo: (spec) => (spec.refreshOnly && changeOf(spec) ? undoOfEdit(spec.path) : undefined),
   read: (spec) => {
     const value = spec.setting === undefined ? undefined : open(spec).get(spec.section, spec.setting);
     return attributesOf({ ensure: value === undefined ? 'absent' : 'present', value });

@@ -1,0 +1,26 @@
+import { messageOf } from '../packages/values/src/index.ts';
+import { growth } from './growth.ts';
+import { oneNode } from './one-node.ts';
+import { soak } from './soak.ts';
+import { readOptions, USAGE, type Options } from './support/options.ts';
+import { table } from './table/table.ts';
+
+/** Each says whether every figure met its bar. */
+const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promise<boolean>>> = {
+  table,
+  node: oneNode,
+  growth,
+  soak,
+};
+
+const [name = '', ...words] = process.argv.slice(2);
+try {
+  if (!Object.hasOwn(BENCHMARKS, name) || words.includes('--help')) {
+    console.log(USAGE);
+    process.exit([name, ...words].includes('--help') ? 0 : 1);
+  }
+  process.exit((await BENCHMARKS[name]!(readOptions(words))) ? 0 : 2);
+} catch (error) {
+  console.error(`Error: ${messageOf(error)}`);
+  process.exit(1);
+}

@@ -1,0 +1,120 @@
+/** Asks a server what agents ask it. It shares the machine with the server, so it does as little as it can. */
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import https from 'node:https';
+import tls from 'node:tls';
+import { gunzipSync } from 'node:zlib';
+import { shell } from './processes.ts';
+import { PORT } from './servers.ts';
+import type { Site, WireCatalog } from './site.ts';
+
+const KEY_FILE = 'client.key';
+const REPLY_TIMEOUT_MS = 600_000;
+
+export interface Reply {
+  readonly wireBytes: number;
+  text(): string;
+}
+
+export const catalogIn = (reply: Reply): WireCatalog => JSON.parse(reply.text()) as WireCatalog;
+
+/** One TLS connection. It starts with a full handshake, since a new agent has no session to resume. */
+export class Connection {
+  private readonly agent: https.Agent;
+
+  constructor(secureContext: tls.SecureContext) {
+    this.agent = new https.Agent({ secureContext, keepAlive: true, noDelay: true });
+  }
+
+  async ask(method: string, path: string, body?: string, type = 'application/json'): Promise<Reply> {
+    const accepted = path.includes('/catalog/') ? 'application/vnd.puppet.rich+json' : 'application/json';
+    const request = https.request({
+      host: '127.0.0.1',
+      servername: 'localhost',
+      port: PORT,
+      method,
+      path,
+      agent: this.agent,
+      timeout: REPLY_TIMEOUT_MS,
+      headers: {
+        Host: `localhost:${PORT}`,
+        Accept: path.startsWith('/puppet-ca/') ? 'text/plain' : accepted,
+        'Accept-Encoding': 'gzip',
+        'X-Puppet-Version': '7.23.0',
+        ...(body !== undefined && { 'Content-Type': type }),
+      },
+    });
+    request.on('timeout', () => request.destroy(new Error(`${method} ${path} got no answer`)));
+    const [response] = (await once(request.end(body), 'response')) as [IncomingMessage];
+    const chunks: Buffer[] = [];
+    await once(
+      response.on('data', (chunk: Buffer) => chunks.push(chunk)),
+      'end',
+    );
+    const bytes = Buffer.concat(chunks);
+    const text = (): string => (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes).toString();
+    if (response.statusCode !== 200)
+      throw new Error(`${method} ${path}: ${response.statusCode} ${text().slice(0, 1000)}`);
+    return { wireBytes: bytes.length + (body?.length ?? 0), text };
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+}
+
+export class Agents {
+  private readonly identities = new Map<string, tls.SecureContext>();
+  private requests = 0;
+
+  private constructor(private readonly site: Site) {}
+
+  /** Has the running server sign a certificate for each node. */
+  static async enrol(site: Site, ca: string): Promise<Agents> {
+    if (!fs.existsSync(KEY_FILE)) shell(`openssl genrsa -out ${KEY_FILE} 2048`);
+    const agents = new Agents(site);
+    for (const node of site.nodes) {
+      const request = shell(`openssl req -new -key ${KEY_FILE} -subj "/CN=$(cat)"`, node);
+      const stranger = new Connection(tls.createSecureContext({ ca }));
+      await stranger.ask('PUT', `/puppet-ca/v1/certificate_request/${node}`, request, 'text/plain');
+      const cert = (await stranger.ask('GET', `/puppet-ca/v1/certificate/${node}`)).text();
+      stranger.close();
+      agents.identities.set(node, tls.createSecureContext({ ca, cert, key: fs.readFileSync(KEY_FILE) }));
+    }
+    return agents;
+  }
+
+  async connect<Result>(node: string, use: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const connection = new Connection(this.identities.get(node)!);
+    try {
+      return await use(connection);
+    } finally {
+      connection.close();
+    }
+  }
+
+  /** No two requests have the same facts. */
+  askForCatalog(connection: Connection, node: string): Promise<Reply> {
+    const seconds = 100_000 + ++this.requests;
+    const values = {
+      ...this.site.facts,
+      clientcert: node,
+      uptime_seconds: seconds,
+      system_uptime: { days: 1, hours: Math.floor(seconds / 3600), seconds, uptime: '1 day' },
+    };
+    const form = new URLSearchParams({
+      environment: 'production',
+      facts_format: 'application/json',
+      facts: encodeURIComponent(JSON.stringify({ name: node, values, timestamp: new Date().toISOString() })),
+      transaction_uuid: randomUUID(),
+    });
+    const path = `/puppet/v3/catalog/${node}?environment=production`;
+    return connection.ask('POST', path, form.toString(), 'application/x-www-form-urlencoded');
+  }
+
+  catalog(node: string): Promise<Reply> {
+    return this.connect(node, (connection) => this.askForCatalog(connection, node));
+  }
+}

@@ -1,0 +1,85 @@
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+
+export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   everything, beside Puppet and Puppet Server
+       bench/run node REPOSITORY --nodes NAME           one compile, cold and warm, beside Puppet
+       bench/run soak REPOSITORY --nodes 'web-#'        the server's memory while code keeps changing
+       bench/run growth                                 what ten times as much costs
+
+REPOSITORY is a control repository: the folder of one environment, with its modules installed.
+
+  --nodes A,B            kinds of node; a # stands for the numbers 001 to 016
+  --basemodulepath PATH  more modules
+  --facts FILE           the nodes' facts as JSON (default: this machine's)
+  --enc PROGRAM          an external node classifier
+  --rows A,B             table: some of server, compile, files, notify, packages, facts
+                         growth: some of resources, classes, collectors, keys, files
+  --ours-only            table: leave the peers out
+  --warm-up SECONDS      table: for Puppet Server (240); bunraku gets an eighth of it
+  --seconds SECONDS      table: of load on Puppet Server for each kind of node (30); bunraku gets a third
+  --compiles N           soak: how many (5000)
+  --profile FOLDER       write V8's CPU profiles of bunraku's server there
+
+Results are Markdown on standard output. The exit status is 2 if a figure misses its bar, and 1 on an error.`;
+
+export interface Options {
+  readonly repository: string | undefined;
+  readonly nodes: readonly string[];
+  readonly basemodulepath: readonly string[];
+  readonly facts: string | undefined;
+  readonly enc: string | undefined;
+  readonly rows: readonly string[] | undefined;
+  readonly oursOnly: boolean;
+  readonly warmUpSeconds: number;
+  readonly seconds: number;
+  readonly compiles: number;
+  readonly profile: string | undefined;
+}
+
+const absolute = (file: string): string => path.resolve(process.env.BENCH_CALLER!, file);
+
+function positive(name: string, text: string): number {
+  if (!(Number(text) > 0)) throw new Error(`--${name} must be a positive number, not '${text}'`);
+  return Number(text);
+}
+
+export function readOptions(args: string[]): Options {
+  const text = { type: 'string' } as const;
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      nodes: text,
+      basemodulepath: text,
+      facts: text,
+      enc: text,
+      rows: text,
+      profile: text,
+      'ours-only': { type: 'boolean', default: false },
+      'warm-up': { ...text, default: '240' },
+      seconds: { ...text, default: '30' },
+      compiles: { ...text, default: '5000' },
+    },
+  });
+  if (positionals.length > 1) throw new Error(`Unexpected argument '${positionals[1]}'`);
+  return {
+    repository: positionals[0] && absolute(positionals[0]),
+    nodes: values.nodes?.split(',') ?? [],
+    basemodulepath: values.basemodulepath?.split(':').map(absolute) ?? [],
+    facts: values.facts && absolute(values.facts),
+    enc: values.enc && absolute(values.enc),
+    rows: values.rows?.split(','),
+    oursOnly: values['ours-only'],
+    warmUpSeconds: positive('warm-up', values['warm-up']),
+    seconds: positive('seconds', values.seconds),
+    compiles: positive('compiles', values.compiles),
+    profile: values.profile && absolute(values.profile),
+  };
+}
+
+/** The entries of `all` that `--rows` names. */
+export function chosen<Entry>(all: Readonly<Record<string, Entry>>, { rows }: Options): [string, Entry][] {
+  const unknown = rows?.find((name) => !Object.hasOwn(all, name));
+  if (unknown !== undefined) throw new Error(`--rows takes ${Object.keys(all).join(', ')}, not '${unknown}'`);
+  return Object.entries(all).filter(([name]) => rows?.includes(name) ?? true);
+}

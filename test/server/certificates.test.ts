@@ -2,33 +2,15 @@ import { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createCertificateRequest } from '../../packages/agent/src/client/certificate-request.ts';
-import { generatePrivateKey, privateKeyToPem } from '../../packages/catalog/src/certificates/index.ts';
 import { signRevocationList, splitRevocationLists } from '../../packages/server/src/ca/revocation-list.ts';
 import { issuerOf } from '../../packages/server/src/ca/authority.ts';
 import { openStore } from '../../packages/store/src/index.ts';
 import { bunraku, run, stateFlags } from '../support/cli.ts';
+import { enrol } from '../support/enrol.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
-import { eventually, site, startServer, titles, type Server } from '../support/server.ts';
+import { eventually, site, startServer, titles } from '../support/server.ts';
 
 const CA = '/puppet-ca/v1';
-
-async function enrol(
-  server: Server,
-  name: string,
-  { certname = name, alternativeNames = [] as string[], attributes = '' } = {},
-) {
-  const key = await generatePrivateKey({ type: 'ec' });
-  const csrAttributes = path.join(scratch({ 'a.yaml': attributes }), 'a.yaml');
-  const body = await createCertificateRequest(key, { certname, alternativeNames, csrAttributes });
-  const submit = () => server.call('PUT', `${CA}/certificate_request/${name}`, { body });
-  const fetch = async () => {
-    const { status, text } = await server.call('GET', `${CA}/certificate/${name}`);
-    return status === 200 ? { cert: text, key: privateKeyToPem(key) } : undefined;
-  };
-  const { status, text } = await submit();
-  return { status, text, submit, fetch, signed: await fetch() };
-}
 
 test('a request waits to be signed, and its extensions become $trusted', async () => {
   const server = await startServer(site({ 'manifests/site.pp': 'notify { "${trusted[extensions]}": }' }));

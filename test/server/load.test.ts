@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../support/needs.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -44,6 +45,28 @@ test('past the queue, agents that can retry are turned away and older ones wait'
   await eventually(async () => expect(await metric(server, 'bunraku_queued_requests')).toBe(5));
   release();
   for (const response of await Promise.all(waiting)) expect(titles(response.json, 'Notify')).toEqual(['localhost']);
+});
+
+test('1,000 clients that arrive at once each get their own catalog in the end', { timeout: 600_000 }, async () => {
+  const manifest = 'notify { "${trusted[certname]} ${facts[number]}": }';
+  const server = await startServer(site({ 'manifests/site.pp': manifest }), ['--max_queued_requests', '50']);
+  const names = Array.from({ length: 1000 }, (_, number) => `node-${number}`);
+  const identities = await server.generate(...names);
+
+  const received = await Promise.all(
+    names.map(async (name, number) => {
+      const canRetry = number % 2 === 0;
+      const headers = { 'X-Puppet-Version': canRetry ? '8.10.0' : '7.23.0' };
+      for (;;) {
+        const response = await server.catalog(name, { as: identities[number], facts: { number }, headers });
+        if (response.status !== 503 || !canRetry)
+          return `${response.json.name}: ${titles(response.json, 'Notify').join()}`;
+        await sleep(Number(response.headers['retry-after']) * 1000);
+      }
+    }),
+  );
+  expect(received).toEqual(names.map((name, number) => `${name}: ${name} ${number}`));
+  expect(await metric(server, 'bunraku_compile_seconds_count{outcome="success"}')).toBe(1000);
 });
 
 test('SIGTERM refuses new connections, answers the requests in hand and exits 0', async () => {

@@ -2,11 +2,21 @@ import type { Catalog, Report } from '@bunraku/catalog';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { Hash, messageOf, problem, Source, toJson } from '@bunraku/values';
 import type { FileServices } from '../providers/file/services.ts';
-import { Connection, encodeQuery, formatEndpoint, type ConnectionOptions, type Endpoint } from './connection.ts';
+import {
+  Connection,
+  encodeQuery,
+  explanationIn,
+  formatEndpoint,
+  type ConnectionOptions,
+  type Endpoint,
+} from './connection.ts';
 import type { Credentials } from './credentials.ts';
 import { remoteBucket, RemoteFiles } from './remote-files.ts';
 
 const JSON_TYPE = 'application/json';
+const NOT_JSON =
+  'The server cannot write the catalog as JSON, and PSON is not supported. ' +
+  'If a value is not UTF-8 text, read it with binary_file() in place of file()';
 const FACTS_LIFETIME_MS = 30 * 60_000;
 
 export interface ServerSettings {
@@ -100,13 +110,16 @@ export class Session {
       static_catalog: 'false',
       checksum_type: 'sha256',
     });
-    const { body } = await this.connectionTo(this.server).request({
+    const { status, body } = await this.connectionTo(this.server).request({
       method: 'POST',
       path: `/puppet/v3/catalog/${certname}`,
       query: { environment: query.environment },
       accept: `application/vnd.puppet.rich+json, ${JSON_TYPE}`,
       body: { type: 'application/x-www-form-urlencoded', content: form },
+      tolerate: [406],
     });
+    // Puppet would fall back to PSON, in which Deferred and Binary values silently turn into their descriptions.
+    if (status === 406) throw problem('server-refused', `${NOT_JSON} (${explanationIn(body)})`);
     const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
     const catalog = catalogFromJson(new Source(`catalog from ${formatEndpoint(this.server)}`, text));
     if (catalog.name !== certname) {

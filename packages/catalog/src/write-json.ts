@@ -1,28 +1,46 @@
-import { jsonString, toRichJson } from '@bunraku/values';
 import type { Catalog, CatalogResource } from './catalog.ts';
+import { JsonBytes } from './json-bytes.ts';
 
 const CATALOG_FORMAT = 2;
+const USUAL_BYTES_PER_RESOURCE = 1024;
 
-export function resourceToJson(resource: CatalogResource): string {
+function writeResource(out: JsonBytes, resource: CatalogResource): void {
   const { type, title, tags, file, line, exported, kind, parameters, sensitiveParameters } = resource;
-  let json = `{"type":${jsonString(type)},"title":${jsonString(title)},"tags":${JSON.stringify(tags)}`;
-  if (file !== undefined) json += `,"file":${jsonString(file)}`;
-  if (line !== undefined) json += `,"line":${line}`;
-  json += `,"exported":${exported},"kind":"${kind}"`;
-  if (parameters.size > 0) {
-    let separator = ',"parameters":{';
-    for (const [name, value] of parameters) {
-      json += `${separator}${jsonString(name)}:${typeof value === 'string' ? jsonString(value) : toRichJson(value)}`;
-      separator = ',';
-    }
-    json += '}';
+  out.syntax('{"type":');
+  out.string(type);
+  out.syntax(',"title":');
+  out.string(title);
+  out.syntax(',"tags":');
+  out.value(tags);
+  if (file !== undefined) {
+    out.syntax(',"file":');
+    out.string(file);
   }
-  if (sensitiveParameters.length > 0) json += `,"sensitive_parameters":${JSON.stringify(sensitiveParameters)}`;
-  return `${json}}`;
+  if (line !== undefined) {
+    out.syntax(',"line":');
+    out.value(line);
+  }
+  out.syntax(exported ? ',"exported":true,"kind":' : ',"exported":false,"kind":');
+  out.string(kind);
+  let separator = ',"parameters":{';
+  parameters.forEach((value, name) => {
+    out.syntax(separator);
+    out.string(name);
+    out.syntax(':');
+    out.value(value);
+    separator = ',';
+  });
+  if (parameters.size > 0) out.syntax('}');
+  if (sensitiveParameters.length > 0) {
+    out.syntax(',"sensitive_parameters":');
+    out.value(sensitiveParameters);
+  }
+  out.syntax('}');
 }
 
-/** The catalog in Puppet's rich JSON, on one line. */
-export function catalogToJson(catalog: Catalog): string {
+/** The catalog in Puppet's rich JSON, on one line, as UTF-8. */
+export function catalogToBytes(catalog: Catalog): Buffer {
+  const out = new JsonBytes(catalog.resources.length * USUAL_BYTES_PER_RESOURCE);
   const head = JSON.stringify({
     tags: catalog.tags,
     name: catalog.name,
@@ -32,7 +50,24 @@ export function catalogToJson(catalog: Catalog): string {
     catalog_format: CATALOG_FORMAT,
     environment: catalog.environment,
   });
-  const resources = catalog.resources.map(resourceToJson).join(',');
-  const edges = JSON.stringify(catalog.edges);
-  return `${head.slice(0, -1)},"resources":[${resources}],"edges":${edges},"classes":${JSON.stringify(catalog.classes)}}`;
+  out.json(head.slice(0, -1));
+  out.syntax(',"resources":[');
+  for (const [index, resource] of catalog.resources.entries()) {
+    if (index > 0) out.syntax(',');
+    writeResource(out, resource);
+  }
+  out.syntax('],"edges":[');
+  for (const [index, { source, target }] of catalog.edges.entries()) {
+    out.syntax(index > 0 ? ',{"source":' : '{"source":');
+    out.string(source);
+    out.syntax(',"target":');
+    out.string(target);
+    out.syntax('}');
+  }
+  out.syntax('],"classes":');
+  out.value(catalog.classes);
+  out.syntax('}');
+  return out.bytes;
 }
+
+export const catalogToJson = (catalog: Catalog): string => catalogToBytes(catalog).toString();

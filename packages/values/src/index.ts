@@ -17,6 +17,7 @@ export * from './rich/sensitive.ts';
 export * from './rich/sequence.ts';
 export * from './text/characters.ts';
 export * from './text/numbers.ts';
+export * from './text/remembering.ts';
 export { quote } from './text/quote.ts';
 export * from './text/stringify.ts';
 export { alternativesOf, TypeAlias } from './types/alias.ts';

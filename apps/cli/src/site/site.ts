@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { catalogToJson } from '@bunraku/catalog';
+import { catalogToBytes } from '@bunraku/catalog';
 import type { CompileRequest, CompileResult, CompilerSettings } from '@bunraku/compiler';
 import { parseFacts } from '@bunraku/server/facts';
 import type { Store } from '@bunraku/store';
@@ -106,7 +106,7 @@ export class Site {
       environment: catalog.environment,
       exports: exports.map((resource) => encodeExport(resource)),
       collected,
-      catalog: gzipSync(catalogToJson(catalog)),
+      catalog: gzipSync(catalogToBytes(catalog)),
       classification: classificationDocument,
     });
   }

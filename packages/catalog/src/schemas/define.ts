@@ -24,7 +24,7 @@ interface SchemaDeclaration {
 
 export function defineSchema(name: string, declaration: SchemaDeclaration): ResourceSchema {
   const { doc, attributes, namevars = ['name'], isomorphic = true, autorequire } = declaration;
-  const parseTitle = declaration.parseTitle ?? ((title: string) => new Map([[namevars[0], title]]));
+  const parseTitle = declaration.parseTitle ?? ((title: string) => new Map<string, string>().set(namevars[0], title));
   return { name, doc, attributes: new Map(Object.entries(attributes)), namevars, isomorphic, parseTitle, autorequire };
 }
 

@@ -124,7 +124,7 @@ export function evaluateContainer(resource: Resource, captures?: Captures): Scop
   const definition = resource.definition!;
   const outer = resource.scope!;
   const { compilation } = outer;
-  resource.mergeTags(outer.resource.tags());
+  resource.inheritTags(outer.resource);
   compilation.enterCall();
   try {
     const inherited = definition.parent && inheritedScope(resource, definition.parent);

@@ -37,7 +37,7 @@ function inheritFromContainers(main: Resource): void {
         if ((inner.parameter(name) ?? null) === null) inner.set(name, settingOf(value, 'container', span));
       }
       if (handed.size > 0 && inner.contents) inherited.set(inner, new Map([...handed, ...metaparametersOf(inner)]));
-      inner.mergeTags(container.tags());
+      inner.inheritTags(container);
       if (inner.contents) reached.add(inner);
     }
   }
@@ -73,7 +73,7 @@ export function finishResources(compilation: Compilation): void {
   for (const resource of resourceTable.all) {
     if (!resource.scope) continue;
     overrides.applyWaiting(resource);
-    if (!resource.evaluated) resource.mergeTags(resource.scope.resource.tags());
+    if (!resource.evaluated) resource.inheritTags(resource.scope.resource);
     if (resource.kind.schema) checkAttributes(resource);
     else if (!resource.checked) checkParameters(resource, (name) => resource.settings.get(name)?.value);
   }

@@ -4,6 +4,7 @@ import {
   Hash,
   isArray,
   problem,
+  remembering,
   ResourceType,
   stringify,
   type Value,
@@ -16,28 +17,25 @@ export interface Target {
 }
 
 /** A class's title in a catalog. Only the main class's is not capitalized. */
-export function classTitle(name: string): string {
+export const classTitle = remembering((name) => {
   const bare = name.startsWith('::') ? name.slice(2) : name;
   return bare === '' || bare.toLowerCase() === 'main' ? 'main' : capitalizeSegments(bare);
-}
+});
 
 export const isReference = (value: Value): value is ResourceType | ClassType =>
   value instanceof ResourceType || value instanceof ClassType;
 
+const target = (type: string, title: string): Target => ({ type, title: type === 'Class' ? classTitle(title) : title });
+
 /** Reads a reference, or its text such as `File[/a]`. */
 export function targetOf(value: Value): Target {
-  let type: string | undefined;
-  let title: string | undefined;
-  if (value instanceof ResourceType) [type, title] = [value.name, value.title ?? ''];
-  else if (value instanceof ClassType) [type, title] = ['Class', value.className];
-  else if (typeof value === 'string') [, type, title] = /^([^[\]]+)\[(.+)\]$/s.exec(value) ?? [];
-  if (type === undefined || title === undefined) {
-    throw problem('bad-reference', `'${stringify(value)}' is not a valid resource reference`, {
-      hint: "A reference has a type and a title, as in File['/etc/motd'].",
-    });
-  }
-  if (typeof value === 'string') type = capitalizeSegments(type);
-  return { type, title: type === 'Class' ? classTitle(title) : title };
+  if (value instanceof ResourceType) return target(value.name, value.title ?? '');
+  if (value instanceof ClassType && value.className !== undefined) return target('Class', value.className);
+  const written = typeof value === 'string' && /^([^[\]]+)\[(.+)\]$/s.exec(value);
+  if (written) return target(capitalizeSegments(written[1]!), written[2]!);
+  throw problem('bad-reference', `'${stringify(value)}' is not a valid resource reference`, {
+    hint: "A reference has a type and a title, as in File['/etc/motd'].",
+  });
 }
 
 export function referenceText(reference: Value): string {

@@ -1,5 +1,14 @@
 import { METAPARAMETERS } from '@bunraku/catalog';
-import { ClassType, flatten, problem, ResourceType, stringify, type Span, type Value } from '@bunraku/values';
+import {
+  ClassType,
+  flatten,
+  problem,
+  remembering,
+  ResourceType,
+  stringify,
+  type Span,
+  type Value,
+} from '@bunraku/values';
 import type { ResourceView } from '../call.ts';
 import type { Scope } from '../evaluator/scope.ts';
 import type { Definition } from '../loader/definition.ts';
@@ -37,6 +46,9 @@ export const settingOf = (value: Value, origin: Origin, span?: Span): Setting =>
 
 const VALID_TAG = /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*$/u;
 
+/** None when the text is not a valid tag. */
+const tagsOf = remembering((text): readonly string[] => (VALID_TAG.test(text) ? tagsOfName(text.toLowerCase()) : []));
+
 /** A resource while it is being compiled. */
 export class Resource implements ResourceView {
   readonly type: string;
@@ -62,6 +74,9 @@ export class Resource implements ResourceView {
   containedAt: Map<Resource, Span> | undefined = undefined;
 
   private readonly ownTags: string[];
+  private tagSource: Resource | undefined = undefined;
+  private tagsInherited = 0;
+  private text: string | undefined = undefined;
 
   constructor(
     readonly kind: ResourceKind,
@@ -76,8 +91,7 @@ export class Resource implements ResourceView {
   ) {
     this.type = kind.type;
     this.ownTags = kind.tags.slice();
-    if (givenTitle === title && VALID_TAG.test(title) && (scope || title !== 'main'))
-      this.mergeTags(tagsOfName(title.toLowerCase()));
+    if (givenTitle === title && (scope || title !== 'main')) this.mergeTags(tagsOf(title));
   }
 
   /** Whose code may override it. */
@@ -90,7 +104,7 @@ export class Resource implements ResourceView {
   }
 
   toString(): string {
-    return `${this.type}[${this.title}]`;
+    return (this.text ??= `${this.type}[${this.title}]`);
   }
 
   accepts(name: string): boolean {
@@ -122,17 +136,30 @@ export class Resource implements ResourceView {
   addTags(tags: Value, at?: Span): void {
     for (const item of flatten(tags)) {
       if (item === null) continue;
-      const tag = stringify(item).toLowerCase();
-      if (!VALID_TAG.test(tag)) throw problem('invalid-tag', `Invalid tag '${tag}'`, { at });
-      this.mergeTags(tagsOfName(tag));
+      const text = stringify(item);
+      const added = tagsOf(text);
+      if (added.length === 0) throw problem('invalid-tag', `Invalid tag '${text.toLowerCase()}'`, { at });
+      this.mergeTags(added);
     }
   }
 
+  /** Tags only ever grow, so taking them from the same resource again starts where the last time ended. */
+  inheritTags(source: Resource): void {
+    this.mergeTags(source.ownTags, source === this.tagSource ? this.tagsInherited : 0);
+    this.tagSource = source;
+    this.tagsInherited = source.ownTags.length;
+  }
+
   /** `tags` holds no duplicates, so each need be compared only with those that were here before. */
-  mergeTags(tags: readonly string[]): void {
+  private mergeTags(tags: readonly string[], from = 0): void {
     const own = this.ownTags;
     const known = own.length;
-    for (const tag of tags) if (known === 0 || own.lastIndexOf(tag, known - 1) === -1) own.push(tag);
+    for (let index = from; index < tags.length; index++) {
+      const tag = tags[index]!;
+      let at = 0;
+      while (at < known && own[at] !== tag) at++;
+      if (at === known) own.push(tag);
+    }
   }
 
   /** Tags flow down from whatever declared it, also those that arrive later. */

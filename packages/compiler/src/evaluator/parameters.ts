@@ -14,6 +14,10 @@ export interface CompiledParameter {
   /** The default's value, when it is a literal scalar. */
   readonly literal: Value | undefined;
   readonly capturesRest: boolean;
+  /** Whether its type is the same in every compile. */
+  readonly hasFixedType: boolean;
+  /** The last value that passed a fixed type. Defaults and data come again and again, and need no second check. */
+  accepted: Value | undefined;
 }
 
 export interface Parameters {
@@ -63,6 +67,8 @@ export function compileParameters(nodes: readonly Parameter[], unit: Unit | unde
     defaultSpan: node.default && spanOf(node.default, unit!),
     literal: node.default && literalValue(node.default),
     capturesRest: node.capturesRest,
+    hasFixedType: node.type === undefined || isFixed(node.type),
+    accepted: undefined,
   }));
   return { list, byName: new Map(list.map((parameter) => [parameter.name, parameter])) };
 }
@@ -83,12 +89,16 @@ export function namedArgumentFault(
   scope: Scope,
 ): string | undefined {
   if (value === undefined) return `expects a value for parameter '${parameter.name}'`;
+  if (value === parameter.accepted) return undefined;
   if (value instanceof Deferred && !value.name.startsWith('$') && !scope.compilation.findFunction(value.name)) {
     return `parameter '${parameter.name}' defers the unknown function '${value.name}'`;
   }
   if (!parameter.type) return undefined;
   const type = parameter.type(scope);
-  if (type.isInstance(value)) return undefined;
+  if (type.isInstance(value)) {
+    if (parameter.hasFixedType) parameter.accepted = value;
+    return undefined;
+  }
   const mismatch = value instanceof Deferred ? deferredMismatch(type, value, scope) : describeMismatch(type, value);
   return mismatch && `parameter '${parameter.name}' ${mismatch}`;
 }

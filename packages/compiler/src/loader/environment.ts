@@ -13,9 +13,8 @@ interface Closable {
   close?(): void;
 }
 
-
-/** Checking costs a `stat` for each file. Waiting this long for each keeps it to a few percent of a busy worker. */
-const RECHECK_MS_PER_FILE = 0.05;
+/** Checking costs a `stat` for each file. Waiting this long for each keeps it to about one percent of a busy worker. */
+const RECHECK_MS_PER_FILE = 0.4;
 
 /**
  * One state of an environment's code. Whatever is derived from code hangs on it through `shared`, and when a

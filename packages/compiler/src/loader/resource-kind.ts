@@ -1,10 +1,14 @@
 import type { ResourceSchema } from '@bunraku/catalog';
-import { capitalizeSegments } from '@bunraku/values';
+import { capitalizeSegments, remembering } from '@bunraku/values';
 import type { Definition } from './definition.ts';
 
+/** Tags are compared all the time, and that is quickest between copies that are one and the same. */
+const sharedCopy = remembering((tag) => tag);
+
 /** The tags that a name stands for: itself, then each of its segments. */
-export const tagsOfName = (name: string): string[] =>
-  name.includes('::') ? [...new Set([name, ...name.split('::').filter(Boolean)])] : [name];
+export const tagsOfName = remembering((name): readonly string[] =>
+  [...new Set([name, ...name.split('::').filter(Boolean)])].map(sharedCopy),
+);
 
 /** A type of resource: one with a schema, a defined type, or one of the two that the language itself has. */
 export class ResourceKind {

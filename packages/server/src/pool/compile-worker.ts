@@ -1,6 +1,6 @@
 // The entry of a worker thread. All the work that grows with a catalog is done here, so the main thread stays free.
 import { constants, gzipSync } from 'node:zlib';
-import { catalogToJson } from '@bunraku/catalog';
+import { catalogToBytes } from '@bunraku/catalog';
 import { Compiler, trustedFacts, type CompileRequest } from '@bunraku/compiler';
 import { decodeExport, encodeExport, encodeQuery, type FoundRecord, type TermQuery } from '@bunraku/store/light';
 import { Hash, type LogEntry } from '@bunraku/values';
@@ -16,7 +16,7 @@ const MAX_LOG_ENTRIES = 1000;
 function compile(compiler: Compiler, request: CompileRequest): CompiledCatalog {
   const { catalog, exports, collected } = compiler.compile(request);
   return {
-    catalog: gzipSync(catalogToJson(catalog), { level: constants.Z_BEST_SPEED }),
+    catalog: gzipSync(catalogToBytes(catalog), { level: constants.Z_BEST_SPEED }),
     resources: catalog.resources.length,
     exports: exports.map((resource) => encodeExport(resource)),
     collected,

@@ -1,4 +1,5 @@
 /** Puppet counts and orders code points, whereas JavaScript counts and orders UTF-16 units. */
+import { remembering } from './remembering.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;
 const NON_ASCII = /[^\0-\x7f]/;
@@ -24,6 +25,6 @@ export function capitalizeWord(text: string): string {
 }
 
 /** `apache::vhost` becomes `Apache::Vhost`. */
-export const capitalizeSegments = (name: string): string => name.split('::').map(capitalizeWord).join('::');
+export const capitalizeSegments = remembering((name) => name.split('::').map(capitalizeWord).join('::'));
 
 export const withArticle = (noun: string): string => `${/^[aeiou]/i.test(noun) ? 'an' : 'a'} ${noun}`;

@@ -5,6 +5,8 @@ import type { Value } from '../value.ts';
 import { DataType } from './data-type.ts';
 import { countedParameters, stringParameter } from './parameters.ts';
 
+const LOWER_CASE_A = 0x61;
+
 export class CatalogEntryType extends DataType {
   get name(): string {
     return 'CatalogEntry';
@@ -59,8 +61,8 @@ export class ResourceType extends CatalogEntryType {
   }
 
   override get name(): string {
-    if (this.resourceType === undefined) return 'Resource';
-    return /^[A-Z]/.test(this.resourceType) ? this.resourceType : capitalizeSegments(this.resourceType);
+    const { resourceType = 'Resource' } = this;
+    return resourceType.charCodeAt(0) < LOWER_CASE_A ? resourceType : capitalizeSegments(resourceType);
   }
 
   override accepts(other: DataType): boolean {

@@ -64,7 +64,9 @@ function isDefined(scope: Scope, value: Value): boolean {
   const { code, resourceTable } = scope.compilation;
   if (typeof value === 'string') {
     if (/^\$./.test(value)) return scope.lookup(value.slice(1)) !== undefined || isImplicitVariable(value.slice(1));
-    return value === 'main' || value === 'settings' || (code.findResourceKind(value) ?? code.findClass(value)) !== undefined;
+    return (
+      value === 'main' || value === 'settings' || (code.findResourceKind(value) ?? code.findClass(value)) !== undefined
+    );
   }
   const isReference = value instanceof ResourceType || value instanceof ClassType;
   const type = isReference ? value : (value as DataType).parameters[0];

@@ -49,10 +49,7 @@ export class Compiler {
   }
 
   private run<Result>(request: CompileRequest, use: (compilation: Compilation) => Result): Result {
-    const code = this.environments.codeFor(
-      request.classification?.environment ?? request.environment,
-      request.manifest,
-    );
+    const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request);
     try {
       return use(new Compilation(code, request));
     } catch (error) {

@@ -18,6 +18,8 @@ export interface CompileRequest {
   readonly manifest?: { readonly path: string } | { readonly code: string } | undefined;
   /** The catalog's version; by default what `config_version` prints, else the time. */
   readonly version?: string | undefined;
+  /** Lets the compile use files as they were up to a second ago. */
+  readonly underLoad?: boolean | undefined;
   /** Asks for `provenance` in the result. */
   readonly explain?: boolean | undefined;
   /** Receives warnings and what manifests log. */

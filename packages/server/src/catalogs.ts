@@ -121,10 +121,10 @@ export class Catalogs {
     return { gzipped: catalog };
   }
 
-  private async compile(job: CompileJob): Promise<CompileOutcome> {
+  private async compile(job: Omit<CompileJob, 'underLoad'>): Promise<CompileOutcome> {
     const { compiles, endedCompiles } = this.services.telemetry;
     try {
-      const outcome = await this.pool.run(job);
+      const outcome = await this.pool.run({ ...job, underLoad: this.pool.busy > 0 });
       compiles.observe({ outcome: 'result' in outcome.compiled ? 'success' : 'failure' }, outcome.milliseconds / 1000);
       this.recentMilliseconds += (outcome.milliseconds - this.recentMilliseconds) / 20;
       return outcome;

@@ -16,7 +16,7 @@ export class Environments {
   constructor(private readonly settings: CompilerSettings) {}
 
   find(name: string): EnvironmentLayout | undefined {
-    this.files.beginCompile();
+    this.files.beginRound();
     return findLayout(name, this.settings, this.files);
   }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '../settings.ts';
 import { MODULE_NAME, type EnvironmentLayout } from './environment-layout.ts';
-import { fingerprint, type FileCache } from './file-cache.ts';
+import type { FileCache } from './file-cache.ts';
 
 export interface Module {
   readonly name: string;
@@ -12,9 +12,6 @@ export interface Module {
 interface Closable {
   close?(): void;
 }
-
-/** Checking costs a `stat` for each file. Waiting this long for each keeps it to about one percent of a busy worker. */
-const RECHECK_MS_PER_FILE = 0.4;
 
 /**
  * One state of an environment's code. Whatever is derived from code hangs on it through `shared`, and when a
@@ -30,13 +27,14 @@ export class Environment {
 
   private readonly watched = new Map<string, string | undefined>();
   private readonly derived = new Map<unknown, unknown>();
-  private checkedAt = performance.now();
+  private checkedInRound: number;
 
   constructor(
     readonly layout: EnvironmentLayout,
     readonly settings: CompilerSettings,
     readonly files: FileCache,
   ) {
+    this.checkedInRound = files.round;
     this.name = layout.name;
     this.root = layout.root;
     for (const folder of layout.modulepath) {
@@ -67,10 +65,10 @@ export class Environment {
   }
 
   hasChanged(): boolean {
-    const now = performance.now();
-    if (now - this.checkedAt < Math.min(1000, this.watched.size * RECHECK_MS_PER_FILE)) return false;
-    this.checkedAt = now;
-    for (const [file, seen] of this.watched) if (fingerprint(file) !== seen) return true;
+    const { files } = this;
+    if (this.checkedInRound === files.round) return false;
+    for (const [file, seen] of this.watched) if (files.fingerprint(file) !== seen) return true;
+    this.checkedInRound = files.round;
     return false;
   }
 

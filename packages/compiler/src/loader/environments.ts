@@ -11,6 +11,8 @@ import { FileCache } from './file-cache.ts';
 
 /** Each may hold a Ruby process, and a site may have an environment for every branch. */
 const MAX_ENVIRONMENTS = 8;
+/** Looking for changes costs a `stat` for each file, which a busy server saves for this long. */
+const MAX_ROUND_MS = 1000;
 
 interface Loaded {
   readonly environment: Environment;
@@ -25,14 +27,18 @@ export class Environments {
   private readonly readers: CodeReaders;
   /** From the least recently used. */
   private readonly loaded = new Map<string, Loaded>();
+  private roundBegunAt = -Infinity;
 
   constructor(private readonly settings: CompilerSettings) {
     this.readers = new CodeReaders(settings.cacheDirectory);
   }
 
   /** Call once for each compile. */
-  codeFor(name: string, manifest: CompileRequest['manifest']): Code {
-    this.files.beginCompile();
+  codeFor(name: string, { manifest, underLoad }: Pick<CompileRequest, 'manifest' | 'underLoad'>): Code {
+    if (!underLoad || performance.now() - this.roundBegunAt > MAX_ROUND_MS) {
+      this.files.beginRound();
+      this.roundBegunAt = performance.now();
+    }
     const { environment, code } = this.current(name, manifest !== undefined);
     const key = JSON.stringify(manifest ?? null);
     let found = code.get(key);

@@ -18,21 +18,22 @@ export type FileReader<Content> = (path: string) => Content;
 
 interface Entry {
   fingerprint: string | undefined;
-  checkedInCompile: number;
+  checkedInRound: number;
   readonly contents: Map<FileReader<unknown>, unknown>;
 }
 
-const SWEEP_EVERY_COMPILES = 1000;
+const SWEEP_EVERY_ROUNDS = 1000;
 
-/** What was made of files, kept between compiles. Each compile checks a file once, on first use. */
+/** What was made of files, kept between compiles. In each round a file is checked once, on first use. */
 export class FileCache {
-  private readonly entries = new Map<string, Entry>();
-  private compile = 0;
+  round = 0;
 
-  beginCompile(): void {
-    if (++this.compile % SWEEP_EVERY_COMPILES !== 0) return;
+  private readonly entries = new Map<string, Entry>();
+
+  beginRound(): void {
+    if (++this.round % SWEEP_EVERY_ROUNDS !== 0) return;
     for (const [path, entry] of this.entries) {
-      if (entry.checkedInCompile < this.compile - SWEEP_EVERY_COMPILES) this.entries.delete(path);
+      if (entry.checkedInRound < this.round - SWEEP_EVERY_ROUNDS) this.entries.delete(path);
     }
   }
 
@@ -58,13 +59,13 @@ export class FileCache {
 
   private entry(path: string): Entry {
     const known = this.entries.get(path);
-    if (known?.checkedInCompile === this.compile) return known;
+    if (known?.checkedInRound === this.round) return known;
     const current = fingerprint(path);
     if (known && known.fingerprint === current) {
-      known.checkedInCompile = this.compile;
+      known.checkedInRound = this.round;
       return known;
     }
-    const entry: Entry = { fingerprint: current, checkedInCompile: this.compile, contents: new Map() };
+    const entry: Entry = { fingerprint: current, checkedInRound: this.round, contents: new Map() };
     this.entries.set(path, entry);
     return entry;
   }

@@ -73,7 +73,7 @@ export class Mounts {
       throw badRequest(`Invalid relative path: '${servedPath}'`);
     }
     const { modulepath, root } = this.environments.requested(environment);
-    this.files.beginCompile();
+    this.files.beginRound();
 
     const merged = MERGED.get(mount);
     if (merged !== undefined) {

@@ -19,6 +19,8 @@ export interface CompileJob {
   readonly classification: string | undefined;
   readonly trustedExtensions: Readonly<Record<string, string>>;
   readonly serverFacts: Readonly<Record<string, string>>;
+  /** Whether other compiles were running when it arrived. */
+  readonly underLoad: boolean;
 }
 
 export interface CompiledCatalog {

@@ -25,7 +25,7 @@ function compile(compiler: Compiler, request: CompileRequest): CompiledCatalog {
 
 serveJobs<WorkerSettings, CompileJob, CompileOutcome, TermQuery, FoundRecord[]>((settings, ask) => {
   const compiler = new Compiler(settings.compiler);
-  return ({ node, environment, facts, classification, trustedExtensions, serverFacts }) => {
+  return ({ node, environment, facts, classification, trustedExtensions, serverFacts, underLoad }) => {
     const startedAt = performance.now();
     const logs: LogEntry[] = [];
     let omitted = 0;
@@ -35,6 +35,7 @@ serveJobs<WorkerSettings, CompileJob, CompileOutcome, TermQuery, FoundRecord[]>(
       facts: readFacts(node, facts),
       trusted: trustedFacts(node, 'remote', Hash.of(trustedExtensions)),
       serverFacts: Hash.of(serverFacts),
+      underLoad,
       classification: classification === undefined ? undefined : parseClassification(classification),
       exports: { find: (query) => ask(encodeQuery(query)).map(decodeExport) },
       log(entry) {

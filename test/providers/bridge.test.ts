@@ -131,7 +131,9 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
   test('resource and describe know Ruby types', async () => {
     const machine = isolatedMachine({ ...SHELF, 'shelf/a': 'jam' });
     const listing = await machine.bunraku('resource', 'jar', '--modulepath=@ROOT@/modules');
-    expect(listing.output).toBe("jar { 'a':\n  ensure  => 'present',\n  filling => 'jam',\n}\n");
+    expect(listing.output).toBe(
+      "jar { 'a':\n  ensure   => 'present',\n  filling  => 'jam',\n  provider => 'glass',\n}\n",
+    );
     const description = await machine.bunraku('describe', 'jar', '--modulepath=@ROOT@/modules');
     expect(description.output).toContain('What is in the jar.');
   });

@@ -73,11 +73,62 @@ describeNeeding(['isolation'], 'Debian packages', () => {
     expect(log).not.toContain('Package[aa]');
   });
 
-  test("latest does not break an administrator's hold", async () => {
+  test('an upgrade lifts a hold, as in Puppet, and rollback puts it back', async () => {
     const machine = isolatedMachine(DEBIAN_TOOLS);
     await machine.sh('make-deb aa 1; make-deb aa 2; use-debs; dpkg -i debs/aa-1.deb; apt-mark hold aa');
-    await machine.apply(`package { 'aa': ensure => latest }`, 4);
+    await machine.apply(`package { 'aa': ensure => latest }`, 2);
+    expect(await machine.sh(SHOW_DEBS)).toBe('aa 2 install ok installed\n');
+    await machine.bunraku('rollback');
     expect(await machine.sh(SHOW_DEBS)).toBe('aa 1 hold ok installed\n');
+  });
+
+  test('in one call, a package that an earlier one needs has no event, and one that is only an alternative has', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh(`make-deb app 1 'Depends: middle, old | new'; make-deb middle 1 'Depends: lib (>= 1)'
+      for name in lib old new; do make-deb $name 1; done; use-debs; dpkg -i debs/old-1.deb`);
+    const log = await machine.apply(`package { ['app', 'lib', 'new']: }`, 2);
+    expect(log.match(/Package\[\w+\]/g)).toEqual(['Package[app]', 'Package[new]']);
+    expect(await machine.sh('grep -c " install " calls')).toBe('1\n');
+  });
+
+  test('neighbouring package files go to dpkg in one call', async () => {
+    const spy = '#!/bin/sh\necho "$*" >> @ROOT@/dpkg-calls\nexec /usr/bin/dpkg "$@"\n';
+    const machine = isolatedMachine({ ...DEBIAN_TOOLS, 'bin/dpkg': spy });
+    await machine.sh('make-deb aa 1; make-deb bb 1; use-debs');
+    const manifest = `['aa', 'bb'].each |$it| { package { $it: provider => dpkg, source => "@ROOT@/debs/\${it}-1.deb" } }`;
+    expect((await machine.apply(manifest, 2)).match(/ensure: created/g)).toHaveLength(2);
+    expect(await machine.sh('grep -e " -i " dpkg-calls')).toMatch(/^.*aa-1.deb .*bb-1.deb\n$/);
+  });
+
+  test('an unknown name is not taken for a pattern, nor a final dash for a removal', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh('make-deb lib3x1 1; make-deb kept 1; use-debs; dpkg -i debs/kept-1.deb');
+    await machine.apply(`package { 'lib3.1': }`, 4);
+    await machine.apply(`package { 'kept-': }`, 1);
+    expect(await machine.sh(SHOW_DEBS)).toBe('kept 1 install ok installed\n');
+  });
+
+  test('apt waits for the lock, in any locale', async () => {
+    // Holds the lock until apt-get has been called, and a moment longer.
+    const holder = `#!/usr/bin/perl
+      use Fcntl; open my $lock, '>', '/var/lib/dpkg/lock-frontend' or die;
+      fcntl $lock, F_SETLK, my $whole = pack('s x30', F_WRLCK) or die; open my $mark, '>', 'locked';
+      sleep 1 until -s 'calls'; sleep 2;`;
+    const machine = isolatedMachine(
+      { ...DEBIAN_TOOLS, 'bin/hold-lock': holder },
+      { LANGUAGE: 'de', LC_ALL: 'C.UTF-8' },
+    );
+    await machine.sh(`make-deb aa 1; make-deb aa 2; use-debs; dpkg -i debs/aa-1.deb; : > calls
+      hold-lock & until [ -e locked ]; do sleep 0.1; done`);
+    await machine.apply(`package { 'aa': ensure => latest }`, 2);
+    expect(await machine.sh(SHOW_DEBS)).toBe('aa 2 install ok installed\n');
+  });
+
+  test('a package that was only unpacked is not installed', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh('make-deb aa 1; use-debs; dpkg --unpack debs/aa-1.deb');
+    await machine.apply(`package { 'aa': }`, 2);
+    expect(await machine.sh(SHOW_DEBS)).toBe('aa 1 install ok installed\n');
   });
 });
 

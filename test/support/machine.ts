@@ -13,14 +13,14 @@ const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
  * A throw-away copy of this system that lasts for one test: no network, and no change outlives it.
  * `@ROOT@` in files and commands stands for its folder, whose `bin` comes first on the PATH.
  */
-export function isolatedMachine(files: Files = {}) {
+export function isolatedMachine(files: Files = {}, variables: NodeJS.ProcessEnv = {}) {
   const root = scratch();
   const filled = (text: string) => text.replaceAll('@ROOT@', root);
   const fill = (content: string | Buffer) => (typeof content === 'string' ? filled(content) : content);
   writeFiles(root, Object.fromEntries(Object.entries(files).map(([name, content]) => [name, fill(content)])));
 
   const loop = 'while read _; do sh -e step >output 2>&1 </dev/null; echo $?; done';
-  const env = { ...process.env, PATH: `${root}/bin:${process.env.PATH}` };
+  const env = { ...process.env, ...variables, PATH: `${root}/bin:${process.env.PATH}` };
   const shell = spawn(ISOLATE, ['sh', '-c', loop], { cwd: root, env, stdio: ['pipe', 'pipe', 'inherit'] });
   const statuses = readline.createInterface({ input: shell.stdout })[Symbol.asyncIterator]();
   const ended = once(shell, 'exit');

@@ -76,28 +76,66 @@ export class RubyProcess {
 
   /** Throws a `RubyError`, whatever `caller.answer` threw and Ruby did not rescue, or `ruby-timeout` or `ruby-crashed`. */
   call(operation: string, args: readonly Value[], caller: Caller = {}): Value {
-    const { codec = plainCodec, deadline = Infinity } = caller;
-    if (deadline !== this.deadline) {
-      this.deadline = deadline;
-      this.send([DEADLINE, Number.isFinite(deadline) ? Math.ceil(deadline) : null], codec);
-    }
-    this.send([CALL, operation, args], codec);
-    const thrown: unknown[] = [];
+    const thrown = this.begin(operation, args, caller);
     for (;;) {
-      const message = this.receive(codec);
-      const kind = message[0];
-      if (kind === RETURN) return message[1]!;
-      if (kind === RAISE) throw raised(message, thrown);
-      if (kind === TIMED_OUT) throw this.lost(placeOfFrame(message[1], message[2]));
-      // Code that loops over questions is seldom busy when Ruby's own watchdog looks.
-      if (deadline !== Infinity && Date.now() > deadline) throw this.lost(undefined);
-      if (kind === CALL) this.reply(message, caller, thrown);
-      else if (kind === NOTIFY) this.orClose(() => caller.answer?.(message[1] as string, message[2] as Value[]));
+      const message = this.nextTurn(caller, thrown);
+      if (message[0] === RETURN) return message[1]!;
+      this.reply(message, caller, thrown);
+    }
+  }
+
+  /** As `call`, but Ruby's questions go to `answerLater`. Nothing else may call this Ruby meanwhile. */
+  async callAwaiting(
+    operation: string,
+    args: readonly Value[],
+    caller: Caller,
+    answerLater: (operation: string, args: readonly Value[]) => Promise<Value>,
+  ): Promise<Value> {
+    const thrown = this.begin(operation, args, caller);
+    for (;;) {
+      const message = this.nextTurn(caller, thrown);
+      if (message[0] === RETURN) return message[1]!;
+      const [outcome] = await Promise.allSettled([answerLater(message[1] as string, message[2] as Value[])]);
+      const answer = (): Value => {
+        if (outcome.status === 'rejected') throw outcome.reason;
+        return outcome.value;
+      };
+      this.reply(message, { ...caller, answer }, thrown);
     }
   }
 
   close(): void {
     this.connection.close();
+  }
+
+  /** Returns the list for what answers throw during this call. */
+  private begin(
+    operation: string,
+    args: readonly Value[],
+    { codec = plainCodec, deadline = Infinity }: Caller,
+  ): unknown[] {
+    if (deadline !== this.deadline) {
+      this.deadline = deadline;
+      this.send([DEADLINE, Number.isFinite(deadline) ? Math.ceil(deadline) : null], codec);
+    }
+    this.send([CALL, operation, args], codec);
+    return [];
+  }
+
+  /** Ruby's result or its next question. */
+  private nextTurn(caller: Caller, thrown: readonly unknown[]): readonly Value[] {
+    const { codec = plainCodec, deadline = Infinity } = caller;
+    for (;;) {
+      const message = this.receive(codec);
+      const kind = message[0];
+      if (kind === RETURN) return message;
+      if (kind === RAISE) throw raised(message, thrown);
+      if (kind === TIMED_OUT) throw this.lost(placeOfFrame(message[1], message[2]));
+      // Code that loops over questions is seldom busy when Ruby's own watchdog looks.
+      if (deadline !== Infinity && Date.now() > deadline) throw this.lost(undefined);
+      if (kind === CALL) return message;
+      if (kind === NOTIFY) this.orClose(() => caller.answer?.(message[1] as string, message[2] as Value[]));
+    }
   }
 
   private reply([, operation, args]: readonly Value[], caller: Caller, thrown: unknown[]): void {

@@ -184,4 +184,6 @@ export interface ProviderRegistry {
   schemaOf(type: string): Awaitable<ResourceSchema | undefined>;
   /** The same object for all resources that it serves. Without `resource`, the type's usual one. */
   providerOf(type: string, resource?: Resource): Awaitable<Provider>;
+  /** Ends the Ruby process, if one was needed. */
+  close(): Awaitable<void>;
 }

@@ -7,7 +7,7 @@ import {
   type ResourceSchema,
 } from '@bunraku/catalog';
 import { problem, stringify } from '@bunraku/values';
-import { hasRubyType } from './bridge/libraries.ts';
+import { hasRivalProvider, hasRubyType } from './bridge/libraries.ts';
 import type { BridgeSession } from './bridge/session.ts';
 import { NATIVE_TYPES, type NativeType } from './native-types.ts';
 import type { Provider, ProviderContext, ProviderRegistry, Resource } from './provider.ts';
@@ -50,6 +50,7 @@ function schemaFromUse(type: string, resources: readonly CatalogResource[]): Res
 export function createRegistry(context: ProviderContext): ProviderRegistry {
   const providers = new Map<string, Promise<Provider>>();
   const outgrown = new Map<string, boolean>();
+  const yielded = new Map<string, Promise<boolean>>();
   let opening: Promise<BridgeSession> | undefined;
   const bridge = (): Promise<BridgeSession> =>
     (opening ??= import('./bridge/session.ts').then(({ BridgeSession }) => new BridgeSession(context)));
@@ -65,6 +66,16 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
       () => bundledSchemas.has(type) && hasRubyType(context, type) && declared(type).some(usesOtherAttributes),
     );
 
+  /** True if a module's own provider is this machine's default for a native type. */
+  async function yieldsDefault(type: string, own: readonly string[]): Promise<boolean> {
+    if (!hasRivalProvider(context, type, own)) return false;
+    const session = await bridge();
+    if (session.unavailable === undefined) return session.call('module_is_default', type, own) === true;
+    const message = `A module's provider of ${type} may be the default here, but without the Puppet or OpenVox library the native one is used`;
+    context.log({ level: 'warning', message });
+    return false;
+  }
+
   async function servesNatively(native: NativeType, type: string, resource: Resource | undefined): Promise<boolean> {
     if (isOutgrown(type) || isOutgrown(READS_FROM.get(type))) {
       // Ruby providers keep whole files in memory and would write over our changes, so they get the whole type.
@@ -72,11 +83,14 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
       if (resource && usesOtherAttributes(resource.declaration)) return false;
     }
     const named = resource?.parameters.get('provider');
-    if (named === undefined) return native.isUsual?.() ?? true;
-    return native.providers?.includes(stringify(named)) ?? true;
+    const own = native.providers;
+    if (!own) return true;
+    if (named !== undefined) return own.includes(stringify(named));
+    return !(await remembered(yielded, type, () => yieldsDefault(type, own))) && (native.isUsual?.() ?? true);
   }
 
   return {
+    close: async () => (await opening)?.close(),
     schemaOf: async (type) => {
       const native = nativeSchema(type);
       if (native ? !isOutgrown(type) : !hasRubyType(context, type)) return native;

@@ -170,7 +170,7 @@ export class Inventory implements RunResources, Surroundings {
   }
 
   async close(): Promise<void> {
-    for (const provider of this.attempts.keys()) {
+    for (const provider of [...this.attempts.keys(), this.registry]) {
       try {
         await provider.close?.();
       } catch (error) {

@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 require 'facter'
+require 'puppet/file_serving/content'
+require 'puppet/file_serving/metadata'
 require 'set'
 
 module Bunraku
@@ -50,20 +52,34 @@ module Bunraku
         ruby2_keywords :add if respond_to?(:ruby2_keywords, true)
       end
 
-      class << self
-        attr_reader :facts, :live_facts
+      # Node knows where `puppet:` URLs lead, be it a module or the server.
+      module GivenFiles
+        def find(key, options = {})
+          return super unless key.to_s.start_with?('puppet:')
 
-        def set_up(vardir, libraries, facts)
-          @facts = facts
+          Channel.ask('fetch', key.to_s)&.then { |copy| super(copy, options) }
+        end
+      end
+
+      class << self
+        attr_reader :facts, :live_facts, :libraries
+
+        def set_up(surroundings)
+          vardir, @libraries, @facts = surroundings.values_at('vardir', 'libraries', 'facts')
           @live_facts = Set.new
           Facter.singleton_class.prepend(GivenFacts)
           $LOAD_PATH.concat(libraries)
           # The folders need not exist. Naming them keeps an old puppet.conf and its modules out of the run.
           unused = File.join(vardir, 'bridge')
           Puppet.initialize_settings(['--vardir', vardir, '--confdir', unused, '--codedir', unused, '--libdir', unused])
-          environment = Puppet::Node::Environment.create(:production, [])
+          Puppet[:certname] = surroundings['node'].downcase
+          Puppet[:noop] = @facts['clientnoop'] == true
+          Puppet[:show_diff] = surroundings['showDiff']
+          Puppet[:environment] = surroundings['environment']
+          environment = Puppet::Node::Environment.create(surroundings['environment'].to_sym, [])
           Puppet.push_context(current_environment: environment, environments: Puppet::Environments::Static.new(environment))
           Puppet.push_context(loaders: Puppet::Pops::Loaders.new(environment, true))
+          [Puppet::FileServing::Content, Puppet::FileServing::Metadata].each { |it| it.indirection.extend(GivenFiles) }
           forward_logs
         end
 

@@ -8,10 +8,10 @@ require 'bunraku/channel'
 module Bunraku
   module Bridge
     OPERATIONS = %w[schema parse_title declare mirror generate expand relations unsuitable prefetch plan sync flush
-                    refresh read instances finish].freeze
+                    refresh read instances module_is_default finish].freeze
 
     # Returns nil, or why the library cannot be loaded.
-    def self.start(vardir, libraries, facts)
+    def self.start(surroundings)
       begin
         require 'puppet'
       rescue LoadError => e
@@ -19,8 +19,8 @@ module Bunraku
       end
       require 'bridge/library'
       require 'bridge/session'
-      Library.set_up(vardir, libraries, facts)
-      @session = Session.new
+      Library.set_up(surroundings)
+      @session = Session.new(*surroundings.values_at('node', 'classes', 'containers'))
       nil
     end
 

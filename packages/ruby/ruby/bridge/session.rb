@@ -10,10 +10,12 @@ module Bunraku
     class Session
       RELATIONS = { 'require' => :source, 'subscribe' => :source, 'before' => :target, 'notify' => :target }.freeze
 
-      def initialize
-        @catalog = Puppet::Resource::Catalog.new('bridge', Puppet.lookup(:current_environment))
+      def initialize(node, classes, containers)
+        @catalog = Puppet::Resource::Catalog.new(node, Puppet.lookup(:current_environment))
         # Without this, `noop?` is always false.
         @catalog.host_config = true
+        @catalog.add_class(*classes)
+        containers.each { |reference| @catalog.add_resource(Puppet::Type.type(:component).new(Puppet::Resource.new(reference))) }
         @applied = {}
         @born_here = {}
         @mirrors = {}.compare_by_identity
@@ -43,6 +45,7 @@ module Bunraku
           resource.provider = @applied[key].provider if @applied[key]&.provider
         end
         resource[:noop] = noop
+        place(resource, declaration)
         enter(resource)
         @mirrors.delete(resource)
         @applied[key] = resource
@@ -53,7 +56,7 @@ module Bunraku
         declarations.each do |declaration|
           next if @catalog.resource(declaration['type'], declaration['title'])
 
-          Library.quietly { @mirrors[enter(build(declaration))] = true }
+          Library.quietly { @mirrors[enter(place(build(declaration), declaration))] = true }
         rescue StandardError
           # Node has accepted the resource. That this library would not only hides it from Ruby types.
           next
@@ -132,8 +135,15 @@ module Bunraku
         Puppet::Type.type(type).instances.map do |resource|
           key = [type, resource.title.to_s]
           @born_here[key] = resource unless @applied.key?(key)
-          [resource.title.to_s, Descriptions.state(resource)]
+          [resource.title.to_s, Descriptions.state(resource).merge({ 'provider' => Descriptions.provider_name(resource) }.compact)]
         end
+      end
+
+      def module_is_default(type, native)
+        default = Puppet::Type.type(type)&.defaultprovider
+        return false if default.nil? || native.include?(default.name.to_s)
+
+        Library.libraries.any? { |library| File.exist?("#{library}/puppet/provider/#{type}/#{default.name}.rb") }
       end
 
       def finish
@@ -160,9 +170,18 @@ module Bunraku
         type = Puppet::Type.type(declaration['type']) or raise Puppet::Error, "Unknown type '#{declaration['type']}'"
         source = Puppet::Resource.new(type, declaration['title'], parameters: declaration['parameters'])
         source.catalog = @catalog
+        source.file, source.line = declaration.values_at('file', 'line')
         source.sensitive_parameters = declaration['sensitive'].map(&:to_sym)
         source.tag(*declaration['tags'])
         type.new(source)
+      end
+
+      # Gives the resource the path that it has in Node, under which it logs.
+      def place(resource, declaration)
+        path = declaration['path']
+        resource.define_singleton_method(:pathbuilder) { path }
+        [resource, *resource.parameters.values].each { |it| it.instance_variable_set(:@path, nil) }
+        resource
       end
 
       def adopt(resource, parameters)

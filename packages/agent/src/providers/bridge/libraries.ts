@@ -18,3 +18,13 @@ export const rubyTypeNames = (host: Host): string[] =>
     .map((folder) => `${folder}/puppet/type`)
     .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []))
     .flatMap((file) => /^(\w+)\.rb$/.exec(file)?.[1] ?? []);
+
+/** Whether a module has a provider of this type, apart from the `native` ones, that may claim to be the default. */
+export function hasRivalProvider(host: Host, type: string, native: readonly string[]): boolean {
+  return librariesOf(host).some((library) => {
+    const folder = `${library}/puppet/provider/${type}`;
+    const files = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+    const others = files.filter((file) => file.endsWith('.rb') && !native.includes(file.slice(0, -'.rb'.length)));
+    return others.some((file) => /^\s*defaultfor\b/m.test(fs.readFileSync(`${folder}/${file}`, 'utf8')));
+  });
+}

@@ -24,18 +24,18 @@ const generatedIn = (described: Value): Generated[] =>
 /** Serves one Ruby type. Without a library each resource fails at its turn, and the rest of the run goes on. */
 export function bridgeProvider(type: string, session: BridgeSession): Provider<BridgedResource> {
   const isAvailable = session.unavailable === undefined;
-  const ask = (operation: string, { resource }: BridgedResource, ...args: Value[]): Value =>
-    session.call(operation, type, resource.title, ...args);
+  const ask = (operation: string, { resource }: BridgedResource, ...args: Value[]): Promise<Value> =>
+    session.perform(operation, type, resource.title, ...args);
   const mirrored = new Set<string>();
   /** Resources are added between the phases of a run, so the mirror is brought up to date once in each. */
-  const inPhase = (phase: string, spec: BridgedResource): Value => {
+  const inPhase = (phase: string, spec: BridgedResource): Promise<Value> => {
     if (!mirrored.has(phase)) session.mirrorTheRest();
     mirrored.add(phase);
     return ask(phase, spec);
   };
 
-  function plan(spec: BridgedResource): Plan {
-    const planned = (isAvailable ? inPhase : ask)('plan', spec) as Hash;
+  async function plan(spec: BridgedResource): Promise<Plan> {
+    const planned = (await (isAvailable ? inPhase : ask)('plan', spec)) as Hash;
     spec.providerName = planned.get('provider');
     const changes = (planned.get('changes') as Hash[]).map((change): Change => {
       const property = change.get('property') as string;
@@ -47,13 +47,13 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
         event: optionalText(change.get('event')),
         sensitive: change.get('sensitive') === true,
         cancelsRefresh: change.get('cancelsRefresh') === true,
-        apply: () => void ask('sync', spec, property),
+        apply: async () => void (await ask('sync', spec, property)),
       };
     });
     return {
       changes,
       undo: () => [{ kind: 'irreversible', reason: 'a Ruby provider made the change, and it keeps no undo record' }],
-      flush: () => void ask('flush', spec),
+      flush: async () => void (await ask('flush', spec)),
     };
   }
 
@@ -64,26 +64,27 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
     },
     plan,
     nameFor: (spec) => optionalText(spec.providerName),
-    unsuitable: (spec) => (isAvailable ? optionalText(ask('unsuitable', spec)) : undefined),
-    prefetch: ([first]) => void (isAvailable && first && inPhase('prefetch', first)),
-    refresh: (spec) => void ask('refresh', spec),
+    unsuitable: async (spec) => (isAvailable ? optionalText(await ask('unsuitable', spec)) : undefined),
+    prefetch: async ([first]) => void (isAvailable && first && (await inPhase('prefetch', first))),
+    refresh: async (spec) => void (await ask('refresh', spec)),
     refreshUndo: () => ({ kind: 'irreversible', reason: 'a Ruby type has been refreshed' }),
     refreshable: ({ traits }) => traits.get('refreshable') === true,
     refreshesItself: ({ traits }) => traits.get('refreshesItself') === true,
     depthFirst: ({ traits }) => traits.get('depthFirst') === true,
-    generate: (spec) => (spec.traits.get('generates') ? generatedIn(inPhase('generate', spec)) : []),
+    generate: async (spec) => (spec.traits.get('generates') ? generatedIn(await inPhase('generate', spec)) : []),
     expands: ({ traits }) => traits.get('expands') === true,
-    expand: (spec) => generatedIn(inPhase('expand', spec)),
-    relations: (spec) => {
-      const found = isAvailable ? (inPhase('relations', spec) as [AutomaticRelation['kind'], string, string][]) : [];
+    expand: async (spec) => generatedIn(await inPhase('expand', spec)),
+    relations: async (spec) => {
+      const found = isAvailable
+        ? ((await inPhase('relations', spec)) as [AutomaticRelation['kind'], string, string][])
+        : [];
       return found.map(([kind, otherType, name]) => ({ kind, type: otherType, name }));
     },
-    read: (spec) => attributesIn(ask('read', spec)),
+    read: async (spec) => attributesIn(await ask('read', spec)),
     instances: () =>
       (session.call('instances', type) as [string, Hash][]).map(([title, state]) => ({
         title,
         parameters: attributesIn(state),
       })),
-    close: () => session.close(),
   };
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import os from 'node:os';
@@ -122,6 +123,10 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   telemetry.gauge('bunraku_connections', 'Open connections', () => listener.connections);
   const port = await listener.listen(settings.bind, settings.port);
   log.info({ address: settings.bind, port, certname: settings.certname, workers: settings.workers }, 'listening');
+
+  if (typeof settings.autosign === 'string' && !fs.existsSync(settings.autosign)) {
+    log.warn(`The autosign file ${settings.autosign} does not exist, so nothing is autosigned`);
+  }
 
   async function renewCredentials(): Promise<void> {
     const next = await serverCredentials(authority, trust, files, serverNames);

@@ -14,8 +14,9 @@ import { alternativeNames, authoritySettings } from './certificate-settings.ts';
 function autosignSetting(settings: Settings): ServerSettings['autosign'] {
   const value = settings.get('autosign');
   if (/^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
-  if (fs.existsSync(value)) return path.resolve(value);
-  throw problem('bad-setting', `The setting autosign must be true, false or a file that exists, not '${value}'`);
+  // Puppet's default is the path of a file that most sites do not have.
+  if (path.isAbsolute(value) || fs.existsSync(value)) return path.resolve(value);
+  throw problem('bad-setting', `The setting autosign must be true, false or the path of a file, not '${value}'`);
 }
 
 function serverSettings(settings: Settings): ServerSettings {

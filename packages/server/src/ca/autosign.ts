@@ -31,6 +31,6 @@ function askPolicy(name: string, request: string, executable: string): Promise<b
 export async function mayAutosign(setting: AutosignSetting, name: string, request: string): Promise<boolean> {
   if (typeof setting === 'boolean') return setting;
   const stat = fs.statSync(setting, { throwIfNoEntry: false });
-  if (!stat) throw problem('autosign-failed', `The autosign file ${setting} does not exist`);
+  if (!stat) return false;
   return stat.mode & 0o111 ? askPolicy(name, request, setting) : isListed(name, setting);
 }

@@ -87,8 +87,9 @@ describeNeeding(['chromium'], 'the console in Chromium', () => {
     const requested = new Set<string>();
     page.on('request', (request) => requested.add(new URL(request.url()).origin));
     const follow = async (name: string | RegExp) => {
+      const left = page.url();
       await page.getByRole('main').getByRole('link', { name }).first().click();
-      await page.waitForLoadState();
+      await page.waitForURL((url) => url.href !== left);
     };
     const column = (index: number) => page.locator(`tbody tr td:nth-child(${index})`).allInnerTexts();
     const look = (name: string) => inspect(page, server, name);
@@ -113,12 +114,19 @@ describeNeeding(['chromium'], 'the console in Chromium', () => {
     await look('runs');
     expect(await column(2)).toEqual(['Unchanged', 'Unchanged', 'Changed', 'Noop pending']);
     expect(await page.locator('.charts svg').count()).toBe(3);
+    await page
+      .getByRole('row', { name: / Changed / })
+      .getByRole('link')
+      .click();
+    await page.waitForURL(/reports/);
+    expect(await look('changes')).toContain('site.conf]');
+    await follow('web1.example.com');
     await follow('Classes');
     expect(await look('classification')).toMatch(/base[^]*web[^]*port[^]*80[^]*site[^]*north/);
     await follow('Catalog');
     expect(await look('catalog')).toContain('Exec[reload]');
 
-    await page.goto(`${origin}/console/nodes/db1.example.com/facts?q=mo`);
+    await page.goto(`${origin}/console/nodes/db1.example.com/facts?q=motd`);
     expect(await look('facts')).toContain(HTML);
     await page.goto(`${origin}/console/nodes/db1.example.com/facts?q=api_token`);
     expect(await look('secret-fact')).toContain('[redacted]');

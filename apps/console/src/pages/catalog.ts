@@ -4,7 +4,7 @@ import { fieldsOf, itemsOf, numberOf, textOf } from '../data/loose.ts';
 import { splitParameters } from '../data/secrets.ts';
 import { searched } from '../page.ts';
 import { formatCount } from '../view/format.ts';
-import { html } from '../view/html.ts';
+import { html, wrappable } from '../view/html.ts';
 import { pager, parameterList, place, searchBox, table } from '../view/parts.ts';
 import { nodeTab } from './node-frame.ts';
 
@@ -36,7 +36,7 @@ export const catalogPage = nodeTab('Catalog', async (visit, node) => {
           ${searchBox(visit, 'Type, title, tag or file')}
         </div>
         ${table(resources.rows, gzipped ? 'No resource matches.' : 'No catalog has been compiled for this node.', [
-          { heading: 'Resource', style: 'half', cell: (row) => [row.reference, place(row.file, row.line)] },
+          { heading: 'Resource', style: 'half', cell: (row) => [wrappable(row.reference), place(row.file, row.line)] },
           {
             heading: 'Parameters',
             cell: ({ parameters, hiddenParameters: hidden }) => [

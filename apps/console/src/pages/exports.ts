@@ -1,7 +1,7 @@
 import type { ExportListing } from '@bunraku/store';
 import { paged, type Page } from '../page.ts';
 import { formatCount } from '../view/format.ts';
-import { html, type Content } from '../view/html.ts';
+import { html, wrappable, type Content } from '../view/html.ts';
 import { link } from '../view/links.ts';
 import { nodeLink, pager, searchBox, table } from '../view/parts.ts';
 
@@ -35,7 +35,7 @@ export const exportsPage: Page = async (visit) => {
           </p>`
         }
         ${table(exports.rows, search || narrowed ? 'No export matches.' : 'No node exports anything.', [
-          { heading: 'Resource', cell: ({ type, title }) => `${type}[${title}]` },
+          { heading: 'Resource', cell: ({ type, title }) => wrappable(`${type}[${title}]`) },
           { heading: 'Exported by', cell: (row) => nodeLink(row.exporter) },
           { heading: 'Collected by', cell: collectorsOf },
         ])}

@@ -2,7 +2,7 @@ import { fieldsOf, isFields, type Fields } from '../data/loose.ts';
 import { redact } from '../data/secrets.ts';
 import { searched } from '../page.ts';
 import { age } from '../view/format.ts';
-import { html } from '../view/html.ts';
+import { html, wrappable } from '../view/html.ts';
 import { pager, searchBox, table, valueText } from '../view/parts.ts';
 import { nodeTab } from './node-frame.ts';
 
@@ -31,7 +31,7 @@ export const factsPage = nodeTab('Facts', async (visit, node) => {
           ${searchBox(visit, 'Name or value')}
         </div>
         ${table(facts.rows, stored ? 'No fact matches.' : 'This node has sent no facts.', [
-          { heading: 'Fact', style: 'lead', cell: (fact) => fact.name },
+          { heading: 'Fact', style: 'lead', cell: (fact) => wrappable(fact.name) },
           { heading: 'Value', cell: (fact) => html`<code>${valueText(fact.value)}</code>` },
         ])}
         ${pager(visit, facts)}`,

@@ -1,6 +1,6 @@
 /** Charts as inline SVG. Positions are percentages, so a chart fills any width while its text keeps its size. */
 import { formatSeconds, formatTime } from './format.ts';
-import { html, type Html } from './html.ts';
+import { html, wrappable, type Html } from './html.ts';
 
 export interface Series<Point> {
   readonly label: string;
@@ -78,7 +78,7 @@ export function timeBars(title: string, times: readonly { name: string; seconds:
   const longest = Math.max(...shown.map(({ seconds }) => seconds));
   const bars = shown.map(
     ({ name, seconds }) =>
-      html`<span>${name}</span>
+      html`<span>${wrappable(name)}</span>
         <svg aria-hidden="true">
           <rect width="${percent(Math.max(0.005, seconds / longest))}" height="100%" rx="2" />
         </svg>

@@ -16,3 +16,9 @@ function serialize(content: Content): string {
 /** Escapes whatever is interpolated. Attribute values must be quoted. */
 export const html = (parts: TemplateStringsArray, ...contents: readonly Content[]): Html =>
   new Markup(parts.map((part, index) => part + serialize(contents[index])).join(''));
+
+const MAX_WRAPPABLE_LENGTH = 500;
+
+/** A name that a narrow column wraps after its separators rather than in the middle of a word. */
+export const wrappable = (name: string): Content =>
+  name.length > MAX_WRAPPABLE_LENGTH ? name : name.split(/(?<=[./_])/).map((part) => html`${part}<wbr />`);

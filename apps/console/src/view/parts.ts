@@ -2,7 +2,7 @@
 import type { NodeState, RunSummary } from '@bunraku/store';
 import type { Paged, Visit } from '../page.ts';
 import { formatCount } from './format.ts';
-import { html, type Content, type Html } from './html.ts';
+import { html, wrappable, type Content, type Html } from './html.ts';
 import { link } from './links.ts';
 
 export const STATE_LABELS: Readonly<Record<NodeState, string>> = {
@@ -25,7 +25,7 @@ export function stateOfRun({ status, cachedCatalog, noopPending }: RunSummary): 
   return status === 'changed' ? 'changed' : 'unchanged';
 }
 
-export const nodeLink = (name: string): Html => html`<a href="${link(['nodes', name])}">${name}</a>`;
+export const nodeLink = (name: string): Html => html`<a href="${link(['nodes', name])}">${wrappable(name)}</a>`;
 
 /** Zero fades, so that the counts that matter are seen first. */
 export function tally(count: number | null, state?: NodeState): Html {
@@ -113,5 +113,5 @@ export function place(file: string | undefined, line: number | undefined): Conte
   const segments = file.split('/');
   const manifests = segments.lastIndexOf('manifests');
   const short = segments.slice(manifests > 0 ? manifests - 1 : -1).join('/');
-  return html`<div class="place" title="${file}">${short}${line ? `:${line}` : ''}</div>`;
+  return html`<div class="place" title="${file}">${wrappable(short)}${line ? `:${line}` : ''}</div>`;
 }

@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { catalogToJson } from '@bunraku/catalog';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { site } from './support/check.ts';
+
+const SITE = {
+  'manifests/site.pp': `
+    File { tag => $role }
+    node /^(\\w+)\\./ { class { 'app': host => $1 } if $role == 'db' { include app::extra } }`,
+  'hiera.yaml': 'version: 5\nhierarchy:\n- {name: levels, paths: ["%{facts.role}.yaml", common.yaml]}',
+  'data/common.yaml':
+    'lookup_options: {app::users: {merge: deep}}\napp::users: {root: {groups: [a], comment: "%{facts.role}"}}',
+  'data/db.yaml': 'app::users: {root: {groups: [b]}, dba: {}}',
+  'modules/app/manifests/init.pp': `
+    class app(String $host, Hash $users, Array $after = []) {
+      create_resources('@user', $users)
+      User <| |> { groups +> $host } -> app::site { $sites: before => $after } -> notify { 'done': }
+    }`,
+  'modules/app/manifests/site.pp': `
+    define app::site(Integer[1] $port = fqdn_rand(100, $title) + 1) {
+      file { "/\${title}": content => epp('app/site', { port => $port }) }
+    }`,
+  'modules/app/manifests/extra.pp': "class app::extra inherits app { Notify['done'] { message => $host } }",
+  'modules/app/templates/site.epp': '<%- | $port | -%><%= $port %> <%= $role %>',
+};
+
+const node = fc.record({
+  node: fc.constantFrom('one.example.com', 'two.example.com'),
+  facts: fc.record({
+    role: fc.constantFrom('web', 'db', 'not a tag'),
+    sites: fc.subarray(['a', 'b', 'c']),
+    networking: fc.record({ fqdn: fc.domain() }),
+  }),
+});
+
+function outcome(compiler, request) {
+  try {
+    return catalogToJson({ ...compiler.compile(request).catalog, uuid: null, version: null });
+  } catch (error) {
+    return error.diagnostic;
+  }
+}
+
+test('nodes compiled A, B, A give the same A twice, also when B fails', () => {
+  const warm = site(SITE);
+  const kinds = new Set();
+  fc.assert(
+    fc.property(node, node, (a, b) => {
+      const first = outcome(warm, a);
+      kinds.add(typeof outcome(warm, b));
+      expect(outcome(warm, a)).toEqual(first);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+  expect(kinds).toEqual(new Set(['string', 'object']));
+});
+
+test('changed, new and removed code takes effect on the next compile', () => {
+  const warm = site({ 'manifests/site.pp': 'include m', 'modules/m/manifests/init.pp': 'class m { notify { one: } }' });
+  expect(warm.compile().references).toContain('Notify[one]');
+  warm.write({ 'modules/m/manifests/init.pp': 'class m { include n }' });
+  expect(() => warm.compile()).toThrow("Could not find class 'n'");
+  warm.write({ 'modules/n/manifests/init.pp': 'class n { notify { two: } }' });
+  expect(warm.compile().references).toContain('Notify[two]');
+  fs.rmSync(path.join(warm.root, 'modules/n'), { recursive: true });
+  expect(() => warm.compile()).toThrow("Could not find class 'n'");
+});
+
+test('changed data and templates take effect on the next compile', () => {
+  const warm = site({
+    'manifests/site.pp': "notify { n: message => epp('m/t') }",
+    'hiera.yaml': 'version: 5',
+    'data/common.yaml': 'key: one',
+    'modules/m/templates/t.epp': "<%= lookup('key') %>",
+  });
+  expect(warm.compile().parameters('Notify[n]').message).toBe('one');
+  warm.write({ 'data/common.yaml': 'key: two', 'modules/m/templates/t.epp': "<%= lookup('key') %>!" });
+  expect(warm.compile().parameters('Notify[n]').message).toBe('two!');
+});
+
+test('a value that passed a type for one node is checked again where the type depends on the node', () => {
+  const warm = site({ 'manifests/site.pp': 'define d(Integer[0, $most] $n) { } d { x: n => 5 }' });
+  expect(warm.compile({ facts: { most: 9 } }).references).toEqual(['D[x]']);
+  expect(() => warm.compile({ facts: { most: 1 } })).toThrow("parameter 'n' expects");
+});

@@ -1,14 +1,16 @@
-import { logEntryOf, problem, type Value } from '@bunraku/values';
+import { logEntryOf, type Value } from '@bunraku/values';
 import { catalogOf } from './assembly/catalog-form.ts';
 import { Compilation } from './assembly/compilation.ts';
 import { evaluateManifests } from './assembly/phases.ts';
 import { provenanceOf } from './assembly/provenance.ts';
 import type { Call } from './call.ts';
 import { Jump } from './evaluator/control-flow.ts';
+import { located } from './evaluator/expression.ts';
 import { resolveNow } from './functions/flow.ts';
 import { catalogVersion, Environments } from './loader/environments.ts';
 import type { CompileRequest, CompileResult } from './request.ts';
 import type { CompilerSettings } from './settings.ts';
+import { withinTimeLimit } from './time-limit.ts';
 
 const NO_MANIFEST = { code: '' };
 
@@ -16,17 +18,22 @@ const topCall = (compilation: Compilation): Call => ({ compilation, scope: compi
 
 /** Compiles catalogs. It keeps parsed code and Ruby processes between compiles, and notices when files change. */
 export class Compiler {
-  private readonly environments: Environments;
+  private environments: Environments;
 
-  constructor(settings: CompilerSettings) {
+  constructor(private readonly settings: CompilerSettings) {
     this.environments = new Environments(settings);
   }
 
   compile(request: CompileRequest): CompileResult {
-    return this.run(request, (compilation) => {
-      evaluateManifests(compilation);
-      const result = catalogOf(compilation, request.version ?? catalogVersion(compilation.environment));
-      return request.explain ? { ...result, provenance: () => provenanceOf(compilation) } : result;
+    const compile = (): CompileResult =>
+      this.run(request, (compilation) => {
+        evaluateManifests(compilation);
+        const result = catalogOf(compilation, request.version ?? catalogVersion(compilation.environment));
+        return request.explain ? { ...result, provenance: () => provenanceOf(compilation) } : result;
+      });
+    return withinTimeLimit(this.settings.compileTimeoutSeconds, compile, () => {
+      this.close();
+      this.environments = new Environments(this.settings);
     });
   }
 
@@ -54,10 +61,7 @@ export class Compiler {
       return use(new Compilation(code, request));
     } catch (error) {
       if (error instanceof Jump) throw error.misplaced();
-      // Values can be nested or joined without any call that the limits would see.
-      if (error instanceof RangeError)
-        throw problem('limit-exceeded', `A value is too large or too deeply nested: ${error.message}`);
-      throw error;
+      throw located(error, undefined);
     } finally {
       for (const warning of code.warnings.splice(0)) request.log(logEntryOf(warning));
     }

@@ -1,5 +1,3 @@
-import { problem, type DiagnosticError } from '@bunraku/values';
-
 /** Set far above real use: they turn runaway code into a refusal that names the cause. */
 export const LIMITS = {
   /** Functions, lambdas, templates and included classes, one inside another. */
@@ -7,9 +5,8 @@ export const LIMITS = {
   /** Defined types that declare defined types. */
   generations: 1000,
   resources: 500_000,
-  arrayLength: 10_000_000,
-  stringLength: 2 ** 27,
+  /** Lookups that interpolation starts on behalf of one other. */
+  innerLookups: 500_000,
+  /** Node aborts the process when the heap is full, so a compile gives up before that. */
+  heapShare: 0.8,
 } as const;
-
-export const limitExceeded = (what: string, limit: number): DiagnosticError =>
-  problem('limit-exceeded', `${what} exceeds the limit of ${limit.toLocaleString('en-US')}`);

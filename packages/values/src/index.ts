@@ -5,6 +5,7 @@ export * from './diagnostics/render.ts';
 export * from './diagnostics/source.ts';
 export * from './diagnostics/suggest.ts';
 export * from './hash.ts';
+export * from './limits.ts';
 export * from './value.ts';
 export * from './equality.ts';
 export * from './json/parse.ts';

@@ -1,4 +1,5 @@
 import type { Hash } from './hash.ts';
+import { limitExceeded, VALUE_LIMITS } from './limits.ts';
 
 /**
  * A Puppet value.
@@ -85,6 +86,7 @@ export const toDouble = (value: Numeric): number => (value instanceof Float ? va
 /** The leaves of nested arrays, in order; any other value is its own single leaf. */
 export function flatten(value: Value, leaves: Value[] = []): Value[] {
   if (isArray(value)) for (const item of value) flatten(item, leaves);
-  else leaves.push(value);
+  else if (leaves.push(value) > VALUE_LIMITS.elements)
+    throw limitExceeded('The length of an array', VALUE_LIMITS.elements);
   return leaves;
 }

@@ -6,7 +6,7 @@ import {
   type CatalogResource,
   type CollectedExport,
 } from '@bunraku/catalog';
-import { flatten, Hash, isArray, problem, Sensitive, Sequence, type Value } from '@bunraku/values';
+import { flatten, Hash, isArray, problem, Sensitive, Sequence, VALUE_LIMITS, type Value } from '@bunraku/values';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
 import type { CompileResult } from '../request.ts';
 import { Collector } from './collector.ts';
@@ -20,14 +20,16 @@ const NONE: readonly string[] = [];
 
 const listsReference = (value: Value): boolean => (isArray(value) ? value.some(listsReference) : isReference(value));
 
-/** What exists only while manifests are evaluated. */
-function findTransient(value: Value): string | undefined {
+/** What exists only while manifests are evaluated, or is too large to be spelt out. */
+function findTransient(value: Value, tally = { elements: 0 }): string | undefined {
+  if (++tally.elements > VALUE_LIMITS.elements)
+    return `more than ${VALUE_LIMITS.elements.toLocaleString('en-US')} values`;
   if (typeof value !== 'object' || value === null) return undefined;
   if (value instanceof Sequence) return 'an Iterator';
   if (value instanceof Collector) return 'a collector';
   const items = isArray(value) ? value : value instanceof Hash ? value.values() : [];
   for (const item of items) {
-    const found = findTransient(item);
+    const found = findTransient(item, tally);
     if (found) return found;
   }
   return undefined;

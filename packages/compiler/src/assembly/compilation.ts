@@ -1,6 +1,8 @@
+import v8 from 'node:v8';
 import type { ResourceSchema } from '@bunraku/catalog';
 import {
   capitalizeSegments,
+  limitExceeded,
   logEntryOf,
   problem,
   type Callable,
@@ -16,13 +18,14 @@ import type { Scope } from '../evaluator/scope.ts';
 import type { Rendering } from '../evaluator/text.ts';
 import { parseTypeText } from '../evaluator/type-names.ts';
 import { unknownVariable } from '../evaluator/variables.ts';
-import { LIMITS, limitExceeded } from '../limits.ts';
+import { LIMITS } from '../limits.ts';
 import type { Code } from '../loader/code.ts';
 import { canonicalName } from '../loader/declared-names.ts';
 import type { Environment } from '../loader/environment.ts';
 import { tagsOfName } from '../loader/resource-kind.ts';
 import type { CompileRequest } from '../request.ts';
 import type { CompilerSettings } from '../settings.ts';
+import { timeLimitExceeded } from '../time-limit.ts';
 import { Chains } from './chains.ts';
 import type { Collection } from './collector.ts';
 import { Overrides } from './overrides.ts';
@@ -78,13 +81,15 @@ export class Compilation implements CompilationView {
   /** Every loop and recursion passes here, so this is where runaway code is stopped. Pair it with `leaveCall`. */
   enterCall(): void {
     if (this.depth >= LIMITS.callDepth) throw limitExceeded('The depth of nested calls and classes', LIMITS.callDepth);
-    if (++this.calls % CALLS_BETWEEN_CLOCK_READINGS === 0 && Date.now() > this.deadline) {
-      throw problem(
-        'compile-timeout',
-        `The compile took longer than its limit of ${this.settings.compileTimeoutSeconds} seconds`,
-      );
-    }
+    if (++this.calls % CALLS_BETWEEN_CLOCK_READINGS === 0) this.checkTimeAndMemory();
     this.depth++;
+  }
+
+  private checkTimeAndMemory(): void {
+    if (Date.now() > this.deadline) throw timeLimitExceeded(this.settings.compileTimeoutSeconds);
+    const { used_heap_size: used, heap_size_limit: limit } = v8.getHeapStatistics();
+    if (used < limit * LIMITS.heapShare) return;
+    throw problem('limit-exceeded', `The compile has nearly used up its ${Math.round(limit / 2 ** 20)} MiB of memory`);
   }
 
   leaveCall(): void {

@@ -1,7 +1,7 @@
 /** The order of a compile. */
-import { problem } from '@bunraku/values';
+import { limitExceeded, problem } from '@bunraku/values';
 import type { Scope } from '../evaluator/scope.ts';
-import { LIMITS, limitExceeded } from '../limits.ts';
+import { LIMITS } from '../limits.ts';
 import type { Compilation } from './compilation.ts';
 import { evaluateContainer, evaluateMain } from './containers.ts';
 import { declareNode, ensureClass, requireClass } from './declare.ts';

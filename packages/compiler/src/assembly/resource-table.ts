@@ -1,5 +1,5 @@
-import { flatten, identityOf, problem, stringify, type Value } from '@bunraku/values';
-import { LIMITS, limitExceeded } from '../limits.ts';
+import { flatten, identityOf, limitExceeded, problem, stringify, type Value } from '@bunraku/values';
+import { LIMITS } from '../limits.ts';
 import type { ResourceKind } from '../loader/resource-kind.ts';
 import { ChangeLog } from './change-log.ts';
 import { classTitle } from './references.ts';

@@ -5,6 +5,7 @@ import {
   Float,
   Hash,
   integer,
+  problem,
   isTruthy,
   Regexp,
   type DataType,
@@ -38,8 +39,14 @@ export interface Unit {
 export const spanOf = ({ offset, length }: Located, { source }: Unit): Span => ({ source, offset, length });
 
 /** Gives a user's error its place, or adds `span` to its call stack under `label`. */
-export const located = (error: unknown, span: Span | undefined, label?: string): unknown =>
-  error instanceof DiagnosticError && span ? error.locate(span, label) : error;
+export function located(error: unknown, span: Span | undefined, label?: string): unknown {
+  // Values can be nested or joined without any call that the limits would see.
+  const known =
+    error instanceof RangeError
+      ? problem('limit-exceeded', `A value is too large or too deeply nested: ${error.message}`)
+      : error;
+  return known instanceof DiagnosticError && span ? known.locate(span, label) : known;
+}
 
 /** The value of a literal scalar. Collections are built anew each time, since a module's Ruby may change one. */
 export function literalValue(node: Expression): Value | undefined {

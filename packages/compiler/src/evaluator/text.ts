@@ -1,6 +1,5 @@
-import { problem, Sensitive, stringify, type Value } from '@bunraku/values';
+import { limitExceeded, problem, Sensitive, stringify, VALUE_LIMITS, type Value } from '@bunraku/values';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
-import { LIMITS, limitExceeded } from '../limits.ts';
 import type { Heredoc, Interpolation, RenderExpression, RenderText } from '../syntax/ast.ts';
 import { heredocFault } from '../syntax/parse.ts';
 import { compileExpression, spanOf, type Evaluate, type Unit } from './expression.ts';
@@ -23,8 +22,8 @@ export function compileInterpolation(node: Interpolation, unit: Unit): Evaluate 
   return (scope) => {
     let text = '';
     for (const part of parts) text += typeof part === 'string' ? part : textOf(part(scope), scope);
-    if (text.length > LIMITS.stringLength) {
-      throw limitExceeded('The length of a string', LIMITS.stringLength).locate(spanOf(node, unit));
+    if (text.length > VALUE_LIMITS.stringLength) {
+      throw limitExceeded('The length of a string', VALUE_LIMITS.stringLength).locate(spanOf(node, unit));
     }
     return text;
   };

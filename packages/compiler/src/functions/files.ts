@@ -1,8 +1,7 @@
 /** Functions that read the compiling machine's files or run its programs. */
 import { isUtf8 } from 'node:buffer';
-import fs from 'node:fs';
 import path from 'node:path';
-import { Binary, messageOf, problem, stringify, T, type Value } from '@bunraku/values';
+import { Binary, problem, readBytes, stringify, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import type { Environment } from '../loader/environment.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
@@ -21,20 +20,11 @@ function firstFound({ compilation }: Call, names: readonly string[], find: Finde
   return null;
 }
 
-function readBytes(file: string): Buffer {
-  try {
-    if (fs.statSync(file).size <= MAX_CONTENT_BYTES) return fs.readFileSync(file);
-  } catch (error) {
-    throw problem('unreadable-file', `Cannot read ${file}: ${messageOf(error)}`);
-  }
-  throw problem('file-too-large', `${file} is larger than the limit of ${MAX_CONTENT_BYTES / 2 ** 20} MiB`);
-}
-
 const textOrBinary = (bytes: Buffer): Value => (isUtf8(bytes) ? bytes.toString() : new Binary(bytes));
 
 function readFirst(call: Call, names: readonly string[]): Buffer {
   const found = firstFound(call, names, findFile);
-  if (found !== null) return readBytes(found);
+  if (found !== null) return readBytes(found, MAX_CONTENT_BYTES);
   throw problem(
     'file-not-found',
     `Could not find ${names.length > 1 ? 'any of the files' : 'the file'} ${names.join(', ')}`,

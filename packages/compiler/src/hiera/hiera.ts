@@ -1,5 +1,6 @@
-import { problem } from '@bunraku/values';
+import { limitExceeded, problem } from '@bunraku/values';
 import type { CompilationView } from '../call.ts';
+import { LIMITS } from '../limits.ts';
 import { Layers } from './layers.ts';
 import type { LookupOptions } from './lookup-options.ts';
 import type { TraceStep } from './trace.ts';
@@ -15,6 +16,7 @@ export class Hiera {
   /** Receives the steps taken while someone wants them explained. */
   trace: TraceStep[] | undefined;
   private readonly open: string[] = [];
+  private innerLookups = 0;
 
   constructor(compilation: CompilationView) {
     this.layers = new Layers(compilation);
@@ -30,6 +32,10 @@ export class Hiera {
     if (open.includes(key)) throw problem('recursive-lookup', `Recursive lookup: ${[...open, key].join(' → ')}`);
     if (open.length >= MAX_LOOKUP_DEPTH) {
       throw problem('recursive-lookup', `Lookups are nested deeper than the limit of ${MAX_LOOKUP_DEPTH}`);
+    }
+    if (open.length === 0) this.innerLookups = 0;
+    else if (++this.innerLookups > LIMITS.innerLookups) {
+      throw limitExceeded(`The number of lookups needed to interpolate '${open[0]}'`, LIMITS.innerLookups);
     }
     open.push(key);
     try {

@@ -1,5 +1,5 @@
 /** `%{…}` in data and in `hiera.yaml`. */
-import { didYouMean, Hash, isArray, problem, rubyString, type Value } from '@bunraku/values';
+import { didYouMean, Hash, isArray, problem, rubyString, withinStringLimit, type Value } from '@bunraku/values';
 import { follow, splitKey, type Segment } from './key.ts';
 
 /** Where the things named between the braces come from. */
@@ -94,7 +94,7 @@ function interpolateText(text: string, from: Interpolator, open: readonly string
         value = interpolate(value, from, [...open, name]);
       }
       if (typeof value === 'number') from.onInteger?.(value);
-      result += typeof value === 'string' ? value : rubyString(value);
+      result = withinStringLimit(result + rubyString(value));
     }
   }
   return result;

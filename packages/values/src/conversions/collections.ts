@@ -1,6 +1,7 @@
 /** `new` for Array and Hash. */
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
+import { VALUE_LIMITS } from '../limits.ts';
 import { Binary } from '../rich/binary.ts';
 import { BooleanType } from '../types/basic.ts';
 import { T } from '../types/builders.ts';
@@ -8,16 +9,14 @@ import { iterate } from '../types/wrappers.ts';
 import { isArray, type Value } from '../value.ts';
 import { cannotConvert, positional, type Constructor } from './constructor.ts';
 
-const MAX_GENERATED_ELEMENTS = 10_000_000;
-
 function elementsOf(from: Value, typeName: string): readonly Value[] {
   if (isArray(from)) return from;
   const iterable = from instanceof Binary ? from.bytes : iterate(from);
   if (!iterable) throw cannotConvert(from, typeName);
   const elements: Value[] = [];
   for (const element of iterable) {
-    if (elements.push(element) > MAX_GENERATED_ELEMENTS) {
-      throw problem('too-large', `${typeName}.new makes at most ${MAX_GENERATED_ELEMENTS} elements`);
+    if (elements.push(element) > VALUE_LIMITS.elements) {
+      throw problem('too-large', `${typeName}.new makes at most ${VALUE_LIMITS.elements} elements`);
     }
   }
   return elements;

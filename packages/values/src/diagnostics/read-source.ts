@@ -1,21 +1,45 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { messageOf, problem } from './diagnostic.ts';
 import { Source } from './source.ts';
 
 const MAX_SOURCE_BYTES = 64 * 2 ** 20;
+const CHUNK_BYTES = 2 ** 16;
 
-/** Reads a user's text file. A byte-order mark is dropped unless `keepMark`; line endings stay as they are. */
-export function readSource(path: string, { keepMark = false } = {}): Source {
+/** A pipe or a device has no size to ask for. */
+function readStream(path: string, maxBytes: number): Buffer | undefined {
+  const descriptor = fs.openSync(path, 'r');
+  try {
+    const [chunk, chunks] = [Buffer.allocUnsafe(CHUNK_BYTES), [] as Buffer[]];
+    for (let size = 0; size <= maxBytes; size += chunks.at(-1)!.length) {
+      const length = fs.readSync(descriptor, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+    }
+    return undefined;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export function readBytes(path: string, maxBytes: number): Buffer {
   let bytes: Buffer | undefined;
   try {
-    if (fs.statSync(path).size <= MAX_SOURCE_BYTES) bytes = fs.readFileSync(path);
+    const stat = fs.statSync(path);
+    if (stat.size <= maxBytes) bytes = stat.isFile() ? fs.readFileSync(path) : readStream(path, maxBytes);
   } catch (error) {
     throw problem('unreadable-file', `Cannot read ${path}: ${messageOf(error)}`);
   }
-  if (!bytes) throw problem('file-too-large', `${path} is larger than the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
-  try {
-    return new Source(path, new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepMark }).decode(bytes));
-  } catch {
-    throw problem('not-utf8', 'The file is not UTF-8 text', { at: { file: path }, hint: 'Save it as UTF-8.' });
-  }
+  if (bytes) return bytes;
+  throw problem('file-too-large', `${path} is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
+}
+
+/** Reads a user's text file. A byte-order mark is dropped unless `keepMark`; line endings stay as they are. */
+export function readSource(path: string, { keepMark = false } = {}): Source {
+  const bytes = readBytes(path, MAX_SOURCE_BYTES);
+  const source = new Source(path, new TextDecoder('utf-8', { ignoreBOM: keepMark }).decode(bytes));
+  if (isUtf8(bytes)) return source;
+  const offset = source.text.indexOf('\ufffd');
+  const at = { file: path, line: source.lineAt(offset), column: source.columnAt(offset) };
+  throw problem('not-utf8', 'The file is not UTF-8 text', { at, hint: 'Save it as UTF-8.' });
 }

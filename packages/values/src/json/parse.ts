@@ -1,9 +1,12 @@
 import { problem } from '../diagnostics/diagnostic.ts';
 import type { Source } from '../diagnostics/source.ts';
 import { Hash } from '../hash.ts';
+import { limitExceeded } from '../limits.ts';
 import { Float, integer, type Value } from '../value.ts';
 
 const MAX_JSON_DEPTH = 1000;
+/** Each takes a hundred times the memory of its text. The largest catalog allowed has fewer. */
+const MAX_JSON_COLLECTIONS = 4_000_000;
 
 const NUMBER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?/y;
 const COMMENT = /\/\/[^\n]*|\/\*[^]*?\*\//y;
@@ -14,6 +17,7 @@ const [OPEN_BRACKET, BACKSLASH, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [91, 9
 class JsonReader {
   private readonly text: string;
   private at: number;
+  private collections = 0;
 
   constructor(private readonly source: Source) {
     this.text = source.text;
@@ -32,6 +36,11 @@ class JsonReader {
     if (code === QUOTE) return this.string();
     if (code !== OPEN_BRACE && code !== OPEN_BRACKET) return this.scalar();
     if (depth >= MAX_JSON_DEPTH) this.fail(`it is nested deeper than the limit of ${MAX_JSON_DEPTH} levels`);
+    if (++this.collections > MAX_JSON_COLLECTIONS) {
+      throw limitExceeded('The number of JSON arrays and objects', MAX_JSON_COLLECTIONS).locate({
+        file: this.source.path,
+      });
+    }
     this.at++;
     return code === OPEN_BRACE ? this.object(depth + 1) : this.array(depth + 1);
   }

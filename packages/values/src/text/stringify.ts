@@ -1,5 +1,6 @@
 /** The ways in which a value becomes text without a format. */
 import { Hash } from '../hash.ts';
+import { withinStringLimit } from '../limits.ts';
 import { Regexp } from '../rich/regexp.ts';
 import { Sensitive } from '../rich/sensitive.ts';
 import { DEFAULT, Float, isArray, type Value } from '../value.ts';
@@ -11,9 +12,11 @@ export function stringify(value: Value): string {
   if (typeof value === 'string') return value;
   if (typeof value !== 'object') return String(value);
   if (value === null) return '';
-  if (isArray(value)) return `[${value.map(stringify).join(', ')}]`;
+  if (isArray(value)) return withinStringLimit(`[${value.map(stringify).join(', ')}]`);
   if (value instanceof Hash) {
-    return `{${Array.from(value, ([key, item]) => `${stringify(key)} => ${stringify(item)}`).join(', ')}}`;
+    return withinStringLimit(
+      `{${Array.from(value, ([key, item]) => `${stringify(key)} => ${stringify(item)}`).join(', ')}}`,
+    );
   }
   return value instanceof Float ? formatFloat(value.value) : value.toString();
 }
@@ -29,9 +32,9 @@ export function rubyString(value: Value): string {
 export function inspect(value: Value): string {
   if (typeof value === 'string') return inspectText(value);
   if (value === null) return 'nil';
-  if (isArray(value)) return `[${value.map(inspect).join(', ')}]`;
+  if (isArray(value)) return withinStringLimit(`[${value.map(inspect).join(', ')}]`);
   if (value instanceof Hash) {
-    return `{${Array.from(value, ([key, item]) => `${inspect(key)}=>${inspect(item)}`).join(', ')}}`;
+    return withinStringLimit(`{${Array.from(value, ([key, item]) => `${inspect(key)}=>${inspect(item)}`).join(', ')}}`);
   }
   if (value instanceof Sensitive) return `#<${value.toString()}>`;
   return value === DEFAULT ? ':default' : stringify(value);

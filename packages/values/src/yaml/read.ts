@@ -15,12 +15,15 @@ import { problem, type DiagnosticError } from '../diagnostics/diagnostic.ts';
 import type { Source, Span } from '../diagnostics/source.ts';
 import { Hash } from '../hash.ts';
 import { Binary } from '../index.ts';
+import { limitExceeded } from '../limits.ts';
 import { Float, isArray, isNumeric, toDouble, type Value } from '../value.ts';
 import { plainKind, plainNumber, symbolName } from './plain-scalar.ts';
 
 const MAX_YAML_DEPTH = 500;
 /** How many values a document's aliases may stand for in all. */
 const MAX_ALIAS_EXPANSION = 5_000_000;
+/** They bound the parser's events, all of which are in memory at once. */
+const MAX_LINES_AND_COMMAS = 2_000_000;
 
 export interface YamlOptions {
   /** Reads dates as text and `!ruby/object` mappings as hashes, as files that Puppet wrote need. Else both are errors. */
@@ -213,7 +216,17 @@ function firstDocument(text: string): string {
   return text.slice(0, (opens ? second : first)?.index);
 }
 
+function checkSize({ path: file, text }: Source): void {
+  if (text.length <= MAX_LINES_AND_COMMAS) return;
+  const separator = /\r\n|[\r\n,]/g;
+  for (let count = 1; separator.test(text); count++) {
+    if (count <= MAX_LINES_AND_COMMAS) continue;
+    throw limitExceeded('The number of lines and commas in YAML', MAX_LINES_AND_COMMAS).locate({ file });
+  }
+}
+
 export function readYamlDocument(source: Source, options: YamlOptions = {}): YamlDocument {
+  checkSize(source);
   let events: Event[];
   try {
     events = parseEvents(firstDocument(source.text), { maxDepth: MAX_YAML_DEPTH });

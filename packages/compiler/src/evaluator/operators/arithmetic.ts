@@ -6,6 +6,7 @@ import {
   integer,
   isArray,
   isNumeric,
+  limitExceeded,
   MAX_INTEGER,
   MIN_INTEGER,
   parseNumber,
@@ -18,13 +19,13 @@ import {
   toDouble,
   typeNameOf,
   Uri,
+  VALUE_LIMITS,
   warningDiagnostic,
   type Integer,
   type Numeric,
   type Span,
   type Value,
 } from '@bunraku/values';
-import { LIMITS, limitExceeded } from '../../limits.ts';
 import type { Scope } from '../scope.ts';
 
 /** Where the operands are written. */
@@ -130,8 +131,8 @@ function calculateArray(operator: string, left: readonly Value[], right: Value):
   }
   if (operator !== '+' && operator !== '<<') return undefined;
   const added = operator === '+' ? asItems(right) : [right];
-  if (left.length + added.length > LIMITS.arrayLength)
-    throw limitExceeded('The length of an array', LIMITS.arrayLength);
+  if (left.length + added.length > VALUE_LIMITS.elements)
+    throw limitExceeded('The length of an array', VALUE_LIMITS.elements);
   return left.concat(added);
 }
 

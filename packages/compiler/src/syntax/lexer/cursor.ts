@@ -3,6 +3,8 @@ import type { Located } from '../ast.ts';
 import { FatalFinding, type Findings } from '../findings.ts';
 import { makeToken, type Token } from './tokens.ts';
 
+const MAX_TOKENS = 2_000_000;
+
 /** A position in a text that is being cut into tokens: a whole source, or a heredoc without its margin. */
 export class Cursor {
   position = 0;
@@ -33,7 +35,9 @@ export class Cursor {
 
   /** Adds a token that runs from `start` to here. */
   emit(type: TokenType, image: string, start: number): void {
-    this.tokens.push(makeToken(type, image, this.toOffset(start), this.position - start));
+    if (this.tokens.push(makeToken(type, image, this.toOffset(start), this.position - start)) <= MAX_TOKENS) return;
+    const message = `The file has more than the limit of ${MAX_TOKENS.toLocaleString('en-US')} words and symbols`;
+    throw this.failure('limit-exceeded', this.span(start), message, 'Split it into several files.');
   }
 
   span(start: number, length = 1): Located {

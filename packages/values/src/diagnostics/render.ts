@@ -6,10 +6,13 @@ const EXCERPT_WIDTH = 160;
 function renderExcerpt({ line, column, excerpt }: Place): string[] {
   if (!excerpt || column === undefined) return [];
   const skipped = Math.max(0, column - EXCERPT_WIDTH + 40);
-  const shown = [...excerpt.text.replaceAll(/[\0-\x08\x0a-\x1f\x7f]/g, '\ufffd')].slice(
-    skipped,
-    skipped + EXCERPT_WIDTH,
-  );
+  // A generated file may be one enormous line, so only the part that is shown is taken apart.
+  const shown: string[] = [];
+  let position = 0;
+  for (const character of excerpt.text) {
+    if (position++ < skipped) continue;
+    if (shown.push(/[\0-\x08\x0a-\x1f\x7f]/.test(character) ? '\ufffd' : character) === EXCERPT_WIDTH) break;
+  }
   const before = shown.slice(0, column - 1 - skipped);
   const indent = before.map((character) => (character === '\t' ? '\t' : ' ')).join('');
   const carets = '^'.repeat(Math.max(1, Math.min(excerpt.length, shown.length - before.length)));

@@ -22,7 +22,8 @@ export class Source {
   }
 
   columnAt(offset: number): number {
-    return [...this.text.slice(this.offsetOfLine(this.lineAt(offset)), offset)].length + 1;
+    const before = this.text.slice(this.offsetOfLine(this.lineAt(offset)), offset);
+    return before.replaceAll(/[\ud800-\udbff](?=[\udc00-\udfff])/g, '').length + 1;
   }
 
   offsetOfLine(line: number): number {

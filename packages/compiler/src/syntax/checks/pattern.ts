@@ -20,7 +20,8 @@ export function patternFault(pattern: string): string | undefined {
       if (token === ']') classes--;
       const isRange = token === '-' && isPlain(before) && isPlain(after) && !/^[-\\]/.test(tokens[index - 2]!);
       if (isRange && before.codePointAt(0)! > after.codePointAt(0)!) return `the range ${before}-${after} is empty`;
-    } else if (token === '(' || token === '(?') groups++;
+    } else if (token === '(?' && !/^[-:=!<>'~(a-z]$/.test(after ?? '')) return "'(?' is followed by no known option";
+    else if (token === '(' || token === '(?') groups++;
     else if (token === ')' && --groups < 0) return "a ')' has no '('";
     else if ('*+?'.includes(token) && (before === undefined || before === '(' || before === '|')) {
       return `'${token}' has nothing to repeat`;

@@ -90,6 +90,11 @@ describe('variables', () => {
   test('under strict_variables it is an error that suggests a name', () =>
     expect(failure('$port = 1 $x = $prot', { settings: { strictVariables: true } }).hint).toContain('port'));
 
+  test('a setting that is not supported is refused by name', () =>
+    expect(failure('$x = $settings::ldapserver').message).toBe(
+      'The setting in $settings::ldapserver is not supported',
+    ));
+
   test('facts, $trusted and $settings are there from the start', () =>
     expect(evaluate('[$kernel, $::os[family], $facts[kernel], $trusted[domain], $settings::environment]')).toEqual([
       'Linux',

@@ -44,6 +44,14 @@ export class Settings {
     return this.interpolate(name, []);
   }
 
+  /** The same for keys that are not settings, each with the default that it has when the file leaves it out. */
+  textsOfOtherKeys(defaults: Readonly<Record<string, string | number | boolean>>): Map<string, string> {
+    const assumed = Object.entries(defaults).map(([name, value]) => [name, { text: String(value) }] as const);
+    const widened = new Settings(new Map([...assumed, ...this.assignments]));
+    for (const [name, text] of this.texts) widened.texts.set(name, text);
+    return new Map(assumed.map(([name]) => [name, widened.interpolate(name, [])]));
+  }
+
   /** A copy in which some settings have other values. */
   with(changes: Partial<Record<SettingName, string>>): Settings {
     const changed = Object.entries(changes).map(([name, text]) => [name, { text }] as const);

@@ -2,17 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { Settings } from '../settings/settings.ts';
-import { SETTING_NAMES, SETTINGS } from '../settings/tables/index.ts';
-
-/** What manifests read as `$settings::name`. As in Puppet, a list is the text that it was written as. */
-function visibleSettings(settings: Settings): CompilerSettings['visible'] {
-  const entries = SETTING_NAMES.filter((name) => !SETTINGS[name].secret).map((name) => {
-    const value = settings.get(name);
-    if (typeof value === 'object' || value === Infinity) return [name, settings.text(name)] as const;
-    return [name, value ?? null] as const;
-  });
-  return Object.fromEntries(entries);
-}
+import { visibleSettings } from './visible-settings.ts';
 
 export function compilerSettings(settings: Settings): CompilerSettings {
   return {

@@ -27,7 +27,11 @@ export const AGENT = {
   strict_environment_mode: flag(false, 'Refuse a catalog from any environment but the one that is set.'),
   resubmit_facts: flag(false, 'Send the facts again after each run.'),
   csr_attributes: location('$confdir/csr_attributes.yaml', 'Attributes and extensions for the certificate request.'),
-  certificate_revocation: oneOf(['chain', 'true', 'false'], 'chain', "Check the server's certificates against the CRL."),
+  certificate_revocation: oneOf(
+    ['chain', 'true', 'false'],
+    'chain',
+    "Check the server's certificates against the CRL.",
+  ),
   crl_refresh_interval: duration('1d', 'How often the CRL is fetched again.'),
   hostcert_renewal_interval: duration('30d', 'How long before it expires the certificate is renewed.'),
   http_connect_timeout: duration('2m', 'How long to wait for a connection.'),

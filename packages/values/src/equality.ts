@@ -13,7 +13,7 @@ const plain = (value: Float | number | bigint): number | bigint => (value instan
 
 /** What the two equalities share: `1` is `1.0`, and containers are compared with `inner`. */
 function equalsWith(left: Value, right: Value, inner: Equality): boolean {
-  if (isNumeric(left)) return isNumeric(right) && order(plain(left), plain(right)) === 0;
+  if (isNumeric(left)) return compare(left, right) === 0;
   if (isArray(left)) {
     return isArray(right) && left.length === right.length && left.every((item, index) => inner(item, right[index]!));
   }

@@ -2,7 +2,7 @@ import { Float, Hash, integer, isInteger, isTruthy, problem, stringify, T, type 
 import type { Call } from '../call.ts';
 import { joined } from './collections.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
-import { legacyArgument } from './legacy-arguments.ts';
+import { LEGACY_TEXT, printedArgument } from './legacy-arguments.ts';
 import { seededRandom } from './mersenne-twister.ts';
 
 // Asked for at the call: loading node:crypto takes longer than a small compile.
@@ -13,7 +13,7 @@ function digestFunction(name: string, doc: string, algorithmFor: (call: Call) =>
   return defineFunction(name, {
     doc,
     signatures: [
-      signature([T.variant(T.string, T.undef, T.binary)], T.string, (call, value) =>
+      signature([LEGACY_TEXT], T.string, (call, value) =>
         digestOf(algorithmFor(call), stringify(value)).toString('hex'),
       ),
     ],
@@ -39,7 +39,7 @@ const fqdnRand = defineFunction('fqdn_rand', {
     signature([T.variant(T.numeric, T.string), repeated(T.any)], T.integer, ({ compilation }, limit, rest) => {
       const bound = leadingInteger(limit);
       if (bound <= 0n) throw problem('argument-mismatch', "'fqdn_rand' expects an upper bound of at least 1");
-      const [seed = '', ignoreCase = false] = rest.map(legacyArgument);
+      const [seed = '', ignoreCase = false] = rest.map(printedArgument);
       const networking = compilation.facts.get('networking');
       const fqdn = stringify((networking instanceof Hash && networking.get('fqdn')) || '');
       const text = joined([isTruthy(ignoreCase) ? fqdn.toLowerCase() : fqdn, integer(bound), seed], ':');

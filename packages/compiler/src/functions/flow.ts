@@ -1,13 +1,7 @@
 /** Functions that pass values on to a block or to another function. */
-import { Deferred, Hash, isArray, problem, Sensitive, T, type Callable, type Value } from '@bunraku/values';
+import { Deferred, Hash, isArray, Sensitive, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { block, defineFunction, optionalBlock, repeated, signature } from './define.ts';
-
-/** Calls a block whose number of parameters the signature left open. */
-export function yieldTo(lambda: Callable, args: readonly Value[]): Value {
-  if (args.length >= lambda.minArguments && args.length <= lambda.maxArguments) return lambda.invoke(args);
-  throw problem('argument-mismatch', `The block is given ${args.length} arguments, which its parameters do not fit`);
-}
 
 const then = defineFunction('then', {
   doc: "The block's result for a value, or undef if the value is undef.",
@@ -23,7 +17,7 @@ const lest = defineFunction('lest', {
 
 const withValues = defineFunction('with', {
   doc: 'Calls the block with the arguments, in a scope of its own.',
-  signatures: [signature([repeated(T.any), block()], T.any, (_call, values, lambda) => yieldTo(lambda, values))],
+  signatures: [signature([repeated(T.any), block()], T.any, (_call, values, lambda) => lambda.invoke(values))],
 });
 
 const unwrap = defineFunction('unwrap', {

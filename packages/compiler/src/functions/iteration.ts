@@ -61,10 +61,13 @@ function byArity(
   ];
 }
 
+/** As in Puppet, `each`, `map` and `filter` use an Iterator up. */
+const usingUp = (subject: Value): Value => subject instanceof Sequence ? new Sequence(undefined, () => subject.remaining()) : subject;
+
 const each = defineFunction('each', {
   doc: 'Calls the block for each element, and returns its argument.',
   signatures: byArity(T.iterable, T.iterable, (subject, apply) => {
-    untilBreak(() => walk(subject, (element, index) => void apply(element, index)));
+    untilBreak(() => walk(usingUp(subject), (element, index) => void apply(element, index)));
     return subject;
   }),
 });
@@ -73,7 +76,7 @@ const map = defineFunction('map', {
   doc: "An array of the block's result for each element.",
   signatures: byArity(T.iterable, T.array(), (subject, apply) => {
     const results: Value[] = [];
-    untilBreak(() => walk(subject, (element, index) => results.push(apply(element, index))));
+    untilBreak(() => walk(usingUp(subject), (element, index) => results.push(apply(element, index))));
     return results;
   }),
 });
@@ -83,7 +86,7 @@ const filter = defineFunction('filter', {
   signatures: byArity(T.iterable, T.collection, (subject, apply, arity) => {
     const kept: Value[] = [];
     const select = (): boolean =>
-      walk(subject, (element, index) => isTruthy(apply(element, index)) && kept.push(element));
+      walk(usingUp(subject), (element, index) => isTruthy(apply(element, index)) && kept.push(element));
     const givesHash = subject instanceof Hash || (arity === 2 && holdsEntries(subject));
     if (givesHash) select();
     else untilBreak(select);

@@ -1,7 +1,7 @@
 import { LOG_LEVELS, problem, rubyString, stringify, T, warningDiagnostic } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { defineFunction, repeated, signature } from './define.ts';
-import { legacyArgument } from './legacy-arguments.ts';
+import { printedArgument } from './legacy-arguments.ts';
 
 /** Once in a compile, and not at all with `strict = off`. */
 export function warnDeprecated({ compilation, span }: Call, message: string): void {
@@ -29,7 +29,7 @@ const fail = defineFunction('fail', {
   doc: 'Ends the compile, with its arguments as the error.',
   signatures: [
     signature([repeated(T.any)], T.undef, (_call, values) => {
-      throw problem('failed', values.map((value) => rubyString(legacyArgument(value))).join(' '));
+      throw problem('failed', values.map((value) => rubyString(printedArgument(value))).join(' '));
     }),
   ],
 });

@@ -1,5 +1,5 @@
 /** Reaching into nested data. */
-import { Hash, isArray, isInteger, printLiteral, problem, T, typeOf, type Callable, type Value } from '@bunraku/values';
+import { Hash, inspect, isArray, isInteger, problem, T, typeOf, type Callable, type Value } from '@bunraku/values';
 import { splitKey } from '../hiera/key.ts';
 import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
 
@@ -21,7 +21,7 @@ function descend(data: Value, path: readonly Value[], fallback: Value = null, re
       const walked = path.slice(0, inArray ? depth + 1 : depth);
       const type = typeOf(inArray ? key : current, 'reduced');
       const lack = inArray ? 'requires an Integer index' : 'does not contain a Collection';
-      const message = `The given data ${lack} at ${printLiteral(walked)}, got '${type.generalize().toString()}'`;
+      const message = `The given data ${lack} at ${inspect(walked)}, got '${type.toString()}'`;
       const details = { walked_path: walked, [inArray ? 'index_type' : 'value_type']: type };
       return obstacle(inArray ? 'EXPECTED_INTEGER_INDEX' : 'EXPECTED_COLLECTION', message, details, rescue);
     }

@@ -85,7 +85,7 @@ const split = defineFunction('split', {
 function expand(replacement: string | Hash, found: RegExpExecArray, text: string): string {
   if (replacement instanceof Hash) return stringify(replacement.get(found[0]) ?? null);
   if (!replacement.includes('\\')) return replacement;
-  return replacement.replaceAll(/\\(?:k<([^>]*)>|[\d&`'\\])/g, (escape, name?: string) => {
+  return replacement.replaceAll(/\\(?:k<([^>]*)>|[\d&`'+\\])/g, (escape, name?: string) => {
     if (name !== undefined) {
       if (found.groups && name in found.groups) return found.groups[name] ?? '';
       throw problem('bad-replacement', `The pattern has no group named '${name}'`);
@@ -93,7 +93,8 @@ function expand(replacement: string | Hash, found: RegExpExecArray, text: string
     const mark = escape[1]!;
     if (mark === '\\') return mark;
     if (mark === '&' || mark === '0') return found[0];
-    if (mark === '`') return text.slice(0, found.index);
+    if (mark === '+') return found.slice(1).findLast((group) => group !== undefined) ?? '';
+ if (mark === '`') return text.slice(0, found.index);
     if (mark === "'") return text.slice(found.index + found[0].length);
     // Once a group has a name, Ruby's numbered references give nothing.
     return found.groups ? '' : (found[Number(mark)] ?? '');

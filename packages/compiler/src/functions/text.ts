@@ -12,7 +12,7 @@ import {
   type Value,
 } from '@bunraku/values';
 import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
-import { legacyArgument } from './legacy-arguments.ts';
+import { legacyArgument, printedArgument } from './legacy-arguments.ts';
 
 type Transform = (text: string) => string;
 
@@ -83,7 +83,7 @@ const sprintf = defineFunction('sprintf', {
   doc: "Formats values as Ruby's `sprintf` does. With one hash, the format may use `%<name>s` and `%{name}`.",
   signatures: [
     signature([T.optional(T.string), repeated(T.any)], T.string, (_call, template, args) =>
-      format(template ?? '', args.map(legacyArgument)),
+      format(template ?? '', args.map(printedArgument)),
     ),
   ],
 });

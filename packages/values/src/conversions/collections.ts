@@ -12,7 +12,7 @@ import { cannotConvert, positional, type Constructor } from './constructor.ts';
 function elementsOf(from: Value, typeName: string): readonly Value[] {
   if (isArray(from)) return from;
   const iterable = from instanceof Binary ? from.bytes : iterate(from);
-  if (!iterable) throw cannotConvert(from, typeName);
+  if (iterable === undefined) throw cannotConvert(from, typeName);
   const elements: Value[] = [];
   for (const element of iterable) {
     if (elements.push(element) > VALUE_LIMITS.elements) {

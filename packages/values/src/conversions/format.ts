@@ -10,6 +10,7 @@ import { doubleQuote, inspectBytes, inspectText, quote } from '../text/quote.ts'
 import { applyDirective, characterOf, type Directive } from '../text/sprintf.ts';
 import { DataType, printLiteral, typeNameOf } from '../types/data-type.ts';
 import { DEFAULT, Float, isInteger, type Value } from '../value.ts';
+import { SemVerRange } from '../rich/semver-range.ts';
 
 const INTEGER_FORMS = 'dxXobB';
 const FLOAT_FORMS = 'eEfgGaA';
@@ -86,7 +87,8 @@ function formsOf(value: Value, alt: boolean): Forms | undefined {
   if (value instanceof Regexp)
     return { s: () => (alt ? quote(value.source) : value.source), p: () => value.toString() };
   if (value instanceof DataType) return { s: quoted(value.toString()), p: () => value.toString() };
-  if (!(value instanceof Uri)) return undefined;
+  if (value instanceof SemVerRange) return { s: () => value.toString(), p: () => value.toComparators() };
+ if (!(value instanceof Uri)) return undefined;
   return { s: () => (alt ? quote(value.toString()) : value.toString()), p: () => printLiteral(value) };
 }
 

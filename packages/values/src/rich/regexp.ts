@@ -1,7 +1,6 @@
-import type * as Oniguruma from 'oniguruma-to-es';
-import { messageOf, problem } from '../diagnostics/diagnostic.ts';
 import { isAscii } from '../text/characters.ts';
 import { RichValue } from '../value.ts';
+import { convertPattern } from './full-pattern.ts';
 import { translateSimplePattern } from './simple-pattern.ts';
 
 /** Patterns can be built from facts, so the cache that outlives a compile needs a bound. */
@@ -11,29 +10,17 @@ const ESCAPED_SPACES: Readonly<Record<string, string>> = { '\n': 'n', '\t': 't',
 
 const cache = new Map<string, Regexp>();
 
-function convert(source: string): RegExp {
-  // Required on first need: loading it takes longer than most compiles.
-  const { toRegExp } = require('oniguruma-to-es') as typeof Oniguruma;
-  try {
-    // Ruby's \d, \s and \w are ASCII only. Its \b is not, and (?m) is what others call (?s).
-    return toRegExp(source, { flags: 'DSW', global: true, rules: { allowOrphanBackrefs: false } });
-  } catch (error) {
-    throw problem('invalid-regexp', `Cannot use the regular expression /${source}/: ${messageOf(error)}`);
-  }
-}
-
 /** A regular expression with Ruby's meaning. Matches are numbered as Ruby numbers them. */
 export class Regexp extends RichValue {
-  private readonly simple: RegExp | undefined;
-  private readonly simpleNeedsAscii: boolean;
-  private converted: RegExp | undefined = undefined;
+  private readonly usual: RegExp;
+  private readonly usualNeedsAscii: boolean;
+  private forAnyText: RegExp | undefined = undefined;
 
   private constructor(readonly source: string) {
     super();
     const translation = translateSimplePattern(source);
-    this.simple = translation?.regexp;
-    this.simpleNeedsAscii = translation?.needsAscii ?? false;
-    if (!translation) this.converted = convert(source);
+    this.usual = translation?.regexp ?? convertPattern(source, true);
+ this.usualNeedsAscii = translation?.needsAscii ?? /\\[bB]/.test(source);
   }
 
   /** Throws a problem if `source` is not a valid pattern. */
@@ -93,9 +80,7 @@ export class Regexp extends RichValue {
 
   private nativeFor(text: string, from: number): RegExp {
     const native =
-      this.simple && (!this.simpleNeedsAscii || isAscii(text))
-        ? this.simple
-        : (this.converted ??= convert(this.source));
+      !this.usualNeedsAscii || isAscii(text) ? this.usual : (this.forAnyText ??= convertPattern(this.source, false));
     native.lastIndex = from;
     return native;
   }

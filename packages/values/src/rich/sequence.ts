@@ -4,6 +4,8 @@ import { serialOf } from './callable.ts';
 
 /** A value of Puppet's type `Iterator`: what `reverse_each`, `step` and `tree_each` return without a lambda. */
 export class Sequence extends RichValue {
+ private cursor: Iterator<Value> | undefined;
+
   /** `ofEntries` says that the elements are a hash's `[key, value]` pairs. */
   constructor(
     readonly elementType: DataType | undefined,
@@ -25,7 +27,13 @@ export class Sequence extends RichValue {
     return this.elements()[Symbol.iterator]();
   }
 
-  toString(): string {
+  /** The elements that no earlier call has handed out. */
+remaining(): Iterable<Value> {
+const cursor = (this.cursor ??= this[Symbol.iterator]());
+return { [Symbol.iterator]: () => ({ next: () => cursor.next() }) };
+}
+
+toString(): string {
     return this.elementType ? `Iterator[${this.elementType.generalize().toString()}]-Value` : 'Iterator-Value';
   }
 }

@@ -7,7 +7,7 @@ const RUBY_ESCAPES: Readonly<Record<string, string>> = {
   '\b': '\\b',
   '\x07': '\\a',
   '\x1b': '\\e',
-  '\x7f': '\\x7F',
+  
 };
 
 const hexOf = (character: string): string => character.codePointAt(0)!.toString(16).toUpperCase();
@@ -27,7 +27,7 @@ export function quote(text: string): string {
 
 /** Ruby's `String#inspect`. */
 export function inspectText(text: string): string {
-  const escaped = text.replace(/["\\]|#(?=[{$@])/g, '\\$&').replace(/[\p{Cc}\p{Cn}\u2028\u2029]/gu, (hidden) => {
+  const escaped = text.replace(/["\\]|#(?=[{$@])/g, '\\$&').replace(/(?!\x85)[\p{Cc}\p{Cn}\u2028\u2029]/gu, (hidden) => {
     const hex = hexOf(hidden);
     return RUBY_ESCAPES[hidden] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
   });

@@ -90,6 +90,7 @@ export function strftime(time: TimeValue, format: string, offset?: number): stri
       const zone = letter === 'Z' ? (offset === undefined ? 'UTC' : '') : undefined;
       let text = composite ? strftime(time, composite, offset) : (zone ?? WORDS[letter]?.(date));
       if (text === undefined) return directive;
+ if (text === '') return text;
       const swapsCase = flags.includes('#') && !composite;
       if (swapsCase && /[pZ]/.test(letter)) text = text.toLowerCase();
       else if (swapsCase || flags.includes('^')) text = text.toUpperCase();

@@ -17,7 +17,8 @@ import { ObjectType } from './objects.ts';
 import { BINARY, SEMVER, SEMVER_RANGE, TIMESPAN, TIMESTAMP, URI } from './rich.ts';
 import { EnumType, NON_EMPTY_STRING, PatternType, REGEXP, STRING, StringType } from './strings.ts';
 import { NotUndefType, OptionalType, VariantType } from './unions.ts';
-import { IterableType, IteratorType, SensitiveType, TypeType } from './wrappers.ts';
+import { IteratorType, SensitiveType, TypeType } from './wrappers.ts';
+import { IterableType } from './iterable.ts';
 
 const sizeOf = (min: number | undefined, max = Infinity): Bounds | undefined =>
   min === undefined ? undefined : new Bounds(min, max);

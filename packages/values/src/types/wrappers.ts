@@ -1,4 +1,4 @@
-/** Type, Sensitive, Iterable and Iterator. */
+/** Type, Sensitive and Iterator. */
 import { Hash } from '../hash.ts';
 import { Sensitive } from '../rich/sensitive.ts';
 import { Sequence } from '../rich/sequence.ts';
@@ -47,33 +47,6 @@ export class SensitiveType extends WrapperType<Sensitive> {
 
   accepts(other: DataType): boolean {
     return other instanceof SensitiveType && (!this.inner || this.inner.isAssignableFrom(other.inner ?? ANY));
-  }
-}
-
-export class IterableType extends WrapperType {
-  readonly name = 'Iterable';
-
-  protected around(inner: DataType): DataType {
-    return new IterableType(inner);
-  }
-
-  isInstance(value: Value): boolean {
-    const elements = iterate(value);
-    const { inner } = this;
-    if (!elements || !inner || inner === ANY) return elements !== undefined;
-    if (typeof value === 'string') return inner.isAssignableFrom(CHARACTER);
-    if (isInteger(value)) return inner.isAssignableFrom(INTEGER);
-    if (value instanceof DataType) return inner.isAssignableFrom(value);
-    for (const element of elements) if (!inner.isInstance(element)) return false;
-    return true;
-  }
-
-  accepts({ iterates }: DataType): boolean {
-    return iterates !== undefined && (!this.inner || this.inner.isAssignableFrom(iterates));
-  }
-
-  override get iterates(): DataType {
-    return this.inner ?? ANY;
   }
 }
 

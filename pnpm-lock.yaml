@@ -6,7 +6,7 @@ settings:
 
 patchedDependencies:
   js-yaml:
-    hash: 3c8dc728bae2edf9213142243e2a39119e6b24dda89463f5025cd3eabddcb51e
+    hash: 09a1bcec97b9f14e0cffcd21a9f17460c93552ca763d4934aecbade987ff0a76
     path: patches/js-yaml.patch
 
 importers:
@@ -219,7 +219,7 @@ importers:
     dependencies:
       js-yaml:
         specifier: 5.6.1
-        version: 5.6.1(patch_hash=3c8dc728bae2edf9213142243e2a39119e6b24dda89463f5025cd3eabddcb51e)
+        version: 5.6.1(patch_hash=09a1bcec97b9f14e0cffcd21a9f17460c93552ca763d4934aecbade987ff0a76)
       oniguruma-to-es:
         specifier: ^4.3.6
         version: 4.3.6
@@ -2850,7 +2850,7 @@ snapshots:
 
   is-promise@4.0.0: {}
 
-  js-yaml@5.6.1(patch_hash=3c8dc728bae2edf9213142243e2a39119e6b24dda89463f5025cd3eabddcb51e):
+  js-yaml@5.6.1(patch_hash=09a1bcec97b9f14e0cffcd21a9f17460c93552ca763d4934aecbade987ff0a76):
     dependencies:
       argparse: 3.0.5
 

@@ -16,12 +16,20 @@ const floats = fc
   .oneof(
     fc.double({ noNaN: true, noDefaultInfinity: true }),
     fc.integer({ min: -99_999, max: 99_999 }).map((thousandths) => thousandths / 1000),
-    fc.tuple(fc.integer({ min: 1, max: 9999 }), fc.integer({ min: -22, max: 22 })).map(([digits, power]) => Number(`${digits}e${power}`)),
+    fc
+      .tuple(fc.integer({ min: 1, max: 9999 }), fc.integer({ min: -22, max: 22 }))
+      .map(([digits, power]) => Number(`${digits}e${power}`)),
   )
   .map((value) => new Float(value));
 
 const directive = (letters) =>
-  joined(oneOf('%'), several(oneOf(...'-+ #0'), 2), oneOf('', '', '3', '12'), oneOf('', '', '.0', '.1', '.2', '.9', '.20'), oneOf(...letters));
+  joined(
+    oneOf('%'),
+    several(oneOf(...'-+ #0'), 2),
+    oneOf('', '', '3', '12'),
+    oneOf('', '', '.0', '.1', '.2', '.9', '.20'),
+    oneOf(...letters),
+  );
 
 describeNeeding(['ruby'], 'beside Ruby', () => {
   test('floats print the same', () => {
@@ -29,14 +37,38 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
   });
 
   test('sprintf gives the same text, and fails for the same input', () => {
-    const others = oneOf('', 'abc', 'é😀x', '12', '0x1f', '1.5', ' 7 ', null, true, [1, 'a', null], new Hash([['a', 1]]));
+    const others = oneOf(
+      '',
+      'abc',
+      'é😀x',
+      '12',
+      '0x1f',
+      '1.5',
+      ' 7 ',
+      null,
+      true,
+      [1, 'a', null],
+      new Hash([['a', 1]]),
+    );
     const cases = [
       ...sample(4000, directive('dixXobBu'), fc.oneof(integers, oneOf(new Float(-2.7), new Float(1e20)))),
       ...sample(6000, directive('feEgGaA'), fc.oneof(floats, floats, integers)),
       ...sample(1500, directive('spdf'), fc.oneof(others, floats)),
-      ...['%2$s %1$s', '%*d', '%-*d|', '%.*f', '%s %1$s', '%', '%%', '%y', '%s %s %s', '%c%c', '%5%', '%1$*2$d', '%5-d'].map(
-        (format) => [format, 65, 3],
-      ),
+      ...[
+        '%2$s %1$s',
+        '%*d',
+        '%-*d|',
+        '%.*f',
+        '%s %1$s',
+        '%',
+        '%%',
+        '%y',
+        '%s %s %s',
+        '%c%c',
+        '%5%',
+        '%1$*2$d',
+        '%5-d',
+      ].map((format) => [format, 65, 3]),
     ];
     expect(disagreements('|*all| format(*all)', (format, ...args) => sprintf(format, args), cases)).toEqual([]);
   });
@@ -47,19 +79,52 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
   });
 
   test('strftime gives the same text', () => {
-    const plain = joined(oneOf('%'), oneOf('', '', '-', '^', '_', '0', '#', '10', '3'), oneOf(...'YCymdejHkIlMSuwGgVUWBbhAapPLNsZ%cDFrRTvxXQ'));
-    const cases = sample(4000, fc.oneof(plain, plain, oneOf('%z', '%:z', '%::z')), fc.integer(), oneOf(null, '+05:30', '-08:00'));
-    const block = '|format, seconds, zone| time = Time.at(seconds, 12_345, :usec).utc; (zone ? time.localtime(zone) : time).strftime(format)';
-    const ours = (format, seconds, zone) => new Timestamp(BigInt(seconds) * 10n ** 9n + 12_345_000n).format(format, zone ?? undefined);
+    const plain = joined(
+      oneOf('%'),
+      oneOf('', '', '-', '^', '_', '0', '#', '10', '3'),
+      oneOf(...'YCymdejHkIlMSuwGgVUWBbhAapPLNsZ%cDFrRTvxXQ'),
+    );
+    const cases = sample(
+      4000,
+      fc.oneof(plain, plain, oneOf('%z', '%:z', '%::z')),
+      fc.integer(),
+      oneOf(null, '+05:30', '-08:00'),
+    );
+    const block =
+      '|format, seconds, zone| time = Time.at(seconds, 12_345, :usec).utc; (zone ? time.localtime(zone) : time).strftime(format)';
+    const ours = (format, seconds, zone) =>
+      new Timestamp(BigInt(seconds) * 10n ** 9n + 12_345_000n).format(format, zone ?? undefined);
     expect(disagreements(block, ours, cases)).toEqual([]);
   });
 
   const scan = '|source, text| text.to_enum(:scan, Regexp.new(source)).map { $~.to_a }';
-  const matches = (source, text) => Regexp.of(source).matchAll(text).map((match) => Array.from(match, (group) => group ?? null));
+  const matches = (source, text) =>
+    Regexp.of(source)
+      .matchAll(text)
+      .map((match) => Array.from(match, (group) => group ?? null));
 
   test('simple patterns match the same', () => {
-    const atom = oneOf(...'aAb.-/ }]', '\\.', '\\-', '\\d', '\\w', '\\s', '\\S', '\\h', '\\n', '[a-c]', '[^a\\s]', '[\\w-]', '[[:alpha:]_]', '[[:punct:]]', 'é');
-    const piece = fc.oneof(joined(atom, oneOf('', '', '*', '+', '?', '+?', '{2}', '{1,2}')), oneOf('^', '$', '\\A', '\\z', '\\Z', '\\b'));
+    const atom = oneOf(
+      ...'aAb.-/ }]',
+      '\\.',
+      '\\-',
+      '\\d',
+      '\\w',
+      '\\s',
+      '\\S',
+      '\\h',
+      '\\n',
+      '[a-c]',
+      '[^a\\s]',
+      '[\\w-]',
+      '[[:alpha:]_]',
+      '[[:punct:]]',
+      'é',
+    );
+    const piece = fc.oneof(
+      joined(atom, oneOf('', '', '*', '+', '?', '+?', '{2}', '{1,2}')),
+      oneOf('^', '$', '\\A', '\\z', '\\Z', '\\b'),
+    );
     const run = several(piece, 3);
     const group = joined(oneOf('(', '(?:', '(?i:', '(?m:', '(?=', '(?!'), run, oneOf('', '|b'), oneOf(')'));
     const pattern = joined(oneOf('', '', '(?i)', '(?m)'), run, fc.oneof(oneOf(''), group), run);
@@ -69,7 +134,25 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
   });
 
   test('patterns that need the full converter match the same', () => {
-    const patterns = ['(?<x>a)(b)\\k<x>', '(a)\\1', 'a++b', '(?>a|ab)c', 'a{,2}', '[a-z&&[^b]]+', '\\p{Upper}', '(?x) a # c\n b', '\\R', '[]a]', '(', '*a', '[b-a]', '(?i)É', '(?<p>a)\\g<p>', 'a\\Kb', '\\y'];
+    const patterns = [
+      '(?<x>a)(b)\\k<x>',
+      '(a)\\1',
+      'a++b',
+      '(?>a|ab)c',
+      'a{,2}',
+      '[a-z&&[^b]]+',
+      '\\p{Upper}',
+      '(?x) a # c\n b',
+      '\\R',
+      '[]a]',
+      '(',
+      '*a',
+      '[b-a]',
+      '(?i)É',
+      '(?<p>a)\\g<p>',
+      'a\\Kb',
+      '\\y',
+    ];
     const cases = patterns.flatMap((source) => ['aba', 'aabc', 'É é', ']\r\ny'].map((text) => [source, text]));
     expect(disagreements(scan, matches, cases)).toEqual([]);
   });

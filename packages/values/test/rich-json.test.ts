@@ -34,14 +34,22 @@ const nanoseconds = fc.oneof(fc.bigInt(-(10n ** 19n), 10n ** 19n), oneOf(1_050_0
 const { typeText } = fc.letrec((tie) => ({
   typeText: fc.oneof(
     oneOf(
-      ...['Any', 'Undef', 'Data', 'Boolean', 'Integer', 'Integer[1]', 'Integer[default, 5]', 'Float[0.5, 1.0]'],
+      ...['Any', 'Undef', 'Boolean', 'Integer', 'Integer[1]', 'Integer[default, 5]', 'Float[0.5, 1.0]'],
       ...['String[1, 8]', "Enum['a', 'B', true]", 'Pattern[/a/, /b\\/c/]', 'Regexp[/a/]', 'Array', 'Hash', 'Tuple'],
       ...['Collection[1]', "SemVer['1.x']", 'Timespan[1, 2]', 'Callable[1, 2]', 'Class[a]', "Resource[file, '/a']"],
     ),
     fc
       .tuple(
         oneOf(
-          ...['Array[@]', 'Array[@, 1]', 'Hash[@, Any]', 'Hash[String, @, 0, 2]', 'Optional[@]', 'NotUndef[@]', 'Type[@]'],
+          ...[
+            'Array[@]',
+            'Array[@, 1]',
+            'Hash[@, Any]',
+            'Hash[String, @, 0, 2]',
+            'Optional[@]',
+            'NotUndef[@]',
+            'Type[@]',
+          ],
           ...['Variant[@, Binary]', 'Tuple[@, String, 1, 3]', 'Struct[{a => @, Optional[b] => @}]'],
         ),
         tie('typeText'),

@@ -31,7 +31,13 @@ describe('reading', () => {
     ['__proto__: 1\n2: a\n1: b', '{"__proto__"=>1, 2=>"a", 1=>"b"}'],
     ['a: |\r\n  one\r\n  two\r\n', '{"a"=>"one\\ntwo\\n"}'],
     ['a: 1\n---\n[broken', '{"a"=>1}'],
+    ['a: |\n  no line end', '{"a"=>"no line end"}'],
+    ["a: 'x'# comment\nb: [y]# comment", '{"a"=>"x", "b"=>["y"]}'],
   ])('%j', (text, expected) => expect(inspect(read(text))).toBe(expected));
+
+  test.each(['a: [::1]', 'a: &b::c 1'])('%j is refused, as Ruby refuses it', (text) =>
+    expect(fault(text).code).toBe('bad-yaml'),
+  );
 
   test('bytes that are not text stay bytes', () => {
     expect(read('!!binary /w==')).toEqual(new Binary(Buffer.from([255])));

@@ -1,4 +1,4 @@
-import { DataType, Hash, problem, Source, T, TypeAlias, type Span } from '@bunraku/values';
+import { DataType, Hash, problem, refusedTypeReason, Source, T, TypeAlias, type Span } from '@bunraku/values';
 import { requireTree } from '../loader/code-files.ts';
 import type { Code } from '../loader/code.ts';
 import { canonicalName } from '../loader/declared-names.ts';
@@ -7,8 +7,11 @@ import { parseManifest } from '../syntax/parse.ts';
 import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from './expression.ts';
 import type { Scope } from './scope.ts';
 
-const unknownType = (name: string, code: Code, at: Span): Error =>
-  problem('unknown-type', `Resource type not found: ${name}`, { at, hint: code.hintFor('data type', name) });
+function unknownType(name: string, code: Code, at: Span): Error {
+  const refusal = refusedTypeReason(name);
+  if (refusal) return problem('unsupported', `The type ${name} is not supported: ${refusal}`, { at });
+  return problem('unknown-type', `Resource type not found: ${name}`, { at, hint: code.hintFor('data type', name) });
+}
 
 export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
   return once(() => {

@@ -62,7 +62,8 @@ function byArity(
 }
 
 /** As in Puppet, `each`, `map` and `filter` use an Iterator up. */
-const usingUp = (subject: Value): Value => subject instanceof Sequence ? new Sequence(undefined, () => subject.remaining()) : subject;
+const usingUp = (subject: Value): Value =>
+  subject instanceof Sequence ? new Sequence(undefined, () => subject.remaining()) : subject;
 
 const each = defineFunction('each', {
   doc: 'Calls the block for each element, and returns its argument.',

@@ -18,4 +18,13 @@ export function printedArgument(value: Value): Value {
 }
 
 /** What those functions can take where they want a string. */
-export const LEGACY_TEXT = T.variant(T.string, T.undef, T.binary, T.regexp, T.semVer, T.semVerRange, T.timespan, T.timestamp);
+export const LEGACY_TEXT = T.variant(
+  T.string,
+  T.undef,
+  T.binary,
+  T.regexp,
+  T.semVer,
+  T.semVerRange,
+  T.timespan,
+  T.timestamp,
+);

@@ -94,7 +94,7 @@ function expand(replacement: string | Hash, found: RegExpExecArray, text: string
     if (mark === '\\') return mark;
     if (mark === '&' || mark === '0') return found[0];
     if (mark === '+') return found.slice(1).findLast((group) => group !== undefined) ?? '';
- if (mark === '`') return text.slice(0, found.index);
+    if (mark === '`') return text.slice(0, found.index);
     if (mark === "'") return text.slice(found.index + found[0].length);
     // Once a group has a name, Ruby's numbered references give nothing.
     return found.groups ? '' : (found[Number(mark)] ?? '');

@@ -37,7 +37,7 @@ export class Layers {
   constructor(private readonly compilation: CompilationView) {
     const { settings, environment } = compilation;
     const global = settings.hieraConfig === undefined ? undefined : this.globalConfig(settings.hieraConfig);
-    const own = environment.root === undefined ? undefined : this.configIn(environment.root);
+    const own = environment.root === undefined ? undefined : this.environmentConfig(environment.root);
     for (const config of [global, own]) {
       if (!config?.defaultHierarchy) continue;
       throw problem('bad-hiera-config', "Only a module may have a 'default_hierarchy'", { at: { file: config.file } });
@@ -93,14 +93,30 @@ export class Layers {
     const root = environment.modules.get(name)?.root;
     if (root === undefined) return undefined;
     const config = this.configIn(root);
-    const provider = config?.version === 5 ? undefined : dataProviderOf(environment, root);
-    if (provider === undefined) return config;
-    if (provider === 'none') return undefined;
-    const file = path.join(root, 'metadata.json');
-    if (provider === 'hiera') return config ?? impliedConfig(file);
-    if (provider !== 'function')
-      throw problem('bad-hiera-config', `Unknown data_provider '${provider}'`, { at: { file } });
-    const backend = `${name}::data`;
-    return impliedConfig(file, { name: backend, kind: 'v4_data_hash', backend, locations: { kind: 'none' } });
+    if (config?.version === 5) return config;
+    return providedConfig(dataProviderOf(environment, root), config, name, path.join(root, 'metadata.json'));
   }
+
+  private environmentConfig(root: string): HieraConfig | undefined {
+    const config = this.configIn(root);
+    if (config?.version === 5) return config;
+    const { dataProvider } = this.compilation.environment.layout;
+    return providedConfig(dataProvider, config, 'environment', path.join(root, 'environment.conf'));
+  }
+}
+
+/** Before version 5, `file` names the provider of the data of a module or an environment. */
+function providedConfig(
+  provider: string | undefined,
+  config: HieraConfig | undefined,
+  owner: string,
+  file: string,
+): HieraConfig | undefined {
+  if (provider === undefined) return config;
+  if (provider === 'none') return undefined;
+  if (provider === 'hiera') return config ?? impliedConfig(file);
+  if (provider !== 'function')
+    throw problem('bad-hiera-config', `Unknown data provider '${provider}'`, { at: { file } });
+  const backend = `${owner}::data`;
+  return impliedConfig(file, { name: backend, kind: 'v4_data_hash', backend, locations: { kind: 'none' } });
 }

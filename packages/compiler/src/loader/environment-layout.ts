@@ -13,6 +13,8 @@ export interface EnvironmentLayout {
   readonly manifest: string | undefined;
   /** The command that prints the catalog's version. */
   readonly configVersion: string | undefined;
+  /** How an environment without a version 5 `hiera.yaml` gets its data. */
+  readonly dataProvider?: string | undefined;
   /** Keys of `environment.conf` that have no effect here. */
   readonly ignoredKeys: readonly string[];
 }
@@ -20,7 +22,14 @@ export interface EnvironmentLayout {
 export const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
 
 // Code is checked for changes and catalogs are rich whatever the last two say.
-const KNOWN_KEYS = ['modulepath', 'manifest', 'config_version', 'environment_timeout', 'rich_data'];
+const KNOWN_KEYS = [
+  'modulepath',
+  'manifest',
+  'config_version',
+  'environment_data_provider',
+  'environment_timeout',
+  'rich_data',
+];
 
 function readEnvironmentConf(file: string): ReadonlyMap<string, string> {
   const values = new Map<string, string>();
@@ -82,6 +91,7 @@ export function findLayout(name: string, settings: CompilerSettings, files: File
     modulepath: [...(settings.modulepath ?? own), ...vendored],
     manifest: path.resolve(root, setting('manifest') ?? 'manifests'),
     configVersion: setting('config_version') || undefined,
+    dataProvider: setting('environment_data_provider'),
     ignoredKeys: [...conf.keys()].filter((key) => !KNOWN_KEYS.includes(key)),
   };
 }

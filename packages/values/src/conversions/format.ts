@@ -88,7 +88,7 @@ function formsOf(value: Value, alt: boolean): Forms | undefined {
     return { s: () => (alt ? quote(value.source) : value.source), p: () => value.toString() };
   if (value instanceof DataType) return { s: quoted(value.toString()), p: () => value.toString() };
   if (value instanceof SemVerRange) return { s: () => value.toString(), p: () => value.toComparators() };
- if (!(value instanceof Uri)) return undefined;
+  if (!(value instanceof Uri)) return undefined;
   return { s: () => (alt ? quote(value.toString()) : value.toString()), p: () => printLiteral(value) };
 }
 

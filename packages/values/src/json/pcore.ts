@@ -49,9 +49,10 @@ function fieldsOf(type: DataType, element: (fields: Hash) => Value): Fields {
   if (type instanceof CollectionType) {
     const size = { size_type: sizeType(type.size) };
     // Puppet leaves out a field only if all those after it are left out too.
-if (type.parameters.length === 0) return type instanceof TupleType ? { types: [] } : {};
-if (type instanceof ArrayType) return { element_type: type.element, ...size };
-if (type instanceof HashType) return { key_type: type.key, value_type: type.size ? type.value : unlessAny(type.value), ...size };
+    if (type.parameters.length === 0) return type instanceof TupleType ? { types: [] } : {};
+    if (type instanceof ArrayType) return { element_type: type.element, ...size };
+    if (type instanceof HashType)
+      return { key_type: type.key, value_type: type.size ? type.value : unlessAny(type.value), ...size };
     return type instanceof TupleType ? { types: type.elements, ...size } : size;
   }
   if (type instanceof CallableType) {
@@ -71,7 +72,8 @@ export function describeType(type: DataType, element: (fields: Hash) => Value): 
     return ['Pcore::ResourceType', Hash.of({ type_name: type.resourceType && type.name, title: type.title })];
   }
   if (type instanceof TypeAlias) {
- if (type.definition instanceof ObjectType && type.definition.name === type.name) return describeType(type.definition, element);
+    if (type.definition instanceof ObjectType && type.definition.name === type.name)
+      return describeType(type.definition, element);
     return ['Pcore::TypeAliasType', Hash.of({ name: type.name, type_expr: null, resolved_type: type.definition })];
   }
   if (type instanceof ObjectType) return ['Pcore::ObjectType', Hash.of({ _pcore_init_hash: type.declaration })];

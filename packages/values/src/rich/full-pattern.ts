@@ -34,15 +34,19 @@ function inOnigurumaDialect(source: string, isAsciiText: boolean): string {
   });
 }
 
-
-
 /** With `isAsciiText`, the result may be used only on ASCII text. */
 export function convertPattern(source: string, isAsciiText: boolean): RegExp {
   // Required on first need: loading it takes longer than most compiles.
-  const { toRegExp } = require('oniguruma-to-es') as typeof Oniguruma;
+  const { EmulatedRegExp, toRegExpDetails } = require('oniguruma-to-es') as typeof Oniguruma;
   try {
-    const options = { flags: 'DSW', global: true, rules: { allowOrphanBackrefs: false } };
-    return toRegExp(inOnigurumaDialect(source, isAsciiText), options);
+    const { pattern, flags, options } = toRegExpDetails(inOnigurumaDialect(source, isAsciiText), {
+      flags: 'DSW',
+      global: true,
+      rules: { allowOrphanBackrefs: false },
+    });
+    // Under the flag v, Node 20 miscounts a repeated `[^]`.
+    const repaired = pattern.replace(/\\.|\[\^\]/gs, (token) => (token === '[^]' ? '\\p{Any}' : token));
+    return options ? new EmulatedRegExp(repaired, flags, options) : new RegExp(repaired, flags);
   } catch (error) {
     throw problem('invalid-regexp', `Cannot use the regular expression /${source}/: ${messageOf(error)}`);
   }

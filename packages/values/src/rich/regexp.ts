@@ -20,7 +20,7 @@ export class Regexp extends RichValue {
     super();
     const translation = translateSimplePattern(source);
     this.usual = translation?.regexp ?? convertPattern(source, true);
- this.usualNeedsAscii = translation?.needsAscii ?? /\\[bB]/.test(source);
+    this.usualNeedsAscii = translation?.needsAscii ?? /\\[bB]/.test(source);
   }
 
   /** Throws a problem if `source` is not a valid pattern. */

@@ -112,15 +112,18 @@ export class SemVerRange extends RichValue {
     return other.intervals.every((inner) => this.intervals.some((outer) => covers(outer, inner)));
   }
 
-  toString(): string { return this.text; }
+  toString(): string {
+    return this.text;
+  }
 
-/** With every shorthand spelt out, as Ruby inspects a range. */
-toComparators(): string {
-  const show = (sign: string, limit: Limit | undefined): string => limit ? `${sign}${limit.isExcluded ? '' : '='}${limit.version.toString()}` : '';
-  const alternatives = this.intervals.map(({ low, high }) => {
-    if (low && high && low.version.order(high.version) === 0) return low.version.toString();
-    return `${show('>', low)} ${show('<', high)}`.trim() || '*';
-  });
-  return alternatives.join(' || ');
-}
+  /** With every shorthand spelt out, as Ruby inspects a range. */
+  toComparators(): string {
+    const show = (sign: string, limit: Limit | undefined): string =>
+      limit ? `${sign}${limit.isExcluded ? '' : '='}${limit.version.toString()}` : '';
+    const alternatives = this.intervals.map(({ low, high }) => {
+      if (low && high && low.version.order(high.version) === 0) return low.version.toString();
+      return `${show('>', low)} ${show('<', high)}`.trim() || '*';
+    });
+    return alternatives.join(' || ');
+  }
 }

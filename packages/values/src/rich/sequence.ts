@@ -4,7 +4,7 @@ import { serialOf } from './callable.ts';
 
 /** A value of Puppet's type `Iterator`: what `reverse_each`, `step` and `tree_each` return without a lambda. */
 export class Sequence extends RichValue {
- private cursor: Iterator<Value> | undefined;
+  private cursor: Iterator<Value> | undefined;
 
   /** `ofEntries` says that the elements are a hash's `[key, value]` pairs. */
   constructor(
@@ -28,12 +28,12 @@ export class Sequence extends RichValue {
   }
 
   /** The elements that no earlier call has handed out. */
-remaining(): Iterable<Value> {
-const cursor = (this.cursor ??= this[Symbol.iterator]());
-return { [Symbol.iterator]: () => ({ next: () => cursor.next() }) };
-}
+  remaining(): Iterable<Value> {
+    const cursor = (this.cursor ??= this[Symbol.iterator]());
+    return { [Symbol.iterator]: () => ({ next: () => cursor.next() }) };
+  }
 
-toString(): string {
+  toString(): string {
     return this.elementType ? `Iterator[${this.elementType.generalize().toString()}]-Value` : 'Iterator-Value';
   }
 }

@@ -28,11 +28,12 @@ export class Uri extends RichValue {
 
   static parse(text: string): Uri {
     const groups = URI.exec(text)?.groups;
-    if (!groups || (groups.scheme === undefined && /^[^/?#]*:/.test(text))) throw problem('invalid-conversion', `The string '${text}' is not a valid URI`);
+    if (!groups || (groups.scheme === undefined && /^[^/?#]*:/.test(text)))
+      throw problem('invalid-conversion', `The string '${text}' is not a valid URI`);
     const { userinfo, port, path = '', fragment } = groups;
- const scheme = groups.scheme?.toLowerCase();
- // Ruby forgets an empty host, except in a file URI.
- const host = groups.host === '' && scheme !== 'file' ? undefined : groups.host;
+    const scheme = groups.scheme?.toLowerCase();
+    // Ruby forgets an empty host, except in a file URI.
+    const host = groups.host === '' && scheme !== 'file' ? undefined : groups.host;
     const query = groups.query?.replace(/[ "'<>]/g, (found) => `%${found.charCodeAt(0).toString(16).toUpperCase()}`);
     if (scheme !== undefined && host === undefined && /^[^/]/.test(path)) {
       return new Uri(Hash.of({ scheme, fragment, opaque: query === undefined ? path : `${path}?${query}` }));
@@ -42,8 +43,9 @@ export class Uri extends RichValue {
   }
 
   static fromParts(parts: Hash): Uri {
- const path = parts.get('path');
- if (parts.has('host') && typeof path === 'string' && /^[^/]/.test(path)) throw problem('invalid-conversion', `The path '${path}' of a URI with a host must be absolute`);
+    const path = parts.get('path');
+    if (parts.has('host') && typeof path === 'string' && /^[^/]/.test(path))
+      throw problem('invalid-conversion', `The path '${path}' of a URI with a host must be absolute`);
     return Uri.parse(new Uri(parts).toString());
   }
 
@@ -63,7 +65,7 @@ export class Uri extends RichValue {
   }
 
   override attribute(name: string): Value | undefined {
- if (name === 'path' && this.part('scheme') === 'ftp') return this.part('path')?.slice(1) ?? null;
+    if (name === 'path' && this.part('scheme') === 'ftp') return this.part('path')?.slice(1) ?? null;
     return this.parts.get(name) ?? ((URI_PARTS as readonly string[]).includes(name) ? null : undefined);
   }
 

@@ -7,7 +7,6 @@ const RUBY_ESCAPES: Readonly<Record<string, string>> = {
   '\b': '\\b',
   '\x07': '\\a',
   '\x1b': '\\e',
-  
 };
 
 const hexOf = (character: string): string => character.codePointAt(0)!.toString(16).toUpperCase();
@@ -27,10 +26,12 @@ export function quote(text: string): string {
 
 /** Ruby's `String#inspect`. */
 export function inspectText(text: string): string {
-  const escaped = text.replace(/["\\]|#(?=[{$@])/g, '\\$&').replace(/(?!\x85)[\p{Cc}\p{Cn}\u2028\u2029]/gu, (hidden) => {
-    const hex = hexOf(hidden);
-    return RUBY_ESCAPES[hidden] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
-  });
+  const escaped = text
+    .replace(/["\\]|#(?=[{$@])/g, '\\$&')
+    .replace(/(?!\x85)[\p{Cc}\p{Cn}\u2028\u2029]/gu, (hidden) => {
+      const hex = hexOf(hidden);
+      return RUBY_ESCAPES[hidden] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
+    });
   return `"${escaped}"`;
 }
 

@@ -72,6 +72,7 @@ export function strftime(time: TimeValue, format: string, offset?: number): stri
   const date = new Date((Number(time.wholeSeconds) + (offset ?? 0)) * 1000);
   if (Number.isNaN(date.getTime()))
     throw problem('invalid-format', 'The Timestamp is too far from the present to print');
+  if (/(?<!%)(?:%%)*%$/.test(format)) throw problem('invalid-format', `The format '${format}' ends in an incomplete %`);
   return format.replace(
     /%([-0^#_]*)(\d*)(?:(:{0,3})z|(?:E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy]))?([a-zA-Z%]))/g,
     (directive, flags: string, digits: string, colons: string | undefined, letter: string) => {
@@ -90,7 +91,7 @@ export function strftime(time: TimeValue, format: string, offset?: number): stri
       const zone = letter === 'Z' ? (offset === undefined ? 'UTC' : '') : undefined;
       let text = composite ? strftime(time, composite, offset) : (zone ?? WORDS[letter]?.(date));
       if (text === undefined) return directive;
- if (text === '') return text;
+      if (text === '') return text;
       const swapsCase = flags.includes('#') && !composite;
       if (swapsCase && /[pZ]/.test(letter)) text = text.toLowerCase();
       else if (swapsCase || flags.includes('^')) text = text.toUpperCase();

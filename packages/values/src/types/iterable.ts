@@ -26,4 +26,3 @@ export class IterableType extends WrapperType {
     return this.inner ?? ANY;
   }
 }
-

@@ -1,6 +1,7 @@
 /** Builds values from YAML events as Ruby's `YAML.safe_load` does with aliases and symbols allowed. */
 import { isUtf8 } from 'node:buffer';
 import {
+  COLLECTION_STYLE,
   EVENT_ID,
   getScalarValue,
   parseEvents,
@@ -63,6 +64,14 @@ function badYaml(source: Source, offset: number, message: string, hint?: string)
   return problem('bad-yaml', message, { at, hint });
 }
 
+/** Ruby does not supply the line end that the last line of a file lacks. */
+function scalarText(text: string, event: ScalarEvent): string {
+  const value = getScalarValue(text, event);
+  const isBlock = event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
+  const isCutShort = isBlock && event.valueEnd >= text.length && /\S/.test(text.slice(text.lastIndexOf('\n') + 1));
+  return isCutShort ? value.replace(/\n$/, '') : value;
+}
+
 class Builder {
   readonly keys = new Map<Value, TopLevelKey>();
   private readonly anchors = new Map<string, Anchored>();
@@ -71,6 +80,7 @@ class Builder {
   private position = 1;
   private size = 0;
   private expansion = 0;
+  private isInFlow = false;
 
   constructor(
     private readonly source: Source,
@@ -84,6 +94,8 @@ class Builder {
     if (event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return null;
     if (event.anchorStart < 0) return this.content(event, isRoot);
     const name = this.source.text.slice(event.anchorStart, event.anchorEnd);
+    if (!/^[\w-]+$/.test(name))
+      throw badYaml(this.source, event.anchorStart, "An anchor's name may hold only letters, digits, _ and -");
     const [sizeBefore, surprisesBefore] = [this.size, this.surprises.length];
     this.anchors.delete(name);
     const value = this.content(event, isRoot);
@@ -99,7 +111,14 @@ class Builder {
       throw badYaml(this.source, event.tagStart, `The tag !${tag} asks for a Ruby object, which data cannot hold`);
     }
     if (event.type === EVENT_ID.SCALAR) return this.scalar(event, tag);
-    if (event.type === EVENT_ID.MAPPING) return this.mapping(isRoot);
+    const wasInFlow = this.isInFlow;
+    this.isInFlow = event.style === COLLECTION_STYLE.FLOW;
+    const collection = event.type === EVENT_ID.MAPPING ? this.mapping(isRoot) : this.sequence(tag);
+    this.isInFlow = wasInFlow;
+    return collection;
+  }
+
+  private sequence(tag: string | undefined): Value {
     const items: Value[] = [];
     while (!this.closes()) items.push(this.node());
     if (tag !== 'omap') return items;
@@ -156,7 +175,7 @@ class Builder {
   }
 
   private scalar(event: ScalarEvent, tag: string | undefined): Value {
-    const text = getScalarValue(this.source.text, event);
+    const text = scalarText(this.source.text, event);
     if (tag === undefined) return event.style === SCALAR_STYLE.PLAIN ? this.plain(event, text) : text;
     if (tag === 'str' || tag === 'ruby/string') return text;
     if (tag.startsWith('ruby/sym')) return this.surprise('symbol', text, event);
@@ -182,6 +201,12 @@ class Builder {
       case 'false':
         return kind === 'true';
       case 'symbol':
+        if (this.isInFlow)
+          throw badYaml(
+            this.source,
+            event.valueStart,
+            'Invalid YAML: between brackets, text that starts with a colon needs quotes',
+          );
         return this.surprise('symbol', symbolName(text), event);
       case 'date':
         if (this.options.rubyObjects) return text;

@@ -3,35 +3,46 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { licensesOf } from './licenses.js';
+import { precompile } from './precompile.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const ENTRIES = {
-  cli: 'apps/cli/src/main.ts',
+  main: 'apps/cli/src/main.ts',
   index: 'apps/cli/src/library/index.ts',
   'compile-worker': 'packages/server/src/pool/compile-worker.ts',
   'diff-worker': 'apps/cli/src/diff/diff-worker.ts',
   'export-worker': 'packages/store/src/exports/export-worker.ts',
 };
-const ASSETS = { ruby: 'packages/ruby/ruby', 'index.d.ts': 'apps/cli/src/library/api.d.ts' };
-
-fs.rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: ENTRIES,
-  outdir: 'dist',
+const ASSETS = {
+  'cli.js': 'apps/cli/launcher.cjs',
+  'lib/ruby': 'packages/ruby/ruby',
+  'lib/index.d.ts': 'apps/cli/src/library/api.d.ts',
+};
+const COMMON = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   external: ['libsql', 'pg-native'],
   loader: { '.css': 'text' },
+  logLevel: 'warning',
+};
+
+fs.rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  ...COMMON,
+  entryPoints: ENTRIES,
+  outdir: 'dist/lib',
+  splitting: true,
+  format: 'esm',
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
   metafile: true,
-  logLevel: 'warning',
 });
 for (const [name, source] of Object.entries(ASSETS)) fs.cpSync(source, `dist/${name}`, { recursive: true });
+fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+fs.writeFileSync('dist/lib/package.json', '{ "type": "module" }\n');
 fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf(Object.keys(metafile.inputs)));
+await precompile(COMMON);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommandLine } from './shell/command-line.ts';
 import { guardOutput } from './terminal/output.ts';
 

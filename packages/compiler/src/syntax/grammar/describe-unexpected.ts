@@ -29,7 +29,7 @@ function innermostOpenBracket(tokens: readonly Token[]): Token | undefined {
 function hintFor(tokens: readonly Token[], index: number, expected: string): string | undefined {
   const [previous, token, next] = [tokens[index - 1], tokens[index]!, tokens[index + 1]];
   const type = token.tokenType;
-  if (/^[‘’“”]$/.test(token.image) && type === Tokens.Invalid) return 'Use straight quotes.';
+  if (/^[\u2018\u2019\u201c\u201d]$/.test(token.image) && type === Tokens.Invalid) return 'Use straight quotes.';
   if (type === Tokens.Pipe && previous?.tokenType === Tokens.RenderText) {
     return "A template's parameters come before any text, even a blank or a line break; write <%- | … | -%>.";
   }

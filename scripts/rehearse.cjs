@@ -1,0 +1,15 @@
+// Runs one precompiled command for scripts/precompile.js, and adds the functions that it called to the bytecode.
+'use strict';
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
+const { BYTECODE, runPrecompiled } = require('../dist/cli.js');
+
+// A build must not run this machine's external facts, or any other program.
+for (const name of ['spawn', 'spawnSync', 'execFile', 'execFileSync']) {
+  childProcess[name] = () => {
+    throw new Error('A rehearsal starts no program');
+  };
+}
+
+const script = runPrecompiled(fs.existsSync(BYTECODE) ? fs.readFileSync(BYTECODE) : undefined);
+process.on('exit', () => fs.writeFileSync(BYTECODE, script.createCachedData()));

@@ -1,0 +1,25 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, PROJECT, run, stateFlags } from './support/cli.ts';
+import { scratch } from './support/scratch.ts';
+
+test('V8 accepts the bytecode of the build', async () => {
+  const program = `
+    const { BYTECODE, runPrecompiled } = require(${JSON.stringify(CLI[1])});
+    console.log(runPrecompiled(require('node:fs').readFileSync(BYTECODE)).cachedDataRejected);`;
+  const { stdout } = await run([process.execPath, `${scratch({ 'check.cjs': program })}/check.cjs`, '--version']);
+  expect(stdout.split('\n')).toContain('false');
+});
+
+test('a Node that has no bytecode still applies a manifest', async () => {
+  const root = scratch();
+  fs.cpSync(path.join(PROJECT, 'dist'), `${root}/dist`, {
+    recursive: true,
+    filter: (file) => !/precompiled/.test(file),
+  });
+  const manifest = `file { '${root}/made': content => 'here' }`;
+  const result = await run([process.execPath, `${root}/dist/cli.js`, 'apply', '-e', manifest, ...stateFlags(root)]);
+  expect(result).toMatchObject({ status: 0, stderr: '' });
+  expect(fs.readFileSync(`${root}/made`, 'utf8')).toBe('here');
+});

@@ -38,7 +38,7 @@ function objection(folder, dependencies, file, specifier) {
 
 for (const folder of ['packages', 'apps'].flatMap((top) => fs.readdirSync(top).map((name) => `${top}/${name}`))) {
   const { dependencies = {} } = JSON.parse(fs.readFileSync(`${folder}/package.json`, 'utf8'));
-  for (const name of fs.readdirSync(`${folder}/src`, { recursive: true })) {
+  for (const name of fs.readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' })) {
     if (!name.endsWith('.ts')) continue;
     const file = `${folder}/src/${name}`;
     const text = fs.readFileSync(file, 'utf8');

@@ -25,7 +25,7 @@ if (!options.work || !facts || !(options.nodes || options['classes-in'] || facts
   throw new Error('Give --work, --facts, and --nodes or --classes-in');
 }
 const inWork = (name) => path.resolve(options.work, name);
-const flags = [...positionals, '--confdir', inWork('conf'), '--vardir', inWork('var')];
+const flags = [...positionals, '--confdir', inWork('conf'), '--vardir', inWork('var'), '--ssldir', inWork('ssl')];
 
 function classesIn(folder) {
   const manifests = fs.readdirSync(folder, { recursive: true }).filter((file) => /^\w+\/manifests\/.*\.pp$/.test(file));

@@ -12,6 +12,8 @@ require 'puppet_shim/functions'
 require 'puppet_shim/legacy_functions'
 
 module PuppetShim
+  autoload :Purity, 'puppet_shim/purity'
+
   # What Node may ask. Each method is one operation.
   module Operations
     module_function
@@ -31,7 +33,7 @@ module PuppetShim
     end
 
     # Node has already chosen the signature, unless the function does its own dispatching.
-    def call_function(name, signature, scope, arguments, block)
+    def call_function(scope, name, signature, arguments, block)
       Compile.with_scope(scope) do |caller_scope|
         function = Puppet::Functions.loaded(name)
         next function.call(caller_scope, *arguments, &block) unless signature
@@ -40,8 +42,17 @@ module PuppetShim
       end
     end
 
-    def call_legacy_function(name, scope, arguments)
+    def call_legacy_function(scope, name, arguments)
       Compile.with_scope(scope) { |caller_scope| Puppet::Parser::Functions.run(name, caller_scope, arguments) }
+    end
+
+    # Whether the same input always gives the same result, as long as the code asks Node nothing.
+    def pure?(operation, code)
+      case operation
+      when 'render' then Template.pure?(code)
+      when 'call_function' then Puppet::Functions.loaded(code).class.pure?
+      else Purity.new(Puppet::Parser::Scope).pure_method?(:"real_function_#{code}")
+      end
     end
 
     def call_block(block, arguments)

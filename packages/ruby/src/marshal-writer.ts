@@ -24,11 +24,14 @@ export class MarshalWriter {
   private bytes = Buffer.allocUnsafe(INITIAL_BYTES);
   private at = 0;
   private document = new Document();
+  /** Whether the last frame held only strings, numbers, booleans, `undef`, arrays and hashes. */
+  wasPlain = true;
 
   /** A 32-bit length, then the document. The result is valid until the next call. */
   frame(message: Value, codec: RichCodec): Buffer {
     if (this.bytes.length > MAX_KEPT_BYTES) this.bytes = Buffer.allocUnsafe(INITIAL_BYTES);
     this.at = 0;
+    this.wasPlain = true;
     this.sizedDocument(message, codec, 0);
     return this.bytes.subarray(0, this.at);
   }
@@ -147,6 +150,7 @@ export class MarshalWriter {
 
   /** Ruby hands the inner document to `Rich._load`, which may answer with an object of any class. */
   private rich(value: RichValue, codec: RichCodec, depth: number): void {
+    this.wasPlain = false;
     const tagged = value instanceof Tagged ? value : codec.encode(value);
     if (typeof tagged === 'string') return this.string(tagged);
     this.document.objects++;
@@ -172,4 +176,13 @@ export class MarshalWriter {
     this.bytes.copy(larger, 0, 0, this.at);
     this.bytes = larger;
   }
+}
+
+const keyWriter = new MarshalWriter();
+const OMITTING: RichCodec = { encode: () => '', decode: () => null };
+
+/** Text that two values share only if Ruby cannot tell them apart; undefined for a value that is more than data. */
+export function plainDataKey(value: Value): string | undefined {
+  const frame = keyWriter.frame(value, OMITTING);
+  return keyWriter.wasPlain ? frame.toString('latin1') : undefined;
 }

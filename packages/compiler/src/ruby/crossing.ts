@@ -135,7 +135,8 @@ function referenceParts(type: DataType): Value[] | undefined {
   return type instanceof ResourceType ? [type.name, type.title ?? null] : undefined;
 }
 
-function mapLeaves(value: Value, convert: (leaf: RichValue) => Value): Value {
+/** Copies every array and hash. */
+export function mapLeaves(value: Value, convert: (leaf: RichValue) => Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   if (isArray(value)) return value.map((item) => mapLeaves(item, convert));
   if (value instanceof RichValue) return convert(value);

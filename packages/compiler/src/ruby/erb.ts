@@ -10,7 +10,7 @@ function render(call: Call, source: ErbSource): Value {
   if (!source.text.includes('<%')) return source.text;
   const session = sessionOf(call);
   session.connect(source.file ?? 'inline_template');
-  return session.call(call, 'render', [session.crossing.hold(call), ...templateMessage(session, call, source)]);
+  return session.run(call, 'render', templateMessage(session, call, source));
 }
 
 function renderInline(call: Call, text: string): Value {

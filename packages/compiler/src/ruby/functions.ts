@@ -5,13 +5,14 @@ import { asLegacyArgument } from './crossing.ts';
 import { rubyFilesOf } from './ruby-files.ts';
 import { sessionOf } from './session.ts';
 import { loadedFunctionsOf, RubySignatures } from './signatures.ts';
+import { withShortcut } from './stdlib-shortcuts.ts';
 
 const legacyFunction = (name: string, file: string): PuppetFunction => ({
   name,
   invoke(call, args) {
     const session = sessionOf(call);
     session.connect(file);
-    return session.call(call, 'call_legacy_function', [name, session.crossing.hold(call), args.map(asLegacyArgument)]);
+    return session.run(call, 'call_legacy_function', [name, args.map(asLegacyArgument)]);
   },
 });
 
@@ -34,13 +35,7 @@ const modernFunction = (name: string, file: string): PuppetFunction => ({
     const signatures = signaturesOf(call, name, file);
     const chosen = signatures.dispatchesItself ? null : signatures.choose(call, args, block);
     const shared = args.map((argument) => session.share(argument));
-    const result = session.call(call, 'call_function', [
-      name,
-      chosen,
-      session.crossing.hold(call),
-      shared,
-      block ?? null,
-    ]);
+    const result = session.run(call, 'call_function', [name, chosen, shared, block ?? null]);
     const promised = chosen === null ? undefined : signatures.returnType(chosen);
     if (!promised || promised.isInstance(result)) return result;
     throw problem('return-type-mismatch', `The value returned from '${name}' ${describeMismatch(promised, result)}`);
@@ -50,5 +45,5 @@ const modernFunction = (name: string, file: string): PuppetFunction => ({
 /** A module's function in either of Ruby's APIs. Ruby starts when it is first called. */
 export function findRubyFunction(environment: Environment, name: string): PuppetFunction | undefined {
   const file = rubyFilesOf(environment).findFunction(name);
-  return file && (file.legacy ? legacyFunction : modernFunction)(name, file.path);
+  return file && withShortcut(environment, file.path, (file.legacy ? legacyFunction : modernFunction)(name, file.path));
 }

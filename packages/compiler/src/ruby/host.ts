@@ -3,7 +3,11 @@ import { builtinSchemas } from '@bunraku/catalog';
 import { RubyProcess } from '@bunraku/ruby';
 import { Hash, type Value } from '@bunraku/values';
 import type { Environment } from '../loader/environment.ts';
+import type { CompilerSettings } from '../settings.ts';
 import { rubyFilesOf } from './ruby-files.ts';
+
+export const isDebugging = ({ visible }: CompilerSettings): boolean =>
+  visible.debug === true || visible.log_level === 'debug';
 
 /** A running child, with what this side remembers of its state. */
 export class Child {
@@ -84,7 +88,7 @@ export class RubyHost {
       strict,
       strict_variables: strictVariables,
       puppetversion: puppetVersion,
-      debug: visible.debug === true || visible.log_level === 'debug',
+      debug: isDebugging(settings),
     };
     return Object.hasOwn(known, name) ? [known[name]!] : undefined;
   }

@@ -1,5 +1,10 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../loader/environment.ts';
+
+export const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
+export const digestFile = (file: string): string => sha256(fs.readFileSync(file));
 
 export interface FunctionFile {
   readonly path: string;

@@ -1,9 +1,8 @@
 /** Keeps what Ruby said of a resource type on disk, so that a new process need not load the type, or start Ruby. */
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../loader/environment.ts';
-import { rubyFilesOf } from './ruby-files.ts';
+import { digestFile, rubyFilesOf, sha256 } from './ruby-files.ts';
 
 /** Raise it when the description's shape, or the way the shim arrives at it, changes. */
 const FORMAT_VERSION = 1;
@@ -13,9 +12,6 @@ interface Entry<Description> {
   /** The other Ruby files that were loaded, as paths within a `lib` folder, with their digests. */
   readonly helpers: readonly (readonly [string, string | undefined])[];
 }
-
-const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-const digestFile = (file: string): string => sha256(fs.readFileSync(file));
 
 export class SchemaCache<Description> {
   private readonly helperDigests = new Map<string, string | undefined>();

@@ -1,10 +1,11 @@
-import { Tagged, type Caller } from '@bunraku/ruby';
+import { plainDataKey, Tagged, type Caller } from '@bunraku/ruby';
 import { DiagnosticError, type Hash, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
 import { Break } from '../evaluator/control-flow.ts';
 import { ANSWERS } from './answers.ts';
 import { Crossing } from './crossing.ts';
 import { hostOf, type Child } from './host.ts';
+import { knownResultsOf, type CodeId } from './known-results.ts';
 import { sentTemplatesOf } from './template-message.ts';
 
 /** One compile's conversation with Ruby. */
@@ -16,6 +17,7 @@ export class Session {
   private connected: Child | undefined = undefined;
   private current: Call | undefined = undefined;
   private factsSent = false;
+  private questions = 0;
   private readonly facts: Hash;
   private readonly caller: Caller;
 
@@ -30,6 +32,7 @@ export class Session {
       codec: this.crossing,
       deadline: compilation.deadline,
       answer: (question, args) => {
+        this.questions++;
         const answer = ANSWERS[question];
         return answer ? answer(this, args) : host.answer(question, args);
       },
@@ -74,6 +77,22 @@ export class Session {
     }
   }
 
+  /**
+   * Runs a template or function in the scope of `call`. `message` starts with its id. Pure code is not run again on
+   * input that it has already answered without asking or telling the compile anything.
+   */
+  run(call: Call, operation: string, message: readonly Value[]): Value {
+    const known = knownResultsOf(this.child);
+    const key = this.isPure(call, operation, message[0] as CodeId) ? plainDataKey(message) : undefined;
+    const earlier = key === undefined ? undefined : known.get(key);
+    if (earlier !== undefined) return earlier;
+    const { questions } = this;
+    const result = this.call(call, operation, [this.crossing.hold(call), ...message]);
+    if (!known.purity.has(message[0] as CodeId)) known.purity.set(message[0] as CodeId, null);
+    if (key !== undefined && questions === this.questions) known.set(key, result);
+    return result;
+  }
+
   /** The call that a scope's handle stands for; `null` is the top scope. */
   callOf(handle: Value | undefined): Call {
     if (handle !== null) return this.crossing.heldAs<Call>(handle);
@@ -88,9 +107,17 @@ export class Session {
     return new Tagged('facts', fields);
   }
 
+  private isPure(call: Call, operation: string, code: CodeId): boolean {
+    const { purity } = knownResultsOf(this.child);
+    if (purity.get(code) === null) purity.set(code, this.call(call, 'pure?', [operation, code]) as boolean);
+    return purity.get(code) === true;
+  }
+
   private begin(neededBy: string): Child {
     const child = hostOf(this.compilation.environment).connect(neededBy);
-    child.process.call('begin_compile', [sentTemplatesOf(child).trim()], this.caller);
+    const forgetsTemplates = sentTemplatesOf(child).trim();
+    if (forgetsTemplates) knownResultsOf(child).clear();
+    child.process.call('begin_compile', [forgetsTemplates], this.caller);
     return (this.connected = child);
   }
 }

@@ -57,6 +57,10 @@ module PuppetShim
       @injections[@parameters.size + @injections.size] = ->(_scope) { FunctionCache }
     end
 
+    def pure?(function_class)
+      Purity.new(function_class).pure_method?(@method)
+    end
+
     def description
       [@parameters, @block, @returns]
     end
@@ -130,7 +134,15 @@ module Puppet
         end
 
         def description
-          [dispatcher.dispatchers.map(&:description), @aliases || [], instance_method(:call).owner != Function]
+          [dispatcher.dispatchers.map(&:description), @aliases || [], dispatches_itself?]
+        end
+
+        def pure?
+          !dispatches_itself? && dispatcher.dispatchers.all? { |signature| signature.pure?(self) }
+        end
+
+        def dispatches_itself?
+          instance_method(:call).owner != Function
         end
       end
 

@@ -49,9 +49,9 @@ module Puppet
         @all ||= begin
           top = PuppetShim::Compile.top_variables ||= {}
           new_at_top, local = ask('all_variables')
-          top.merge!(new_at_top).merge(local)
+          top.merge!(new_at_top).merge(local).compact
         end
-        @all.merge(@variables.slice(*@all.keys)).compact
+        @all.dup.tap { |all| @variables.each { |name, value| all[name] = value if all.key?(name) } }
       end
 
       def with_local_scope(variables)
@@ -73,8 +73,7 @@ module Puppet
       end
 
       def call_function(name, arguments, &block)
-        raise ArgumentError, "The arguments for '#{name}' must be given as an Array" unless arguments.is_a?(Array)
-
+        arguments = [*arguments]
         case name.to_s
         when 'template' then arguments.map { |file| PuppetShim::Template.render_file(self, file) }.join
         when 'inline_template' then arguments.map { |text| PuppetShim::Template.render_text(self, text) }.join

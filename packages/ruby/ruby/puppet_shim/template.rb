@@ -105,6 +105,10 @@ module PuppetShim
         render(scope, *Node.ask('open_inline_template', scope.handle, text), preset)
       end
 
+      def pure?(id)
+        @compiled.fetch(id).pure?
+      end
+
       def forget_all
         @compiled.clear
       end
@@ -130,6 +134,10 @@ module PuppetShim
       wrapper.__render__
     ensure
       Template.running = outer
+    end
+
+    def pure?
+      Purity.new(wrapper_class, fresh_self: true).pure_method?(:__render__)
     end
 
     def bind_missing(wrapper)

@@ -1,0 +1,158 @@
+// Holds each shortcut to stdlib's own Ruby: a copy whose files have one more comment takes no shortcut.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { catalogToJson } from '@bunraku/catalog';
+import { RubyProcess } from '@bunraku/ruby';
+import fc from 'fast-check';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { describeNeeding } from '../../../test/support/needs.ts';
+import { scratch } from '../../../test/support/scratch.ts';
+import { rubySite } from './support/ruby-site.ts';
+
+const MODULES = path.join(process.env.XDG_CACHE_HOME ?? `${os.homedir()}/.cache`, 'bunraku-conformance/modules');
+
+function stdlibSite(changed: RegExp) {
+  const modules = scratch();
+  const lib = `${modules}/stdlib/lib`;
+  fs.cpSync(`${MODULES}/stdlib/lib`, lib, { recursive: true });
+  for (const file of fs.readdirSync(lib, { recursive: true, encoding: 'utf8' })) {
+    if (changed.test(file)) fs.appendFileSync(`${lib}/${file}`, '# Another version.\n');
+  }
+  const site = rubySite(
+    {
+      'modules/kit/manifests/init.pp': 'class kit { include kit::hidden }',
+      'modules/kit/manifests/hidden.pp': 'class kit::hidden { assert_private() }',
+      'modules/other/manifests/init.pp': 'class other { include kit::hidden }',
+    },
+    { basemodulepath: [modules] },
+  );
+  return (code: string) => {
+    site.logs.length = 0;
+    try {
+      const { resources, edges } = JSON.parse(catalogToJson(site.compile(code)));
+      const unplaced = JSON.stringify(resources, (key, value) => (key === 'file' ? undefined : value));
+      return { resources: unplaced, edges, logs: site.logs.map(({ message }) => message) };
+    } catch (error) {
+      return { error: (error as Error).message };
+    }
+  };
+}
+
+function spyOnRuby() {
+  const call = vi.spyOn(RubyProcess.prototype, 'call');
+  onTestFinished(() => call.mockRestore());
+  return call;
+}
+
+const oneOf = (...choices: string[]) => fc.constantFrom(...choices);
+const scalar = oneOf(
+  'undef',
+  "''",
+  "'a'",
+  "'A'",
+  "'present'",
+  '1',
+  '1.0',
+  'true',
+  '/a/',
+  "'/a/'",
+  "Sensitive('a')",
+  "Notify['x']",
+  'default',
+);
+const hashOf = (key, value) =>
+  fc
+    .uniqueArray(fc.tuple(key, value), { maxLength: 2, selector: ([name]) => name })
+    .map((entries) => `{ ${entries.map((entry) => entry.join(' => ')).join(', ')} }`);
+const listOf = (item) => fc.array(item, { maxLength: 2 }).map((items) => `[${items.join(', ')}]`);
+const value = fc.oneof(scalar, listOf(scalar), hashOf(scalar, scalar));
+const callOf = (name: string, ...args) =>
+  fc.tuple(fc.tuple(...args), fc.option(scalar, { nil: undefined, freq: 2 }), fc.nat(9)).map(([given, extra, odd]) => {
+    const all = odd === 0 ? given.slice(0, -1) : odd === 1 && extra ? [...given, extra] : given;
+    return `${name}(${all.join(', ')})`;
+  });
+const shown = (call) => call.map((text) => `notify { 'result': message => [${text}] }`);
+const twice = (call) =>
+  fc
+    .tuple(call, call, fc.boolean())
+    .map(
+      ([first, second, same]) =>
+        `define thing($message = undef) {}\nnotify { 'x': }\n${first}\n${same ? first : second}`,
+    );
+
+const title = oneOf("'a'", "'b'", "'A'", '80', "''", 'undef', "'a]'");
+const CASES = {
+  ensure_resource: twice(
+    callOf(
+      'ensure_resource',
+      oneOf("'notify'", "'Notify'", "'thing'", "'thing'", "'class'", "'nothing'", "'@notify'"),
+      fc.oneof(title, listOf(title)),
+      fc.oneof({ arbitrary: hashOf(oneOf('message', 'name', 'title', "'Message'"), value), weight: 5 }, scalar),
+    ),
+  ),
+  ensure_packages: twice(
+    callOf(
+      'ensure_packages',
+      fc.oneof(title, listOf(title), hashOf(title, oneOf('{}'))),
+      hashOf(oneOf('ensure', 'source'), scalar),
+    ),
+  ),
+  fact: shown(
+    callOf(
+      'fact',
+      fc
+        .array(oneOf('os', 'family', 'kernel', 'none', '0', '', '"mtu_eth0.100"'), { maxLength: 3 })
+        .map((keys) => `'${keys.join('.')}'`),
+    ),
+  ),
+  has_key: shown(callOf('has_key', fc.oneof(hashOf(scalar, scalar), value), scalar)),
+  validate_legacy: shown(
+    callOf(
+      'validate_legacy',
+      oneOf('Any', 'Any', 'String', 'Array', 'Hash', 'Boolean', "'String'"),
+      oneOf("'validate_array'", "'validate_bool'", "'validate_hash'", "'validate_string'"),
+      value,
+    ),
+  ),
+  assert_private: oneOf(
+    'include kit',
+    'include other',
+    'include kit::hidden',
+    'assert_private()',
+    'assert_private(1, 2)',
+  ),
+};
+
+const COMMON_CASES = `
+  ensure_resource('notify', ['a', 80], { message => 'b' })
+  ensure_resource('notify', 'a', { message => 'b' })
+  ensure_packages(['vim'], { ensure => present })
+  validate_legacy(Boolean, 'validate_bool', has_key({ a => 1 }, fact('os.family')))
+  include kit`;
+
+describeNeeding(['ruby', 'modules'], "shortcuts through stdlib's functions", () => {
+  test.each(Object.entries(CASES))('%s gives what its Ruby does', (_, cases) => {
+    const [direct, inRuby] = [/^$/, /\.rb$/].map(stdlibSite);
+    fc.assert(
+      fc.property(cases, (code: string) => void expect(direct(code)).toEqual(inRuby(code))),
+      { seed: 4, numRuns: 200 },
+    );
+  });
+
+  test('the common cases need no Ruby', () => {
+    const call = spyOnRuby();
+    expect(stdlibSite(/^$/)(COMMON_CASES).resources).toContain('"title":"vim"');
+    expect(call).not.toHaveBeenCalled();
+  });
+
+  test.each([
+    ['defined_with_params', 'ensure_resource'],
+    ['is_bool', 'validate_legacy'],
+    ['has_key', 'has_key'],
+  ])('another version of %s sends %s to Ruby', (changed, name) => {
+    const call = spyOnRuby();
+    stdlibSite(new RegExp(`/${changed}\\.rb$`))(COMMON_CASES);
+    expect(call.mock.calls.map(([, args]) => args[1])).toContain(name);
+  });
+});

@@ -106,6 +106,8 @@ export interface Provider<Spec = unknown> {
 
   /** The report's `provider_used`. */
   nameFor?(spec: Spec): string | undefined;
+  /** What logs call the resource, where that is not its title. */
+  titleFor?(spec: Spec): string;
   /** Why it cannot work yet, such as a missing command. The resource then waits for all others, and fails if it must. */
   unsuitable?(spec: Spec): Awaitable<string | undefined>;
   /** Called once, just before the first `plan`. If it throws, all these resources fail. */
@@ -123,6 +125,8 @@ export interface Provider<Spec = unknown> {
   generate?(spec: Spec): Awaitable<readonly Generated[]>;
   /** True if what `generate` gives goes before its parent. */
   depthFirst?(spec: Spec): boolean;
+  /** True if resources that require or subscribe to it mean what `generate` gives too. */
+  standsForGenerated?(spec: Spec): boolean;
   /** At the resource's turn, before `plan`. They run right after it in the order given, and its dependents wait. */
   expand?(spec: Spec): Awaitable<readonly Generated[]>;
   /** False for a resource with nothing to expand. It spares the common case the call. */

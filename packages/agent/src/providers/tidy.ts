@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { problem, type Log } from '@bunraku/values';
+import { isInteger, problem, type Log } from '@bunraku/values';
 import { attributesOf } from './changes.ts';
-
 import { ParameterReader } from './parameter-reader.ts';
 import { IN_SYNC, type Generated, type Provider, type ProviderContext, type Resource } from './provider.ts';
 import { wildcardMatcher } from './wildcards.ts';
@@ -31,6 +30,8 @@ function quantityOf(
   usual: string,
 ): number | undefined {
   const letters = Object.keys(units);
+  if (isInteger(reader.resource.parameters.get(name) ?? null))
+    throw reader.invalid(name, `must be a string, such as '1${usual}'`);
   const text = reader.matching(
     name,
     new RegExp(`^\\d+([${letters.join('')}]\\w*)?$`, 'i'),

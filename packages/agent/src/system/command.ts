@@ -128,3 +128,8 @@ export async function commandOutput(argv: readonly string[], options: CommandOpt
   if (status === 0) return stdout;
   throw problem('command-failed', `Execution of '${argv.join(' ')}' returned ${status}: ${(stdout + stderr).trim()}`);
 }
+
+/** Runs a program that must succeed, for its effect. */
+export async function runChecked(argv: readonly string[], options: CommandOptions = {}): Promise<void> {
+  await commandOutput(argv, options);
+}

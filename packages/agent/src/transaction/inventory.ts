@@ -100,7 +100,9 @@ export class Inventory implements RunResources, Surroundings {
   }
 
   containmentPath(declaration: CatalogResource): readonly string[] {
-    const name = declaration.type === 'Class' ? capitalize(declaration.title) : referenceTo(declaration);
+    const resource = this.resources.get(declaration);
+    const title = (resource?.validated ? resource.provider.titleFor?.(resource.spec) : undefined) ?? declaration.title;
+    const name = declaration.type === 'Class' ? capitalize(title) : referenceTo({ type: declaration.type, title });
     const container = this.containers.get(declaration);
     if (!container) return [name];
     if (!this.containerPaths.has(container)) {
@@ -238,11 +240,12 @@ export class Inventory implements RunResources, Surroundings {
           return provider.generate!(parent.spec);
         })
       : [];
+    const shared = children.length > 0 && (provider.standsForGenerated?.(parent.spec) ?? false);
     const childFirst = children.length > 0 && (provider.depthFirst?.(parent.spec) ?? false);
     const container = this.containers.get(parent.declaration);
     if (!childFirst) ordered.push(parent.declaration);
     for (const child of children) {
-      this.generations.push({ parent: parent.declaration, child: child.declaration, childFirst });
+      this.generations.push({ parent: parent.declaration, child: child.declaration, childFirst, shared });
       if (container) containments.push({ container, content: child.declaration });
       await this.generate(child, ordered, containments, depth + 1);
     }

@@ -21,6 +21,8 @@ export interface Generation {
   readonly parent: CatalogResource;
   readonly child: CatalogResource;
   readonly childFirst: boolean;
+  /** Whether what requires or subscribes to the parent does so to the child too. */
+  readonly shared: boolean;
 }
 
 /** What only an agent knows. */
@@ -98,10 +100,11 @@ function addDeclared(found: Relationships, resource: CatalogResource, index: Res
 function addGenerated(found: Relationships, generations: readonly Generation[]): void {
   const generated = new Set(generations.map(({ child }) => child));
   const heritage = new Map<CatalogResource, Relationship[]>();
-  for (const { parent, child, childFirst } of generations) {
+  for (const { parent, child, childFirst, shared } of generations) {
     let inherited = heritage.get(parent);
     if (!inherited) {
-      inherited = found.touching(parent).filter(({ source, target, origin }) => {
+      inherited = found.touching(parent).filter(({ source, target, origin, owner }) => {
+        if (!shared && source === parent && owner !== parent) return false;
         return origin !== 'generated' && !generated.has(source === parent ? target : source);
       });
       heritage.set(parent, inherited);

@@ -1,4 +1,4 @@
-import { commandOutput, which } from '../../system/command.ts';
+import { runChecked, which } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
 import { ParameterReader, type Presence } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
@@ -36,7 +36,7 @@ const stateOf = (group: Group | undefined): Attributes =>
 
 function changesOf(spec: GroupSpec, group: Group | undefined): Change[] {
   const { name, gid, members } = spec;
-  const run = async (...argv: string[]): Promise<void> => void (await commandOutput([...argv, name]));
+  const run = (...argv: string[]): Promise<void> => runChecked([...argv, name]);
   const gidOptions = gid === undefined ? [] : ['-g', String(gid), ...(spec.allowDuplicate ? ['-o'] : [])];
   if (spec.ensure === 'absent') return group ? [removal(() => run('groupdel'))] : [];
   if (!group) {

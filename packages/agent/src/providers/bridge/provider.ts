@@ -26,6 +26,9 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
   const isAvailable = session.unavailable === undefined;
   const ask = (operation: string, { resource }: BridgedResource, ...args: Value[]): Promise<Value> =>
     session.perform(operation, type, resource.title, ...args);
+  const tell = async (...call: Parameters<typeof ask>): Promise<void> => {
+    await ask(...call);
+  };
   const mirrored = new Set<string>();
   /** Resources are added between the phases of a run, so the mirror is brought up to date once in each. */
   const inPhase = (phase: string, spec: BridgedResource): Promise<Value> => {
@@ -47,13 +50,13 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
         event: optionalText(change.get('event')),
         sensitive: change.get('sensitive') === true,
         cancelsRefresh: change.get('cancelsRefresh') === true,
-        apply: async () => void (await ask('sync', spec, property)),
+        apply: () => tell('sync', spec, property),
       };
     });
     return {
       changes,
       undo: () => [{ kind: 'irreversible', reason: 'a Ruby provider made the change, and it keeps no undo record' }],
-      flush: async () => void (await ask('flush', spec)),
+      flush: () => tell('flush', spec),
     };
   }
 
@@ -65,13 +68,17 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
     plan,
     nameFor: (spec) => optionalText(spec.providerName),
     unsuitable: async (spec) => (isAvailable ? optionalText(await ask('unsuitable', spec)) : undefined),
-    prefetch: async ([first]) => void (isAvailable && first && (await inPhase('prefetch', first))),
-    refresh: async (spec) => void (await ask('refresh', spec)),
+    prefetch: async ([first]) => {
+      if (isAvailable && first) await inPhase('prefetch', first);
+    },
+    refresh: (spec) => tell('refresh', spec),
     refreshUndo: () => ({ kind: 'irreversible', reason: 'a Ruby type has been refreshed' }),
     refreshable: ({ traits }) => traits.get('refreshable') === true,
     refreshesItself: ({ traits }) => traits.get('refreshesItself') === true,
     depthFirst: ({ traits }) => traits.get('depthFirst') === true,
     generate: async (spec) => (spec.traits.get('generates') ? generatedIn(await inPhase('generate', spec)) : []),
+    // A type with both hooks hands back in the second what it made in the first, as concat does.
+    standsForGenerated: ({ traits }) => traits.get('expands') === true,
     expands: ({ traits }) => traits.get('expands') === true,
     expand: async (spec) => generatedIn(await inPhase('expand', spec)),
     relations: async (spec) => {

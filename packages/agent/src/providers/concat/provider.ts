@@ -90,6 +90,7 @@ export function concatFileProvider(context: ProviderContext): Provider<ConcatSpe
   return {
     validate: validateFile,
     generate: (spec) => [{ type: 'file', title: spec.path, parameters: fileParameters(spec) }],
+    standsForGenerated: () => true,
     relations: ({ path }) => [{ kind: 'before', type: 'file', name: path }],
     plan: async (spec) => {
       if (!spec.isPresent) return IN_SYNC;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
-import { commandOutput } from '../../system/command.ts';
+import { commandOutput, runChecked } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
 import {
   notInstalled,
@@ -34,8 +34,7 @@ interface Database {
   readonly dependencies: ReadonlyMap<string, string>;
 }
 
-const run = async (argv: readonly string[], input?: string): Promise<void> =>
-  void (await commandOutput(argv, { env: UNATTENDED, input }));
+const run = (argv: readonly string[], input?: string): Promise<void> => runChecked(argv, { env: UNATTENDED, input });
 
 async function loadDatabase(): Promise<Database> {
   const packages = new Map<string, PackageState>();

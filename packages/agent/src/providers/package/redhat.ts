@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
-import { commandOutput, runCommand } from '../../system/command.ts';
+import { commandOutput, runChecked, runCommand } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
 import {
   notInstalled,
@@ -23,8 +23,6 @@ const ARCHITECTURE = /\.(noarch|x86_64|i[3-6]86|aarch64|armv\w+|ppc(64(le)?)?|s3
 const withoutZeroEpoch = (version: string): string => version.replace(/^0:/, '');
 const withEpoch = (version: string): string => (version.includes(':') ? version : `0:${version}`);
 const inOrder = (a: string, b: string): number => compareRpmVersions(a, withEpoch(b));
-
-const run = async (argv: readonly string[]): Promise<void> => void (await commandOutput(argv));
 
 /** By name, and by `name.architecture`. */
 function parseQuery(output: string): Map<string, PackageState> {
@@ -80,10 +78,17 @@ export function rpmManager(): PackageManager {
     install: async (...all) => {
       const [{ spec, current }] = all;
       const mode = current.versions.length > 0 && !spec.installOnly ? '-U' : '-i';
-      await run(['rpm', mode, '--oldpackage', ...spec.installOptions, '--', ...all.map((it) => sourceOf(it.spec))]);
+      await runChecked([
+        'rpm',
+        mode,
+        '--oldpackage',
+        ...spec.installOptions,
+        '--',
+        ...all.map((it) => sourceOf(it.spec)),
+      ]);
     },
     remove: (spec, { name }) =>
-      run(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
+      runChecked(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
   };
 }
 
@@ -150,12 +155,19 @@ export function dnfManager(command: 'dnf' | 'yum', rpm: PackageManager): Package
       // `install` takes any package that provides the name, whereas `list` knows only real ones.
       for (const { current, spec: own } of spec.allowsVirtual === false ? [first, ...others] : []) {
         if (own.source === undefined)
-          await run([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
+          await runChecked([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
       }
-      await run([command, '-q', '-y', ...spec.installOptions, verbOf(first), ...[first, ...others].map(requestOf)]);
+      await runChecked([
+        command,
+        '-q',
+        '-y',
+        ...spec.installOptions,
+        verbOf(first),
+        ...[first, ...others].map(requestOf),
+      ]);
     },
     // As in Puppet, only `purged` takes away the packages that depend on this one.
     remove: (spec, current, purge) =>
-      purge ? run([command, '-q', '-y', 'remove', current.name]) : rpm.remove(spec, current, false),
+      purge ? runChecked([command, '-q', '-y', 'remove', current.name]) : rpm.remove(spec, current, false),
   };
 }

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Provider, ProviderContext, Resource } from '../provider.ts';
 import { inFlatFiles, listField, requiredField, type FlatFileSpec } from './flat-file.ts';
@@ -6,6 +6,9 @@ import { recordProvider } from './record-provider.ts';
 import type { Entry, Row } from './record-tables.ts';
 
 const HOSTS = '/etc/hosts';
+
+/** The parts of an IPv4 address may have leading zeros. */
+const isAddress = (text: string): boolean => isIPv6(text) || isIPv4(text.replace(/\b0{1,2}(?=\d)/g, ''));
 
 function validate(resource: Resource): FlatFileSpec {
   const reader = new ParameterReader(resource);
@@ -22,7 +25,7 @@ function validate(resource: Resource): FlatFileSpec {
     throw reader.invalid('name', 'Invalid host name');
   }
   const ip = reader.text('ip');
-  if (ip !== undefined && isIP(ip) === 0) throw reader.invalid('ip', `Invalid IP address ${JSON.stringify(ip)}`);
+  if (ip !== undefined && !isAddress(ip)) throw reader.invalid('ip', `Invalid IP address ${JSON.stringify(ip)}`);
   const aliases = reader.allMatching('host_aliases', /^\S+$/, 'names without whitespace, one to an element');
   const fields = { ip, host_aliases: aliases, comment: reader.singleLine('comment') };
   return { name, ensure, fields, target: reader.absolutePath('target') ?? HOSTS };

@@ -100,8 +100,9 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
     if (spec.ensure === 'absent') {
       return { changes: [removal()], flush: () => edit(found.home, found.entries), undo: () => undoIn(found.home) };
     }
-    const updated = { name: current.name, fields: { ...current.fields, ...definedIn(spec.fields) } };
     const changes = differences(spec, current);
+    const changed = Object.fromEntries(changes.map(({ property }) => [property, spec.fields[property]]));
+    const updated = { name: current.name, fields: { ...current.fields, ...changed } };
     const moves = found.home !== target;
     if (moves) changes.push({ property: 'target', before: found.home, after: target ?? 'absent' });
     const flush = async (): Promise<void> => {

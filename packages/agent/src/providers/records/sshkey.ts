@@ -39,11 +39,13 @@ function print(entry: Entry): string {
   return `${[host, ...listField(entry, 'host_aliases')].join()} ${type} ${requiredField(entry, 'key')}`;
 }
 
-export const sshkeyProvider = (context: ProviderContext): Provider<FlatFileSpec> =>
-  recordProvider({
+export const sshkeyProvider = (context: ProviderContext): Provider<FlatFileSpec> => ({
+  ...recordProvider({
     ...inFlatFiles('sshkey', KNOWN_HOSTS, context),
     providerName: 'parsed',
     validate,
     parse: (lines) => lines.map(parseLine),
     print,
-  });
+  }),
+  titleFor: ({ name }) => name,
+});

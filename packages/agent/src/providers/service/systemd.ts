@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
-import { commandOutput, runCommand, which, type CommandResult } from '../../system/command.ts';
+import { commandOutput, runChecked, runCommand, which, type CommandResult } from '../../system/command.ts';
 import type { Action, BootState, ServiceManager, ServiceSpec } from './manager.ts';
 
 const JOURNAL_LINES = 50;
@@ -10,8 +10,7 @@ const FIXED = new Set(['static', 'indirect']);
 const systemctl = (verb: string, { name }: ServiceSpec, ...options: string[]): Promise<CommandResult> =>
   runCommand(['systemctl', verb, ...options, '--', name]);
 
-const change = async (verb: string, { name }: ServiceSpec): Promise<void> =>
-  void (await commandOutput(['systemctl', verb, '--', name]));
+const change = (verb: string, { name }: ServiceSpec): Promise<void> => runChecked(['systemctl', verb, '--', name]);
 
 /** In a chroot, systemctl does nothing, says so, and exits 0. */
 const succeeded = ({ status, stderr }: CommandResult): boolean =>

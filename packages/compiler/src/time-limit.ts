@@ -6,7 +6,9 @@ const GRACE_MS = 1000;
 const MAX_TIMEOUT_MS = 2 ** 32 - 1;
 
 export const timeLimitExceeded = (seconds: number, hint = 'The setting is compile_timeout.'): DiagnosticError =>
-  problem('compile-timeout', `The compile took longer than its limit of ${seconds} seconds`, { hint });
+  problem('compile-timeout', `The compile took longer than its limit of ${seconds} second${seconds === 1 ? '' : 's'}`, {
+    hint,
+  });
 
 let caller: { readonly script: vm.Script; readonly context: vm.Context } | undefined;
 

@@ -41,13 +41,16 @@ function hasEffect(node: Expression): boolean {
   }
 }
 
+function hintFor(node: Expression): string | undefined {
+  if (node.kind === 'regex') return node.length === '//'.length ? "A comment begins with '#'." : undefined;
+  if (node.kind !== 'word') return undefined;
+  const statements = [...KEYWORDS.keys(), 'include', 'contain', 'require', 'notice', 'realize'];
+  return didYouMean(node.value, statements) ?? `To call a function, write ${node.value}(…).`;
+}
+
 function report(node: Expression, findings: Findings): void {
-  const hint =
-    node.kind === 'word'
-      ? (didYouMean(node.value, [...KEYWORDS.keys(), 'include', 'contain', 'require', 'notice', 'realize']) ??
-        `To call a function, write ${node.value}(…).`)
-      : undefined;
-  findings.error('no-effect', node, `This ${labelOf(node)} has no effect: its value is made and then forgotten`, hint);
+  const message = `This ${labelOf(node)} has no effect: its value is made and then forgotten`;
+  findings.error('no-effect', node, message, hintFor(node));
 }
 
 /** Only a block's last statement may be there for its value. */

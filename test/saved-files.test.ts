@@ -74,6 +74,20 @@ test('the first Latin-1 character is pointed out', async () => {
   expect(stderr).toContain('site.pp:2:6: The file is not UTF-8 text');
 });
 
+test.each([
+  ['JSON', '// Saved by hand\n{"os": {"family": "Debian"}}'],
+  ['an envelope', '{"name": "n", "values": {"os": {"family": "Debian"}}}'],
+  ['YAML from Puppet', '--- !ruby/object:Puppet::Node::Facts\nname: n\nvalues:\n  os:\n    family: Debian\n'],
+  ["Facter's own format", 'os => { \r\n  family => "Debian" \r\n} \r\n'],
+])('facts as %s', async (_form, text) => {
+  const manifest = "notify { 'result': message => $facts['os']['family'] }";
+  expect((await compile({ 'facts.yaml': text, 'manifests/site.pp': manifest })).message).toBe('Debian');
+});
+
+test('an empty file of facts is refused', async () => {
+  expect((await compile({ 'facts.yaml': '\n', 'manifests/site.pp': '' })).stderr).toContain('file of facts is empty');
+});
+
 const messageOf = (expression: string, files: Files = {}) =>
   compile({ ...files, 'manifests/site.pp': `notify { 'result': message => ${expression} }` });
 

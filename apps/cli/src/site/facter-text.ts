@@ -9,7 +9,10 @@ const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 export const isFacterText = ({ text }: Source): boolean => FACT_LINE.test(/^.*/.exec(text.trimStart())![0]);
 
 export function parseFacterText({ path: file, text }: Source): Hash {
-  const lines = text.trimEnd().split(/\r?\n/);
+  const lines = text
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => line.trimEnd());
   let next = lines.findIndex((line) => line !== '');
 
   function fail(): never {

@@ -18,7 +18,7 @@ import { checkDocument, type DocumentKind } from './schema.ts';
 
 /** JSON is tried first, because Ruby's YAML reads some of it differently: `1e3` is a string there. */
 function parseEither(source: Source): Value {
-  if (!source.text.trimStart().startsWith('{')) return parseYaml(source);
+  if (!/^\s*(?:\{|\/[/*])/.test(source.text)) return parseYaml(source);
   try {
     return parseJson(source);
   } catch (error) {

@@ -9,7 +9,7 @@ const parse = (json) => JSON.parse(json.replace(TOKEN, (token, number) => (numbe
 function* observations(json) {
   const { classes, resources, edges } = parse(json);
   const refs = resources.map(({ type, title }) => `${type}[${title}]`);
-  yield ['classes', [...new Set(classes)].sort()];
+  yield ['classes', [...new Set(classes)].sort((a, b) => a.localeCompare(b))];
   yield ['resources', refs];
   for (const [index, { kind, exported, tags, parameters = {}, sensitive_parameters = [] }] of resources.entries()) {
     yield [`${refs[index]} kind`, [kind, Boolean(exported)]];

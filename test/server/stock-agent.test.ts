@@ -25,18 +25,28 @@ describeNeeding(['puppet'], "Debian's puppet agent", () => {
     const home = scratch({ 'conf/csr_attributes.yaml': 'extension_requests: { pp_role: web }' });
     const agent = async () => {
       const { status, stdout, stderr } = await run([
-        ...[...OWN_PROCESSES, 'puppet', 'agent', '--test', '--color=false', ...stateFlags(home)],
-        ...[
-          '--publicdir',
-          `${home}/public`,
-          '--rundir',
-          `${home}/run`,
-          '--logdir',
-          `${home}/log`,
-          '--codedir',
-          `${home}/code`,
-        ],
-        ...['--server', 'localhost', '--serverport', String(server.port), '--certname', 'stock', '--keylength', '2048'],
+        ...OWN_PROCESSES,
+        'puppet',
+        'agent',
+        '--test',
+        '--color=false',
+        ...stateFlags(home),
+        '--publicdir',
+        `${home}/public`,
+        '--rundir',
+        `${home}/run`,
+        '--logdir',
+        `${home}/log`,
+        '--codedir',
+        `${home}/code`,
+        '--server',
+        'localhost',
+        '--serverport',
+        String(server.port),
+        '--certname',
+        'stock',
+        '--keylength',
+        '2048',
       ]);
       return { status, stdout, problems: stderr.match(/^(Error|Warning): .*/gm) ?? [] };
     };

@@ -36,7 +36,9 @@ export function background(args: string[]) {
     child.kill(signal);
     return exited;
   };
-  onTestFinished(async () => void (await stop('SIGKILL')));
+  onTestFinished(async () => {
+    await stop('SIGKILL');
+  });
   return { child: child as ChildProcess, exited, lines, stop };
 }
 

@@ -64,8 +64,13 @@ describeNeeding(['ruby'], 'results of pure Ruby', () => {
     const site = rubySite(legacy('show', 'args[0].inspect'));
     const inputs = "[1, 1, 1, 1.0, '1', { a => 1, b => 2 }, { b => 2, a => 1 }]";
     expect(site.value(`${inputs}.map |$input| { show($input) }.map |$text| { $text.regsubst(' ', '', 'G') }`)).toEqual([
-      ...['1', '1', '1', '1.0', '"1"'],
-      ...['{"a"=>1,"b"=>2}', '{"b"=>2,"a"=>1}'],
+      '1',
+      '1',
+      '1',
+      '1.0',
+      '"1"',
+      '{"a"=>1,"b"=>2}',
+      '{"b"=>2,"a"=>1}',
     ]);
   });
 

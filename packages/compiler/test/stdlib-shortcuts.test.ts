@@ -75,7 +75,7 @@ const callOf = (name: string, ...args) =>
 const shown = (call) => call.map((text) => `notify { 'result': message => [${text}] }`);
 const twice = (call) =>
   fc
-    .tuple(call, call, fc.boolean())
+    .tuple<[string, string, boolean]>(call, call, fc.boolean())
     .map(
       ([first, second, same]) =>
         `define thing($message = undef) {}\nnotify { 'x': }\n${first}\n${same ? first : second}`,
@@ -135,7 +135,7 @@ describeNeeding(['ruby', 'modules'], "shortcuts through stdlib's functions", () 
   test.each(Object.entries(CASES))('%s gives what its Ruby does', (_, cases) => {
     const [direct, inRuby] = [/^$/, /\.rb$/].map(stdlibSite);
     fc.assert(
-      fc.property(cases, (code: string) => void expect(direct(code)).toEqual(inRuby(code))),
+      fc.property(cases, (code: string) => expect(direct(code)).toEqual(inRuby(code))),
       { seed: 4, numRuns: 200 },
     );
   });

@@ -25,7 +25,7 @@ function thrownBy(action: () => unknown) {
 }
 
 /** A process that has ended but has no parent left to collect it still has a folder in /proc. */
-const isAlive = (pid: Value) =>
+const isAlive = (pid: number) =>
   fs.existsSync(`/proc/${pid}`) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 const { value: anyValue } = fc.letrec<{ value: Value }>((tie) => ({
@@ -191,7 +191,7 @@ describeNeeding(['ruby'], 'the end of a child', () => {
     ['keeps asking', "loop { Bunraku::Channel.ask('again') }"],
   ])('code that %s is ended at the deadline, with what it started', async (_name, code) => {
     const { run } = start();
-    const pids = run("[Process.pid, spawn('sleep', '600')]") as Value[];
+    const pids = run("[Process.pid, spawn('sleep', '600')]") as number[];
     const error = thrownBy(() => run(code, { deadline: Date.now() + 200, answer: () => null }));
     expect(error.diagnostic.code).toBe('ruby-timeout');
     await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 30_000);
@@ -212,7 +212,7 @@ describeNeeding(['ruby'], 'the end of a child', () => {
       const listener = (message: unknown) => events.push([name, message]);
       const published = channel(`bunraku:ruby:${name}`);
       published.subscribe(listener);
-      onTestFinished(() => void published.unsubscribe(listener));
+      onTestFinished(() => published.unsubscribe(listener));
     }
     const { ruby, run } = start();
     const pid = run('Process.pid');

@@ -105,7 +105,16 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   let storeAnsweredAt = performance.now();
 
   const routes = allRoutes({
-    ...{ store, classifier, telemetry, log, authority, trust, catalogs, environments, mounts, serverNames },
+    store,
+    classifier,
+    telemetry,
+    log,
+    authority,
+    trust,
+    catalogs,
+    environments,
+    mounts,
+    serverNames,
     certname: settings.certname,
     autosign: settings.autosign,
     environmentpath: settings.compiler.environmentpath,

@@ -35,7 +35,7 @@ const failure = (...args: Parameters<typeof classify>) =>
 async function serve(listener: http.RequestListener) {
   const server = http.createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 

@@ -22,7 +22,7 @@ const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 
 export class Float {
   // Makes the class nominal, so that other objects with a `value` are not taken for it.
-  declare private readonly isFloat: true;
+  declare protected readonly isFloat: true;
 
   constructor(readonly value: number) {}
 }

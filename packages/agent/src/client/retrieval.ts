@@ -27,7 +27,7 @@ export interface RetrievalContext {
   readonly transactionUuid: string;
   readonly log: Log;
   gatherFacts(environment: string): Promise<Hash>;
-  timed<Result>(step: string, task: () => Promise<Result>): Promise<Result>;
+  readonly timed: <Result>(step: string, task: () => Promise<Result>) => Promise<Result>;
 }
 
 /** Where the server last put this node, if the settings let it be moved. */

@@ -33,7 +33,7 @@ export class Turn {
   early: { readonly plan: Plan; readonly recorded: Recorded | undefined } | undefined;
   /** The direct predecessors that are an obstacle or lie behind one. Longer lists would not be linear in the graph. */
   private behind: Partial<Record<Obstacle, Turn[]>> | undefined;
-  private announced: Partial<Record<Obstacle, boolean>> | undefined;
+  protected announced: Partial<Record<Obstacle, boolean>> | undefined;
 
   constructor(
     /** For a resource generated during the run, its parent's. */

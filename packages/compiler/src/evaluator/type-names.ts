@@ -20,7 +20,7 @@ export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
       const type = unit.localTypes?.get(canonicalName(node.name)) ?? unit.code.findType(node.name);
       if (!type) throw unknownType(node.name, unit.code, span);
       // A fault in an alias shows where the alias is first named, not where it first happens to be needed.
-      if (type instanceof TypeAlias) void type.definition;
+      if (type instanceof TypeAlias) type.definition();
       return type;
     } catch (error) {
       throw located(error, span, 'used');

@@ -72,9 +72,9 @@ export function describeType(type: DataType, element: (fields: Hash) => Value): 
     return ['Pcore::ResourceType', Hash.of({ type_name: type.resourceType && type.name, title: type.title })];
   }
   if (type instanceof TypeAlias) {
-    if (type.definition instanceof ObjectType && type.definition.name === type.name)
-      return describeType(type.definition, element);
-    return ['Pcore::TypeAliasType', Hash.of({ name: type.name, type_expr: null, resolved_type: type.definition })];
+    const definition = type.definition();
+    if (definition instanceof ObjectType && definition.name === type.name) return describeType(definition, element);
+    return ['Pcore::TypeAliasType', Hash.of({ name: type.name, type_expr: null, resolved_type: definition })];
   }
   if (type instanceof ObjectType) return ['Pcore::ObjectType', Hash.of({ _pcore_init_hash: type.declaration })];
   return [`Pcore::${type.name}Type`, Hash.of(fieldsOf(type, element))];

@@ -2,7 +2,7 @@ import { identityOf } from '../hash.ts';
 import { RichValue, type Value } from '../value.ts';
 
 export class Sensitive extends RichValue {
-  declare private readonly isSensitive: true;
+  declare protected readonly isSensitive: true;
 
   constructor(readonly value: Value) {
     super();

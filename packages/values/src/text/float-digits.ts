@@ -39,7 +39,7 @@ export function fixedForm(value: number | bigint, places: number, keepPoint: boo
 
 function significantDigits(value: number, count: number): { digits: string; exponent: number } {
   if (value === 0) return { digits: '0'.repeat(count), exponent: 0 };
-  const exponent = Number(value.toExponential(30).split('e')[1]);
+  const exponent = Number(value.toExponential(20).split('e')[1]);
   const digits = String(scaled(value, count - 1 - exponent));
   return { digits: digits.slice(0, count), exponent: exponent + digits.length - count };
 }

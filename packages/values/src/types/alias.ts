@@ -25,7 +25,7 @@ export class TypeAlias<Instance extends Value = Value> extends DataType<Instance
   }
 
   /** What the alias stands for, which may be another alias. */
-  get definition(): DataType {
+  definition(): DataType {
     if (this.target) return this.target;
     this.target = PENDING;
     TypeAlias.pendingCount++;
@@ -41,20 +41,20 @@ export class TypeAlias<Instance extends Value = Value> extends DataType<Instance
   }
 
   override get resolved(): DataType {
-    void this.union; // Refuses a ring of aliases before it is followed.
-    return this.definition.resolved;
+    this.union(); // Refuses a ring of aliases before it is followed.
+    return this.definition().resolved;
   }
 
   isInstance(value: Value): boolean {
-    return (this.flattened ?? this.union).isInstance(value);
+    return (this.flattened ?? this.union()).isInstance(value);
   }
 
   accepts(other: DataType): boolean {
-    return assuming(this.assumedNarrower, other, () => this.union.isAssignableFrom(other));
+    return assuming(this.assumedNarrower, other, () => this.union().isAssignableFrom(other));
   }
 
   override fitsIn(target: DataType): boolean {
-    return assuming(this.assumedWider, target, () => target.isAssignableFrom(this.union));
+    return assuming(this.assumedWider, target, () => target.isAssignableFrom(this.union()));
   }
 
   override get iterates(): DataType | undefined {
@@ -63,8 +63,8 @@ export class TypeAlias<Instance extends Value = Value> extends DataType<Instance
 
   override print(expansion: Expansion): string {
     if (!expansion || expansion.includes(this)) return this.name;
-    if (this.definition.name === this.name) return this.definition.print(expansion);
-    return `${this.name} = ${this.definition.print([...expansion, this])}`;
+    if (this.definition().name === this.name) return this.definition().print(expansion);
+    return `${this.name} = ${this.definition().print([...expansion, this])}`;
   }
 
   override toString(): string {
@@ -72,10 +72,10 @@ export class TypeAlias<Instance extends Value = Value> extends DataType<Instance
   }
 
   /** The alternatives that the alias admits with every alias among them opened up, so that checks neither nest nor loop. */
-  private get union(): DataType {
+  private union(): DataType {
     if (this.flattened) return this.flattened;
     const leaves = alternativesOf(this);
-    if (leaves.length === 0 && !(this.definition instanceof VariantType)) {
+    if (leaves.length === 0 && !(this.definition() instanceof VariantType)) {
       throw problem('invalid-type-alias', `The type alias '${this.name}' cannot be resolved to a real type`);
     }
     const union = leaves.length === 1 ? leaves[0]! : new VariantType(leaves);
@@ -99,7 +99,7 @@ export function alternativesOf(type: DataType, seen = new Set<DataType>()): Data
   if (seen.has(type)) return [];
   seen.add(type);
   const open = (types: readonly DataType[]): DataType[] => types.flatMap((inner) => alternativesOf(inner, seen));
-  if (type instanceof TypeAlias) return open([type.definition]);
+  if (type instanceof TypeAlias) return open([type.definition()]);
   if (type instanceof VariantType) return open(type.members);
   return type instanceof OptionalType && type.inner ? open([UNDEF, type.inner]) : [type];
 }

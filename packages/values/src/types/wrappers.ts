@@ -2,11 +2,11 @@
 import { Hash } from '../hash.ts';
 import { Sensitive } from '../rich/sensitive.ts';
 import { Sequence } from '../rich/sequence.ts';
-import { integer, isArray, isInteger, type Integer, type Value } from '../value.ts';
+import { integer, isArray, type Integer, type Value } from '../value.ts';
 import { ANY } from './basic.ts';
 import { DataType } from './data-type.ts';
-import { INTEGER, IntegerType } from './numbers.ts';
-import { CHARACTER, EnumType } from './strings.ts';
+import { IntegerType } from './numbers.ts';
+import { EnumType } from './strings.ts';
 import { WrapperType } from './unions.ts';
 
 export class TypeType extends WrapperType<DataType> {

@@ -69,7 +69,7 @@ function ensurePackages(call: Call, [packages, given = Hash.EMPTY, ...more]: rea
 
 function fact({ compilation }: Call, [path, ...more]: readonly Value[]): Value | undefined {
   if (!isName(path) || !/^[^."]+(?:\.[^."]+)*$/.test(path) || more.length > 0) return;
-  let value = compilation.topScope.lookup('facts')!;
+  let value: Value = compilation.topScope.lookup('facts')!;
   for (const key of path.split('.')) {
     if (!(value instanceof Hash)) return value === null ? null : undefined;
     value = value.get(key) ?? null;

@@ -9,7 +9,7 @@ export interface PackagePlan extends Plan {
   readonly joinable?: Installation;
   /** Tried just before this package's own installation, which does nothing if that has done the work. */
   jointAttempt?: () => Promise<void>;
-  isMoot?: () => Promise<boolean>;
+  isMoot?: Plan['isMoot'];
 }
 
 const KEYWORDS = ['present', 'absent', 'purged', 'latest'];

@@ -2,10 +2,11 @@
 
 # Resolves modules' facts. The arguments are the `lib` folders that hold them.
 require 'bunraku/channel'
-require 'puppet_shim/module_files'
 
+# Facter comes first, or the standard library's autoloads would bring in the compiler's stand-in for it.
 %w[api fact resolution execution].each { |name| require_relative name }
 require 'puppet_shim/standard_library'
+require 'puppet_shim/module_files'
 require 'puppet_shim/puppet'
 require_relative 'puppet_defaults'
 

@@ -175,7 +175,7 @@ describeNeeding(['ruby'], 'functions in the legacy API', () => {
 
   test("requiring Puppet's own files does not load an installed Puppet", () => {
     const body =
-      "require 'puppet'\nrequire 'puppet/parser/functions'\n[Puppet.version, $LOADED_FEATURES.grep(%r{/puppet(\\.rb|/)})]";
+      "require 'puppet'\nrequire 'puppet/parser/functions'\n[Puppet.version, $LOADED_FEATURES.grep(%r{(?<!puppet_shim)/puppet(\\.rb|/)})]";
     expect(rubySite(legacy('loaded', body)).value('loaded()')).toEqual(['7.34.0', []]);
   });
 

@@ -21,7 +21,7 @@ describeNeeding(['ruby'], 'resource types', () => {
   test('a title pattern may convert what it captures', () => {
     const patterns = 'def self.title_patterns() [[/\\A(\\w+)\\z/, [[:key, ->(text) { text.downcase }]]]] end';
     const site = rubySite(type('entry', `${patterns}\nnewparam(:key, namevar: true)`));
-    expect(site.failure("entry { 'ABC': } entry { 'abc': }").message).toMatch(/ABC/);
+    expect(site.failure("entry { 'ABC': } entry { 'abc': }").message).toMatch(/Entry\[abc\] is already declared/);
     expect(site.failure("entry { 'not a word': }").message).toMatch(/title/i);
   });
 

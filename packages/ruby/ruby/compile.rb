@@ -36,9 +36,13 @@ module PuppetShim
     def call_function(scope, name, signature, arguments, block)
       Compile.with_scope(scope) do |caller_scope|
         function = Puppet::Functions.loaded(name)
-        next function.call(caller_scope, *arguments, &block) unless signature
+        result = Rich.new('no_such_key') # What a Hiera backend throws when it has no value.
+        catch(:no_such_key) do
+          next result = function.call(caller_scope, *arguments, &block) unless signature
 
-        function.class.dispatcher.dispatchers[signature].invoke(function, caller_scope, arguments, &block)
+          result = function.class.dispatcher.dispatchers[signature].invoke(function, caller_scope, arguments, &block)
+        end
+        result
       end
     end
 

@@ -55,6 +55,9 @@ class RubyBlock extends Callable {
   }
 }
 
+/** The result of a Hiera backend that has no value. */
+export const NO_SUCH_KEY: Value = new Tagged('no_such_key', []);
+
 /** Handles count on from compile to compile, so that one which Ruby kept is never taken for a newer one. */
 let lastHandle = 0;
 
@@ -117,6 +120,8 @@ export class Crossing implements RichCodec {
         return reference(first as string, second as string);
       case 'type':
         return (this.held.get(first as number) as DataType | undefined) ?? this.context.parseType(second as string);
+      case 'no_such_key':
+        return NO_SUCH_KEY;
       case 'value':
         return this.heldAs<Value>(first);
       default:

@@ -1,7 +1,8 @@
-import { describeMismatch, problem } from '@bunraku/values';
+import { describeMismatch, problem, type Value } from '@bunraku/values';
 import type { Call, PuppetFunction } from '../call.ts';
+import { LookupContext, NotFound } from '../hiera/lookup-context.ts';
 import type { Environment } from '../loader/environment.ts';
-import { asLegacyArgument } from './crossing.ts';
+import { asLegacyArgument, NO_SUCH_KEY } from './crossing.ts';
 import { rubyFilesOf } from './ruby-files.ts';
 import { sessionOf } from './session.ts';
 import { loadedFunctionsOf, RubySignatures } from './signatures.ts';
@@ -27,6 +28,11 @@ function signaturesOf(call: Call, name: string, file: string): RubySignatures {
   return signatures;
 }
 
+const noSuchKey = (name: string, args: readonly Value[]): unknown =>
+  args.some((argument) => argument instanceof LookupContext)
+    ? new NotFound()
+    : problem('ruby-error', `'${name}' threw :no_such_key, which only a Hiera backend may`);
+
 const modernFunction = (name: string, file: string): PuppetFunction => ({
   name,
   promisedType: (call, args) => signaturesOf(call, name, file).promisedType(args),
@@ -36,6 +42,7 @@ const modernFunction = (name: string, file: string): PuppetFunction => ({
     const chosen = signatures.dispatchesItself ? null : signatures.choose(call, args, block);
     const shared = args.map((argument) => session.share(argument));
     const result = session.run(call, 'call_function', [name, chosen, shared, block ?? null]);
+    if (result === NO_SUCH_KEY) throw noSuchKey(name, args);
     const promised = chosen === null ? undefined : signatures.returnType(chosen);
     if (!promised || promised.isInstance(result)) return result;
     throw problem('return-type-mismatch', `The value returned from '${name}' ${describeMismatch(promised, result)}`);

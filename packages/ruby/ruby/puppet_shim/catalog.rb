@@ -112,6 +112,10 @@ module Puppet
       Facts.new(name, PuppetShim::Compile.global_scope['facts'])
     end
 
+    def trusted_data
+      PuppetShim::Compile.global_scope['trusted']
+    end
+
     def environment
       Environment.current
     end

@@ -187,6 +187,7 @@ module Puppet
           def singleton
             self
           end
+          alias new singleton
 
           def instance?(type, value)
             type.instance?(value)
@@ -207,6 +208,10 @@ module Puppet
 
         def self.deferred
           Deferred
+        end
+
+        %w[Any Boolean Data Float Integer Numeric Scalar String Undef].each do |name|
+          define_singleton_method(name.downcase) { TypeParser.new.parse(name) }
         end
       end
 
@@ -275,3 +280,5 @@ module Puppet
     end
   end
 end
+
+require 'puppet_shim/type_parts'

@@ -5,6 +5,17 @@ module Puppet
     module Lookup
       extend PuppetShim::NamesMissingParts
 
+      module HieraConfig
+        extend PuppetShim::NamesMissingParts
+
+        def self.symkeys_to_string(data)
+          return data.map { |item| symkeys_to_string(item) } if data.is_a?(Array)
+          return data unless data.is_a?(Hash)
+
+          data.to_h { |key, item| [key.is_a?(Symbol) ? key.to_s : key, symkeys_to_string(item)] }
+        end
+      end
+
       # The last argument of a Hiera backend. Its caches stay in Ruby, so that they can hold any object.
       class Context < PuppetShim::StandIn
         FILES = {}
@@ -17,8 +28,12 @@ module Puppet
           @explaining = explaining
         end
 
-        %w[not_found interpolate environment_name module_name].each do |method|
+        %w[interpolate environment_name module_name].each do |method|
           define_method(method) { |*arguments| PuppetShim::Node.ask('lookup_context', @handle, method, arguments, nil) }
+        end
+
+        def not_found
+          throw :no_such_key
         end
 
         def explain(&message)

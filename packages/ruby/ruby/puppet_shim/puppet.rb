@@ -110,7 +110,15 @@ module Puppet
 
   %i[Module Node Resource].each { |name| autoload name, 'puppet_shim/catalog' }
   %i[Parameter Property Provider ResourceApi Type].each { |name| autoload name, 'puppet_shim/resource_types' }
+  %i[HTTP Network].each { |name| autoload name, 'puppet_shim/http' }
+  autoload :FileSystem, 'puppet_shim/file_system'
   autoload :Util, 'puppet_shim/util'
+
+  TrustedInformation = Struct.new(:authenticated, :certname, :extensions, :hostname, :domain, :external) do
+    def to_h
+      super.transform_keys(&:to_s)
+    end
+  end
 
   # Settings are the same for as long as this process lives.
   @settings = Hash.new do |known, name|
@@ -146,8 +154,17 @@ module Puppet
       case key
       when :global_scope then PuppetShim::Compile.global_scope
       when :current_environment then Node::Environment.current
+      when :loaders then Parser::Compiler::CURRENT.loaders
+      when :ssl_context then :ssl_context # There is only the one, which HTTP::Client always uses.
+      when :trusted_information
+        TrustedInformation.new(*PuppetShim::Compile.global_scope['trusted'].values_at(*TrustedInformation.members.map(&:to_s)))
       else raise PuppetShim::Unsupported, "Puppet.lookup(#{key.inspect})"
       end
+    end
+
+    def runtime
+      @runtime ||= Hash.new { |_, name| raise PuppetShim::Unsupported, "Puppet.runtime[#{name.inspect}]" }
+                       .merge(http: HTTP::Client.new, facter: Facter)
     end
 
     def warn_once(kind, key, message, *)

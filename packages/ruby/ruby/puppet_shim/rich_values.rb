@@ -98,8 +98,26 @@ module SemanticPuppet
   extend PuppetShim::NamesMissingParts
 
   class Version < PuppetShim::RemoteValue
+    class ValidationFailure < ArgumentError; end
+
     def self.parse(text)
       construct('SemVer', text)
+    rescue Bunraku::ManifestError
+      raise ValidationFailure, "Unable to parse '#{text}' as a semantic version identifier"
+    end
+
+    def self.valid?(text)
+      !parse(text).nil?
+    rescue ValidationFailure
+      false
+    end
+
+    def prerelease
+      to_s[/\A[^-+]*-([^+]*)/, 1]
+    end
+
+    def build
+      to_s[/\+(.*)/, 1]
     end
 
     %i[major minor patch].each_with_index { |part, index| define_method(part) { to_s.split('.')[index].to_i } }
@@ -108,6 +126,8 @@ module SemanticPuppet
   class VersionRange < PuppetShim::RemoteValue
     def self.parse(text)
       construct('SemVerRange', text)
+    rescue Bunraku::ManifestError => e
+      raise ArgumentError, e.message
     end
 
     def include?(version)

@@ -10,6 +10,7 @@
   RbConfig: 'rbconfig', Resolv: 'resolv', SecureRandom: 'securerandom', Set: 'set', Shellwords: 'shellwords',
   Singleton: 'singleton', Socket: 'socket', SocketError: 'socket', StringIO: 'stringio', StringScanner: 'strscan',
   TCPSocket: 'socket', Tempfile: 'tempfile', Timeout: 'timeout', URI: 'uri', YAML: 'yaml', Zlib: 'zlib',
+  DeepMerge: 'deep_merge/core', Delegator: 'delegate', SimpleDelegator: 'delegate', UDPSocket: 'socket',
   Facter: 'puppet_shim/facter', PSON: 'puppet_shim/pson', SemanticPuppet: 'puppet_shim/rich_values'
 }.each { |constant, feature| autoload(constant, feature) unless Object.const_defined?(constant) }
 
@@ -47,6 +48,9 @@ module PuppetShim
   autoload_methods Dir.singleton_class, 'tmpdir', :tmpdir, :mktmpdir
   [Array, Hash, Range].each { |kind| autoload_methods kind, 'set', :to_set } unless [].respond_to?(:to_set)
 end
+
+# Ruby 3.2 dropped these, and Puppet puts them back.
+[Dir, File].each { |kind| kind.singleton_class.alias_method(:exists?, :exist?) unless kind.respond_to?(:exists?) }
 
 # Puppet's messages, and so modules', are marked for translation.
 module Kernel

@@ -35,6 +35,14 @@ module Puppet
       hash.transform_keys { |key| key.is_a?(String) ? key.to_sym : key }
     end
 
+    def uri_query_encode(text)
+      ERB::Util.url_encode(text)
+    end
+
+    def uri_unescape(text)
+      text.b.gsub(/%(\h\h)/) { Regexp.last_match(1).hex.chr }.force_encoding(text.encoding)
+    end
+
     def withenv(variables)
       before = ENV.to_hash
       ENV.update(variables.transform_keys(&:to_s))
@@ -136,7 +144,9 @@ module Puppet
       module_function :execute
     end
 
+    Logging = PuppetShim::Logging
+
     # Types mix these in for use on the agent.
-    %i[Checksums Diff Errors Logging SELinux Warnings].each { |name| const_set(name, ::Module.new) }
+    %i[Checksums Diff Errors SELinux SymbolicFileMode Warnings].each { |name| const_set(name, ::Module.new) }
   end
 end

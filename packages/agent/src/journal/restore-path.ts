@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
 import { commandOutput } from '../system/command.ts';
-import { digestOfFile, piecesOf } from '../system/digest.ts';
+import { digestOf, digestOfFile, piecesOf } from '../system/digest.ts';
 import { atPath, inspectPath, removeTree, setAccess } from '../system/pinned-path.ts';
 import { StagedFile, stagingPathOf } from '../system/replace-file.ts';
 import { applyDefaultContext } from '../system/selinux.ts';
@@ -47,6 +47,8 @@ export function judgePath(
     if (others.length > 0) return 'edited';
   }
   if (before.children && current.kind === 'directory') return isPartOf(file, before) ? 'as left' : 'edited';
+  // A power cut may leave a new file without its content.
+  if (before.kind === 'absent' && current.digest === digestOf('') && current.mtime === after?.mtime) return 'as left';
   if (after) return isSame(current, after) ? 'as left' : 'edited';
   if (current.digest !== undefined && becomes !== undefined) {
     return current.digest === becomes || current.digest === before.digest ? 'as left' : 'edited';

@@ -10,8 +10,8 @@ import type { RunResource } from '../transaction/run-resource.ts';
 import type { JournalSettings } from '../transaction/settings.ts';
 import { bootId, encodeAttributes, folderOfRun, FORMAT, journalsFolder, LogFile, RESERVE_FILE } from './format.ts';
 import { runNumbers, syncDirectory } from './format.ts';
-import type { Begun, Entry, Junction, StoredResource, StoredUndo } from './format.ts';
-import { fingerprint, isSame, Keeper } from './snapshot.ts';
+import type { Begun, Entry, Junction, PathUndo, StoredResource, StoredUndo } from './format.ts';
+import { fingerprint, isSame, Keeper, type Snapshot } from './snapshot.ts';
 
 const MAX_FORESEEN = 512;
 const RESERVE_BYTES = 64 * 1024;
@@ -28,6 +28,13 @@ interface OpenJournal {
 
 function stored({ type, title, sensitive }: RunResource): StoredResource {
   return { type, title, sensitive: sensitive.size > 0 ? [...sensitive] : undefined };
+}
+
+/** A change that succeeded has left the content that it announced, which need not be read back. */
+function leftAt({ path: file, metadataOnly, becomes }: PathUndo, failed: boolean): Snapshot {
+  if (failed || becomes === undefined) return fingerprint(file, metadataOnly);
+  const found = fingerprint(file, true);
+  return found.kind === 'file' ? { ...found, digest: becomes } : found;
 }
 
 /** Writes one run's journal. Nothing is created until the first change. */
@@ -75,8 +82,9 @@ export class JournalWriter {
       const entries: Entry[] = [...reached.map((junction) => this.describe(junction)), begun];
       const [first] = records;
       const creates = records.length === 1 && first?.kind === 'path' && first.before.kind === 'absent';
-      const covered = creates && reached.length === 0 && this.foreseen.has(first.path);
-      const paths = creates && !covered && upcoming ? absentAmong(upcoming()) : [];
+      const isForeseen = creates && this.foreseen.has(first.path);
+      const covered = isForeseen && reached.every(({ role }) => role !== 'resource');
+      const paths = creates && !isForeseen && upcoming ? absentAmong(upcoming()) : [];
       if (paths.length > 0) entries.push({ entry: 'foreseen', time, paths });
       if (keeper.hasFresh) syncDirectory(folder);
       log.append(entries, { sync: !covered });
@@ -94,9 +102,7 @@ export class JournalWriter {
   /** Notes what the change left, by which a rollback tells whether it has been edited since. */
   finish({ id, undo }: Recorded, failed: boolean): void {
     try {
-      const after = undo.map((record) =>
-        record.kind === 'path' ? fingerprint(record.path, record.metadataOnly) : null,
-      );
+      const after = undo.map((record) => (record.kind === 'path' ? leftAt(record, failed) : null));
       const unchanged = (record: StoredUndo, at: number): boolean =>
         record.kind === 'path' && !record.before.children && isSame(record.before, after[at]!);
       if (undo.every(unchanged)) this.fruitless++;

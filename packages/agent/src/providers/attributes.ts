@@ -30,6 +30,7 @@ export function text(resource: Parameters, name: string): string | undefined {
 export function list(resource: Parameters, name: string): string[] {
   const value = resource.parameters.get(name);
   if (value === undefined) return [];
+  if (typeof value === 'string') return [value];
   return flatten(value).flatMap((item) => {
     const found = item === null ? [] : scalarText(item);
     if (found === undefined) throw invalid(resource, name, 'a string or an array of strings');

@@ -4,9 +4,10 @@ import fs from 'node:fs';
 const CHUNK_BYTES = 2 ** 18;
 let chunk: Buffer | undefined;
 
+const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
+
 /** A file's bytes, up to `limit`. Each piece is overwritten by the next read of any file, so use it at once. */
 export function* piecesOf(file: fs.PathLike, { limit = Infinity, follow = true } = {}): Generator<Buffer> {
-  const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
   const descriptor = fs.openSync(file, O_RDONLY | O_NONBLOCK | (follow ? 0 : O_NOFOLLOW));
   chunk ??= Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {

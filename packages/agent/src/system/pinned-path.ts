@@ -48,20 +48,29 @@ export function resolveTrusted(file: string, budget = { links: MAX_LINKS }): str
   return resolved;
 }
 
-function pin(directory: string): { descriptor: number; pinned: string } {
-  const resolved = resolveTrusted(directory);
-  const descriptor = fs.openSync(resolved, O_RDONLY | O_DIRECTORY);
-  const pinned = `/proc/self/fd/${descriptor}`;
-  let actual: string;
+/** Undefined in a chroot that has no /proc. */
+function placeOf(descriptor: number): string | undefined {
   try {
-    actual = fs.readlinkSync(pinned);
+    return fs.readlinkSync(`/proc/self/fd/${descriptor}`);
   } catch {
-    // A chroot may have no /proc. The links have been checked, but could still be swapped.
-    return { descriptor, pinned: resolved };
+    return undefined;
   }
-  if (actual === resolved) return { descriptor, pinned };
-  fs.closeSync(descriptor);
-  throw problem('untrusted-link', `${directory} was replaced while it was being opened`);
+}
+
+function pin(directory: string): { descriptor: number; pinned: string } {
+  const descriptor = fs.openSync(directory, O_PATH | O_DIRECTORY);
+  try {
+    const actual = placeOf(descriptor);
+    // A directory that is where it was asked for was reached through no link at all.
+    const resolved = actual === directory ? directory : resolveTrusted(directory);
+    if (actual === resolved) return { descriptor, pinned: `/proc/self/fd/${descriptor}` };
+    // Without /proc the links have been checked, but could still be swapped.
+    if (actual === undefined) return { descriptor, pinned: resolved };
+    throw problem('untrusted-link', `${directory} was replaced while it was being opened`);
+  } catch (error) {
+    fs.closeSync(descriptor);
+    throw error;
+  }
 }
 
 /** Gives `work` a name that stays with this very directory, whatever is renamed or linked meanwhile. */

@@ -52,20 +52,6 @@ export class StagedFile {
     this.descriptor = undefined;
   }
 
-  /** Commits at once and reaches the disk in the background. For new files, where no old content is at stake. */
-  commitAhead(): Promise<void> {
-    const descriptor = this.descriptor!;
-    fs.renameSync(this.path, this.destination);
-    this.descriptor = undefined;
-    return new Promise((resolve, reject) => {
-      fs.fsync(descriptor, (error) => {
-        fs.closeSync(descriptor);
-        if (error) reject(error);
-        else resolve();
-      });
-    });
-  }
-
   /** Does nothing after `commit`, so it belongs in a `finally`. */
   discard(): void {
     if (this.descriptor === undefined) return;
@@ -81,14 +67,16 @@ export class StagedFile {
  */
 export function replaceFile(
   file: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | Iterable<string>,
   access: Access & { readonly durable?: boolean } = {},
 ): void {
   const found = fs.lstatSync(file, { throwIfNoEntry: false });
   const old = found?.isFile() ? found : undefined;
   const staged = new StagedFile(file);
   try {
-    staged.write(content);
+    for (const piece of typeof content === 'string' || content instanceof Uint8Array ? [content] : content) {
+      staged.write(piece);
+    }
     staged.setAccess({
       mode: access.mode ?? (old ? old.mode & 0o7777 : 0o644),
       uid: access.uid ?? old?.uid,

@@ -12,7 +12,7 @@ import type { Turn } from './turn.ts';
 
 /** The turns that follow the current one without a break and have the same provider. */
 export interface Neighbours {
-  /** Whether or not they are free to run. */
+  /** Whether or not they are free to run, and also beyond the start or end of a container. */
   upcoming(): Iterable<Turn>;
   /** Only while they could run now. */
   ready(): Promise<Turn[]>;

@@ -7,6 +7,8 @@ import { replaceFile } from '../system/replace-file.ts';
 import { labelOf } from './reporter.ts';
 
 const MAX_IMPLICIT_YAML_KEY = 1000;
+const PIECE_LENGTH = 32_768;
+const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g;
 
 export interface OutcomeSettings {
   readonly lastrunfile: string;
@@ -66,24 +68,33 @@ function yamlEntry(indent: string, key: string, value: unknown): string {
   return `${indent}${start}: ${yamlValue(value)}`;
 }
 
-/** Block style for two levels, so that scripts can read it by the line. */
-function toYaml(document: object): string {
-  const lines = ['---'];
-  for (const [key, value] of Object.entries(document) as [string, unknown][]) {
+function* yamlLines(document: object): Iterable<string> {
+  yield '---';
+  for (const [key, value] of Object.entries(document) as [string, Record<string, unknown> | undefined][]) {
     if (value === undefined) continue;
-    const entries = typeof value === 'object' && value !== null ? Object.entries(value) : [];
-    lines.push(entries.length === 0 ? yamlEntry('', key, value) : `${key}:`);
-    for (const [name, item] of entries) {
-      lines.push(Array.isArray(value) ? `- ${yamlValue(item)}` : yamlEntry('  ', name, item));
-    }
+    const names = typeof value === 'object' && value !== null ? Object.keys(value) : [];
+    yield names.length === 0 ? yamlEntry('', key, value) : `${key}:`;
+    for (const name of names)
+      yield Array.isArray(value) ? `- ${yamlValue(value[name])}` : yamlEntry('  ', name, value[name]);
   }
+}
+
+/** Block style for two levels, so that scripts can read it by the line. It comes in pieces, as a report may be huge. */
+function* toYaml(document: object): Iterable<string> {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${lines.join('\n')}\n`.replaceAll(/[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, escape);
+  let piece = '';
+  for (const line of yamlLines(document)) {
+    piece += `${line}\n`;
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece.replaceAll(UNPRINTABLE, escape);
+    piece = '';
+  }
+  yield piece.replaceAll(UNPRINTABLE, escape);
 }
 
 /** Writes the last-run files. One that cannot be written is logged and does not fail the run. */
 export function saveRun(report: Report, catalog: Catalog | undefined, settings: OutcomeSettings, log: Log): void {
-  const save = (file: string, mode: number, text: string): void => {
+  const save = (file: string, mode: number, text: string | Iterable<string>): void => {
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true });
       replaceFile(file, text, { mode, durable: false });

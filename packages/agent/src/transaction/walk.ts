@@ -269,14 +269,18 @@ export class Walk {
     return (turn.skipped = true);
   }
 
-  private *upcoming(): Iterable<Turn> {
+  private *upcoming(acrossContainers = false): Iterable<Turn> {
     const { queue, position } = this;
     const { provider } = queue[position]!.resource!;
-    for (let next = position + 1; queue[next]?.resource?.provider === provider; next++) yield queue[next]!;
+    for (let next = position + 1; next < queue.length; next++) {
+      const turn = queue[next]!;
+      if (turn.resource?.provider === provider) yield turn;
+      else if (turn.resource || !acrossContainers) return;
+    }
   }
 
   private readonly neighbours: Neighbours = {
-    upcoming: () => this.upcoming(),
+    upcoming: () => this.upcoming(true),
     ready: async () => {
       const ready: Turn[] = [];
       for (const turn of this.upcoming()) {

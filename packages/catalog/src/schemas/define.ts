@@ -31,8 +31,11 @@ export function defineSchema(name: string, declaration: SchemaDeclaration): Reso
 export const isText = (value: Value | undefined): value is string => typeof value === 'string';
 
 /** The strings in a parameter. Rules run before validation, so they pass over anything else. */
-export const textsOf = (resource: CatalogResource, attribute: string): string[] =>
-  flatten(resource.parameters.get(attribute) ?? null).filter(isText);
+export function textsOf(resource: CatalogResource, attribute: string): string[] {
+  const value = resource.parameters.get(attribute);
+  if (value === undefined) return [];
+  return isText(value) ? [value] : flatten(value).filter(isText);
+}
 
 /** The value of a single namevar, which may be given under its own name, as `name`, or as the title. */
 export const nameOf = (resource: CatalogResource, namevar: string): string =>

@@ -11,18 +11,18 @@ function withoutTrailingSlashes(title: string): string {
 }
 
 function nearestManagedAncestor(path: string, catalog: CatalogLookup): CatalogResource | undefined {
-  for (let child = path, parent = posix.dirname(child); parent !== child; parent = posix.dirname(child)) {
-    const found = catalog.find('file', parent);
+  for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+    const found = catalog.find('file', path.slice(0, end));
     if (found) return found;
-    child = parent;
   }
-  return undefined;
+  return path === '/' ? undefined : catalog.find('file', '/');
 }
 
 export const file = defineSchema('file', {
   doc: 'A file, directory or symbolic link, with its content, owner and mode.',
   namevars: ['path'],
-  parseTitle: (title) => (title === '' ? undefined : new Map([['path', withoutTrailingSlashes(title)]])),
+  parseTitle: (title) =>
+    title === '' ? undefined : new Map<string, string>().set('path', withoutTrailingSlashes(title)),
   attributes: {
     path: parameter('The absolute path.'),
     ensure: property('`present`, `absent`, `file`, `directory` or `link`; any other value is the target of a link.'),
@@ -60,7 +60,8 @@ export const file = defineSchema('file', {
     selinux_ignore_defaults: parameter("Whether to leave out the policy's default SELinux context."),
   },
   autorequire: (resource, catalog) => {
-    const path = withoutTrailingSlashes(posix.normalize(nameOf(resource, 'path')));
+    const name = nameOf(resource, 'path');
+    const path = withoutTrailingSlashes(/\/[/.]/.test(name) ? posix.normalize(name) : name);
     const targets = [...textsOf(resource, 'target'), ...textsOf(resource, 'ensure').filter((it) => it.includes('/'))];
     const account = (type: string, attribute: string): CatalogResource | undefined => {
       const [name] = textsOf(resource, attribute);

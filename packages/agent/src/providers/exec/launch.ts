@@ -39,15 +39,15 @@ function privilegePrefix({ user, group }: ExecSpec): string[] | string {
   ];
 }
 
-function environmentOf({ resource, path, environment }: ExecSpec): Record<string, string | undefined> {
+function environmentOf({ warn, path, environment }: ExecSpec): Record<string, string | undefined> {
   const variables = new Map<string, string>(path ? [['PATH', path.join(':')]] : []);
   for (const setting of environment) {
     const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(setting) ?? [];
     if (name === undefined) {
-      resource.log('warning', 'Cannot understand an environment setting; a name has only letters, digits and _');
+      warn('Cannot understand an environment setting; a name has only letters, digits and _');
       continue;
     }
-    if (variables.has(name) && name !== 'PATH') resource.log('warning', `Overriding environment setting '${name}'`);
+    if (variables.has(name) && name !== 'PATH') warn(`Overriding environment setting '${name}'`);
     variables.set(name, value);
   }
   return { HOME: undefined, USER: undefined, LOGNAME: undefined, ...Object.fromEntries(variables) };

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DiagnosticError, problem, type LogLevel } from '@bunraku/values';
-import { IN_SYNC, type Provider, type Undo } from '../provider.ts';
+import { IN_SYNC, type Provider, type ProviderContext, type Undo } from '../provider.ts';
 import { launch } from './launch.ts';
-import { readExec, type Command, type ExecSpec } from './spec.ts';
+import { readExec, type ExecSpec } from './spec.ts';
 
 const MAX_LOGGED_LINES = 10_000;
 const ALREADY_RUN: Undo = { kind: 'irreversible', reason: 'the command has already run' };
@@ -34,7 +34,8 @@ async function passes(spec: ExecSpec, guard: 'unless' | 'onlyif'): Promise<boole
 const isNeeded = async (spec: ExecSpec): Promise<boolean> =>
   !spec.creates.some((file) => fs.existsSync(file)) && (await passes(spec, 'unless')) && passes(spec, 'onlyif');
 
-async function execute(spec: ExecSpec, command: Command, tries: number): Promise<void> {
+async function execute(spec: ExecSpec): Promise<void> {
+  const { command, tries } = spec;
   for (let attempt = 1; ; attempt++) {
     const { status, output } = await launch(spec, command);
     const succeeded = spec.returns.includes(String(status));
@@ -51,23 +52,26 @@ async function execute(spec: ExecSpec, command: Command, tries: number): Promise
   }
 }
 
-export const execProvider = (): Provider<ExecSpec> => ({
-  validate: readExec,
+export const execProvider = ({ log }: ProviderContext): Provider<ExecSpec> => ({
+  validate: (resource) => readExec(resource, log),
   nameFor: ({ provider }) => provider,
   plan: async (spec) => {
-    if (spec.refreshOnly || !(await isNeeded(spec))) return IN_SYNC;
+    if (spec.refreshOnly || !(await isNeeded(spec)) || spec.returns.length === 0) return IN_SYNC;
     const change = {
       property: 'returns',
       before: 'notrun',
       after: spec.returns,
       event: 'executed_command',
       message: 'executed successfully',
-      apply: () => execute(spec, spec.command, spec.tries),
+      apply: () => execute(spec),
     };
     return { changes: [change], undo: () => [ALREADY_RUN] };
   },
   refresh: async (spec) => {
-    if (await isNeeded(spec)) await execute(spec, spec.refresh ?? spec.command, spec.refresh ? 1 : spec.tries);
+    if (!(await isNeeded(spec))) return;
+    // As in Puppet, the refresh command is tried once and is quiet when it succeeds.
+    const quiet = spec.logOutput === 'false' ? 'false' : 'on_failure';
+    await execute(spec.refresh === undefined ? spec : { ...spec, command: spec.refresh, tries: 1, logOutput: quiet });
   },
   refreshUndo: () => ALREADY_RUN,
 });

@@ -1,4 +1,4 @@
-import { flatten, isArray, Sensitive, type Value } from '@bunraku/values';
+import { flatten, isArray, Sensitive, type Log, type Value } from '@bunraku/values';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Resource } from '../provider.ts';
 
@@ -10,6 +10,7 @@ export type Command = string | readonly string[];
 
 export interface ExecSpec {
   readonly resource: Resource;
+  readonly warn: (message: string) => void;
   readonly command: Command;
   readonly refresh: Command | undefined;
   readonly unless: readonly Command[];
@@ -36,10 +37,10 @@ export interface ExecSpec {
 export function programOf(command: Command): string {
   if (typeof command !== 'string') return command[0]!;
   const [, double, single] = /^"([^"]+)"|^'([^']+)'/.exec(command) ?? [];
-  return double ?? single ?? command.trimStart().split(/\s/, 1)[0]!;
+  return double ?? single ?? command.split(' ', 1)[0]!;
 }
 
-export function readExec(resource: Resource): ExecSpec {
+export function readExec(resource: Resource, log: Log): ExecSpec {
   const reader = new ParameterReader(resource);
   const { parameters, sensitive } = resource;
   const provider = reader.choice('provider', ['posix', 'shell']) ?? 'posix';
@@ -56,7 +57,7 @@ export function readExec(resource: Resource): ExecSpec {
   const commandOf = (name: string, value: Value): Command => {
     const words = wordsOf(name, value);
     if (words.length === 0) throw reader.invalid(name, 'expects a command, got an empty array');
-    const command = words.length === 1 ? words[0]! : words;
+    const command = isArray(value instanceof Sensitive ? value.value : value) ? words : words[0]!;
     if (provider === 'posix' && !path && !programOf(command).startsWith('/')) {
       const program = secret ? 'the command' : `'${programOf(command)}'`;
       throw reader.invalid(name, `${program} is not qualified and no path was specified. Qualify it, or set path`);
@@ -70,9 +71,12 @@ export function readExec(resource: Resource): ExecSpec {
 
   const environment = wordsOf('environment', parameters.get('environment') ?? []);
   if (!environment.every((setting) => /\w=/.test(setting))) throw reader.invalid('environment', 'expects NAME=VALUE');
+  // The number 077 is 63, which would pass for another mask.
+  if (typeof parameters.get('umask') === 'number') throw reader.invalid('umask', "expects a string, such as '022'");
   const umask = reader.matching('umask', /^0?[0-7]{1,4}$/, 'an octal mask');
   return {
     resource,
+    warn: (message) => log({ level: 'warning', source: resource.ref, message }),
     provider,
     path,
     environment,
@@ -81,7 +85,7 @@ export function readExec(resource: Resource): ExecSpec {
     unless: checksOf('unless'),
     onlyif: checksOf('onlyif'),
     creates: reader.allMatching('creates', /^\//, 'a fully qualified path') ?? [],
-    refreshOnly: reader.flag('refreshonly') ?? false,
+    refreshOnly: reader.choice('refreshonly', ['true', 'false']) === 'true',
     returns: reader.texts('returns') ?? ['0'],
     cwd: reader.absolutePath('cwd'),
     user: reader.text('user'),

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
-import { runCommand } from '../../system/command.ts';
+import { commandOutput, runCommand } from '../../system/command.ts';
 import { piecesOf } from '../../system/digest.ts';
 import { atPath, inspectPath, removeTree, setAccess } from '../../system/pinned-path.ts';
 import { StagedFile, stagingPathOf, type Access } from '../../system/replace-file.ts';
@@ -15,7 +15,8 @@ import { isWholeDigest, typeOfChecksum } from './checksum.ts';
 import type { Pieces } from './sources.ts';
 import type { FileSpec } from './spec.ts';
 
-const MAX_SYNCS_AHEAD = 128;
+/** A run that creates more files than this syncs the rest together at its end, which is many times quicker. */
+const MAX_SINGLE_SYNCS = 64;
 const VALIDATION_TIMEOUT_SECONDS = 300;
 const SAFE_IN_A_SHELL = /^[\w./@:+,=-]+$/;
 
@@ -29,10 +30,13 @@ async function fill(staged: StagedFile, content: NewContent): Promise<void> {
   const { checksum = '{none}' } = content;
   const type = typeOfChecksum(checksum);
   const hash = isWholeDigest(type) ? createHash(type) : undefined;
-  for await (const piece of await content.pieces()) {
+  const pieces = await content.pieces();
+  const add = (piece: Uint8Array): void => {
     hash?.update(piece);
     staged.write(piece);
-  }
+  };
+  if (Symbol.iterator in pieces) for (const piece of pieces) add(piece);
+  else for await (const piece of pieces) add(piece);
   const written = hash && `{${type}}${hash.digest('hex')}`;
   if (written && written !== checksum) {
     throw problem(
@@ -53,9 +57,14 @@ async function validate({ validation, validationMark, resource }: FileSpec, file
   throw problem('validation-failed', `Execution of '${shown}' returned ${status}: ${output}`);
 }
 
+const nearestExisting = (directory: string): string =>
+  fs.existsSync(directory) ? directory : nearestExisting(path.dirname(directory));
+
 export class FileWriter {
-  private readonly syncs = new Set<Promise<void>>();
-  private syncFailure: unknown;
+  private created = 0;
+  private lastDirectory = '';
+  /** A directory on each file system that has new files yet to reach the disk, by device. */
+  private readonly unsynced = new Map<number, string>();
 
   constructor(private readonly context: ProviderContext) {}
 
@@ -113,8 +122,8 @@ export class FileWriter {
 
   /** Waits until every new file has reached the disk. */
   async close(): Promise<void> {
-    await Promise.all(this.syncs);
-    if (this.syncFailure) throw this.syncFailure;
+    const directories = [...this.unsynced.values()].map(nearestExisting);
+    if (directories.length > 0) await commandOutput(['sync', '--file-system', '--', ...directories]);
   }
 
   private async putInPlace(
@@ -128,28 +137,33 @@ export class FileWriter {
     try {
       if (content) await fill(staged, content);
       staged.setAccess(access);
-      if (content && validates) await validate(spec, stagingPathOf(spec.path));
+      if (content && validates && spec.validation !== undefined) await validate(spec, stagingPathOf(spec.path));
       if (inspectPath(pinned)) {
         await this.makeWay(spec, pinned, true);
         return staged.commit();
       }
-      if (this.syncs.size >= MAX_SYNCS_AHEAD) await this.syncs.values().next().value;
-      const sync: Promise<void> = staged
-        .commitAhead()
-        .catch((error: unknown) => void (this.syncFailure ??= error))
-        .then(() => void this.syncs.delete(sync));
-      this.syncs.add(sync);
+      // No later run would repair a file that is never replaced, if a power cut left it empty.
+      const durable = ++this.created <= MAX_SINGLE_SYNCS || !spec.replace;
+      staged.commit({ durable });
+      if (!durable) this.noteUnsynced(path.dirname(spec.path));
     } finally {
       staged.discard();
     }
   }
 
+  private noteUnsynced(directory: string): void {
+    if (directory !== this.lastDirectory) this.unsynced.set(fs.statSync(directory).dev, directory);
+    this.lastDirectory = directory;
+  }
+
   private async create(spec: FileSpec, make: (pinned: string) => Promise<void>): Promise<void> {
     const parent = path.dirname(spec.path);
-    if (!inspectPath(parent, true)?.isDirectory()) {
+    try {
+      await atPath(spec.path, make);
+    } catch (error) {
+      if (inspectPath(parent, true)?.isDirectory()) throw error;
       throw problem('missing-parent', `Cannot create ${spec.path}; parent directory ${parent} does not exist`);
     }
-    await atPath(spec.path, make);
     if (!selinuxIsEnabled()) return;
     if (spec.defaultContext) await applyDefaultContext(spec.path);
     for (const [part, value] of spec.context) await setContextPart(spec.path, part, value);

@@ -102,6 +102,16 @@ test('bytes that are not text are carried intact', async () => {
   expect(message).toEqual({ __ptype: 'Binary', __pvalue: '/wD+' });
 });
 
+test('as in Puppet, file() drops a byte-order mark and binary_file() keeps it', async () => {
+  const { message } = await messageOf("[file('m/a'), binary_file('m/a')]", { 'modules/m/files/a': '\ufeffa' });
+  expect(message).toEqual(['a', { __ptype: 'Binary', __pvalue: '77u/YQ==' }]);
+});
+
+test('code that a lone carriage return leaves inside a comment is pointed out', async () => {
+  const { stderr } = await compile({ 'manifests/site.pp': "# The top\rnotify { 'result': }\r" });
+  expect(stderr).toContain('site.pp:1:10: A carriage return alone does not end a comment');
+});
+
 describeNeeding(['ruby'], 'ERB', () => {
   test('keeps its line endings and accents', async () => {
     const { message } = await messageOf("template('m/t')", { 'modules/m/templates/t': 'é <%= 1 %>\r\nb\n' });

@@ -48,11 +48,11 @@ describeNeeding(['ruby'], 'ERB', () => {
     ]);
   });
 
-  test('a byte-order mark, CRLF and accents come out as they went in', () => {
+  test('CRLF and accents come out as they went in, and a byte-order mark is dropped', () => {
     const site = rubySite(
       templates({ 'a b.erb': '\ufeffé<%= 1 %>\r\n<% if true -%>\r\nü\r\n<% end -%>\r\n', 'empty.erb': '' }),
     );
-    expect(site.value("template('kit/a b.erb', 'kit/empty.erb')")).toBe('\ufeffé1\r\nü\r\n');
+    expect(site.value("template('kit/a b.erb', 'kit/empty.erb')")).toBe('é1\r\nü\r\n');
   });
 
   test('a template that is not UTF-8 is refused by name', () => {

@@ -37,11 +37,12 @@ function readFirst(call: Call, names: readonly string[]): Buffer {
 const CONTENT = T.variant(T.string, T.binary);
 
 const file = defineFunction('file', {
-  doc: 'The content of the first file that exists, each named by an absolute path or as `module/name`. Bytes that are not UTF-8 give a Binary.',
+  doc: 'The content of the first file that exists, each named by an absolute path or as `module/name`. A byte-order mark is dropped, and bytes that are not UTF-8 give a Binary.',
   signatures: [
-    signature([T.optional(T.string), repeated(T.optional(T.string))], CONTENT, (call, first, others) =>
-      textOrBinary(readFirst(call, [first, ...others].map(stringify))),
-    ),
+    signature([T.optional(T.string), repeated(T.optional(T.string))], CONTENT, (call, first, others) => {
+      const content = textOrBinary(readFirst(call, [first, ...others].map(stringify)));
+      return typeof content === 'string' ? content.replace(/^\ufeff/, '') : content;
+    }),
   ],
 });
 

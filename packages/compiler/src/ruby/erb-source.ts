@@ -40,5 +40,4 @@ export function studyErb(file: string | undefined, text: string): ErbSource {
   };
 }
 
-/** A template's output is its own bytes, so a byte-order mark stays. */
-export const readErb = (file: string): ErbSource => studyErb(file, readSource(file, { keepMark: true }).text);
+export const readErb = (file: string): ErbSource => studyErb(file, readSource(file).text);

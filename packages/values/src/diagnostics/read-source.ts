@@ -34,10 +34,10 @@ export function readBytes(path: string, maxBytes: number): Buffer {
   throw problem('file-too-large', `${path} is larger than the limit of ${maxBytes / 2 ** 20} MiB`);
 }
 
-/** Reads a user's text file. A byte-order mark is dropped unless `keepMark`; line endings stay as they are. */
-export function readSource(path: string, { keepMark = false } = {}): Source {
+/** Reads a user's text file. A byte-order mark is dropped; line endings stay as they are. */
+export function readSource(path: string): Source {
   const bytes = readBytes(path, MAX_SOURCE_BYTES);
-  const source = new Source(path, new TextDecoder('utf-8', { ignoreBOM: keepMark }).decode(bytes));
+  const source = new Source(path, new TextDecoder().decode(bytes));
   if (isUtf8(bytes)) return source;
   const offset = source.text.indexOf('\ufffd');
   const at = { file: path, line: source.lineAt(offset), column: source.columnAt(offset) };

@@ -67,6 +67,15 @@ function readRegex(cursor: Cursor): boolean {
   return true;
 }
 
+function skipComment(cursor: Cursor): void {
+  const start = cursor.position;
+  const comment = cursor.take(COMMENT)!;
+  const lineEnd = comment.indexOf('\r');
+  if (lineEnd === -1 || comment.slice(lineEnd).trim() === '') return;
+  const message = 'A carriage return alone does not end a comment, so what follows it is not read';
+  cursor.findings.warning('lone-carriage-return', cursor.span(start + lineEnd), message, 'End lines with LF or CRLF.');
+}
+
 function skipBlockComment(cursor: Cursor): void {
   const end = cursor.text.indexOf('*/', cursor.position + 2);
   if (end === -1)
@@ -108,8 +117,7 @@ export function readCode(cursor: Cursor): void {
     case '\n':
       return startNextLine(cursor);
     case '#':
-      cursor.take(COMMENT);
-      return;
+      return skipComment(cursor);
     case '$':
       cursor.position++;
       return cursor.emit(Tokens.Variable, cursor.take(VARIABLE_NAME) ?? '', start);

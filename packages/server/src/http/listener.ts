@@ -1,3 +1,4 @@
+import { constants } from 'node:crypto';
 import { once } from 'node:events';
 import type { RequestListener, ServerResponse } from 'node:http';
 import https from 'node:https';
@@ -11,6 +12,8 @@ const BACKLOG = 8192;
 /** Longer than the four seconds for which a Puppet agent keeps an idle connection. */
 const KEEP_ALIVE_MS = 20_000;
 const DRAIN_POLL_MS = 20;
+/** Each run of an agent is a new process with no session to resume, and tickets cost a seventh of a handshake. */
+const NO_RESUMPTION = { secureOptions: constants.SSL_OP_NO_TICKET };
 
 /** The one socket that the server listens on, which always speaks TLS. */
 export class Listener {
@@ -21,7 +24,7 @@ export class Listener {
 
   constructor(credentials: SecureContextOptions, handler: RequestListener) {
     // A machine that enrols has no certificate yet, so the routes decide who needs one.
-    this.server = https.createServer({ ...credentials, requestCert: true, rejectUnauthorized: false });
+    this.server = https.createServer({ ...credentials, ...NO_RESUMPTION, requestCert: true, rejectUnauthorized: false });
     this.server.keepAliveTimeout = KEEP_ALIVE_MS;
     this.server.on('connection', (socket: Socket) => {
       this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
@@ -50,7 +53,7 @@ export class Listener {
   }
 
   useCredentials(credentials: SecureContextOptions): void {
-    this.server.setSecureContext(credentials);
+    this.server.setSecureContext({ ...credentials, ...NO_RESUMPTION });
   }
 
   /** Takes no new connection, and lets the requests in progress finish. Returns how many did not in time. */

@@ -118,11 +118,17 @@ test('a revocation reaches a connection that is already open', async () => {
 
 test('a certificate that expires on an open connection is refused', async () => {
   const server = await startServer(site());
-  await server.command('ca', 'generate', 'web', '--ca_ttl', '8s');
   const agent = new https.Agent({ keepAlive: true, maxSockets: 1 });
   onTestFinished(() => agent.destroy());
-  const ask = () => server.call('GET', `/puppet/v3/node/web${E}`, { as: server.identity('web'), agent });
-  let response = await ask();
+  let name = '';
+  const ask = () => server.call('GET', `/puppet/v3/node/${name}${E}`, { as: server.identity(name), agent });
+  // On a slow machine the certificate may expire before its first use, so the next lasts longer.
+  let response;
+  for (let seconds = 3; response?.status !== 200; seconds *= 2) {
+    name = `for-${seconds}`;
+    await server.command('ca', 'generate', name, '--ca_ttl', `${seconds}s`);
+    response = await ask();
+  }
   while (response.status === 200) response = await sleep(250).then(ask);
   expect(response).toMatchObject({ status: 403, reused: true, text: expect.stringContaining('has expired') });
 });

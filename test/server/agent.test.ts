@@ -88,6 +88,7 @@ test('the cache is not written under noop, and is refused if it is broken or not
   const changed = (fields: object) => JSON.stringify({ ...JSON.parse(good), ...fields });
   for (const [cache, reason] of [
     [good.slice(0, 200), 'is broken'],
+    [changed({ catalog_format: 3 }), 'is broken: Not a valid catalog: it has catalog_format 3'],
     [changed({ name: 'db' }), "is for the node 'db'"],
     [changed({ environment: 'staging' }), "is from the environment 'staging'"],
   ]) {
@@ -186,12 +187,13 @@ test('server_list passes over a server that is down, and there is no default ser
 test('a busy server is asked again after the time that it names', async () => {
   const root = site();
   writeFiles(root, {
-    enc: `#!/bin/sh\nwhile [ "$1" = localhost ] && [ -e ${root}/hold ]; do sleep 0.1; done\necho 'classes: []'\n`,
+    enc: `#!/bin/sh\nwhile [ "$1" = localhost ] && [ -e ${root}/hold ]; do touch ${root}/held; sleep 0.1; done\necho 'classes: []'\n`,
     hold: '',
   });
   const flags = ['--enc', `${root}/enc`, '--enc_timeout', '0', '--workers', '1', '--max_queued_requests', '0'];
   const server = await startServer(root, [...AUTOSIGN, ...flags]);
   const held = server.catalog('localhost', { as: server.administrator });
+  await eventually(() => fs.accessSync(`${root}/held`));
   const running = machine('web', server).test();
   await eventually(() => expect(requests(server, '/catalog/web')[0].status).toBe(503));
   fs.rmSync(`${root}/hold`);

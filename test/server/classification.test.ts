@@ -63,17 +63,32 @@ test("the classifier's environment wins, and one that does not exist is an error
 
 test('a classifier that is silent, fails or times out fails the compile, saying which', async () => {
   const root = site();
-  const server = await startServer(root, ['--enc', path.join(root, 'enc'), '--enc_timeout', '4']);
-  for (const [script, reason] of [
-    ['true', /empty/],
-    ['exit 3', /\b3\b/],
-    ['exec sleep 60', /4 s/],
+  for (const [script, timeout, reason] of [
+    ['true', '0', /empty/],
+    ['exit 3', '0', /\b3\b/],
+    ['exec sleep 600', '1', /timed out after 1 s/],
   ] as const) {
+    const server = await startServer(root, ['--enc', path.join(root, 'enc'), '--enc_timeout', timeout]);
     writeFiles(root, { enc: `#!/bin/sh\n${script}\n` });
     const response = await server.catalog('localhost', { as: server.administrator });
     expect(response.status).toBe(500);
     expect(response.json.message.replace(root, '')).toMatch(reason);
+    await server.stop();
   }
+});
+
+test('the facts of a node that could not be classified are kept, for mending the classifier', async () => {
+  const root = site();
+  const group = (rack: string) => ({
+    'enc.yaml': `groups: [{ match: { facts: { rack: ${rack} } }, environment: production }]`,
+  });
+  writeFiles(root, group('r1'));
+  const server = await startServer(root, ['--enc', `${root}/enc.yaml`]);
+  const as = server.administrator;
+  expect((await server.catalog('localhost', { as, facts: { rack: 'r22' } })).text).toContain('has no group');
+  expect((await server.catalog('localhost', { as, form: { facts: '{' } })).text).toContain('not JSON');
+  writeFiles(root, group('r22'));
+  expect((await server.call('GET', '/enc/v1/nodes/localhost', { as })).json.environment).toBe('production');
 });
 
 test('facts arrive as they were sent, and the reply is compressed only on request', async () => {

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { openStore } from '../../packages/store/src/index.ts';
+import { publish, resource } from '../../packages/store/test/support/fixtures.ts';
 import { scratch } from '../support/scratch.ts';
-import { machine, site, startServer, titles } from '../support/server.ts';
+import { eventually, machine, site, startServer, titles } from '../support/server.ts';
 
 test('a gateway applies the rule that an inner node exports; the inner node does not, despite its plain collector', async () => {
   const rule = `${scratch()}/rule`;
@@ -51,4 +53,20 @@ test('exports survive a failed compile, name both sides of a clash, and stay wit
   await compile('beta', { broken: true });
   await compile('alpha', { offer: 'y' });
   expect(titles(await collected(), 'Notify')).toEqual(['y']);
+});
+
+test('a node expires for its own silence, and not for the time that the server was down', async () => {
+  const root = site({ 'manifests/site.pp': 'File <<| |>>' });
+  const day = 86_400_000;
+  for (const [node, silentDays] of [
+    ['dead', 60],
+    ['alive', 30],
+  ] as const) {
+    const store = await openStore(`${root}/var/store.sqlite3`, () => Date.now() - silentDays * day);
+    await publish(store, node, [resource(`/${node}`)]);
+    await store.close();
+  }
+  const server = await startServer(root, ['--node_ttl', '7d', '--report_ttl', '10s']);
+  await eventually(() => expect(server.log().find(({ msg }) => msg === 'swept').expiredNodes).toEqual(['dead']));
+  expect(titles((await server.catalog('localhost', { as: server.administrator })).json, 'File')).toEqual(['/alive']);
 });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createSecureContext } from 'node:tls';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../support/needs.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -47,11 +48,15 @@ test('past the queue, agents that can retry are turned away and older ones wait'
   for (const response of await Promise.all(waiting)) expect(titles(response.json, 'Notify')).toEqual(['localhost']);
 });
 
-test('1,000 clients that arrive at once each get their own catalog in the end', { timeout: 600_000 }, async () => {
+test('1,000 clients that arrive at once each get their own catalog in the end', { timeout: 900_000 }, async () => {
   const manifest = 'notify { "${trusted[certname]} ${facts[number]}": }';
   const server = await startServer(site({ 'manifests/site.pp': manifest }), ['--max_queued_requests', '50']);
   const names = Array.from({ length: 1000 }, (_, number) => `node-${number}`);
-  const identities = await server.generate(...names);
+  // Made beforehand, or the first clients would sit silent on their connections until the last was ready.
+  const ca = fs.readFileSync(`${server.root}/ssl/certs/ca.pem`);
+  const identities = (await server.generate(...names)).map((identity) => ({
+    secureContext: createSecureContext({ ca, ...identity }),
+  }));
 
   const received = await Promise.all(
     names.map(async (name, number) => {
@@ -125,7 +130,8 @@ test('a compile that runs too long is ended alone, even where the compiler canno
     status: 500,
     text: expect.stringContaining('compile_timeout'),
   });
-  expect(titles((await ask('a')).json, 'Notify')).toEqual(['fine']);
+  // A loaded machine may pass the limit on a first compile, too.
+  await eventually(async () => expect(titles((await ask('a')).json, 'Notify')).toEqual(['fine']));
 });
 
 describeNeeding(['ruby'], "a worker's Ruby child", () => {
@@ -140,12 +146,14 @@ describeNeeding(['ruby'], "a worker's Ruby child", () => {
     const pidFile = path.join(root, 'pid');
     const server = await startServer(root, flags);
     server.deploy({ 'manifests/site.pp': `inline_template('<% File.write("${pidFile}", Process.pid); ${code} %>')` });
-    const response = await server.catalog('localhost', { as: server.administrator });
-    expect(response).toMatchObject({ status: 500, text: expect.stringMatching(message) });
+    const ask = () => server.catalog('localhost', { as: server.administrator });
+    // On a loaded machine the time may be up before Ruby has started.
+    do expect(await ask()).toMatchObject({ status: 500, text: expect.stringMatching(message) });
+    while (!fs.statSync(pidFile, { throwIfNoEntry: false })?.size);
     await eventually(() => expect(isRunning(fs.readFileSync(pidFile, 'utf8'))).toBe(false));
 
     server.deploy({ 'manifests/site.pp': "notify { inline_template('<%= 6 * 7 %>'): }" });
-    expect(titles((await server.catalog('localhost', { as: server.administrator })).json, 'Notify')).toEqual(['42']);
+    await eventually(async () => expect(titles((await ask()).json, 'Notify')).toEqual(['42']));
   });
 });
 

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openStore } from '../../packages/store/src/index.ts';
+import { parseLocation } from '../../packages/store/src/location.ts';
+import { connect, openStore } from '../../packages/store/src/store.ts';
 import { enrol } from '../support/enrol.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';
@@ -82,11 +83,23 @@ describeNeeding(['postgresql'], 'two servers on one PostgreSQL', () => {
     });
   });
 
+  test('stop, saying why, when a later release upgrades the store', async () => {
+    const { database, one, other } = await pair();
+    const { sql } = await connect(parseLocation(database));
+    await sql.updateTable('schema_version').set({ version: 99 }).execute();
+    await sql.destroy();
+    for (const server of [one, other]) {
+      expect(await server.exited).toBe(1);
+      expect(server.lines.join()).toContain('The store has version 99');
+    }
+  });
+
   test('fail requests while the database is down, and recover by themselves', async () => {
     const { one } = await pair();
     const ask = () => one.catalog('localhost', { as: one.administrator });
     await postgres.outage(async () => {
-      expect(await ask()).toMatchObject({ status: 500 });
+      expect(await ask()).toMatchObject({ status: 503, text: expect.stringContaining('cannot use its store') });
+      expect((await one.call('GET', '/puppet-ca/v1/certificate/web')).text).not.toContain('127.');
       await eventually(async () => expect((await one.call('GET', '/status/v1/simple')).status).toBe(503));
     });
     await eventually(async () => expect((await one.call('GET', '/status/v1/simple')).status).toBe(200));

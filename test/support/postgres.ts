@@ -1,17 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as net.AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
+const PORT = '15432';
 
 /** A throw-away PostgreSQL cluster on loopback. Call `stop` when done. */
 export async function startPostgres() {
@@ -24,10 +18,11 @@ export async function startPostgres() {
   if (account) fs.chownSync(root, account.uid, account.gid);
   const options = { ...account, cwd: root, env: { ...process.env, LC_ALL: 'C' } };
   execFileSync(tool('initdb'), ['-D', root, '-U', 'bunraku', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options);
-  const port = await freePort();
+  // An address of its own: a port that the system chose could go to another test while the cluster is down.
+  const host = [127, randomInt(1, 255), randomInt(1, 255), randomInt(1, 255)].join('.');
 
   async function launch() {
-    const args = ['-D', root, '-h', '127.0.0.1', '-p', String(port), '-k', ''];
+    const args = ['-D', root, '-h', host, '-p', PORT, '-k', ''];
     const child = spawn(tool('postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
     let log = '';
     await new Promise<void>((resolve, reject) => {
@@ -44,8 +39,8 @@ export async function startPostgres() {
     /** The URL of a new, empty database. */
     createDatabase() {
       const name = `store${++databases}`;
-      execFileSync(tool('createdb'), ['-h', '127.0.0.1', '-p', String(port), '-U', 'bunraku', name], options);
-      return `postgres://bunraku@127.0.0.1:${port}/${name}`;
+      execFileSync(tool('createdb'), ['-h', host, '-p', PORT, '-U', 'bunraku', name], options);
+      return `postgres://bunraku@${host}:${PORT}/${name}`;
     },
     /** Cuts every connection and stays down while `during` runs. */
     async outage(during: () => Promise<unknown>) {

@@ -5,6 +5,7 @@ import https from 'node:https';
 import path from 'node:path';
 import readline from 'node:readline';
 import { buffer } from 'node:stream/consumers';
+import type { SecureContext } from 'node:tls';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, vi } from 'vitest';
 import { bunraku, CLI, stateFlags } from './cli.ts';
@@ -16,7 +17,7 @@ export interface Identity {
 }
 
 export interface CallOptions {
-  as?: Identity;
+  as?: Identity | { secureContext: SecureContext };
   body?: string | Buffer;
   headers?: Record<string, string>;
   agent?: https.Agent;
@@ -80,6 +81,8 @@ export async function startServer(root: string, flags: string[] = [], wantedPort
       headers: { 'X-Puppet-Version': '7.34.0', ...headers },
       ...as,
     });
+    // A reset that follows the reply concerns nobody; one that cuts it short fails the reading below.
+    request.on('error', () => {});
     const [response] = await once(request.end(body), 'response');
     const received = await buffer(response);
     const bytes = response.headers['content-encoding'] === 'gzip' ? gunzipSync(received) : received;

@@ -2,6 +2,7 @@
 import { fromRichData, messageOf, parseJson, problem, type Hash, type Source, type Value } from '@bunraku/values';
 import { Ajv, type ValidateFunction } from 'ajv';
 import type { Catalog, CatalogEdge, CatalogResource, ResourceKind } from './catalog.ts';
+import { CATALOG_FORMAT } from './write-json.ts';
 
 interface WireResource {
   type: string;
@@ -38,7 +39,7 @@ const catalogSchema = (): object =>
     version: { type: ['string', 'number', 'null'] },
     code_id: optionalText,
     catalog_uuid: optionalText,
-    catalog_format: { enum: [1, 2] },
+    catalog_format: { enum: [1, CATALOG_FORMAT] },
     tags: listOf(text),
     classes: listOf(text),
     edges: listOf(record(['source', 'target'], { source: text, target: text })),
@@ -66,7 +67,12 @@ function checkShape(source: Source): WireCatalog {
   const data: unknown = JSON.parse(source.text);
   if (validate(data)) return data;
   const { instancePath, message } = validate.errors![0]!;
-  throw problem('invalid-catalog', `Not a valid catalog: ${instancePath || 'the document'} ${message}`, {
+  const format = (data as { catalog_format?: unknown } | null)?.catalog_format;
+  const reason =
+    typeof format === 'number' && format > CATALOG_FORMAT
+      ? `it has catalog_format ${format}, and this bunraku knows ${CATALOG_FORMAT}`
+      : `${instancePath || 'the document'} ${message}`;
+  throw problem('invalid-catalog', `Not a valid catalog: ${reason}`, {
     at: source.path === undefined ? undefined : { file: source.path },
   });
 }

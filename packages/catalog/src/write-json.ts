@@ -1,7 +1,7 @@
 import type { Catalog, CatalogResource } from './catalog.ts';
 import { JsonBytes } from './json-bytes.ts';
 
-const CATALOG_FORMAT = 2;
+export const CATALOG_FORMAT = 2;
 const USUAL_BYTES_PER_RESOURCE = 1024;
 
 function writeResource(out: JsonBytes, resource: CatalogResource): void {

@@ -108,17 +108,26 @@ export class Catalogs {
     const facts = request.facts ?? (await store.nodes.facts(node))?.document;
     const { classification, environment } = await this.classify(node, request.environment, () =>
       readFacts(node, facts),
-    );
+    ).catch(async (error: unknown) => {
+      // They are what an operator needs to see why, and what a classifier that reads the store may be lacking.
+      readFacts(node, request.facts);
+      await this.keepFacts(request, request.environment);
+      throw error;
+    });
     if (request.checkEnvironment && environment !== request.environment) return { movedTo: environment };
 
     const { serverFacts } = this.settings;
     const outcome = await this.compile({ node, environment, facts, classification, trustedExtensions, serverFacts });
     for (const entry of outcome.logs) telemetry.relay(entry, node);
-    if (request.facts !== undefined) await store.nodes.saveFacts(node, environment, request.facts);
+    if (!('result' in outcome.compiled)) await this.keepFacts(request, environment);
     const { catalog, resources, exports, collected } = unsettle(outcome.compiled);
-    await store.nodes.publish({ node, environment, exports, collected, catalog, classification });
+    await store.nodes.publish({ node, environment, exports, collected, catalog, classification, facts: request.facts });
     telemetry.log.info({ node, environment, resources, ms: Math.round(outcome.milliseconds) }, 'compiled');
     return { gzipped: catalog };
+  }
+
+  private async keepFacts({ node, facts }: CatalogRequest, environment: string): Promise<void> {
+    if (facts !== undefined) await this.services.store.nodes.saveFacts(node, environment, facts);
   }
 
   private async compile(job: Omit<CompileJob, 'underLoad'>): Promise<CompileOutcome> {

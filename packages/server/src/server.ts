@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import os from 'node:os';
 import { SslDirectory } from '@bunraku/catalog/certificates';
 import type { Retention, Store } from '@bunraku/store';
-import { problem } from '@bunraku/values';
+import { DiagnosticError, problem } from '@bunraku/values';
 import { CertificateAuthority, type AuthoritySettings } from './ca/authority.ts';
 import type { AutosignSetting } from './ca/autosign.ts';
 import { serverCredentials } from './ca/local-credentials.ts';
@@ -17,6 +17,7 @@ import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
 import { Listener } from './http/listener.ts';
 import { allRoutes } from './routes/index.ts';
+import { scheduleSweeps } from './sweeping.ts';
 import type { Telemetry } from './telemetry.ts';
 
 /** A revocation made anywhere takes effect within about this time. */
@@ -24,8 +25,6 @@ const TRUST_POLL_MS = 500;
 /** The server calls itself unhealthy when the store has not answered for this long. */
 const STORE_SILENCE_MS = 10_000;
 const HOUR_MS = 3_600_000;
-/** Late enough not to slow the first catalogs, and soon enough for a server that is restarted often. */
-const FIRST_SWEEP_MS = 5000;
 
 export interface ServerSettings extends Omit<CatalogSettings, 'serverFacts'> {
   readonly bind: string;
@@ -37,7 +36,6 @@ export interface ServerSettings extends Omit<CatalogSettings, 'serverFacts'> {
   readonly autosign: AutosignSetting;
   readonly fileServerConf: string;
   readonly retention: Retention;
-  readonly drainSeconds: number;
 }
 
 export interface ServerParts {
@@ -49,8 +47,10 @@ export interface ServerParts {
 }
 
 export interface RunningServer {
+  /** Resolves if a later release upgrades the store. The caller must then stop the server, without waiting. */
+  readonly outdated: Promise<DiagnosticError>;
   /** Resolves when the requests in progress have been answered, or their time is up. */
-  stop(): Promise<void>;
+  stop(drainSeconds: number): Promise<void>;
 }
 
 function namesOf({ certname, alternativeNames, bind }: ServerSettings): string[] {
@@ -130,6 +130,8 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   });
   const listener = new Listener(credentials, app);
   telemetry.gauge('bunraku_connections', 'Open connections', () => listener.connections);
+  const chores = new Chores(log);
+  await scheduleSweeps(chores, store, settings.retention, log);
   const port = await listener.listen(settings.bind, settings.port);
   log.info({ address: settings.bind, port, certname: settings.certname, workers: settings.workers }, 'listening');
 
@@ -143,7 +145,6 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     credentials = next;
   }
 
-  const chores = new Chores(log);
   chores.repeat('watch the CA', { everyMs: TRUST_POLL_MS }, async () => {
     await trust.refresh();
     storeAnsweredAt = performance.now();
@@ -153,15 +154,21 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     await authority.refreshCrl();
     await renewCredentials();
   });
-  chores.repeat('sweep the store', { everyMs: HOUR_MS, firstMs: FIRST_SWEEP_MS }, async () => {
-    const swept = await store.sweep(settings.retention);
-    if (swept.expiredNodes.length + swept.deletedReports > 0) log.info(swept, 'swept');
+  // Another server may upgrade the store, after which this one could misread exports or spoil them.
+  const outdated = new Promise<DiagnosticError>((resolve) => {
+    chores.repeat("watch the store's version", { everyMs: TRUST_POLL_MS }, () =>
+      store.checkVersion().catch((error: unknown) => {
+        if (error instanceof DiagnosticError && error.diagnostic.code === 'store-too-new') resolve(error);
+        throw error;
+      }),
+    );
   });
 
   return {
-    async stop() {
+    outdated,
+    async stop(drainSeconds) {
       log.info('draining');
-      const unfinished = await listener.drain(settings.drainSeconds * 1000);
+      const unfinished = await listener.drain(drainSeconds * 1000);
       chores.stop();
       await catalogs.close();
       log[unfinished > 0 ? 'warn' : 'info']({ unfinished }, 'stopped');

@@ -181,7 +181,9 @@ describe('a broken classifier is named, and never gives an empty node', () => {
   test('a program that hangs is ended with what it started', async () => {
     const pidFile = path.join(scratch(), 'pid');
     const hanging = script(`sleep 100 & echo $! > '${pidFile}'; wait`);
-    expect(await failure(hanging, { timeoutSeconds: 2 })).toContain('timed out after 2 s');
+    // On a loaded machine the time may be up before the script has started.
+    do expect(await failure(hanging, { timeoutSeconds: 2 })).toContain('timed out after 2 s');
+    while (!fs.statSync(pidFile, { throwIfNoEntry: false })?.size);
     const stat = `/proc/${fs.readFileSync(pidFile, 'utf8').trim()}/stat`;
     await vi.waitFor(
       () => expect(fs.existsSync(stat) ? fs.readFileSync(stat, 'utf8') : ') Z').toContain(') Z'),

@@ -14,6 +14,8 @@ export interface Publication {
   readonly catalog: Uint8Array;
   /** The classifier's document that it was compiled from, as JSON. */
   readonly classification?: string | undefined;
+  /** The facts that it was compiled from, unless they are the stored ones. */
+  readonly facts?: string | undefined;
 }
 
 export interface StoredFacts {
@@ -34,6 +36,16 @@ export function touchNode(sql: Sql, name: string, now: number, changes: Partial<
     .executeTakeFirstOrThrow();
 }
 
+async function replaceFacts(transaction: Sql, node: string, document: string, now: number): Promise<void> {
+  await transaction
+    .insertInto('facts')
+    .values({ node, document, received_at: now })
+    .onConflict((conflict) =>
+      conflict.column('node').doUpdateSet((eb) => ({ document: eb.ref('excluded.document'), received_at: now })),
+    )
+    .execute();
+}
+
 /** What is kept of each node: its facts, its last catalog, and whether its exports count. */
 export class Nodes {
   constructor(
@@ -43,19 +55,10 @@ export class Nodes {
 
   /** Unlike `publish`, this does not reactivate a node. */
   async saveFacts(node: string, environment: string, document: string): Promise<void> {
-    const row = { document, received_at: this.now() };
+    const now = this.now();
     await this.database.sql.transaction().execute(async (transaction) => {
-      await touchNode(transaction, node, row.received_at, { environment: storable(environment) });
-      await transaction
-        .insertInto('facts')
-        .values({ node, ...row })
-        .onConflict((conflict) =>
-          conflict.column('node').doUpdateSet((eb) => ({
-            document: eb.ref('excluded.document'),
-            received_at: row.received_at,
-          })),
-        )
-        .execute();
+      await touchNode(transaction, node, now, { environment: storable(environment) });
+      await replaceFacts(transaction, node, document, now);
     });
   }
 
@@ -71,8 +74,8 @@ export class Nodes {
     return rows.map((row) => row.name);
   }
 
-  /** Replaces the node's exports and catalog in one transaction. Nothing else reactivates a node. */
-  async publish({ node, environment, exports, collected, catalog, classification }: Publication): Promise<void> {
+  /** Replaces the node's facts, exports and catalog in one transaction. Nothing else reactivates a node. */
+  async publish({ node, environment, exports, collected, catalog, classification, facts }: Publication): Promise<void> {
     const now = this.now();
     const digests = {
       exports_digest: digestOf(exports.map((record) => record.resource)),
@@ -80,6 +83,7 @@ export class Nodes {
     };
     await this.database.sql.transaction().execute(async (transaction) => {
       const before = await touchNode(transaction, node, now, { environment, compiled_at: now, deactivated_at: null });
+      if (facts !== undefined) await replaceFacts(transaction, node, facts, now);
       const exportsChanged = before.exports_digest !== digests.exports_digest;
       const collectedChanged = before.collected_digest !== digests.collected_digest;
       if (exportsChanged) await replaceExports(transaction, node, exports);
@@ -116,6 +120,15 @@ export class Nodes {
   /** Withdraws the node's exports until its next good compile. False if the node is unknown. */
   deactivate(node: string): Promise<boolean> {
     return this.withdraw(node, Number.MAX_SAFE_INTEGER);
+  }
+
+  /** For how many seconds no node at all has been heard from; 0 if none ever was. */
+  async silence(): Promise<number> {
+    const latest = this.database.sql
+      .selectFrom('nodes')
+      .select((eb) => eb.fn.max<number | null>('seen_at').as('seenAt'));
+    const { seenAt } = await latest.executeTakeFirstOrThrow();
+    return seenAt === null ? 0 : Math.max(0, this.now() - seenAt) / 1000;
   }
 
   /** Deactivates the nodes that have been silent since `time`, and names them. */

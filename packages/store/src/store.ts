@@ -3,7 +3,8 @@ import { Bucket } from './bucket.ts';
 import { Authority, CertificateRequests, Certificates } from './certificates.ts';
 import { Classifications } from './classifications.ts';
 import type { Database } from './database/database.ts';
-import { migrate } from './database/migrations.ts';
+import { StoreFailure } from './database/failure.ts';
+import { migrate, readVersion } from './database/migrations.ts';
 import { Exports } from './exports/export-table.ts';
 import { Fleet } from './fleet.ts';
 import { describeLocation, parseLocation, type StoreLocation } from './location.ts';
@@ -57,6 +58,11 @@ export class Store {
     };
   }
 
+  /** Throws `store-too-new` if a later release has upgraded the store since it was opened. */
+  async checkVersion(): Promise<void> {
+    await readVersion(this.database.sql);
+  }
+
   close(): Promise<void> {
     return this.database.sql.destroy();
   }
@@ -77,9 +83,8 @@ export async function openStore(setting: string, now: () => number = Date.now): 
     return new Store(database, now);
   } catch (error) {
     await database?.sql.destroy();
-    if (error instanceof DiagnosticError) throw error;
-    // A host with several addresses fails with one error for each, and no message of its own.
-    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    if (error instanceof DiagnosticError && !(error instanceof StoreFailure)) throw error;
+    const reason = error instanceof StoreFailure ? error.reason : messageOf(error);
     throw problem('store-unavailable', `Cannot open the store at ${describeLocation(location)}: ${reason}`);
   }
 }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { CatalogResource, ExportFilter } from '@bunraku/catalog';
 import { Deferred, Float, Hash, identityOf, Sensitive, toRichJson } from '@bunraku/values';
+import { encodeExport } from '../src/light.ts';
 import { onBothDatabases, open } from './support/databases.ts';
 import { and, collect, is, isNot, publish, report, resource, titles } from './support/fixtures.ts';
 
@@ -143,4 +144,35 @@ onBothDatabases((fresh) => {
     await store.nodes.deactivate('b');
     expect((await store.exports.list({ exporter: 'a' }, ALL)).rows.map((row) => row.collectors)).toEqual([['c'], []]);
   });
+});
+
+// Stored terms are compared with those of later queries. A change that fails this test needs a migration.
+test('exports are stored as the first schema stored them', () => {
+  const parameters = {
+    text: 'é',
+    number: 80,
+    float: new Float(1),
+    truth: true,
+    list: ['a', null],
+    hash: Hash.of({ b: 1, a: 2 }),
+  };
+  const hidden = { hidden: [new Sensitive('hush')] };
+  expect(encodeExport(resource('/a', ['Web'], { ...parameters, ...hidden }))).toMatchInlineSnapshot(`
+    {
+      "resource": "{"type":"File","title":"/a","tags":["Web"],"kind":"compilable_type","file":"/code/site.pp","line":3,"sensitive_parameters":[],"parameters":{"text":"é","number":80,"float":1.0,"truth":true,"list":["a",null],"hash":{"b":1,"a":2},"hidden":[{"__ptype":"Sensitive","__pvalue":"hush"}]}}",
+      "terms": [
+        "mrdDQMDQYveM1y_E8P0_Z1",
+        "7STMTI6R7CpofiUDfQwAG2",
+        "hWu4xL7D21JRFvRCS9Ov0t",
+        "PIGZVMqyLpXqthW71Q5TCV",
+        "OGuovKoSuDZP55PB8XnZji",
+        "tVkEqb4ExIzsruphsMOTVB",
+        "VTRhgvxNazNCDJKuBdVyyV",
+        "S688jz1_Z6AZgR3_gAvryK",
+        "Gjpea_EJZvrO9kS4ojyB9d",
+      ],
+      "title": "/a",
+      "type": "File",
+    }
+  `);
 });

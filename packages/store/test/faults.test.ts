@@ -70,6 +70,26 @@ describeNeeding(['postgresql'], 'PostgreSQL', () => {
     expect(await stored(database)).toEqual(['later']);
   });
 
+  test('a statement that fails is named without its row, and spoils nothing after it', async () => {
+    const database = await connection(postgres.createDatabase());
+    await insert(database.sql, 'hunter2');
+    const failure = await database.durably((sql) => insert(sql, 'hunter2')).catch((error) => error);
+    expect(failure.diagnostic).toMatchObject({
+      code: 'store-unavailable',
+      message: expect.stringContaining('duplicate key'),
+    });
+    expect(JSON.stringify(failure)).not.toContain('hunter2');
+    await insert(database.sql, 'later');
+    expect(await stored(database)).toEqual(['hunter2', 'later']);
+  });
+
+  test('a burst waits for its turn, longer than a new connection may take', async () => {
+    const database = await connection(postgres.createDatabase());
+    const everyConnection = Array.from({ length: 10 }, () => raw`select pg_sleep(11)`.execute(database.sql));
+    await Promise.all([...everyConnection, insert(database.sql, 'patient')]);
+    expect(await stored(database)).toEqual(['patient']);
+  });
+
   test.each([
     ['off', 'on'],
     ['remote_apply', 'remote_apply'],

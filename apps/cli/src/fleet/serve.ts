@@ -32,7 +32,6 @@ function serverSettings(settings: Settings): ServerSettings {
     autosign: autosignSetting(settings),
     fileServerConf: settings.get('fileserverconfig'),
     retention: { nodeTtl: settings.get('node_ttl'), reportTtl: settings.get('report_ttl') },
-    drainSeconds: settings.get('drain_timeout'),
     compiler: compilerSettings(settings),
     workers,
     compileMemoryMiB: settings.get('compile_memory'),
@@ -41,13 +40,15 @@ function serverSettings(settings: Settings): ServerSettings {
   };
 }
 
-/** Runs a server until SIGTERM or SIGINT. */
+/** Runs a server until SIGTERM or SIGINT, or until a later release upgrades its store. */
 export async function serve(settings: Settings): Promise<void> {
   const wanted = serverSettings(settings);
   const destination = settings.get('logdest');
   const logFile = destination === 'console' ? undefined : path.resolve(settings.get('logdir'), destination);
   const telemetry = new Telemetry(logLevel(settings), logFile);
-  const stopRequested = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const stopRequested = new Promise<void>((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve());
+  });
   // Unhandled, SIGHUP would end the server and SIGUSR1 would open Node's debugger to every local user.
   for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => telemetry.reopenLog());
 
@@ -62,8 +63,9 @@ export async function serve(settings: Settings): Promise<void> {
         return createConsole({ store, staleAfter: settings.get('stale_after'), isAdministrator });
       },
     });
-    await stopRequested;
-    await server.stop();
+    const failure = await Promise.race([stopRequested, server.outdated]);
+    await server.stop(failure ? 0 : settings.get('drain_timeout'));
+    if (failure) throw failure;
   } finally {
     await store.close();
   }

@@ -99,15 +99,14 @@ export class Site {
   /** Leaves in the store what a server's compile would. The site must have been opened with `createStore`. */
   async publish(request: SiteRequest, { catalog, exports, collected }: CompileResult): Promise<void> {
     const { node, facts, classificationDocument } = request;
-    const { nodes } = this.store!;
-    await nodes.saveFacts(node, catalog.environment, toJson(Hash.of({ name: node, values: facts })));
-    await nodes.publish({
+    await this.store!.nodes.publish({
       node,
       environment: catalog.environment,
       exports: exports.map((resource) => encodeExport(resource)),
       collected,
       catalog: gzipSync(catalogToBytes(catalog)),
       classification: classificationDocument,
+      facts: toJson(Hash.of({ name: node, values: facts })),
     });
   }
 

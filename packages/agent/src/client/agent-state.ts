@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Catalog } from '@bunraku/catalog';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
-import { DiagnosticError, problem, readSource, summarizeDiagnostic } from '@bunraku/values';
+import { DiagnosticError, problem, readSource } from '@bunraku/values';
 import { replaceFile } from '../system/replace-file.ts';
 
 const ENVIRONMENT_FORMAT = 1;
@@ -48,7 +48,7 @@ export class AgentState {
     try {
       catalog = catalogFromJson(readSource(this.catalogFile));
     } catch (error) {
-      throw error instanceof DiagnosticError ? refusal(`is broken: ${summarizeDiagnostic(error.diagnostic)}`) : error;
+      throw error instanceof DiagnosticError ? refusal(`is broken: ${error.message}`) : error;
     }
     if (catalog.name !== this.certname) throw refusal(`is for the node '${catalog.name}', not '${this.certname}'`);
     if (catalog.environment !== environment) {

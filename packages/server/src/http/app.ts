@@ -10,7 +10,7 @@ import express, { type NextFunction, type Request, type RequestHandler, type Res
 import type { Trust } from '../ca/trust.ts';
 import type { Telemetry } from '../telemetry.ts';
 import { identifyCaller, type Caller } from './caller.ts';
-import { HttpError } from './http-error.ts';
+import { badRequest, HttpError, isStoreFailure } from './http-error.ts';
 import { Parameters } from './parameters.ts';
 import { mayCall, type Access, type Call, type Reply, type Route } from './route.ts';
 
@@ -91,6 +91,7 @@ function authorize(route: string, access: Access): RequestHandler {
 }
 
 function toCall(request: Request, response: Response): Call {
+  if (request.path.includes('%00')) throw badRequest('The path holds a NUL');
   const queryAt = request.url.indexOf('?');
   return {
     caller: callerOf(response),
@@ -126,6 +127,11 @@ async function send(request: Request, response: Response, { status = 200, type, 
 
 function toHttpError(error: unknown, telemetry: Telemetry): HttpError {
   if (error instanceof HttpError) return error;
+  if (isStoreFailure(error)) {
+    // The reason names the database's address, and some routes are open to anyone.
+    telemetry.log.error(messageOf(error));
+    return new HttpError(503, "The server cannot use its store; the reason is in the server's log");
+  }
   if (error instanceof DiagnosticError) return new HttpError(500, summarizeDiagnostic(error.diagnostic));
   // Express marks what the client got wrong: a path that does not decode, a body that is too long.
   const { status, limit } = error as { status?: number; limit?: number };

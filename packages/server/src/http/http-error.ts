@@ -18,6 +18,9 @@ export class HttpError extends Error {
   }
 }
 
+export const isStoreFailure = (error: unknown): boolean =>
+  error instanceof DiagnosticError && error.diagnostic.code === 'store-unavailable';
+
 export const badRequest = (message: string): HttpError => new HttpError(400, message);
 
 export const notFound = (what: string): HttpError => new HttpError(404, `Could not find ${what}`, 'RESOURCE_NOT_FOUND');

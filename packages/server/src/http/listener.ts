@@ -12,6 +12,8 @@ const BACKLOG = 8192;
 /** Longer than the four seconds for which a Puppet agent keeps an idle connection. */
 const KEEP_ALIVE_MS = 20_000;
 const DRAIN_POLL_MS = 20;
+/** For a client that had just connected, and whose request is still on its way. */
+const ARRIVAL_GRACE_MS = 2000;
 /** Each run of an agent is a new process with no session to resume, and tickets cost a seventh of a handshake. */
 const NO_RESUMPTION = { secureOptions: constants.SSL_OP_NO_TICKET };
 
@@ -24,7 +26,12 @@ export class Listener {
 
   constructor(credentials: SecureContextOptions, handler: RequestListener) {
     // A machine that enrols has no certificate yet, so the routes decide who needs one.
-    this.server = https.createServer({ ...credentials, ...NO_RESUMPTION, requestCert: true, rejectUnauthorized: false });
+    this.server = https.createServer({
+      ...credentials,
+      ...NO_RESUMPTION,
+      requestCert: true,
+      rejectUnauthorized: false,
+    });
     this.server.keepAliveTimeout = KEEP_ALIVE_MS;
     this.server.on('connection', (socket: Socket) => {
       this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
@@ -61,9 +68,10 @@ export class Listener {
     this.draining = true;
     for (const response of this.responses) if (!response.headersSent) response.setHeader('Connection', 'close');
     this.server.close();
-    const deadline = performance.now() + timeoutMs;
+    const startedAt = performance.now();
+    const patienceMs = (): number => (this.responses.size > 0 ? timeoutMs : Math.min(timeoutMs, ARRIVAL_GRACE_MS));
     do await sleep(DRAIN_POLL_MS);
-    while (this.responses.size > 0 && performance.now() < deadline);
+    while (this.sockets.size > 0 && performance.now() - startedAt < patienceMs());
     const unfinished = this.responses.size;
     for (const socket of this.sockets) socket.destroy();
     return unfinished;

@@ -20,6 +20,7 @@ export type Settled<Result> =
   | { readonly fault: string };
 
 export type WorkerMessage<Result, Question> =
+  | { readonly kind: 'ready' }
   | { readonly kind: 'done'; readonly outcome: Settled<Result> }
   | { readonly kind: 'question'; readonly question: Question }
   | { readonly kind: 'child-started' | 'child-stopped'; readonly child: Child };

@@ -29,6 +29,8 @@ export class PoolWorker<Job, Result, Question, Answer> {
   private readonly thread: Worker;
   private readonly exited: Promise<void>;
   private readonly children = new Set<number>();
+  /** The time that the thread takes to start is not held against its first job. */
+  private readyAt = Infinity;
   private finish: ((outcome: Settled<Result>) => void) | undefined;
 
   constructor(
@@ -64,7 +66,8 @@ export class PoolWorker<Job, Result, Question, Answer> {
 
   run(job: Job): Promise<Settled<Result>> {
     const startedAt = performance.now();
-    const watch = setInterval(() => this.enforceLimits(performance.now() - startedAt), WATCH_EVERY_MS);
+    const elapsedMs = (): number => performance.now() - Math.max(startedAt, this.readyAt);
+    const watch = setInterval(() => this.enforceLimits(elapsedMs()), WATCH_EVERY_MS);
     return new Promise((resolve) => {
       this.finish = (outcome) => {
         clearInterval(watch);
@@ -87,7 +90,9 @@ export class PoolWorker<Job, Result, Question, Answer> {
   }
 
   private receive(message: WorkerMessage<Result, Question>, reply: (outcome: Settled<Answer>) => void): void {
-    if (message.kind === 'done') {
+    if (message.kind === 'ready') {
+      this.readyAt = performance.now();
+    } else if (message.kind === 'done') {
       this.finish?.(message.outcome);
     } else if (message.kind === 'question') {
       void this.options

@@ -21,4 +21,5 @@ export function serveJobs<Settings, Job, Result, Question, Answer>(
   });
 
   parentPort!.on('message', (job: Job) => send({ kind: 'done', outcome: settle(() => perform(job)) }));
+  send({ kind: 'ready' });
 }

@@ -3,7 +3,7 @@ import { gunzip } from 'node:zlib';
 import { catalogToJson } from '@bunraku/catalog';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
 import type { Catalogs } from '../catalogs.ts';
-import { badRequest, HttpError } from '../http/http-error.ts';
+import { badRequest, HttpError, isStoreFailure } from '../http/http-error.ts';
 import { decodeFormText, Parameters } from '../http/parameters.ts';
 import { text, type Call, type Reply, type Route } from '../http/route.ts';
 
@@ -59,7 +59,7 @@ export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
         signal: call.signal,
       })
       .catch((error: unknown) => {
-        if (!(error instanceof DiagnosticError)) throw error;
+        if (!(error instanceof DiagnosticError) || isStoreFailure(error)) throw error;
         throw new HttpError(500, `${summarizeDiagnostic(error.diagnostic)} on node ${call.name}`);
       });
 

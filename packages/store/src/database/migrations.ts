@@ -51,7 +51,8 @@ const MIGRATIONS: readonly Migration[] = [
   ],
 ];
 
-async function readVersion(sql: Sql): Promise<number> {
+/** Refuses a store that a later release has upgraded. */
+export async function readVersion(sql: Sql): Promise<number> {
   const version = (await sql.selectFrom('schema_version').select('version').executeTakeFirst())?.version ?? 0;
   if (version <= MIGRATIONS.length) return version;
   throw problem('store-too-new', `The store has version ${version}, and this bunraku knows ${MIGRATIONS.length}`, {

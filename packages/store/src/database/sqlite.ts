@@ -3,9 +3,12 @@ import path from 'node:path';
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
 import Libsql from 'libsql';
 import type { Database } from './database.ts';
+import { StoreFailure } from './failure.ts';
 import type { Tables } from './schema.ts';
 
 const BUSY_TIMEOUT_MS = 15_000;
+/** Without a limit, the journal stays as large as the largest transaction made it. */
+const KEPT_JOURNAL_BYTES = 16 * 2 ** 20;
 const MAX_CACHED_STATEMENTS = 200;
 
 function connect(file: string): Libsql.Database {
@@ -16,7 +19,16 @@ function connect(file: string): Libsql.Database {
   const connection = new Libsql(file);
   connection.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
   connection.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on');
+  connection.exec(`pragma journal_size_limit = ${KEPT_JOURNAL_BYTES}`);
   return connection;
+}
+
+function explained<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw new StoreFailure(error);
+  }
 }
 
 /**
@@ -42,16 +54,17 @@ function statementFor(connection: Libsql.Database, text: string): SqliteStatemen
     }
   }
 
-  const prepared = connection.prepare(text);
+  const prepared = explained(() => connection.prepare(text));
   return {
     reader: prepared.columns().length > 0,
-    all: (parameters) => holdingLock(() => prepared.all(parameters)),
-    run(parameters) {
-      if (text === 'begin') begin();
-      else if (text === 'rollback') rollBack();
-      else return holdingLock(() => prepared.run(parameters));
-      return { changes: 0, lastInsertRowid: 0 };
-    },
+    all: (parameters) => explained(() => holdingLock(() => prepared.all(parameters))),
+    run: (parameters) =>
+      explained(() => {
+        if (text === 'begin') begin();
+        else if (text === 'rollback') rollBack();
+        else return holdingLock(() => prepared.run(parameters));
+        return { changes: 0, lastInsertRowid: 0 };
+      }),
     iterate: (parameters) => prepared.iterate(parameters),
   };
 }

@@ -59,6 +59,21 @@ test('a source file is compared, and a stray carriage return shows', async () =>
   expect(stdout).toContain('-     two\n+     two\\r\n');
 });
 
+test('a source file that is gone is not shown as emptied', async () => {
+  const { root, run: withFacts } = changed({});
+  fs.rmSync(path.join(root, 'environments/staging/modules/web/files/logo'));
+  expect((await withFacts('diff', 'web1', ...SIDES)).stdout).toContain('+   source file => not in the code');
+});
+
+test('a cycle is pointed out if the change brings it', async () => {
+  const chain = "notify { 'a': } -> notify { 'b': }";
+  const cycle = `${chain} -> Notify['a']`;
+  expect((await manifests(chain, cycle).run('diff', 'n', ...SIDES)).stdout).toContain(
+    '! The run would fail on a new cycle: Notify[a] => Notify[b] => Notify[a]',
+  );
+  expect((await manifests(cycle, cycle).run('diff', 'n', ...SIDES)).status).toBe(0);
+});
+
 test('resources, exports and relationships come and go', async () => {
   const before = "notify { ['a', 'b', 'old']: }";
   const after = "notify { 'a': } -> notify { 'b': }\n@@notify { 'new': message => 'hi' }";
@@ -75,10 +90,13 @@ test.each(['text', 'json', 'markdown'])('%s says that a secret changed and does 
     file { '/b': content => '${secret}2', show_diff => false }
     concat_file { '/c': tag => 'c', show_diff => false }
     concat_fragment { 'c': target => '/c', content => '${secret}3' }
-    notify { 'd': message => { 'key' => Sensitive('${secret}4') } }`;
+    notify { 'd': message => { 'key' => Sensitive('${secret}4') } }
+    exec { 'unwrapped': command => "/bin/login \${Notify['d']['message']['key'].unwrap}" }
+    define config ($value, $secret) {}
+    config { 'e': value => '${secret}5', secret => true }`;
   const result = await manifests(code('hunter'), code('swordfish')).run('diff', 'n', ...SIDES, '--render-as', format);
   expect(result.status).toBe(2);
-  expect(result.stdout.match(/\[redacted\]|"hidden": true/g)).toHaveLength(5);
+  expect(result.stdout.match(/\[redacted\]|"hidden": true/g)).toHaveLength(7);
   expect(result.stdout + result.stderr).not.toMatch(/hunter|swordfish/);
 });
 

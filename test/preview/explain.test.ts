@@ -76,7 +76,8 @@ test('a collected resource names its exporter and its collector', async () => {
 });
 
 test('a missing resource is called virtual, or gets near names', async () => {
-  const { run } = withManifest("@user { 'ana': }", "package { 'nginx': }");
+  const { run } = withManifest("@user { 'ana': }", "package { 'nginx': }", "file { '/etc/ntp.conf': }");
+  expect((await run('explain', 'n', 'File[/etc/ntpsec/ntp.conf]')).stderr).toContain('mean File[/etc/ntp.conf]?');
   expect((await run('explain', 'n', 'User[ana]')).stdout).toContain('it is virtual, and nothing realizes it');
   for (const reference of ['Package[ngnix]', 'Service[nginx]']) {
     const result = await run('explain', 'n', reference);

@@ -3,9 +3,8 @@ import { METAPARAMETERS, nativeSchema, type ResourceSchema } from '@bunraku/cata
 import { localSurroundings } from '../run/local-modules.ts';
 import { hostOf } from '../run/run.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
-import { wrap } from '../shell/help.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
-import { print, table } from '../terminal/output.ts';
+import { print, table, wrap } from '../terminal/output.ts';
 
 const WIDTH = 76;
 

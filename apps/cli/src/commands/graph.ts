@@ -25,7 +25,13 @@ function draw({ catalog, provenance }: CompileResult, by: 'class' | 'resource', 
 
 async function toSvg(dot: string): Promise<string> {
   const { instance } = await import('@viz-js/viz');
-  return (await instance()).renderString(dot, { format: 'svg' });
+  const { output, errors } = (await instance()).render(dot, { format: 'svg' });
+  // Graphviz also reports success for a layout that it gave up on, in which boxes lie on top of each other.
+  const fault = errors.find(({ level }) => level === 'error');
+  if (output !== undefined && !fault) return output;
+  throw problem('layout-failed', `Graphviz could not lay the graph out: ${fault?.message}`, {
+    hint: 'Draw a part of it with --focus.',
+  });
 }
 
 export default defineCommand({

@@ -1,6 +1,6 @@
 import type { Change, ValueChange } from '@bunraku/catalog/diff';
 import { formatPlace, renderDiagnostic } from '@bunraku/values';
-import { counted, type Paint } from '../terminal/output.ts';
+import { counted, wrap, type Paint } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
 import type { FleetDiff } from './fleet.ts';
 
@@ -26,6 +26,7 @@ function valueLines({ name, before, after, patch, hidden }: ValueChange, isNew: 
 
 function changeLines(change: Change): string[] {
   if (change.subject === 'refresh') return [`! ${change.resource} would be refreshed by ${change.cause}`];
+  if (change.subject === 'cycle') return [`! The run would fail on a new cycle: ${change.path.join(' => ')}`];
   const mark = MARKS[change.action];
   if (change.subject === 'relationship')
     return [`${mark} ${change.source} ${ARROWS[change.relation]} ${change.target}`];
@@ -60,11 +61,10 @@ export function diffAsText(diff: FleetDiff, paint: Paint): string {
     const colour = COLOURS[line[0] as keyof typeof COLOURS] as (typeof COLOURS)['+'] | undefined;
     return colour ? paint(colour, line) : line;
   };
-  const groups = diff.groups.map(({ nodes, changes }) =>
-    [paint('bold', `${counted(nodes.length, 'node')}: ${nodeList(nodes)}`), ...linesOf(changes).map(coloured)].join(
-      '\n',
-    ),
-  );
+  const groups = diff.groups.map(({ nodes, changes }) => {
+    const heading = wrap(`${counted(nodes.length, 'node')}: ${nodeList(nodes)}`).join('\n  ');
+    return [paint('bold', heading), ...linesOf(changes).map(coloured)].join('\n');
+  });
   return [`From ${diff.from} to ${diff.to}`, ...groups, totals(diff)].join('\n\n');
 }
 

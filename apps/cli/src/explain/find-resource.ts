@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { referenceTo } from '@bunraku/catalog';
 import type { ResourceIndex } from '@bunraku/catalog/graph';
 import type { Provenance } from '@bunraku/compiler';
@@ -14,7 +15,7 @@ function parseReference(text: string): { type: string; title: string } {
   return { type: capitalizeSegments(type.toLowerCase()), title: isClass ? bare.replace(/^::/, '') : bare };
 }
 
-/** The same title under another type, a misspelling, then titles that hold the words. */
+/** The same title under another type, a misspelling, the same file elsewhere, then titles that hold the words. */
 function nearNames(type: string, title: string, all: readonly Provenance[]): string[] {
   const wanted = title.toLowerCase();
   const ofType = all.filter((record) => record.type === type);
@@ -25,6 +26,7 @@ function nearNames(type: string, title: string, all: readonly Provenance[]): str
   const near = [
     ...all.filter((record) => record.title.toLowerCase() === wanted),
     ...ofType.filter((record) => record.title === misspelt),
+    ...ofType.filter((record) => path.basename(record.title) === path.basename(title)),
     ...[...ofType, ...all].filter((record) => record.title.toLowerCase().includes(wanted)),
   ];
   return [...new Set(near)].slice(0, MAX_SUGGESTIONS).map(referenceTo);

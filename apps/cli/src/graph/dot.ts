@@ -51,7 +51,7 @@ export function pictureAsDot(title: string, { boxes, arrows }: Picture): string 
   return [
     `digraph "${escaped(title)}" {`,
     `  label="${escaped(title)}   (solid: before, dashed: refreshes, dotted: contains)"; labelloc=t; labeljust=l;`,
-    '  graph [rankdir=LR, newrank=true, nodesep=0.15, ranksep=0.6, style="filled,rounded", pencolor="#c5ccd3", fontname=Courier];',
+    '  graph [rankdir=LR, nodesep=0.15, ranksep=0.6, style="filled,rounded", pencolor="#c5ccd3", fontname=Courier];',
     '  node [shape=box, style="filled,rounded", fillcolor=white, color="#7b8794", fontname=Courier, fontsize=10, height=0.3];',
     '  edge [color="#52606d", arrowsize=0.7];',
     ...frames,

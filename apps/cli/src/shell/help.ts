@@ -1,15 +1,12 @@
 import { SETTINGS, type SettingName } from '../settings/tables/index.ts';
+import { TEXT_WIDTH, wrap } from '../terminal/output.ts';
 import { COMMANDS } from './command-table.ts';
 import type { Command, Option } from './command.ts';
 
-const WIDTH = 100;
 const MAX_TERM_WIDTH = 32;
 const COMMON_SETTINGS: readonly SettingName[] = ['confdir', 'vardir', 'ssldir', 'verbose', 'debug'];
 
 type Row = readonly [term: string, doc: string];
-
-export const wrap = (text: string, width: number): string[] =>
-  text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
 
 function definitions(heading: string, rows: readonly Row[]): string[] {
   if (rows.length === 0) return [];
@@ -17,7 +14,7 @@ function definitions(heading: string, rows: readonly Row[]): string[] {
   const indent = ' '.repeat(width + 4);
   const lines = rows.map(([term, doc]) => {
     const lead = term.length > width ? `  ${term}\n${indent}` : `  ${term.padEnd(width)}  `;
-    return lead + wrap(doc, WIDTH - indent.length).join(`\n${indent}`);
+    return lead + wrap(doc, TEXT_WIDTH - indent.length).join(`\n${indent}`);
   });
   return [[`${heading}:`, ...lines].join('\n')];
 }
@@ -39,7 +36,7 @@ export function commandHelp(name: string, command: Command): string {
   const actions = Object.entries(command.actions ?? {});
   return [
     `Usage: ${words('bunraku', name, command.actions ? 'ACTION' : command.arguments, '[flags]')}`,
-    wrap(words(`${COMMANDS.get(name)}.`, command.description), WIDTH).join('\n'),
+    wrap(words(`${COMMANDS.get(name)}.`, command.description)).join('\n'),
     ...definitions(
       'Actions',
       actions.map(([word, action]) => [words(word, action.arguments), action.doc]),

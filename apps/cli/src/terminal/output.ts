@@ -16,6 +16,11 @@ export function painter(settings: Settings, stream: NodeJS.WriteStream = process
   return (style, text) => styleText(style, text, { validateStream: false });
 }
 
+export const TEXT_WIDTH = 100;
+
+export const wrap = (text: string, width = TEXT_WIDTH): string[] =>
+  text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+
 /** Rows as aligned columns. */
 export function table(rows: readonly (readonly string[])[]): string {
   const widths: number[] = [];

@@ -11,6 +11,7 @@ export interface Series<Point> {
 
 export interface TimeChart<Point> {
   readonly title: string;
+  /** The last is always drawn, and the others only if they ever leave zero. */
   readonly series: readonly Series<Point>[];
   /** For counts, whose axis has no fractions. */
   readonly whole?: boolean;
@@ -56,12 +57,16 @@ export function timeChart<Point extends { receivedAt: number }>(
     });
     return html`<g class="series ${line.colour}">${segments}${dots}</g>`;
   };
+  // A red line along zero would look like a failure.
+  const drawn = series.filter(
+    (line, index) => index === series.length - 1 || points.some((point) => line.value(point)),
+  );
   const legend = series.length > 1 && series.map((line) => html`<span class="key ${line.colour}">${line.label}</span>`);
   const label = (time: number): string => formatTime(time).slice(5, 16);
   return html`<figure class="card chart">
     <figcaption>${title}${legend}</figcaption>
     <svg role="img" aria-label="${title}">
-      ${grid}${series.map(draw)}
+      ${grid}${drawn.map(draw)}
       <text y="100%" dy="20">${label(start)}</text>
       <text x="100%" y="100%" dy="20" text-anchor="end">${label(end)} UTC</text>
     </svg>

@@ -39,4 +39,11 @@ export interface Refresh {
   readonly cause: string;
 }
 
-export type Change = ResourceChange | RelationshipChange | Refresh;
+/** A dependency cycle in the newer catalog alone, for which an agent would apply none of it. */
+export interface Cycle {
+  readonly subject: 'cycle';
+  /** The first is also the last. */
+  readonly path: readonly string[];
+}
+
+export type Change = ResourceChange | RelationshipChange | Refresh | Cycle;

@@ -1,9 +1,10 @@
 import { strictEquals } from '@bunraku/values';
 import { referenceTo, type Catalog, type CatalogResource } from '../catalog.ts';
+import { cyclePath } from '../graph/cycles.ts';
 import type { RelationshipGraph } from '../graph/index.ts';
-import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
-import type { Change, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
 import { previewGraph } from '../graph/preview.ts';
+import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
+import type { Change, Cycle, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
 import { predictRefreshes } from './refreshes.ts';
 import { Secrets } from './secrets.ts';
 import { compareSources, type SourceReader } from './sources.ts';
@@ -119,6 +120,12 @@ function causesEvent({ type }: CatalogResource, { action, values }: ResourceChan
   return action === 'added' || type.endsWith('_fragment');
 }
 
+function newCycles(from: RelationshipGraph, to: RelationshipGraph): Cycle[] {
+  const known = new Set(from.cycles.map((cycle) => cyclePath(cycle).join('\0')));
+  const paths = to.cycles.map(cyclePath).filter((path) => !known.has(path.join('\0')));
+  return paths.map((path) => ({ subject: 'cycle', path }));
+}
+
 /** Everything that differs, then the refreshes that would follow. Tags, positions and manifest order do not count. */
 export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide): Change[] {
   const [from, to] = [examine(fromSide), examine(toSide)];
@@ -135,5 +142,6 @@ export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide): Change[] {
     ...missingFrom(newer, older, 'removed'),
     ...missingFrom(older, newer, 'added'),
     ...predictRefreshes(to.graph, where(causesEvent)),
+    ...newCycles(from.graph, to.graph),
   ];
 }

@@ -2,9 +2,7 @@ import { referenceTo, type CatalogResource } from '../catalog.ts';
 import type { RelationshipGraph, ResourceIndex } from '../graph/index.ts';
 import type { Refresh } from './changes.ts';
 import { assemblersOf } from './fragments.ts';
-
-const isOn = ({ parameters }: CatalogResource, name: string): boolean =>
-  [true, 'true', 'yes'].includes(parameters.get(name) as string);
+import { isOn } from './switches.ts';
 
 function answersRefresh(resource: CatalogResource, index: ResourceIndex): boolean {
   if (['Service', 'Exec', 'Mount', 'Anchor'].includes(resource.type)) return true;

@@ -50,6 +50,7 @@ export function compareSources(
     const [from, to] = [older.get(path), newer.get(path)];
     if (from?.digest === to?.digest) return [];
     const name = path === '' ? 'source file' : `source file ${path}`;
+    if (path === '' && !to) return [{ name, before: hidden ? undefined : from?.digest, after: 'not in the code' }];
     if (hidden) return [{ name, hidden }];
     const [fromText, toText] = [from ? from.text() : '', to ? to.text() : ''];
     if (fromText === undefined || toText === undefined || fromText === toText) {

@@ -86,12 +86,20 @@ function describeLink({ from, to, relationship }: Link, locate: EdgeLocator): st
   return `  ${referenceTo(from.resource)} => ${referenceTo(to.resource)}: ${reason}${where}`;
 }
 
+/** Without the links from a container's start to its own end. */
+const shownLinks = (cycle: readonly Link[]): Link[] =>
+  cycle.filter(({ from, to, relationship }) => relationship ?? from.resource !== to.resource);
+
+/** References, of which the first is also the last. */
+export function cyclePath(cycle: readonly Link[]): string[] {
+  const links = shownLinks(cycle);
+  return [links[0]!.from, ...links.map(({ to }) => to)].map(({ resource }) => referenceTo(resource));
+}
+
 export function cycleDiagnostic(cycle: readonly Link[], locate = placeInCatalog): Diagnostic {
-  const links = cycle.filter(({ from, to, relationship }) => relationship ?? from.resource !== to.resource);
-  const path = [links[0]!.from, ...links.map(({ to }) => to)].map(({ resource }) => referenceTo(resource));
   const lines = [
-    `Found a dependency cycle: (${path.join(' => ')})`,
-    ...links.map((link) => describeLink(link, locate)),
+    `Found a dependency cycle: (${cyclePath(cycle).join(' => ')})`,
+    ...shownLinks(cycle).map((link) => describeLink(link, locate)),
   ];
   return errorDiagnostic('dependency-cycle', lines.join('\n'));
 }

@@ -43,16 +43,16 @@ test.each(PAGES)('the commands and flags in %s exist', async (page) => {
   expect(await run(['bash', '-ec', script, 'bash', ...CLI])).toMatchObject({ status: 0, stderr: '' });
 });
 
-/** Runs the README's block that holds `words`, with the state of each command kept in a throw-away folder. */
-function followReadme(words: string, cwd: string, before = '') {
-  const block = shellBlocks('README.md').find((each) => each.includes(words));
+/** Runs the page's block that holds `words`, with the state of each command kept in a throw-away folder. */
+function follow(page: string, words: string, cwd: string, before = '') {
+  const block = shellBlocks(page).find((each) => each.includes(words));
   const state = stateFlags(scratch()).join(' ');
   const command = `bunraku() { "${CLI[0]}" "${CLI[1]}" "$@" ${state}; echo "exit $?, and hello is $(cat hello 2>/dev/null)."; }`;
   return run(['bash', '-c', [command, before, block].join('\n')], { cwd });
 }
 
 test("the README's first change is made and undone", async () => {
-  const { stdout } = await followReadme('bunraku rollback', scratch());
+  const { stdout } = await follow('README.md', 'bunraku rollback', scratch());
   expect(stdout.match(/^exit .*/gm)).toEqual(['exit 0, and hello is hello.', 'exit 0, and hello is .']);
 });
 
@@ -60,6 +60,13 @@ test("the README's commands for a control repository need no flags", async () =>
   const repository = scratch({ 'manifests/site.pp': "file { '/etc/motd': mode => '0644' }" });
   const edit = `git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first
     sed -i s/0644/0600/ manifests/site.pp`;
-  const { stdout } = await followReadme('--from HEAD', repository, edit);
+  const { stdout } = await follow('README.md', '--from HEAD', repository, edit);
   expect(stdout).toMatch(/"mode":"0600"[^]*exit 0[^]*0644[^]*0600[^]*exit 2[^]*site\.pp:1[^]*exit 0/);
+});
+
+test('the story of an export that its own node applies prints what the manual shows', async () => {
+  const { stdout } = await follow('docs/preview.md', '--realize_own_exports', scratch());
+  const [printed] = stdout.split(/^exit 0/m);
+  expect(printed).toMatch(/client.pp:2\n.*init.pp:2\n/);
+  expect(readPage('docs/preview.md')).toContain(`\`\`\`text\n${printed}\`\`\``);
 });

@@ -22,7 +22,7 @@ export default defineCommand({
   arguments: 'PATH...',
   options: { 'render-as': { choices: ['text', 'json'], doc: 'The format; text by default.' } },
   settings: ['strict', 'environment', 'environmentpath', 'modulepath'],
-  section: 'user',
+  section: 'server',
   examples: ['bunraku validate .', 'bunraku validate manifests/site.pp data --render-as json'],
   run({ args, options, settings, log }) {
     const validation = validatePaths(args, settings.get('environment'), workingCompilerSettings(settings));

@@ -42,6 +42,7 @@ describe('flags', () => {
 
   test.each([
     [['compiel'], "Unknown command 'compiel'\n  Did you mean 'compile'?"],
+    [['parser', 'validate'], "Unknown command 'parser'\n  Use 'bunraku validate'."],
     [['config', 'print', '--nopo'], 'Unknown flag --nopo\n  Did you mean --noop?'],
     [['config', 'print', '--no-vardir'], 'Unknown flag --no-vardir'],
     [['config', 'print', '--vardir', '--noop'], '--vardir needs a value'],

@@ -150,3 +150,9 @@ test('administration refuses to make an empty store', async () => {
   const result = await repository({}).command('node', 'list');
   expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('There is no store at') });
 });
+
+test('outside a control repository, with no environments, it says where code is looked for', async () => {
+  const cwd = scratch();
+  const { stderr } = await bunraku(['compile', 'web1', ...stateFlags(cwd)], { cwd });
+  expect(stderr).toContain('Set environmentpath, or run the command in the root of a control repository.');
+});

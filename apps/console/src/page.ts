@@ -21,7 +21,7 @@ export interface View {
 /** Undefined when there is no such thing. */
 export type Page = (visit: Visit) => Promise<View | undefined>;
 
-export const PAGE_SIZE = 50;
+const PAGE_SIZE = 50;
 
 export interface Paged<Row> extends Rows<Row> {
   /** From 1. */

@@ -26,7 +26,10 @@ function viewOf({ name, environment, classes }: FullCatalog, json: string): Api.
   return Object.freeze({ node: name, environment, classes: Object.freeze([...classes]), resources, json });
 }
 
-export const readCatalog: typeof Api.readCatalog = (json) => viewOf(fullCatalog(json), json);
+export const readCatalog: typeof Api.readCatalog = (text) => {
+  const json = text.replace(/^\ufeff/, '');
+  return viewOf(fullCatalog(json), json);
+};
 
 export const diffCatalogs: typeof Api.diffCatalogs = (from, to) =>
   diffFullCatalogs({ catalog: fullCatalog(from.json) }, { catalog: fullCatalog(to.json) }).flatMap(

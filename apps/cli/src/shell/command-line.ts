@@ -5,7 +5,7 @@ import { Settings } from '../settings/settings.ts';
 import { describeFailure } from '../terminal/failure.ts';
 import { createLog, terminalLog } from '../terminal/logger.ts';
 import { print } from '../terminal/output.ts';
-import { COMMANDS, loadCommand } from './command-table.ts';
+import { COMMANDS, loadCommand, PUPPET_COMMANDS } from './command-table.ts';
 import { usageError, type Invocation } from './command.ts';
 import { bindPositionals, parseArguments } from './parse-arguments.ts';
 
@@ -27,7 +27,7 @@ export class CommandLine {
     }
     if (!COMMANDS.has(name)) {
       const message = name.startsWith('-') ? `Expected a command before ${name}` : `Unknown command '${name}'`;
-      throw usageError(message, didYouMean(name, COMMANDS.keys()));
+      throw usageError(message, PUPPET_COMMANDS.get(name) ?? didYouMean(name, COMMANDS.keys()));
     }
     this.name = name;
     return this.runCommand(name, words);

@@ -23,6 +23,16 @@ export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['completion', 'Print a completion script for a shell'],
 ]);
 
+/** What stands in for the commands of Puppet's that have another name here, or none. */
+export const PUPPET_COMMANDS: ReadonlyMap<string, string> = new Map([
+  ['parser', "Use 'bunraku validate'."],
+  ['epp', "'bunraku validate' checks templates too."],
+  ['catalog', "Use 'bunraku compile', or 'bunraku apply --catalog'."],
+  ['cert', "Use 'bunraku ca'."],
+  ['master', "Use 'bunraku server'."],
+  ['module', 'Install modules with r10k or g10k.'],
+]);
+
 export async function loadCommand(name: string): Promise<Command> {
   const module = (await import(`../commands/${name}.ts`)) as { default: Command };
   return module.default;

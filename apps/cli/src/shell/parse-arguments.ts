@@ -13,7 +13,7 @@ export interface ParsedArguments {
 
 const SHORT_SETTINGS = { verbose: 'v', debug: 'd' };
 
-export const takesValue = ({ value, choices }: Option): boolean => value !== undefined || choices !== undefined;
+const takesValue = ({ value, choices }: Option): boolean => value !== undefined || choices !== undefined;
 
 const canBeOff = (setting: Setting): boolean =>
   setting.placeholder === undefined || setting.default === 'false' || (setting.choices?.includes('false') ?? false);

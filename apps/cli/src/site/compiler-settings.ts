@@ -23,7 +23,7 @@ export function compilerSettings(settings: Settings): CompilerSettings {
 }
 
 /** The working directory, if it is the root of a control repository and no `environmentpath` says to look elsewhere. */
-export function controlRepository(settings: Settings): string | undefined {
+function controlRepository(settings: Settings): string | undefined {
   if (settings.isSet('environmentpath') || settings.isSet('codedir')) return undefined;
   const marks = ['environment.conf', 'Puppetfile', 'manifests/site.pp'];
   return marks.some((mark) => fs.existsSync(mark)) ? process.cwd() : undefined;

@@ -9,7 +9,6 @@ import type { Settings } from '../settings/settings.ts';
 import type { SettingName } from '../settings/tables/index.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
 import { readFactsFile, withClientFacts } from './facts-file.ts';
-import { localFacts } from './local-facts.ts';
 
 /** For the declaration of any command that compiles a node. */
 export const NODE_OPTIONS = {
@@ -121,6 +120,7 @@ export class Site {
     if (node !== this.settings.get('certname')) {
       this.log({ level: 'notice', message: `No facts are stored for ${node}, so this machine's are used` });
     }
-    return (this.ownFacts ??= localFacts(this.settings, this.log));
+    const { machineFacts } = await import('../facts/machine-facts.ts');
+    return (this.ownFacts ??= machineFacts(this.settings, this.log));
   }
 }

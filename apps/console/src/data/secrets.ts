@@ -18,7 +18,7 @@ const HARMLESS_PARAMETERS: ReadonlySet<string> = new Set(
   ].flatMap((line) => line.split(' ')),
 );
 
-export const withoutUrlPasswords = (text: string): string =>
+const withoutUrlPasswords = (text: string): string =>
   text.replaceAll(/(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g, `$1${REDACTED}@`);
 
 /** A value without its Sensitive parts, whatever has a secret's name, private keys, and passwords in URLs. */

@@ -1,12 +1,11 @@
 import { problem } from '@bunraku/values';
 import type { Catalog, CatalogResource } from '../catalog.ts';
-import { nativeSchema } from '../schemas/index.ts';
 import { findCycles } from './cycles.ts';
 import { findRelationships, type Relationship, type RunRelationships } from './relationships.ts';
-import { ResourceIndex, type SchemaSource } from './resource-index.ts';
+import type { ResourceIndex } from './resource-index.ts';
 import { expandContainers, orderSteps, type Containment, type Link, type Step } from './steps.ts';
 
-export { cycleDiagnostic, describeRelationship, type EdgeLocator } from './cycles.ts';
+export { cycleDiagnostic } from './cycles.ts';
 export type { Generation, Relationship } from './relationships.ts';
 export { placeOfResource, ResourceIndex } from './resource-index.ts';
 export type { Containment, Link, Step } from './steps.ts';
@@ -47,10 +46,4 @@ export function connect(
   const order = orderSteps(steps);
   const cycles = order.length < steps.length ? findCycles(steps) : [];
   return { index, relationships, containments, steps, order, cycles };
-}
-
-/** The graph as far as a catalog alone tells it: without generated resources, or the rules of Ruby types. */
-export function relationshipGraph(catalog: Catalog, schemaOf: SchemaSource = nativeSchema): RelationshipGraph {
-  const index = new ResourceIndex(schemaOf, catalog.resources);
-  return connect(catalog.resources, index, containmentsOf(catalog, index));
 }

@@ -110,7 +110,9 @@ export function environmentNames(settings: CompilerSettings): string[] {
 
 export function unknownEnvironment(name: string, settings: CompilerSettings): DiagnosticError {
   const searched = settings.environmentpath.join(':') || 'an empty environmentpath';
+  const names = environmentNames(settings);
+  const whereToLook = 'Set environmentpath, or run the command in the root of a control repository.';
   return problem('unknown-environment', `Could not find environment '${name}' in ${searched}`, {
-    hint: didYouMean(name, environmentNames(settings)),
+    hint: names.length === 0 ? whereToLook : didYouMean(name, names),
   });
 }

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { Hash, problem, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
+import { missingModuleHint } from '../loader/puppetfile.ts';
 import { readErb, studyErb, type ErbSource } from './erb-source.ts';
 import type { Child } from './host.ts';
 import type { Session } from './session.ts';
@@ -36,7 +37,7 @@ export function findErb({ compilation: { environment } }: Call, name: string): E
   throw problem('missing-template', `Could not find template '${name}'`, {
     hint:
       file === undefined
-        ? "Name it as 'MODULE/FILE', with a module that exists."
+        ? (missingModuleHint(environment, name.split('/')[0]) ?? "Name it as 'MODULE/FILE', with a module that exists.")
         : `There is no file ${path.normalize(file)}.`,
   });
 }

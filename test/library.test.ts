@@ -25,7 +25,7 @@ test('catalogs are compiled, read back and compared, without secrets', async () 
   const manifest = `notify { 'a': message => Sensitive($facts['word']) } notify { $facts['word'][0]: message => 1.0 }
     if $facts['word'] == 'yes' { Notify['y'] -> Notify['a'] }`;
   const result = await script(
-    `const [from, to] = [await compile({ word: 'no' }), bunraku.readCatalog((await compile({ word: 'yes' })).json)];
+    `const [from, to] = [await compile({ word: 'no' }), bunraku.readCatalog('\\ufeff' + (await compile({ word: 'yes' })).json)];
     show({ node: to.node, json: to.json, last: to.resources.at(-1), frozen: Object.isFrozen(to.resources.at(-1).parameters),
       differences: bunraku.diffCatalogs(from, to), same: bunraku.diffCatalogs(to, to) });`,
     { 'manifests/site.pp': manifest },

@@ -1,7 +1,7 @@
 import { AgentState, Credentials, parseEndpoint, Session, type Endpoint } from '@bunraku/agent/client';
 import type { ConnectionOptions, RetrievalSettings } from '@bunraku/agent/client';
 import type { Log } from '@bunraku/values';
-import { alternativeNames, keyKind } from '../fleet/certificate-settings.ts';
+import { alternativeNames, keyKind } from '../server/certificate-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { usageError } from '../shell/command.ts';
 

@@ -11,7 +11,7 @@ import {
 } from '@bunraku/server/ca';
 import { openStore, type Store } from '@bunraku/store';
 import { DiagnosticError, logEntryOf, problem, type Log } from '@bunraku/values';
-import { alternativeNames, authoritySettings, keyKind } from '../fleet/certificate-settings.ts';
+import { alternativeNames, authoritySettings, keyKind } from '../server/certificate-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { withExistingStore } from '../site/existing-store.ts';

@@ -3,7 +3,7 @@ import { diffFleet } from '../diff/fleet.ts';
 import type { NodeTask } from '../diff/node-differ.ts';
 import { Progress } from '../diff/progress.ts';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
-import { temporaryFolder } from '../diff/scratch.ts';
+import { temporaryFolder } from '../diff/temporary-folder.ts';
 import { resolveSide } from '../diff/sides.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { NODE_OPTIONS, NODE_SETTINGS, Site } from '../site/site.ts';

@@ -6,7 +6,7 @@ import { applyOnThisMachine, asOnlyRun, hostOf, startReport, type Surroundings }
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
-import { asManifest, orderedAttributes } from '../terminal/manifest.ts';
+import { asManifest, orderedAttributes } from '../terminal/resource-manifest.ts';
 import { print } from '../terminal/output.ts';
 
 /** Properties that also say where a resource is to be looked for. */

@@ -63,6 +63,43 @@ describeNeeding(['ruby'], 'ERB', () => {
     });
   });
 
+  // A template that Ruby already has is sent ahead with the one that names it, so each is rendered several times.
+  test.each([
+    ['a variable set before it', "<% scope.setvar('late', 1) %>", '1'],
+    ['a variable set under a computed name', "<% scope.setvar('la' + 'te', 2) %>", '2'],
+    ['a variable that a function sets', "<% scope.call_function('set_late', []) %>", '3'],
+    ['a variable set in the top scope', "<% scope.find_global_scope.setvar('late', 4) %>", '4'],
+  ])('a nested template sees %s', (_, before, expected) => {
+    const site = rubySite({
+      ...legacy('set_late', "setvar('late', 3)"),
+      ...templates({
+        'outer.erb': `${before}<%= scope.function_template(['kit/inner.erb']) %> <%= scope.to_hash['late'] %>`,
+        'inner.erb': '<%= @late %>',
+      }),
+    });
+    const render = () => site.value("[template('kit/outer.erb'), $late]");
+    expect([render(), render()]).toEqual(Array(2).fill([`${expected} ${expected}`, Number(expected)]));
+  });
+
+  test('a nested template is rendered each time, as last edited, and need not exist unless it is', () => {
+    const nested = (name: string) => `scope.call_function('template', ['kit/${name}.erb'])`;
+    const site = rubySite(
+      templates({
+        'outer.erb': `<%= @never ? ${nested('missing')} : ${nested('inner')} %>`,
+        'inner.erb': '<%= $count = $count.to_i + 1 %>',
+      }),
+    );
+    expect(site.value("Integer[1, 5].map |$i| { template('kit/outer.erb') }.join")).toBe('12345');
+    site.write(templates({ 'inner.erb': "<%= 'edited' %>" }));
+    expect(site.value("template('kit/outer.erb')")).toBe('edited');
+  });
+
+  test('setting a variable twice fails, and can be rescued', () => {
+    const twice =
+      "<% scope.setvar('a', 1) %><%= (scope.setvar('a', 2) rescue 'no') %><%= (scope.setvar('b', 2) rescue 'no') %>";
+    expect(rubySite(templates({ 't.erb': twice })).value("[template('kit/t.erb'), $a]", '$b = 1')).toEqual(['nono', 1]);
+  });
+
   test('nested templates share what they put in the scope', () => {
     const site = rubySite(
       templates({

@@ -81,6 +81,12 @@ const twice = (call) =>
         `define thing($message = undef) {}\nnotify { 'x': }\n${first}\n${same ? first : second}`,
     );
 
+const json = fc.oneof(
+  oneOf('undef', 'false', '9007199254740993', '{ a => [-1] }'),
+  fc
+    .array(oneOf('0', '8', 'a', '1f', '22', '2f', '3c', '5c', '7f', 'e9', '2028', '1f600'), { maxLength: 3 })
+    .map((codes) => `"${codes.map((code) => `\\u{${code}}`).join('')}"`),
+);
 const title = oneOf("'a'", "'b'", "'A'", '80', "''", 'undef', "'a]'");
 const CASES = {
   ensure_resource: twice(
@@ -107,6 +113,8 @@ const CASES = {
     ),
   ),
   has_key: shown(callOf('has_key', fc.oneof(hashOf(scalar, scalar), value), scalar)),
+  merge: shown(callOf('merge', hashOf(oneOf("'a'", "'b'"), value), fc.oneof(hashOf(scalar, value), scalar))),
+  to_json_pretty: shown(callOf('to_json_pretty', fc.oneof(value, hashOf(json, listOf(json)), listOf(json)))),
   validate_legacy: shown(
     callOf(
       'validate_legacy',
@@ -129,13 +137,16 @@ const COMMON_CASES = `
   ensure_resource('notify', 'a', { message => 'b' })
   ensure_packages(['vim'], { ensure => present })
   validate_legacy(Boolean, 'validate_bool', has_key({ a => 1 }, fact('os.family')))
+  notice(to_json_pretty(merge({ a => 1 }, { b => ['c'] })))
   include kit`;
 
 describeNeeding(['ruby', 'modules'], "shortcuts through stdlib's functions", () => {
   test.each(Object.entries(CASES))('%s gives what its Ruby does', (_, cases) => {
     const [direct, inRuby] = [/^$/, /\.rb$/].map(stdlibSite);
     fc.assert(
-      fc.property(cases, (code: string) => expect(direct(code)).toEqual(inRuby(code))),
+      fc.property(cases, (code: string) => {
+        expect(direct(code)).toEqual(inRuby(code));
+      }),
       { seed: 4, numRuns: 200 },
     );
   });

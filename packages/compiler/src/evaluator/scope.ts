@@ -16,7 +16,7 @@ export class Frame {
   constructor(readonly outer: Frame | undefined) {}
 }
 
-const RESERVED_VARIABLES = new Set(['facts', 'trusted', 'server_facts']);
+export const RESERVED_VARIABLES = new Set(['facts', 'trusted', 'server_facts']);
 const NO_DEFAULTS: ReadonlyMap<string, Setting> = new Map();
 
 /** Where the body of a class, node or defined resource runs. */

@@ -22,7 +22,7 @@ import type { LookupContext } from '../hiera/lookup-context.ts';
 import { asParameter } from './crossing.ts';
 import type { Session } from './session.ts';
 import { loadedFunctionsOf } from './signatures.ts';
-import { findErb, inlineErb, templateMessage } from './template-message.ts';
+import { allVariables, findErb, inlineErb, templateMessage } from './template-message.ts';
 
 type Answer = (session: Session, args: readonly Value[]) => Value | undefined;
 type Handle = number | null;
@@ -47,29 +47,12 @@ function fileAndLine(span: Span | undefined): Value[] {
   return [file ?? '', line!];
 }
 
-/** The top scope's variables that Ruby lacks, and then those that this scope adds or hides. */
-function allVariables(session: Session, handle: Handle): Value {
-  const { compilation, sharedTopVariables } = session;
-  const newAtTop = new Hash();
-  const local = new Hash();
-  for (const [name, value] of session.callOf(handle).scope.visibleVariables()) {
-    if (sharedTopVariables.get(name) === value) continue;
-    if (compilation.topScope.lookup(name) === value) {
-      sharedTopVariables.set(name, value);
-      newAtTop.set(name, session.share(value));
-    } else {
-      local.set(name, value);
-    }
-  }
-  return [newAtTop, local];
-}
-
 const scopeAnswers = {
   variable: answer((session, handle: Handle, name: string) => {
     const value = session.callOf(handle).scope.lookup(name);
     return value === undefined ? null : [session.share(value)];
   }),
-  all_variables: answer(allVariables),
+  all_variables: answer((session, handle: Handle) => allVariables(session, session.callOf(handle))),
   assign: answer((session, handle: Handle, name: string, value: Value) =>
     session.callOf(handle).scope.assign(name, value),
   ),

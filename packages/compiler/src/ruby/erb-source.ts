@@ -11,6 +11,12 @@ export interface ErbSource {
   readonly factKeys: readonly string[] | undefined;
   /** The variables that it asks `scope` for by a literal name. */
   readonly scopeReads: readonly string[];
+  /** The variables that it sets by a literal name. */
+  readonly scopeWrites: readonly string[];
+  /** Whether it asks `scope` for every variable. */
+  readonly listsScope: boolean;
+  /** The templates that it renders by a literal name. */
+  readonly nested: readonly string[];
   /** Whether it may change a string, array or hash in place. */
   readonly mutates: boolean;
 }
@@ -20,6 +26,8 @@ const INSTANCE_VARIABLE = /@([a-z_]\w*)/gi;
 const REFLECTION = /\b(?:instance_variable\w*|(?:instance_)?eval|binding)\b/;
 const FACTS = /@facts\b(?:\[\s*['"]([\w.-]+)['"]\s*\](?!\s*[-+|&]*=[^=~]))?/g;
 const SCOPE_READ = /\bscope(?:\[|\.lookupvar[( ])\s*['"]([\w:]+)['"]/g;
+const SCOPE_WRITE = /\bscope\.setvar[( ]\s*['"]([a-z_]\w*)['"]/g;
+const NESTED = /\bscope\.(?:function_template\(|call_function\(['"]template['"],)\s*\[\s*['"]([\w./-]+)['"]/g;
 const MUTATION =
   /\w!(?!=)|<<|\]\s*[-+*/|&]{0,2}=(?![=~>])|[.:](?:append|clear|concat|delete\w*|fill|insert|keep_if|pop|prepend|push|replace|shift|store|unshift|update)\b/;
 
@@ -36,6 +44,9 @@ export function studyErb(file: string | undefined, text: string): ErbSource {
     variables: REFLECTION.test(code) ? undefined : (captured(code, INSTANCE_VARIABLE) as string[]),
     factKeys: factKeys.every((key) => key !== undefined) ? factKeys : undefined,
     scopeReads: (captured(code, SCOPE_READ) as string[]).filter((name) => !/^(?:::)?facts$/.test(name)),
+    scopeWrites: captured(code, SCOPE_WRITE) as string[],
+    listsScope: code.includes('scope.to_hash'),
+    nested: captured(code, NESTED) as string[],
     mutates: MUTATION.test(code),
   };
 }

@@ -2,7 +2,7 @@
  * The common cases of stdlib's functions that talk to the compile most, without Ruby. Each holds only for the files
  * whose digests are here, and leaves every other case, every failure included, to those files.
  */
-import { DataType, Hash, identityOf, isArray, type Value } from '@bunraku/values';
+import { DataType, Hash, identityOf, isArray, toJson, type Value } from '@bunraku/values';
 import type { Call, PuppetFunction } from '../call.ts';
 import { legacyArgument } from '../functions/legacy-arguments.ts';
 import type { Environment } from '../loader/environment.ts';
@@ -16,6 +16,8 @@ const DIGESTS: Readonly<Record<string, string>> = {
   ensure_resource: '70c020d7a8ba1251e4d215f73ba5d4804ad1b82408c10f0c6afe6478c76703b7',
   fact: '10eb4da2d090949285d0e94ca24d102c0c17c782e06714f070a9202a3d74d388',
   has_key: '10b2801f244aa0458524dcb71fc92d3ed49bfde0dc6d19731455d6bece592355',
+  merge: '491140c5e8751dfcaf0fb49cbf18093ec4e8157add7a74b176af6018aab0bc77',
+  to_json_pretty: '2c34f6a7f6339887028465e4bcdf17624318c1ade7b79af900683bfd4253198a',
   validate_legacy: 'b58d7ca78a27a1d9a95f86f9d3fb204537f7b01520abfb1f686f7cb168f87f6d',
   '[defined_with_params]': '522a8771d253096b879418c7d71993e8dfa0bd2a7b8db5607c83f7215469ec7c',
   '[deprecation]': '767951acab40f2f5080d7433f6d59c4476cffd153fe9122e04f334a772aa74c1',
@@ -35,6 +37,7 @@ interface Shortcut {
 
 const isName = (value: Value | undefined): value is string => typeof value === 'string' && value !== '';
 const isTitle = (value: Value | undefined): value is string | number => isName(value) || typeof value === 'number';
+const hasTextKeys = (value: Value): value is Hash => value instanceof Hash && [...value.keys()].every(isName);
 
 function ensureResource(call: Call, [type, title, given = Hash.EMPTY, ...more]: readonly Value[]): Value | undefined {
   const { compilation, scope } = call;
@@ -98,7 +101,23 @@ function assertPrivate({ scope }: Call, args: readonly Value[]): Value | undefin
 function hasKey(_call: Call, [hash, key, ...more]: readonly Value[]): Value | undefined {
   if (!(hash instanceof Hash) || !isName(key) || more.length > 0) return;
   // Ruby is given some other kinds of key as text, which then might match.
-  return hash.has(key) || ([...hash.keys()].every(isName) ? false : undefined);
+  return hash.has(key) || (hasTextKeys(hash) ? false : undefined);
+}
+
+function merge(_call: Call, args: readonly Value[]): Value | undefined {
+  return args.every(hasTextKeys) ? args.reduce((all, hash) => all.merge(hash), new Hash()) : undefined;
+}
+
+/** Versions of Ruby's JSON library disagree about floats and empty collections, and limit nesting. */
+function hasOneJsonForm(value: Value, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  const items = isArray(value) ? value : hasTextKeys(value) ? [...value.values()] : [];
+  return items.length > 0 && depth < 50 && items.every((item) => hasOneJsonForm(item, depth + 1));
+}
+
+function toJsonPretty(_call: Call, [data, ...more]: readonly Value[]): Value | undefined {
+  if (typeof data !== 'object' || data === null || more.length > 0 || !hasOneJsonForm(data, 0)) return;
+  return `${toJson(data, { pretty: true })}\n`;
 }
 
 const SHORTCUTS = new Map<string, Shortcut>([
@@ -107,6 +126,8 @@ const SHORTCUTS = new Map<string, Shortcut>([
   ['ensure_resource', { take: ensureResource, helpers: ['defined_with_params'] }],
   ['fact', { take: fact }],
   ['has_key', { take: hasKey }],
+  ['merge', { take: merge }],
+  ['to_json_pretty', { take: toJsonPretty }],
   [
     'validate_legacy',
     { take: validateLegacy, helpers: ['deprecation', 'is_bool', ...(VALIDATORS.keys() as Iterable<string>)] },

@@ -1,7 +1,9 @@
 /** What Ruby is sent to render a template: its text once, and then only the variables that it names. */
 import path from 'node:path';
-import { Hash, problem, type Value } from '@bunraku/values';
+import { Tagged } from '@bunraku/ruby';
+import { DiagnosticError, Hash, problem, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
+import { RESERVED_VARIABLES } from '../evaluator/scope.ts';
 import { missingModuleHint } from '../loader/puppetfile.ts';
 import { readErb, studyErb, type ErbSource } from './erb-source.ts';
 import type { Child } from './host.ts';
@@ -75,15 +77,68 @@ function scopeReadsFor(session: Session, { scope }: Call, { scopeReads }: ErbSou
   return found;
 }
 
+/** The top scope's variables that Ruby lacks, and then those that this scope adds or hides. */
+export function allVariables(session: Session, { scope }: Call): Value {
+  const { compilation, sharedTopVariables } = session;
+  const newAtTop = new Hash();
+  const local = new Hash();
+  for (const [name, value] of scope.visibleVariables()) {
+    if (sharedTopVariables.get(name) === value) continue;
+    if (compilation.topScope.lookup(name) === value) {
+      sharedTopVariables.set(name, value);
+      newAtTop.set(name, session.share(value));
+    } else {
+      local.set(name, value);
+    }
+  }
+  return [newAtTop, local];
+}
+
+function inputsOf(session: Session, call: Call, source: ErbSource): Value[] {
+  const values = source.variables?.map((name) => variableFor(session, call, source, name)) ?? null;
+  return [values, scopeReadsFor(session, call, source)];
+}
+
+/** A template that is only mentioned may be missing or unreadable, which matters only if it is rendered. */
+function readableErb(call: Call, name: string): ErbSource | undefined {
+  try {
+    return findErb(call, name);
+  } catch (error) {
+    if (error instanceof DiagnosticError) return undefined;
+    throw error;
+  }
+}
+
+/** Answers that spare a round trip each: the fields of `PuppetShim::Foreseen`. */
+function foreseenFor(
+  session: Session,
+  call: Call,
+  { scopeWrites, listsScope, nested }: ErbSource,
+): Value[] | undefined {
+  if (scopeWrites.length === 0 && !listsScope && nested.length === 0) return undefined;
+  const { ids } = sentTemplatesOf(session.child);
+  const templates = new Hash();
+  for (const name of nested) {
+    const source = readableErb(call, name);
+    const id = source && ids.get(source);
+    if (id !== undefined) templates.set(name, [id, null, ...inputsOf(session, call, source!)]);
+  }
+  const unset = scopeWrites.filter((name) => !RESERVED_VARIABLES.has(name) && call.scope.lookup(name) === undefined);
+  return [unset, templates, listsScope ? allVariables(session, call) : null];
+}
+
 /** The arguments of `PuppetShim::Template.render` that follow the scope. */
 export function templateMessage(session: Session, call: Call, source: ErbSource): Value[] {
   const { ids } = sentTemplatesOf(session.child);
   const isNew = !ids.has(source);
   if (isNew) ids.set(source, ids.size);
+  const inputs = inputsOf(session, call, source);
+  const foreseen = foreseenFor(session, call, source);
   return [
     ids.get(source)!,
     isNew ? [source.file ?? null, source.text, source.variables ?? null, source.mutates] : null,
-    source.variables?.map((name) => variableFor(session, call, source, name)) ?? null,
-    scopeReadsFor(session, call, source),
+    ...inputs,
+    // Being more than plain data, it also keeps the result from being used again.
+    foreseen ? new Tagged('foreseen', foreseen) : null,
   ];
 }

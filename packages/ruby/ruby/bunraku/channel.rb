@@ -22,8 +22,12 @@ module Bunraku
     @socket.sync = true
     @socket.close_on_exec = true
     @unsent = String.new
+    @questions = 0
 
     class << self
+      # How often Node has been asked.
+      attr_reader :questions
+
       # Answers each call with the block, which receives the operation's name and arguments. Never returns.
       def serve(&handler)
         @handler = handler
@@ -33,6 +37,7 @@ module Bunraku
 
       # Calls Node and returns its answer.
       def ask(operation, *arguments)
+        @questions += 1
         write([CALL, operation, Wire.export(arguments)])
         await
       end

@@ -9,16 +9,22 @@ module PuppetShim
     class << self
       # Ruby objects that Node holds by index.
       attr_reader :objects
-      attr_accessor :facts, :top_variables
+      attr_accessor :facts
 
       def start
         @objects = []
         @caches = {}
-        @facts = @top_variables = @global_scope = nil
+        @top_variables = {}
+        @facts = @global_scope = nil
       end
 
       def cache(key)
         @caches[key] ||= {}
+      end
+
+      # Node sends each of the top scope's variables once in a compile.
+      def complete_variables(new_at_top, local)
+        @top_variables.merge!(new_at_top).merge(local).tap(&:compact!)
       end
 
       def global_scope
@@ -66,6 +72,7 @@ module PuppetShim
     Bunraku::Wire.builders.merge!(
       'facts' => ->(*facts) { facts.empty? ? Compile.facts : Compile.facts = facts.first },
       'object' => ->(index) { Compile.objects.fetch(index) },
+      'foreseen' => ->(*fields) { Foreseen.new(*fields) },
       'lambda' => Lambda.method(:of),
       'reference' => ->(type, title) { Puppet::Resource.new(type, title) },
       'type' => ->(*fields) { Puppet::Pops::Types.build(*fields) },

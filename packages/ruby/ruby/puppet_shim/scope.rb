@@ -13,6 +13,7 @@ module Puppet
 
       # Nil stands for the top scope.
       attr_reader :handle
+      attr_accessor :foreseen
 
       def initialize(handle)
         @handle = handle
@@ -36,7 +37,7 @@ module Puppet
       end
 
       def setvar(name, value, _options = nil)
-        ask('assign', name, value)
+        @foreseen&.assign(name) ? PuppetShim::Node.notify('assign', @handle, name, value) : ask('assign', name, value)
         @all = nil
         (@fingerprints ||= {})[name] = value.hash
         @variables[name] = value
@@ -46,22 +47,18 @@ module Puppet
       def to_hash(recursive = true)
         raise PuppetShim::Unsupported, 'Scope#to_hash(false)' unless recursive
 
-        @all ||= begin
-          top = PuppetShim::Compile.top_variables ||= {}
-          new_at_top, local = ask('all_variables')
-          top.merge!(new_at_top).merge(local).compact
-        end
+        @all ||= @foreseen&.all_variables || PuppetShim::Compile.complete_variables(*ask('all_variables'))
         @all.dup.tap { |all| @variables.each { |name, value| all[name] = value if all.key?(name) } }
       end
 
       def with_local_scope(variables)
-        outer = [@handle, @variables, @fingerprints, @all]
+        outer = [@handle, @variables, @fingerprints, @all, @foreseen]
         @handle = ask('with_variables', variables)
         @variables = @variables.merge(variables)
         @fingerprints = @all = nil
         yield
       ensure
-        @handle, @variables, @fingerprints, @all = outer
+        @handle, @variables, @fingerprints, @all, @foreseen = outer
       end
 
       def with_global_scope

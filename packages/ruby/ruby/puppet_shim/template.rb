@@ -92,17 +92,22 @@ module PuppetShim
       end
 
       # `values` go with the names in the definition; `read` holds the variables that it asks `scope` for.
-      def render(scope, id, definition, values, read, preset = nil)
+      def render(scope, id, definition, values, read, foreseen = nil, preset: nil)
         @compiled[id] = new(*definition) if definition
+        scope.foreseen = foreseen if foreseen
         @compiled.fetch(id).render(scope, values, read, preset)
       end
 
       def render_file(scope, name, preset = nil)
-        render(scope, *Node.ask('open_template', scope.handle, name), preset)
+        render(scope, *(scope.foreseen&.template(name) || Node.ask('open_template', scope.handle, name)), preset: preset)
       end
 
       def render_text(scope, text, preset = nil)
-        render(scope, *Node.ask('open_inline_template', scope.handle, text), preset)
+        render(scope, *Node.ask('open_inline_template', scope.handle, text), preset: preset)
+      end
+
+      def reads?(id, name)
+        @compiled.fetch(id).reads?(name)
       end
 
       def pure?(id)
@@ -134,6 +139,10 @@ module PuppetShim
       wrapper.__render__
     ensure
       Template.running = outer
+    end
+
+    def reads?(name)
+      @names.nil? || @names.include?(name)
     end
 
     def pure?

@@ -1,3 +1,4 @@
+import { catalogToJson } from '@bunraku/catalog';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { legacy, modern, rubySite } from './support/ruby-site.ts';
@@ -80,6 +81,11 @@ describeNeeding(['ruby'], 'functions in the current API', () => {
       '10.0.0.3',
       '10.0.0.0',
     ]);
+  });
+
+  test("Ruby's own objects are text in a catalog", () => {
+    const site = rubySite(modern('made', "def made() [:name, Pathname.new('/etc')] end"));
+    expect(catalogToJson(site.compile("notify { 'n': message => made() }"))).toContain('"message":["name","/etc"]');
   });
 
   test('data types answer questions', () => {

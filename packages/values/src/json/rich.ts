@@ -57,6 +57,8 @@ function richToData(value: RichValue): Value {
   if (value === DEFAULT) return new Hash().set(TYPE_KEY, 'Default');
   if (value instanceof Regexp) return tagged('Regexp', value.source);
   if (value instanceof Timespan) return tagged('Timespan', value.toExactString());
+  // A Ruby object, such as a symbol in parsed YAML.
+  if (value.typeName === 'Runtime') return value.toString();
   if (TEXTUAL.has(value.typeName)) return tagged(value.typeName, value.toString());
   throw problem('not-serializable', `A value of type ${value.typeName} cannot be written to a catalog`);
 }

@@ -59,3 +59,9 @@ test.each([
 test('a string is never quoted back in the message', () => {
   expect(firstError("node 'a' 'hunter2' {}").message).toBe("Syntax error at a string: expected '{'");
 });
+
+test.each([`$a = '''`, '$a = """', '$a = "${b}""'])('as in Puppet, %s holds a quote, with a warning', (text) => {
+  const { tree, diagnostics } = parseManifest(new Source('site.pp', text));
+  expect(JSON.stringify(tree)).toContain(JSON.stringify(text.at(-1)));
+  expect(diagnostics.map(({ code }) => code)).toEqual(['stray-quote']);
+});

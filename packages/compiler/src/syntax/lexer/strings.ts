@@ -26,9 +26,17 @@ function unclosed(at: Located, opened?: Located): FatalFinding {
   return new FatalFinding({ code: 'unclosed-quote', message: 'Unclosed quote: the string never ends', at, opened });
 }
 
+/** Puppet (slurp_support.rb) reads `'''` as one quote, so code with that slip is in use. Gives the length to skip. */
+function strayQuote(cursor: Cursor, position: number, doubled: string): number {
+  if (!cursor.text.startsWith(doubled, position)) return 0;
+  const message = 'This quote is read as part of the string, because another follows it';
+  cursor.findings.warning('stray-quote', cursor.span(position), message, 'Remove it, or put a backslash before it.');
+  return 1;
+}
+
 export function readSingleQuoted(cursor: Cursor): void {
   const { text, position: start } = cursor;
-  let end = start + 1;
+  let end = start + 1 + strayQuote(cursor, start + 1, "''");
   while (end < text.length && text[end] !== "'") end += text[end] === '\\' ? 2 : 1;
   if (end >= text.length) throw unclosed(cursor.span(start));
   cursor.position = end + 1;
@@ -71,7 +79,7 @@ function readEscape(cursor: Cursor, { escapes, quoted }: TextRules): string {
 /** Literal text, up to an interpolation or the end of the string. */
 function readLiteralText(cursor: Cursor, rules: TextRules): string {
   const { text } = cursor;
-  let value = '';
+  let value = rules.quoted && strayQuote(cursor, cursor.position, '""') ? text[cursor.position++]! : '';
   for (;;) {
     value += cursor.take(PLAIN_TEXT) ?? '';
     const character = text[cursor.position];

@@ -73,6 +73,28 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
     expect((await machine.bunraku('rollback')).output).toContain('keeps no undo record');
   });
 
+  test('purging spares a resource whose name Ruby munges, and undoes no change made before it', async () => {
+    const machine = isolatedMachine({
+      list: 'a\nstray\n',
+      [`${LIB}/type/entry.rb`]: `
+        Puppet::Type.newtype(:entry) do
+          ensurable
+          newparam(:name) { munge(&:downcase) }
+        end`,
+      // Like the subclasses of ini_setting, each instance keeps the file from when it first read it.
+      [`${LIB}/provider/entry/list.rb`]: `
+        Puppet::Type.type(:entry).provide(:list) do
+          def self.instances = File.read('@ROOT@/list').split.map { |name| new(name: name) }
+          def entries = @entries ||= File.read('@ROOT@/list').split
+          def exists? = entries.include?(resource[:name])
+          def create = File.write('@ROOT@/list', [*entries, resource[:name]].join(' '))
+          def destroy = File.write('@ROOT@/list', (entries - [resource[:name]]).join(' '))
+        end`,
+    });
+    await machine.apply(`entry { ['A', 'b']: ensure => present } resources { 'entry': purge => true }`, 2);
+    expect(await machine.sh('cat list')).toBe('a b');
+  });
+
   test('failures, refreshes and secrets are handled as for native types', async () => {
     const machine = isolatedMachine({ ...SHELF, 'shelf/a': 'old-secret' });
     const log = await machine.apply(
@@ -118,6 +140,34 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
     });
     await machine.apply(`package { 'tea': provider => crate } ~> anchor { 'a': depth => 'deep' }`, 2);
     expect(await machine.sh('cat crated anchored')).toBe('teadeep');
+  });
+
+  test("a provider finds a finished resource, its state folder, modules' lenses and the system's PATH", async () => {
+    const machine = isolatedMachine({
+      [`${LIB}/type/probe.rb`]: `
+        Puppet::Type.newtype(:probe) do
+          ensurable
+          newparam(:name)
+          newparam(:stage_of_life)
+          def finish
+            self[:stage_of_life] = 'finished'
+            super
+          end
+        end`,
+      [`${LIB}/provider/probe/look.rb`]: `
+        Puppet::Type.type(:probe).provide(:look) do
+          def exists? = false
+          def create
+            Puppet.lookup(:current_environment).each_plugin_directory { |folder| notice("plugins in #{folder}") }
+            notice("#{resource[:stage_of_life]} #{Dir.exist?(Puppet[:statedir])} #{Puppet::Util.which('gem')}")
+          end
+        end`,
+    });
+    const packaged = '/opt/puppetlabs/puppet/bin';
+    await machine.sh(`mkdir -p ${packaged}; ln -s $(command -v ruby) $(command -v gem) ${packaged}`);
+    const log = await machine.apply(`probe { 'a': ensure => present }`, 2);
+    expect(log).toContain('plugins in @ROOT@/modules/shelf/lib');
+    expect(log).toContain(`finished true ${await machine.sh('command -v gem')}`);
   });
 
   test('without the library only the Ruby resources fail, saying what to install', async () => {

@@ -1,4 +1,4 @@
-import { catalogFor, findSchema, listResources, readResource, typeNames, type Sighting } from '@bunraku/agent/survey';
+import { catalogFor, findSchema, listResources, readResource, typeNames, type Instance } from '@bunraku/agent/survey';
 import { METAPARAMETERS, type ResourceSchema } from '@bunraku/catalog';
 import { didYouMean, Hash, type Log } from '@bunraku/values';
 import { localSurroundings } from '../run/local-modules.ts';
@@ -24,7 +24,7 @@ function parseAssignments(words: readonly string[], schema: ResourceSchema): Map
 }
 
 /** False if the change failed. It is journaled like any run, but leaves the last-run files to real runs. */
-function change(type: string, wanted: Sighting, settings: Settings, around: Surroundings, log: Log): Promise<boolean> {
+function change(type: string, wanted: Instance, settings: Settings, around: Surroundings, log: Log): Promise<boolean> {
   return asOnlyRun(settings, log, async (signal) => {
     const run = { mode: 'user', reporter: startReport(settings, log), code: compilerSettings(settings) } as const;
     const report = await applyOnThisMachine(catalogFor(type, wanted), settings, { ...around, ...run, signal });
@@ -32,7 +32,7 @@ function change(type: string, wanted: Sighting, settings: Settings, around: Surr
   });
 }
 
-async function asYaml(type: string, resources: readonly Sighting[]): Promise<string> {
+async function asYaml(type: string, resources: readonly Instance[]): Promise<string> {
   const byTitle = new Hash(resources.map((resource) => [resource.title, new Hash(orderedAttributes(resource))]));
   return (await import('@bunraku/values/yaml')).toYaml(new Hash([[type, byTitle]]));
 }

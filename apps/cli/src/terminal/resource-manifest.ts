@@ -1,4 +1,4 @@
-import type { Sighting } from '@bunraku/agent/survey';
+import type { Instance } from '@bunraku/agent/survey';
 import { Hash, inspect, isArray, quote, type Value } from '@bunraku/values';
 
 /** Source text that evaluates to the value. `inspect` alone would lose a doubled or final backslash. */
@@ -10,10 +10,10 @@ function literal(value: Value): string {
 }
 
 /** `ensure` comes first, and the rest by name. */
-export const orderedAttributes = ({ parameters }: Sighting): [string, Value][] =>
+export const orderedAttributes = ({ parameters }: Instance): [string, Value][] =>
   [...parameters].sort(([a], [b]) => Number(b === 'ensure') - Number(a === 'ensure') || (a < b ? -1 : 1));
 
-export function asManifest(type: string, resource: Sighting): string {
+export function asManifest(type: string, resource: Instance): string {
   const attributes = orderedAttributes(resource);
   const width = Math.max(...attributes.map(([name]) => name.length));
   const lines = attributes.map(([name, value]) => `  ${name.padEnd(width)} => ${literal(value)},\n`);

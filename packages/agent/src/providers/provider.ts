@@ -97,6 +97,12 @@ export interface Generated {
   readonly purging?: boolean | undefined;
 }
 
+/** Something that is on the machine. */
+export interface Instance {
+  readonly title: string;
+  readonly parameters: Attributes;
+}
+
 /** One object serves all resources of its kind for one run. `Spec` is whatever `validate` makes of a resource. */
 export interface Provider<Spec = unknown> {
   /** Throws `problem(…)` for a bad value, which refuses the whole catalog before any change. Reads nothing. */
@@ -145,7 +151,9 @@ export interface Provider<Spec = unknown> {
   /** The properties' current values, for `audit` and the `resource` command. */
   read?(spec: Spec): Awaitable<Attributes>;
   /** Everything of this type on the machine, for purging and the `resource` command. */
-  instances?(): Awaitable<readonly { readonly title: string; readonly parameters: Attributes }[]>;
+  instances?(): Awaitable<readonly Instance[]>;
+  /** What purging asks instead, where listing the state costs or the provider knows better what is managed. */
+  unmanaged?(): Awaitable<readonly Instance[]>;
   /** Called once when the run ends, however it ends. */
   close?(): Awaitable<void>;
 }

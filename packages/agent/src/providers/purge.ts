@@ -1,6 +1,7 @@
 // The `resources` type.
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
+import { attributesOf } from './changes.ts';
 import { ParameterReader } from './parameter-reader.ts';
 import {
   IN_SYNC,
@@ -58,15 +59,18 @@ function sparesUser({ sparedUpTo, sparedUids }: PurgeSpec, name: string, state: 
 async function generate(spec: PurgeSpec, context: ProviderContext): Promise<Generated[]> {
   const { type } = spec;
   if (!spec.purges) return [];
-  const instances = (await (await context.providerOf(type)).instances?.()) ?? [];
+  const provider = await context.providerOf(type);
+  const instances = (await (provider.unmanaged?.() ?? provider.instances?.())) ?? [];
   const managed = new Set(context.resources.ofType(type).flatMap(namesOf));
+  // As in Puppet, the log keeps a purged user's uid, to which files may still belong.
+  const removal = attributesOf({ ensure: 'absent', audit: type === 'user' ? 'uid' : undefined });
   return instances
     .filter(({ title }) => !managed.has(title) && !context.resources.find(type, title))
     .filter(({ title, parameters }) => type !== 'user' || !sparesUser(spec, title, parameters))
     .map(({ title, parameters }) => ({
       type,
       title,
-      parameters: new Map([['ensure', 'absent'], ...[...parameters].filter(([name]) => LOCATORS.includes(name))]),
+      parameters: new Map([...removal, ...[...parameters].filter(([name]) => LOCATORS.includes(name))]),
       purging: true,
     }));
 }

@@ -6,12 +6,9 @@ import { declare, Inventory } from '../transaction/inventory.ts';
 import { rubyTypeNames } from './bridge/libraries.ts';
 import { attributesOf } from './changes.ts';
 import { NATIVE_TYPES } from './native-types.ts';
-import type { Attributes, Host } from './provider.ts';
+import type { Host, Instance } from './provider.ts';
 
-export interface Sighting {
-  readonly title: string;
-  readonly parameters: Attributes;
-}
+export type { Instance };
 
 const catalogOf = (resources: readonly CatalogResource[]): Catalog => ({
   name: 'resource',
@@ -26,7 +23,7 @@ const catalogOf = (resources: readonly CatalogResource[]): Catalog => ({
 });
 
 /** A catalog that has this one resource. */
-export const catalogFor = (type: string, resource: Sighting): Catalog => catalogOf([declare({ type, ...resource })]);
+export const catalogFor = (type: string, resource: Instance): Catalog => catalogOf([declare({ type, ...resource })]);
 
 async function withInventory<T>(host: Host, log: Log, ask: (inventory: Inventory) => Promise<T>): Promise<T> {
   const inventory = new Inventory(catalogOf([]), { host, log });
@@ -44,7 +41,7 @@ export async function findSchema(type: string, host: Host, log: Log): Promise<Re
   throw problem('unknown-type', `Could not find resource type '${type}'`, { hint: didYouMean(type, typeNames(host)) });
 }
 
-export const listResources = (type: string, host: Host, log: Log): Promise<readonly Sighting[]> =>
+export const listResources = (type: string, host: Host, log: Log): Promise<readonly Instance[]> =>
   withInventory(host, log, async (inventory) => {
     const provider = await inventory.usualProviderOf(type);
     const instances = await provider.instances?.();
@@ -55,7 +52,7 @@ export const listResources = (type: string, host: Host, log: Log): Promise<reado
   });
 
 /** `resource.parameters` are those needed to find it, such as a `target`. */
-export const readResource = (type: string, resource: Sighting, host: Host, log: Log): Promise<Sighting> =>
+export const readResource = (type: string, resource: Instance, host: Host, log: Log): Promise<Instance> =>
   withInventory(host, log, async (inventory) => {
     const { provider, spec } = await inventory.standalone(declare({ type, ...resource }));
     const unsuitable = await provider.unsuitable?.(spec);

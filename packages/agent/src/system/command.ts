@@ -40,6 +40,12 @@ export function isExecutable(file: string): boolean {
   }
 }
 
+/** PATH with root's tools added, as Puppet has it: cron leaves them out, and dpkg refuses to work without them. */
+export function searchPath(): string {
+  const folders = process.env.PATH ? process.env.PATH.split(':') : SYSTEM_PATH;
+  return [...folders, ...['/usr/sbin', '/sbin'].filter((folder) => !folders.includes(folder))].join(':');
+}
+
 /** A program's path; by default it is looked for on PATH and then in the system's folders. */
 export function which(
   name: string,
@@ -79,7 +85,7 @@ function waitFor(argv: readonly string[], options: CommandOptions, output: reado
     try {
       const child = spawn(which(name) ?? name, args, {
         cwd: options.cwd,
-        env: { ...process.env, ...locale, ...options.env },
+        env: { ...process.env, PATH: searchPath(), ...locale, ...options.env },
         stdio: [options.input === undefined ? 'ignore' : 'pipe', output[0], output.at(-1)],
         // Its own process group: a time-out can end all of it, and Ctrl-C lets it finish.
         detached: true,

@@ -57,6 +57,10 @@ module Bunraku
         shown.to_s.scrub.sub(/\A'(.*)'\z/m, '\1')
       end
 
+      def instance(resource, state)
+        [resource.title.to_s, state.merge({ 'provider' => provider_name(resource) }.compact)]
+      end
+
       def state(resource)
         values = resource.retrieve_resource.to_hash.select { |name, _| resource.class.validproperty?(name) }
         values.delete_if { |name, value| value.nil? || (value == :absent && name != :ensure) }

@@ -61,6 +61,11 @@ module Bunraku
         end
       end
 
+      # Node has checked every reference, also those to resources that this library could not mirror.
+      module CheckedRelationships
+        def validate_relationship; end
+      end
+
       class << self
         attr_reader :facts, :live_facts, :libraries
 
@@ -77,9 +82,12 @@ module Bunraku
           Puppet[:show_diff] = surroundings['showDiff']
           Puppet[:environment] = surroundings['environment']
           environment = Puppet::Node::Environment.create(surroundings['environment'].to_sym, [])
+          # This is how the augeas type finds modules' lenses.
+          environment.define_singleton_method(:each_plugin_directory) { |&block| Library.libraries.each(&block) }
           Puppet.push_context(current_environment: environment, environments: Puppet::Environments::Static.new(environment))
           Puppet.push_context(loaders: Puppet::Pops::Loaders.new(environment, true))
           [Puppet::FileServing::Content, Puppet::FileServing::Metadata].each { |it| it.indirection.extend(GivenFiles) }
+          Puppet::Type::RelationshipMetaparam.prepend(CheckedRelationships)
           forward_logs
         end
 

@@ -8,10 +8,12 @@ require 'bunraku/channel'
 module Bunraku
   module Bridge
     OPERATIONS = %w[schema parse_title declare mirror generate expand relations unsuitable prefetch plan sync flush
-                    refresh read instances module_is_default finish].freeze
+                    refresh read instances unmanaged module_is_default finish].freeze
 
     # Returns nil, or why the library cannot be loaded.
     def self.start(surroundings)
+      # The folder of a packaged Ruby was put first only to start it. Its `gem` must not be taken for the system's.
+      ENV['PATH'] = surroundings['path']
       begin
         require 'puppet'
       rescue LoadError => e

@@ -2,6 +2,7 @@
 
 require 'bridge/assignments'
 require 'bridge/descriptions'
+require 'fileutils'
 
 module Bunraku
   module Bridge
@@ -19,6 +20,7 @@ module Bunraku
         @applied = {}
         @born_here = {}
         @mirrors = {}.compare_by_identity
+        @finished = Set.new.compare_by_identity
         @prefetched = {}
         @used_providers = Set.new
       end
@@ -65,7 +67,7 @@ module Bunraku
       end
 
       def generate(*key)
-        keep(@applied.fetch(key).generate)
+        keep(finished(key).generate)
       end
 
       def expand(*key)
@@ -73,8 +75,7 @@ module Bunraku
       end
 
       def relations(*key)
-        resource = @applied.fetch(key)
-        resource.eachparameter { |parameter| parameter.post_compile if parameter.respond_to?(:post_compile) }
+        resource = finished(key)
         resource.pre_run_check
         RELATIONS.flat_map do |kind, other_end|
           others = resource.autorelation(kind.to_sym, @catalog).map(&other_end)
@@ -95,6 +96,8 @@ module Bunraku
         resource = @applied.fetch(key)
         return unless resource.suitable? && resource.provider
 
+        # Providers expect this folder for their temporary files.
+        FileUtils.mkdir_p(Puppet[:statedir]) if @used_providers.empty?
         provider = resource.provider.class
         @used_providers << provider
         @prefetched[provider] = try_prefetch(provider) unless @prefetched.key?(provider)
@@ -102,8 +105,8 @@ module Bunraku
       end
 
       def plan(*key)
+        resource = finished(key)
         prefetch(*key)
-        resource = @applied.fetch(key)
         current = resource.retrieve_resource.to_hash
         changes = out_of_sync(resource, current).map { |property| Descriptions.change(property, current[property.name]) }
         { 'provider' => Descriptions.provider_name(resource), 'changes' => changes }
@@ -132,10 +135,16 @@ module Bunraku
       end
 
       def instances(type)
-        Puppet::Type.type(type).instances.map do |resource|
-          key = [type, resource.title.to_s]
-          @born_here[key] = resource unless @applied.key?(key)
-          [resource.title.to_s, Descriptions.state(resource).merge({ 'provider' => Descriptions.provider_name(resource) }.compact)]
+        Puppet::Type.type(type).instances.map { |resource| Descriptions.instance(resource, Descriptions.state(resource)) }
+      end
+
+      # Nothing is read from them yet: a provider that keeps the file it has read would later write that copy back,
+      # over the changes made in between. Only Ruby knows a managed resource by its munged name.
+      def unmanaged(type)
+        managed = @catalog.resource_refs.to_set
+        Puppet::Type.type(type).instances.reject { |resource| managed.include?(resource.ref) }.map do |resource|
+          @born_here[[type, resource.title.to_s]] = resource
+          Descriptions.instance(resource, type == 'user' ? { 'uid' => Integer(resource.provider.uid) } : {})
         end
       end
 
@@ -165,6 +174,11 @@ module Bunraku
       end
 
       private
+
+      # A type may complete its parameters in `finish`, once it can see the whole catalog.
+      def finished(key)
+        @applied.fetch(key).tap { |resource| resource.finish if @finished.add?(resource) }
+      end
 
       def build(declaration)
         type = Puppet::Type.type(declaration['type']) or raise Puppet::Error, "Unknown type '#{declaration['type']}'"

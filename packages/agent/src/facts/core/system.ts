@@ -2,6 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Float } from '@bunraku/values';
+import { searchPath } from '../../system/command.ts';
 import { structure, type FactGroup, type Machine } from '../machine.ts';
 
 /** The version whose facts these are. Modules compare it to learn which facts exist. */
@@ -26,7 +27,7 @@ export function kernel(machine: Machine): FactGroup {
       kernelrelease: release,
       kernelversion: version,
       load_averages: structure({ '15m': fifteen, '1m': one, '5m': five }),
-      path: process.env.PATH,
+      path: searchPath(),
     },
   };
 }

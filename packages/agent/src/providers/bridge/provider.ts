@@ -1,6 +1,6 @@
 import type { AutomaticRelation } from '@bunraku/catalog';
 import { Hash, type Value } from '@bunraku/values';
-import type { Change, Generated, Plan, Provider, Resource } from '../provider.ts';
+import type { Change, Generated, Instance, Plan, Provider, Resource } from '../provider.ts';
 import { attributesIn, type BridgeSession } from './session.ts';
 
 interface BridgedResource {
@@ -20,6 +20,9 @@ const generatedIn = (described: Value): Generated[] =>
     sensitive: resource.get('sensitive') as string[],
     purging: resource.get('purging') === true,
   }));
+
+const instancesIn = (described: Value): Instance[] =>
+  (described as [string, Hash][]).map(([title, state]) => ({ title, parameters: attributesIn(state) }));
 
 /** Serves one Ruby type. Without a library each resource fails at its turn, and the rest of the run goes on. */
 export function bridgeProvider(type: string, session: BridgeSession): Provider<BridgedResource> {
@@ -88,10 +91,7 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
       return found.map(([kind, otherType, name]) => ({ kind, type: otherType, name }));
     },
     read: async (spec) => attributesIn(await ask('read', spec)),
-    instances: () =>
-      (session.call('instances', type) as [string, Hash][]).map(([title, state]) => ({
-        title,
-        parameters: attributesIn(state),
-      })),
+    instances: () => instancesIn(session.call('instances', type)),
+    unmanaged: () => instancesIn(session.call('unmanaged', type)),
   };
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { referenceTo, type AttributeSchema, type ResourceSchema } from '@bunraku/catalog';
 import { RubyProcess } from '@bunraku/ruby';
 import { Hash, messageOf, problem, stringify, type LogLevel, type Value } from '@bunraku/values';
+import { searchPath } from '../../system/command.ts';
 import { findSource } from '../file/sources.ts';
 import type { Attributes, ProviderContext, Resource } from '../provider.ts';
 import { librariesOf } from './libraries.ts';
@@ -36,6 +37,7 @@ function surroundingsOf(context: ProviderContext): Hash {
   return Hash.of({
     vardir,
     facts,
+    path: searchPath(),
     libraries: librariesOf(context),
     node: catalog.name,
     environment: catalog.environment,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CLI } from '../support/cli.ts';
 import { isolatedMachine } from '../support/machine.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { timeline } from './timeline.ts';
@@ -108,6 +109,38 @@ describeNeeding(['isolation'], 'Debian packages', () => {
     expect(await machine.sh(SHOW_DEBS)).toBe('kept 1 install ok installed\n');
   });
 
+  test('wildcards stand for the end of a version, or for the packages to remove', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh(`for name in old-a old-b not-old-c; do make-deb $name 1; done; make-deb aa 1.5; make-deb aa 2.0
+      use-debs; dpkg -i debs/*old*.deb`);
+    const manifest = `package { 'aa': ensure => '1.*'; 'old-*': ensure => absent }`;
+    await machine.apply(manifest, 2);
+    await machine.apply(manifest, 0);
+    expect(await machine.sh(SHOW_DEBS)).toBe('aa 1.5 install ok installed\nnot-old-c 1 install ok installed\n');
+  });
+
+  test('a refresh passes through a package, and a name that stays uninstalled draws a warning', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh("make-deb real 1 'Provides: virtual'; use-debs; dpkg -i debs/real-1.deb");
+    const log = await machine.apply(
+      `package { 'virtual': } ~> package { 'real': } ~> exec { '/usr/bin/touch @ROOT@/refreshed': refreshonly => true }`,
+      2,
+    );
+    expect(log).toContain('no package named virtual is installed');
+    await machine.sh('test -e refreshed');
+  });
+
+  test("dpkg works with cron's PATH, which the path fact completes too", async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh('make-deb aa 1; use-debs');
+    const manifest = `package { aa: provider => dpkg, source => '@ROOT@/debs/aa-1.deb' } notice(\\$facts[path])`;
+    const log = await machine.sh(
+      `PATH=/usr/bin:/bin ${CLI.join(' ')} apply --vardir=var --confdir=conf -e "${manifest}"`,
+    );
+    expect(log).toContain('/usr/bin:/bin:/usr/sbin:/sbin\n');
+    expect(await machine.sh(SHOW_DEBS)).toBe('aa 1 install ok installed\n');
+  });
+
   test('apt waits for the lock, in any locale', async () => {
     // Holds the lock until apt-get has been called, and a moment longer.
     const holder = `#!/usr/bin/perl
@@ -172,6 +205,13 @@ describeNeeding(['isolation', 'rpm'], 'Red Hat packages', () => {
     show: SHOW_RPMS,
     converged: 'newest 2.0\npinned 1.0\nranged 1.0\n',
     drift: 'rpm -e pinned',
+  });
+
+  test('absent removes every version that is installed', async () => {
+    const machine = isolatedMachine(RPM_TOOLS);
+    await machine.sh('make-rpm tool 1.0; make-rpm tool 2.0; rpm -i rpms/noarch/*');
+    await machine.apply(`package { 'tool': provider => rpm, ensure => absent }`, 2);
+    expect(await machine.sh(SHOW_RPMS)).toBe('');
   });
 
   timeline('yum, with a virtual name', {

@@ -38,6 +38,8 @@ test.each([
   ['2.0~rc1', '<2.0', compareDebianVersions, true],
   ['2.0', '<2.0', compareDebianVersions, false],
   ['1.5-1', '1.5', compareDebianVersions, false],
+  ['1:1.5-1', '1.*', compareDebianVersions, true],
+  ['10.5-1', '1.*', compareDebianVersions, false],
   ['3:1.5-1.el9', '1.5', compareRpmVersions, true],
   ['1.5-1.el9', '1.5-2.el9', compareRpmVersions, false],
 ])('%s against %s', (version, wanted, order, expected) => {

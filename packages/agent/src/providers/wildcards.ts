@@ -13,7 +13,9 @@ function translate(token: string): string {
   return `[${negation ? '^' : ''}${ranges.join('')}]`;
 }
 
-/** Tests a file's name against shell patterns with `*`, `?` and `[…]`. A leading dot is an ordinary character. */
+export const hasWildcards = (text: string): boolean => /[*?[]/.test(text);
+
+/** Tests a name against shell patterns with `*`, `?` and `[…]`. A leading dot is an ordinary character. */
 export function wildcardMatcher(patterns: readonly string[]): (name: string) => boolean {
   const sources = patterns.map((pattern) =>
     pattern.replace(/\*+/g, '*').replace(/\\.|\[(?:\\.|[^\]\\])*\]|./gsu, translate),

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { commandOutput, runChecked } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
+import { hasWildcards, wildcardMatcher } from '../wildcards.ts';
 import {
   notInstalled,
   sourceOf,
@@ -32,6 +33,11 @@ interface Database {
   readonly providers: ReadonlyMap<string, PackageState>;
   /** Of installed packages, as dpkg lists them. */
   readonly dependencies: ReadonlyMap<string, string>;
+}
+
+interface DpkgManager extends PackageManager {
+  /** Wildcards are matched here and not by apt, which would also take packages that merely have a part of the name. */
+  namesFor(name: string): Promise<string[]>;
 }
 
 const run = (argv: readonly string[], input?: string): Promise<void> => runChecked(argv, { env: UNATTENDED, input });
@@ -71,20 +77,38 @@ function requiredBy({ providers, dependencies }: Database, names: readonly strin
   return required;
 }
 
+/** What is on the machine of the packages that a name such as `php7*` stands for. */
+function matchesOf({ packages }: Database, pattern: string): PackageState[] {
+  const matches = wildcardMatcher([pattern.includes(':') ? pattern : `${pattern}:*`]);
+  return [...packages.values()].filter(
+    ({ name, versions, leftovers }) => name.includes(':') && matches(name) && (versions.length > 0 || leftovers),
+  );
+}
+
+function stateOfMatches(database: Database, pattern: string): PackageState {
+  const matches = matchesOf(database, pattern);
+  const versions = matches.flatMap((match) => match.versions).slice(0, 1);
+  return { name: pattern, versions, leftovers: versions.length === 0 && matches.length > 0, held: false };
+}
+
 const versionInFile = async (file: string): Promise<string> =>
   (await commandOutput(['dpkg-deb', '--field', '--', file, 'Version'])).trim();
 
 const conffileOption = (spec: PackageSpec): string => (spec.keepsConfiguration ? '--force-confold' : '--force-confnew');
 
-export function dpkgManager(): PackageManager {
+export function dpkgManager(): DpkgManager {
   const database = whileUnchanged(() => stampOf('/var/lib/dpkg/status', '/var/lib/dpkg/updates'), loadDatabase);
+  const namesFor = async (name: string): Promise<string[]> =>
+    hasWildcards(name) ? matchesOf(await database(), name).map((match) => match.name) : [name];
   return {
     name: 'dpkg',
     command: 'dpkg',
     hasRepositories: false,
     unused: ['responsefile', 'install_only'],
     compare: compareDebianVersions,
+    namesFor,
     query: async ({ name, allowsVirtual }) => {
+      if (hasWildcards(name)) return stateOfMatches(await database(), name);
       const { packages, providers } = await database();
       const real = packages.get(name);
       return (allowsVirtual && !real?.versions.length ? providers.get(name) : undefined) ?? real ?? notInstalled(name);
@@ -104,7 +128,8 @@ export function dpkgManager(): PackageManager {
       ]);
     },
     requiredBy: async (names) => requiredBy(await database(), names),
-    remove: (spec, { name }, purge) => run(['dpkg', ...spec.uninstallOptions, purge ? '--purge' : '--remove', name]),
+    remove: async (spec, { name }, purge) =>
+      run(['dpkg', ...spec.uninstallOptions, purge ? '--purge' : '--remove', ...(await namesFor(name))]),
     hold: (name, held) => run(['dpkg', '--set-selections'], `${name} ${held ? 'hold' : 'install'}\n`),
   };
 }
@@ -128,7 +153,7 @@ const NO_REGEXPS = ['-o', 'APT::Cmd::Pattern-Only=true'];
 const aptGet = (...args: string[]): Promise<void> =>
   run(['apt-get', '-q', '-y', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`, ...NO_REGEXPS, ...args]);
 
-export function aptManager(dpkg: PackageManager): PackageManager {
+export function aptManager(dpkg: DpkgManager): PackageManager {
   return {
     ...dpkg,
     name: 'apt',
@@ -164,7 +189,7 @@ export function aptManager(dpkg: PackageManager): PackageManager {
     remove: async (spec, current, purge) => {
       await preseed(spec);
       const options = ['--allow-change-held-packages', ...spec.uninstallOptions];
-      await aptGet(...options, purge ? 'purge' : 'remove', current.name);
+      await aptGet(...options, purge ? 'purge' : 'remove', ...(await dpkg.namesFor(current.name)));
     },
   };
 }

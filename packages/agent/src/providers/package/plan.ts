@@ -1,6 +1,7 @@
-import { problem } from '@bunraku/values';
+import { problem, type Log } from '@bunraku/values';
 import { attributesOf } from '../changes.ts';
 import { IN_SYNC, type Attributes, type Change, type Plan, type Undo } from '../provider.ts';
+import { hasWildcards } from '../wildcards.ts';
 import type { Installation, PackageSpec, PackageState } from './manager.ts';
 import { isRange, satisfies } from './versions.ts';
 
@@ -36,7 +37,7 @@ async function bestInRange(spec: PackageSpec, range: string): Promise<string> {
 }
 
 /** `goal` is `present`, a version or a range; for `latest` it is the version that was found. */
-async function install(spec: PackageSpec, goal: string): Promise<void> {
+async function install(spec: PackageSpec, goal: string, log: Log): Promise<void> {
   const { manager, mark, ensure } = spec;
   const current = await manager.query(spec);
   if (!holds(goal, spec, current)) {
@@ -52,6 +53,11 @@ async function install(spec: PackageSpec, goal: string): Promise<void> {
   }
   const result = await manager.query(spec);
   if ((mark === 'hold') !== result.held) await manager.hold?.(result.name, mark === 'hold');
+  if (goal === 'present' && result.versions.length === 0) {
+    // Not a failure: Puppet accepts it, and sites rely on that for virtual packages and groups.
+    const message = `${manager.command} succeeded, but no package named ${spec.name} is installed, so every run will try again`;
+    log({ level: 'warning', message });
+  }
   if (goal !== 'present' && !holds(goal, spec, result) && !(ensure[0] === 'latest' && result.versions.includes(goal))) {
     throw problem('wrong-version', `Failed to update to version ${goal}, got ${ensureOf(result)} instead`);
   }
@@ -64,6 +70,7 @@ function undoOf(spec: PackageSpec, current: PackageState, goal: string): Undo[] 
   if (goal === 'purged' && manager.hold)
     lost.push({ kind: 'irreversible', reason: 'its configuration files were purged' });
   if (goal === 'purged' && !wasInstalled) return lost;
+  if (hasWildcards(spec.name)) return [{ kind: 'irreversible', reason: 'its name stands for several packages' }];
   if (wasInstalled && !manager.hasRepositories) {
     return [...lost, { kind: 'irreversible', reason: `no package file of version ${ensureOf(current)} is known` }];
   }
@@ -86,7 +93,7 @@ function planMark({ manager, mark }: PackageSpec, { name, held }: PackageState):
   };
 }
 
-export async function planPackage(spec: PackageSpec): Promise<PackagePlan> {
+export async function planPackage(spec: PackageSpec, log: Log): Promise<PackagePlan> {
   const { manager, ensure } = spec;
   const current = await manager.query(spec);
   const isNew = current.versions.length === 0;
@@ -112,7 +119,7 @@ export async function planPackage(spec: PackageSpec): Promise<PackagePlan> {
     event: isNew ? 'package_installed' : 'package_changed',
     apply: async () => {
       await plan.jointAttempt?.();
-      await install(spec, goal);
+      await install(spec, goal, log);
     },
   };
   const needsOwnCall = spec.responseFile !== undefined || current.held || isRange(goal);

@@ -4,6 +4,7 @@ import { which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
+import { hasWildcards } from '../wildcards.ts';
 import { aptManager, dpkgManager } from './debian.ts';
 import { joinNeighbours } from './neighbours.ts';
 import type { PackageManager, PackageSpec, PackageState } from './manager.ts';
@@ -49,6 +50,9 @@ function validate(reader: ParameterReader, manager: PackageManager, log: Log): P
   const name = reader.operand('name');
   if (manager.name === 'apt' && name.endsWith('-'))
     throw reader.invalid('name', "apt takes a final '-' to mean removal");
+  if (manager.hold && hasWildcards(name) && (mark || !['present', 'absent', 'purged'].includes(first))) {
+    throw reader.invalid('name', 'a name with wildcards can only be present, absent or purged');
+  }
   return {
     name,
     ensure: [first, ...others],
@@ -81,7 +85,9 @@ export function packageProvider({ log }: ProviderContext): Provider<PackageSpec>
       const reader = new ParameterReader(resource);
       return validate(reader, managerNamed(reader.text('provider')), log);
     },
-    plan: planPackage,
+    plan: (spec) => planPackage(spec, log),
+    // As in Puppet, a refresh leaves the package alone and reaches its subscribers.
+    refresh: () => {},
     applyTogether: (plans) => joinNeighbours(plans, log),
     read: async (spec) => stateOf(await spec.manager.query(spec), spec.manager),
     instances: async () => {

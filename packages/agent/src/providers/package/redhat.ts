@@ -87,8 +87,8 @@ export function rpmManager(): PackageManager {
         ...all.map((it) => sourceOf(it.spec)),
       ]);
     },
-    remove: (spec, { name }) =>
-      runChecked(['rpm', '-e', ...(spec.installOnly ? ['--allmatches'] : []), ...spec.uninstallOptions, name]),
+    // Without the option, rpm refuses a name that is installed in several versions or for several architectures.
+    remove: (spec, { name }) => runChecked(['rpm', '-e', '--allmatches', ...spec.uninstallOptions, name]),
   };
 }
 
@@ -100,7 +100,8 @@ const repositoryOptions = ({ installOptions }: PackageSpec): string[] =>
 function parseListing(output: string): { name: string; version: string }[] {
   const [rows = ''] = output.split(/^Obsoleting/m);
   const matches = rows.matchAll(/^(\S+\.\w+)\s+((?:\d+:)?\w\S*-\S+)\s+\S+[ \t]*$/gm);
-  return Array.from(matches, ([, name = '', version = '']) => ({ name, version: withoutZeroEpoch(version) }));
+  const listed = Array.from(matches, ([, name = '', version = '']) => ({ name, version: withoutZeroEpoch(version) }));
+  return listed.filter(({ name }) => !name.endsWith('.src'));
 }
 
 function requestOf({ spec, current, version }: Installation): string {

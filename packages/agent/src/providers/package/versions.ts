@@ -78,8 +78,11 @@ export const compareRpmVersions: VersionOrder = (installed, wanted) => {
 
 export const isRange = (wanted: string): boolean => /^[<>]/.test(wanted);
 
-/** Whether a version is the one wanted, or lies in a range such as `>=1.2 <2`. */
+/** Whether a version is the one wanted, starts as `1.2.*` does, or lies in a range such as `>=1.2 <2`. */
 export function satisfies(version: string, wanted: string, compare: VersionOrder): boolean {
+  if (/^[^*<>]*\*$/.test(wanted)) {
+    return [version, version.replace(/^\d+:/, '')].some((text) => text.startsWith(wanted.slice(0, -1)));
+  }
   if (!isRange(wanted)) return compare(version, wanted) === 0;
   return [...wanted.matchAll(/([<>])(=?)\s*(\S+)/g)].every(([, direction, orEqual, bound = '']) => {
     const order = compare(version, bound);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CLI } from '../support/cli.ts';
 import { isolatedMachine } from '../support/machine.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { timeline } from './timeline.ts';
@@ -49,6 +50,24 @@ describeNeeding(['isolation', 'systemctl'], 'systemd services', () => {
     expect(await machine.sh('cat calls')).toBe('daemon-reload\nrestart wanted\n');
   });
 
+  test('a refresh does not unmask a unit', async () => {
+    const machine = isolatedMachine(SYSTEMD);
+    await machine.sh(`${INSTALL_UNITS}; touch /run/active-wanted; systemctl mask wanted`);
+    await machine.apply(`notify { 'change': } ~> service { 'wanted': }`, 2);
+    expect(await machine.sh('systemctl is-enabled wanted || true')).toBe('masked\n');
+  });
+
+  test('a unit that disabling leaves enabled is a failure', async () => {
+    const machine = isolatedMachine(SYSTEMD);
+    await machine.sh(`${INSTALL_UNITS}; systemctl enable --runtime wanted`);
+    expect(await machine.apply(`service { 'wanted': enable => false }`, 4)).toContain('still enabled');
+  });
+
+  test('a lost connection is not taken for a disabled unit', async () => {
+    const machine = isolatedMachine({ 'bin/systemctl': '#!/bin/sh\necho Failed to connect to bus >&2; exit 1\n' });
+    expect(await machine.apply(`service { 'wanted': enable => false }`, 4)).toContain('Failed to connect');
+  });
+
   test("a failed start gives systemctl's reason", async () => {
     const log = await isolatedMachine(SYSTEMD).apply(`service { 'missing': ensure => running }`, 4);
     expect(log).toContain('Unit missing.service not found');
@@ -62,6 +81,14 @@ describeNeeding(['isolation'], 'services without systemd', () => {
     show: 'pgrep -cfx "/bin/sleep 86399" || true',
     converged: '1\n',
     drift: 'kill $(pgrep -fx "/bin/sleep 86399")',
+  });
+
+  test('a daemon that started the run is seen, and the command line of the run itself is not', async () => {
+    const machine = isolatedMachine({ 'bin/schedulerd': '#!/bin/sh\nsh ./job\nexit\n' });
+    const manifest = "service { ['schedulerd', 'missingd']: ensure => running, hasstatus => false }";
+    const command = [...CLI, 'apply', '--noop', '--vardir=var', '--confdir=conf'].join(' ');
+    await machine.sh(`cat > job <<'END'\ntimeout 100 ${command} -e "${manifest}"\nEND`);
+    expect((await machine.sh('schedulerd')).match(/Service\[\w+\]/g)).toEqual(['Service[missingd]']);
   });
 
   timeline('an init script', {

@@ -1,4 +1,5 @@
 // Services without an init system: found in the process table, started by their binary and stopped by a signal.
+import path from 'node:path';
 import { problem } from '@bunraku/values';
 import { commandOutput, runCommand } from '../../system/command.ts';
 import type { ServiceManager, ServiceSpec } from './manager.ts';
@@ -10,7 +11,8 @@ export async function runOwnCommand(action: string, { name }: ServiceSpec, comma
     throw problem('command-failed', `Could not ${action} ${name}: the command returned ${status}: ${stdout.trim()}`);
 }
 
-async function findProcess({ pattern, binary, name }: ServiceSpec): Promise<number | undefined> {
+async function findProcess(spec: ServiceSpec): Promise<number | undefined> {
+  const pattern = spec.pattern();
   const rows = (await commandOutput(['ps', '-efww']))
     .split('\n')
     .slice(1)
@@ -19,12 +21,16 @@ async function findProcess({ pattern, binary, name }: ServiceSpec): Promise<numb
       const [, pid, parent] = line.trim().split(/\s+/);
       return { line, pid: Number(pid), parent: Number(parent) };
     });
-  // Our own command line, and those of the shells above us, may well mention the service.
+  // Our own command line may well mention the service, and sudo or a shell repeats it. Other ancestors, such as sshd
+  // and cron, are services like any other.
   const parents = new Map(rows.map(({ pid, parent }) => [pid, parent]));
   const ours = new Set<number>();
   for (let pid: number | undefined = process.pid; pid && !ours.has(pid); pid = parents.get(pid)) ours.add(pid);
-  const matches = (line: string): boolean => (pattern ? pattern.test(line) : line.includes(binary ?? name));
-  return rows.find(({ line, pid }) => !ours.has(pid) && !/ps -efww$|<defunct>$/.test(line) && matches(line))?.pid;
+  const program = path.basename(process.argv[1] ?? 'bunraku');
+  const isOurs = (pid: number, line: string): boolean =>
+    pid === process.pid || (ours.has(pid) && line.includes(program));
+  const matches = (line: string): boolean => (pattern ? pattern.test(line) : line.includes(spec.binary ?? spec.name));
+  return rows.find(({ line, pid }) => !isOurs(pid, line) && !/ps -efww$|<defunct>$/.test(line) && matches(line))?.pid;
 }
 
 export const baseManager: ServiceManager = {

@@ -13,7 +13,8 @@ export interface ServiceSpec {
   /** The manifest's own commands, which win over the manager's. */
   readonly commands: Readonly<Record<Action | 'status', string | undefined>>;
   readonly binary: string | undefined;
-  readonly pattern: Regexp | undefined;
+  /** Read on demand: systemd has no use for it, so a bad one must not refuse the catalog. */
+  readonly pattern: () => Regexp | undefined;
   readonly hasStatus: boolean;
   readonly hasRestart: boolean;
   readonly scriptFolders: readonly string[];

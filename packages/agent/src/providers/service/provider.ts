@@ -30,7 +30,7 @@ function validate(resource: Resource, log: Log): DeclaredService {
     enable: reader.choice('enable', ['true', 'false', 'mask']),
     commands: { start, stop, restart, status },
     binary: reader.text('binary'),
-    pattern: reader.pattern('pattern'),
+    pattern: () => reader.pattern('pattern'),
     hasStatus: reader.flag('hasstatus') ?? true,
     hasRestart: reader.flag('hasrestart') ?? false,
     scriptFolders: reader.texts('path')?.flatMap((path) => path.split(':')) ?? ['/etc/init.d'],
@@ -44,8 +44,8 @@ function managerOf(spec: ServiceSpec): ServiceManager {
   if (spec.provider === 'init' || spec.provider === 'debian') return initManager;
   if (spec.provider === 'systemd' || systemdIsBooted()) return systemdManager;
   if (initScriptOf(spec)) return initManager;
-  const isSelfContained = (spec.commands.start ?? spec.binary) !== undefined && spec.enable === undefined;
-  return which('systemctl') && !isSelfContained ? systemdManager : baseManager;
+  const isSelfContained = (spec.commands.start ?? spec.binary) !== undefined || !spec.hasStatus;
+  return which('systemctl') && (!isSelfContained || spec.enable !== undefined) ? systemdManager : baseManager;
 }
 
 async function isRunning(spec: ServiceSpec): Promise<boolean> {
@@ -63,7 +63,7 @@ async function perform(action: 'start' | 'stop', spec: ServiceSpec): Promise<voi
 async function refresh(spec: ServiceSpec): Promise<void> {
   if (!(await isRunning(spec))) return;
   const manager = managerOf(spec);
-  if (spec.enable !== 'mask') await manager.prepare?.(spec);
+  await manager.prepare?.(spec);
   if (spec.commands.restart !== undefined) return runOwnCommand('restart', spec, spec.commands.restart);
   if (await manager.restart(spec)) return;
   await perform('stop', spec);
@@ -143,7 +143,7 @@ const unitSpec = (name: string): ServiceSpec => ({
   enable: undefined,
   commands: { start: undefined, stop: undefined, restart: undefined, status: undefined },
   binary: undefined,
-  pattern: undefined,
+  pattern: () => undefined,
   hasStatus: true,
   hasRestart: true,
   scriptFolders: [],

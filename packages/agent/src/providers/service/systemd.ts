@@ -6,6 +6,7 @@ import type { Action, BootState, ServiceManager, ServiceSpec } from './manager.t
 const JOURNAL_LINES = 50;
 /** What `is-enabled` prints for units that have no links of their own to make or remove. */
 const FIXED = new Set(['static', 'indirect']);
+const LOST_CONNECTION = /Failed to connect|Connection (timed out|reset|refused)|not connected|Access denied/;
 
 const systemctl = (verb: string, { name }: ServiceSpec, ...options: string[]): Promise<CommandResult> =>
   runCommand(['systemctl', verb, ...options, '--', name]);
@@ -35,8 +36,12 @@ async function isRunning(spec: ServiceSpec): Promise<boolean> {
 }
 
 async function bootStateOf(spec: ServiceSpec): Promise<BootState> {
-  const { status, stdout } = await systemctl('is-enabled', spec);
+  const { status, stdout, stderr } = await systemctl('is-enabled', spec);
   const state = stdout.trim();
+  // Before systemd 253 a missing unit prints no state either, so only the message tells it from a lost connection.
+  if (status !== 0 && state === '' && LOST_CONNECTION.test(stderr)) {
+    throw problem('command-failed', `systemctl is-enabled ${spec.name} failed: ${stderr.trim()}`);
+  }
   if (state.startsWith('masked')) return 'mask';
   if (FIXED.has(state)) return 'fixed';
   return status === 0 ? 'true' : 'false';
@@ -46,11 +51,13 @@ export const systemdManager: ServiceManager = {
   name: 'systemd',
   isRunning,
   prepare: async (spec) => {
-    if ((await bootStateOf(spec)) === 'mask') await change('unmask', spec);
     const { stdout } = await systemctl('show', spec, '--property=NeedDaemonReload');
     if (stdout.trim().endsWith('=yes')) await commandOutput(['systemctl', 'daemon-reload']);
   },
-  start: (spec) => control('start', spec),
+  start: async (spec) => {
+    if ((await bootStateOf(spec)) === 'mask') await change('unmask', spec);
+    await control('start', spec);
+  },
   stop: (spec) => control('stop', spec),
   restart: (spec) => control('restart', spec).then(() => true),
   boot: {
@@ -62,7 +69,13 @@ export const systemdManager: ServiceManager = {
         return change('mask', spec);
       }
       if (current === 'mask') await change('unmask', spec);
-      return change(wanted === 'true' ? 'enable' : 'disable', spec);
+      if (wanted === 'true') return change('enable', spec);
+      await change('disable', spec);
+      // It exits 0 also for a unit that a generator or a link under /run enables, which it cannot undo.
+      if ((await bootStateOf(spec)) !== 'true') return;
+      throw problem('still-enabled', `${spec.name} is still enabled after systemctl disable`, {
+        hint: 'Use enable => mask for a generated or transient unit.',
+      });
     },
   },
 };

@@ -112,6 +112,15 @@ describeNeeding(['isolation', 'cron'], 'cron', () => {
     drift: 'crontab -u worker -l | sed s/new/edited/ | crontab -u worker -',
   });
 
+  test('a job written by hand is given a name along with its settings, which are then not added again', async () => {
+    const machine = isolatedMachine();
+    await machine.sh("echo '1 * * * * job' | crontab -");
+    const manifest = `cron { 'mine': command => 'job', environment => 'A=1' }`;
+    await machine.apply(manifest, 2);
+    await machine.apply(manifest, 0);
+    expect(await machine.sh(`crontab -l | ${WITHOUT_HEADER}`)).toBe('# Puppet Name: mine\nA=1\n1 * * * * job\n');
+  });
+
   test('purging removes jobs, keeps adopted ones and other bytes, and can be rolled back', async () => {
     const machine = isolatedMachine();
     const tab = String.raw`printf '# caf\351\n1 * * * * kept\n`;

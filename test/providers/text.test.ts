@@ -63,6 +63,15 @@ describeNeeding(['isolation'], 'types that manage part of a file', () => {
     await machine.sh('test -e top/old/young -a -e outside/file');
   });
 
+  test('a bad pattern fails its own resource and no other', async () => {
+    const machine = isolatedMachine({ rc: '' });
+    await machine.apply(
+      `file_line { default: path => '@ROOT@/rc'; 'bad': line => 'a', match => '('; 'good': line => 'b' }`,
+      6,
+    );
+    expect(await machine.sh('cat rc')).toBe('b\n');
+  });
+
   test('a fragment that cannot be read leaves the file as it was', async () => {
     const machine = isolatedMachine({ whole: 'before' });
     const log = await machine.apply(

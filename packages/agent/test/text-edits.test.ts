@@ -76,6 +76,7 @@ describe('a line rule', () => {
 
   test('refuses to choose between matches', () => {
     expect(() => withLine('x=2\nx=3\n', rule({}))).toThrow('More than one line');
+    expect(() => withLine('x=2\nx=3\n', rule({ replaceAll: true }))).toThrow('More than one line');
   });
 });
 

@@ -123,6 +123,8 @@ const describes = (spec: JobSpec, name: string, fields: Fields): boolean =>
     return wanted === undefined || String(wanted) === String(fields[field] ?? '');
   });
 
+const needsName = ({ fields }: JobSpec): boolean => Boolean(fields.environment?.length);
+
 function declarationOf({ name, user }: JobSpec, ensure: string, fields: Fields = {}): Attributes {
   return attributesOf({ ...fields, special: fields.special === '' ? 'absent' : fields.special, name, user, ensure });
 }
@@ -140,9 +142,11 @@ export function cronProvider({ resources }: ProviderContext): Provider<JobSpec> 
     targetOf: (spec) => spec.user,
     listedTargets: usersWithCrontabs,
     adopts: (spec, { name, fields }) => describes(spec, name, fields),
+    // Only a name ties settings to their job; without it each run would add them again.
+    needsName,
     unordered: ['environment'],
     undo: (_target, spec, current) => {
-      const job = { ...spec, name: current?.name ?? spec.name };
+      const job = { ...spec, name: current && !needsName(spec) ? current.name : spec.name };
       const before = declarationOf(job, current ? 'present' : 'absent', current?.fields);
       return [{ kind: 'resource', before, after: declarationOf(job, spec.ensure ?? 'present', spec.fields) }];
     },
@@ -151,7 +155,7 @@ export function cronProvider({ resources }: ProviderContext): Provider<JobSpec> 
     ...provider,
     unsuitable: () => (which('crontab') ? undefined : 'the command crontab is missing'),
     // A job that a resource has adopted is managed although its name says otherwise, so it must not be purged.
-    instances: async () => {
+    unmanaged: async () => {
       const specs = resources.ofType('cron').map(validate);
       return (await provider.instances!()).filter(({ title, parameters }) => {
         const fields = Object.fromEntries(parameters) as Fields;

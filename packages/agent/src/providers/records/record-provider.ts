@@ -34,6 +34,8 @@ export interface RecordType<Spec extends RecordSpec> extends TableFormat {
   otherTargets?(): readonly string[];
   /** Whether a record of another name stands for the resource, when none has its name. */
   adopts?(spec: Spec, entry: Entry): boolean;
+  /** Whether such a record must take the resource's name when it is changed. */
+  needsName?(spec: Spec): boolean;
   /** Properties whose order does not matter. */
   readonly unordered?: readonly string[];
 }
@@ -102,7 +104,10 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
     }
     const changes = differences(spec, current);
     const changed = Object.fromEntries(changes.map(({ property }) => [property, spec.fields[property]]));
-    const updated = { name: current.name, fields: { ...current.fields, ...changed } };
+    const updated = {
+      name: type.needsName?.(spec) ? spec.name : current.name,
+      fields: { ...current.fields, ...changed },
+    };
     const moves = found.home !== target;
     if (moves) changes.push({ property: 'target', before: found.home, after: target ?? 'absent' });
     const flush = async (): Promise<void> => {

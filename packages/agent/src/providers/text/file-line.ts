@@ -5,9 +5,10 @@ import { IN_SYNC, type Plan, type Provider, type ProviderContext, type Resource 
 import { hasUnwantedLine, needsLine, withLine, withoutLine, type LineRule } from './line-edit.ts';
 import { readTextFile, undoOfEdit, writeTextFile, type TextEncoding } from './text-file.ts';
 
-interface LineSpec extends LineRule {
+interface LineSpec extends Omit<LineRule, 'match' | 'after'> {
   readonly ensure: Presence;
-  readonly encoding: TextEncoding;
+  /** Patterns and the encoding are read at the resource's turn, so that a bad one fails it alone, as in Puppet. */
+  readonly reader: ParameterReader;
 }
 
 function encodingOf(reader: ParameterReader): TextEncoding {
@@ -26,38 +27,38 @@ function validate(resource: Resource): LineSpec {
     ensure: reader.presence([]) ?? 'present',
     path: reader.absolutePath('path') ?? reader.missing('path'),
     line: reader.text('line'),
-    match: reader.pattern('match'),
-    after: reader.pattern('after'),
     multiple: reader.flag('multiple') ?? false,
     replace: reader.flag('replace') ?? true,
     replaceAll: reader.flag('replace_all_matches_not_matching_line') ?? false,
     appendOnNoMatch: reader.flag('append_on_no_match') ?? true,
     matchForAbsence: reader.flag('match_for_absence') ?? false,
-    encoding: encodingOf(reader),
+    reader,
   };
   for (const name of ['multiple', 'replace']) {
     if (spec.replaceAll && reader.flag(name) === false) {
       throw reader.invalid(name, 'must be true when replace_all_matches_not_matching_line is true');
     }
   }
-  const removesByPattern = spec.ensure === 'absent' && spec.matchForAbsence && spec.match;
+  const removesByPattern = spec.ensure === 'absent' && spec.matchForAbsence && reader.has('match');
   return spec.line === undefined && !removesByPattern ? reader.missing('line') : spec;
 }
 
 function plan(spec: LineSpec, isNoop: boolean): Plan {
-  const { path, encoding } = spec;
+  const { path, reader } = spec;
+  const rule = { ...spec, match: reader.pattern('match'), after: reader.pattern('after') };
+  const encoding = encodingOf(reader);
   const found = readTextFile(path, encoding);
   // Under noop, the resource that would have created the file has not done so.
   if (found === undefined && !isNoop) throw problem('missing-file', `No such file or directory: ${path}`);
   const text = found ?? '';
   const present = spec.ensure === 'present';
-  if (!(present ? needsLine : hasUnwantedLine)(text, spec)) return IN_SYNC;
-  const apply = (): void => writeTextFile(path, (present ? withLine : withoutLine)(text, spec), { encoding });
+  if (!(present ? needsLine : hasUnwantedLine)(text, rule)) return IN_SYNC;
+  const apply = (): void => writeTextFile(path, (present ? withLine : withoutLine)(text, rule), { encoding });
   return { changes: [present ? creation(apply) : removal(apply)], undo: () => [undoOfEdit(path)] };
 }
 
-export const fileLineProvider = (context: ProviderContext): Provider<{ spec: LineSpec; resource: Resource }> => ({
+export const fileLineProvider = (context: ProviderContext): Provider<LineSpec> => ({
   nameFor: () => 'ruby',
-  validate: (resource) => ({ spec: validate(resource), resource }),
-  plan: ({ spec, resource }) => plan(spec, context.isNoop(resource)),
+  validate,
+  plan: (spec) => plan(spec, context.isNoop(spec.reader.resource)),
 });

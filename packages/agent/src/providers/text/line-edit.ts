@@ -44,7 +44,7 @@ export function withLine(text: string, rule: LineRule): string {
   const wanted = terminated(rule.line ?? '');
   const replaced = otherMatches(rule, lines).length;
   if (replaced > 0) {
-    refuseAmbiguity(rule, rule.match, rule.replaceAll ? 1 : replaced);
+    refuseAmbiguity(rule, rule.match, replaced);
     return joinLines(
       lines.map((line) => (finds(rule.match, line) ? wanted : line)),
       text,

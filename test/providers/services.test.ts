@@ -59,7 +59,7 @@ describeNeeding(['isolation', 'systemctl'], 'systemd services', () => {
 
   test('a unit that disabling leaves enabled is a failure', async () => {
     const machine = isolatedMachine(SYSTEMD);
-    await machine.sh(`${INSTALL_UNITS}; systemctl enable --runtime wanted`);
+    await machine.sh('mkdir -p /run/systemd/generator; cp units/wanted.service /run/systemd/generator');
     expect(await machine.apply(`service { 'wanted': enable => false }`, 4)).toContain('still enabled');
   });
 

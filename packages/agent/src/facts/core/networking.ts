@@ -5,7 +5,6 @@ import { renamed, structure, type FactGroup, type Facts, type Machine } from '..
 import { digitsOf, isLocalOnly, isVersion6, scopeOf, subnetOf, type Address } from './addresses.ts';
 
 const DEVICES = '/sys/class/net';
-const IFF_UP = 1;
 
 /** The kernel's IFA_F_* bits, from the lowest. */
 const ADDRESS_FLAGS = [
@@ -53,11 +52,8 @@ async function addressesByInterface(machine: Machine): Promise<Map<string, Addre
       entries.map(({ address, cidr }) => ({ address, prefix: Number(cidr?.split('/')[1] ?? 0) })),
     );
   }
-  // Node leaves out an interface that is up but has no carrier, such as an idle bridge.
-  const isIdle = (name: string): boolean =>
-    ((machine.number(`${DEVICES}/${name}/flags`) ?? 0) & IFF_UP) !== 0 &&
-    machine.read(`${DEVICES}/${name}/carrier`) === '0';
-  const idle = names.filter((name) => found.get(name)!.length === 0 && isIdle(name));
+  // Node leaves out an interface that is down or has no carrier, such as an idle bridge.
+  const idle = names.filter((name) => found.get(name)!.length === 0);
   if (idle.length > 0 && which('ip')) {
     const listing = await commandOutput(['ip', '-oneline', 'address']);
     for (const [, name = '', address = '', prefix] of listing.matchAll(/^\d+: (\S+)\s+inet6? ([^/\s]+)\/(\d+)/gm)) {

@@ -16,6 +16,7 @@ import {
 import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
 import { warnDeprecated } from './logging.ts';
 import { distinct, rubyCompare } from './ruby-order.ts';
+import { warnIfOctal } from '../hiera/octal-warning.ts';
 
 const LENGTH_SIGNATURES = [
   signature([T.array()], T.integer, (_call, items) => items.length),
@@ -68,7 +69,10 @@ export const joined = (items: readonly Value[], separator: string): string =>
 const join = defineFunction('join', {
   doc: 'The elements as one string, with the second argument between them. Nested arrays are opened.',
   signatures: [
-    signature([T.array(), optional(T.string)], T.string, (_call, items, separator) => joined(items, separator ?? '')),
+    signature([T.array(), optional(T.string)], T.string, ({ compilation }, items, separator) => {
+      for (const item of items) warnIfOctal(compilation, item);
+      return joined(items, separator ?? '');
+    }),
   ],
 });
 

@@ -13,6 +13,7 @@ import {
 } from '@bunraku/values';
 import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
 import { legacyArgument, printedArgument } from './legacy-arguments.ts';
+import { warnIfOctal } from '../hiera/octal-warning.ts';
 
 type Transform = (text: string) => string;
 
@@ -82,9 +83,11 @@ const shellquote = defineFunction('shellquote', {
 const sprintf = defineFunction('sprintf', {
   doc: "Formats values as Ruby's `sprintf` does. With one hash, the format may use `%<name>s` and `%{name}`.",
   signatures: [
-    signature([T.optional(T.string), repeated(T.any)], T.string, (_call, template, args) =>
-      format(template ?? '', args.map(printedArgument)),
-    ),
+    signature([T.optional(T.string), repeated(T.any)], T.string, ({ compilation }, template, args) => {
+      // A format that prints octal digits is the right way to use such a number.
+      if (!/%[-#\d.]*o/.test(template ?? '')) for (const argument of args) warnIfOctal(compilation, argument);
+      return format(template ?? '', args.map(printedArgument));
+    }),
   ],
 });
 

@@ -12,6 +12,7 @@ import {
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
+import { warnIfOctal } from '../hiera/octal-warning.ts';
 
 const type = defineFunction('type', {
   doc: "A value's data type: `detailed` by default, `reduced` with one type for a collection's elements, or `generalized` without sizes and ranges.",
@@ -41,9 +42,10 @@ const assertType = defineFunction('assert_type', {
 const newValue = defineFunction('new', {
   doc: "Makes a value of a type from others, or gives the block's result for it. `Integer('8')` is short for `new(Integer, '8')`.",
   signatures: [
-    signature([T.type, repeated(T.any), optionalBlock(1)], T.any, (_call, target, args, lambda) => {
+    signature([T.type, repeated(T.any), optionalBlock(1)], T.any, ({ compilation }, target, args, lambda) => {
       // Puppet skips the block when there is nothing to convert.
       if (args.length === 1 && target.name !== 'Init' && target.isInstance(args[0]!)) return args[0]!;
+      if (args.length === 1 && target.name === 'String') warnIfOctal(compilation, args[0]!);
       const made = newInstance(target, args);
       return lambda ? lambda.invoke([made]) : made;
     }),

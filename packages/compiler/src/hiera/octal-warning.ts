@@ -12,8 +12,9 @@ export function rememberOctals(compilation: CompilationView, octals: readonly Su
   for (const { value, span } of octals) compilation.state(octalsRead).set(value, span);
 }
 
-/** To be called with an integer that is about to be used as text. */
-export function warnIfOctal(compilation: CompilationView, value: number): void {
+/** To be called with a value that is about to be used as text. */
+export function warnIfOctal(compilation: CompilationView, value: Value): void {
+  if (typeof value !== 'number') return;
   const span = compilation.state(octalsRead).get(value);
   if (!span) return;
   const { source, offset, length } = span;

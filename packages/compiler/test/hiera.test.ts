@@ -76,10 +76,19 @@ describe('the hierarchy', () => {
     expect(diagnostic.place.file).toMatch(/hiera\.yaml$/);
   });
 
+  test.each([
+    [`${hierarchy('path: a.yaml')}  - { name: level0, path: b.yaml }`, 4],
+    ['version: 5\n# default_hierarchy\ndefault_hierarchy: []', 3],
+    [hierarchy('path: a.yaml', 'path: "%{unset}.yaml"'), 4],
+  ])('the fault of %j is at its line', (config, line) => {
+    const options = { files: { 'hiera.yaml': config }, settings: { strict: 'error' } };
+    expect(failure("lookup('a')", options).place).toMatchObject({ file: expect.stringMatching(/hiera\.yaml$/), line });
+  });
+
   test('environment.conf may name a function as the data', () => {
     const files = {
       'environment.conf': 'environment_data_provider = function',
-      'functions/data.pp': 'function environment::data() { { key => 1 } }',
+      'functions/environment/data.pp': 'function environment::data() { { key => 1 } }',
     };
     expect(evaluate("lookup('key')", { files })).toBe(1);
   });

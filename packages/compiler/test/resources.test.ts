@@ -33,6 +33,19 @@ describe('declarations', () => {
       'content',
     ]));
 
+  test('send a reference inside a Sensitive as a type, and may require a Sensitive text', () =>
+    expect(
+      compile("notify { a: ; b: message => Sensitive(Notify[a]), require => Sensitive('Notify[a]') }").parameters(
+        'Notify[b]',
+      ),
+    ).toEqual({ message: { __ptype: 'Pcore::ResourceType', type_name: 'Notify', title: 'a' }, require: 'Notify[a]' }));
+
+  test('name their own line too when a hash repeats an attribute', () =>
+    expect(failure("file { '/a':\n mode => '1',\n * => { mode => '2' } }")).toMatchObject({
+      place: { line: 3 },
+      related: [{ place: { line: 1 } }],
+    }));
+
   test('can be made from data', () =>
     expect(
       compile("create_resources('file', { '/a' => { mode => '1' } }, { mode => '2', owner => o })").parameters(
@@ -53,6 +66,13 @@ describe('declarations', () => {
     ["notify { 'a': tag => 'x y' }", 'invalid-tag'],
     ["notify { 'a': stage => main }", 'bad-stage'],
     ["notify { 'a': message => [1].reverse_each }", 'bad-parameter'],
+    ["notify { 'a': message => [File] }", 'bad-parameter'],
+    ["notify { 'a': message => { k => Resource } }", 'bad-parameter'],
+    ["notify { 'a': message => Array[Data] }", 'bad-parameter'],
+    ["notify { 'a': message => Integer('9223372036854775808') }", 'bad-parameter'],
+    ["notify { 'a': require => Class['main'] }", 'unknown-resource'],
+    ["class b { } include b notify { 'a': require => Class[B] }", 'bad-class-name'],
+    ["notify { 'a': ; 'b': require => Sensitive([Notify['a']]) }", 'bad-reference'],
   ])('%s fails as %s', (code, kind) => expect(failure(code).code).toBe(kind));
 
   test('a misspelt attribute is pointed at', () =>

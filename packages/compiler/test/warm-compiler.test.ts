@@ -81,7 +81,10 @@ test('changed data and templates take effect on the next compile', () => {
 });
 
 test('a value that passed a type for one node is checked again where the type depends on the node', () => {
-  const warm = site({ 'manifests/site.pp': 'define d(Integer[0, $most] $n) { } d { x: n => 5 }' });
+  const warm = site({
+    'manifests/site.pp': 'd { x: n => 5 }',
+    'modules/d/manifests/init.pp': 'define d(Integer[0, $most] $n) { }',
+  });
   expect(warm.compile({ facts: { most: 9 } }).references).toEqual(['D[x]']);
   expect(() => warm.compile({ facts: { most: 1 } })).toThrow("parameter 'n' expects");
 });

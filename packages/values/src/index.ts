@@ -39,6 +39,6 @@ export { sprintf } from './text/sprintf.ts';
 export * from './time/arithmetic.ts';
 export * from './time/timespan.ts';
 export * from './time/timestamp.ts';
-export { refusedTypeReason } from './types/foreign.ts';
+export { refusedTypeReason, UnresolvedType } from './types/foreign.ts';
 export * from './types/infer.ts';
 export * from './types/parse.ts';

@@ -6,7 +6,23 @@ import {
   type CatalogResource,
   type CollectedExport,
 } from '@bunraku/catalog';
-import { flatten, Hash, isArray, problem, Sensitive, Sequence, VALUE_LIMITS, type Value } from '@bunraku/values';
+import {
+  CatalogEntryType,
+  DataType,
+  DiagnosticError,
+  flatten,
+  Hash,
+  isArray,
+  MAX_INTEGER,
+  MIN_INTEGER,
+  problem,
+  ResourceType,
+  Sensitive,
+  Sequence,
+  toRichData,
+  VALUE_LIMITS,
+  type Value,
+} from '@bunraku/values';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
 import type { CompileResult } from '../request.ts';
 import { Collector } from './collector.ts';
@@ -16,15 +32,39 @@ import { parseTitle } from './resource-table.ts';
 import type { Resource } from './resource.ts';
 
 const RELATIONSHIPS: ReadonlySet<string> = new Set(RELATIONSHIP_METAPARAMETERS);
+/** Puppet sends any other untitled type as a reference with an empty title, such as `Notify[]`. */
+const TYPES_WITHOUT_TEXT: ReadonlySet<string> = new Set(['CatalogEntry', 'Resource', 'Class']);
 const NONE: readonly string[] = [];
 
 const listsReference = (value: Value): boolean => (isArray(value) ? value.some(listsReference) : isReference(value));
+
+/** Outside a hash, Puppet parses the empty title of such a reference, and no file has it. */
+const listsBareFile = (value: Value): boolean =>
+  isArray(value)
+    ? value.some(listsBareFile)
+    : value instanceof ResourceType && value.title === undefined && value.name === 'File';
+
+function isWritable(type: DataType): boolean {
+  try {
+    toRichData(type);
+    return true;
+  } catch (error) {
+    if (error instanceof DiagnosticError) return false;
+    throw error;
+  }
+}
 
 /** What exists only while manifests are evaluated, or is too large to be spelt out. */
 function findTransient(value: Value, tally = { elements: 0 }): string | undefined {
   if (++tally.elements > VALUE_LIMITS.elements)
     return `more than ${VALUE_LIMITS.elements.toLocaleString('en-US')} values`;
+  if (typeof value === 'bigint' && (value > MAX_INTEGER || value < MIN_INTEGER))
+    return 'an Integer of more than 64 bits';
   if (typeof value !== 'object' || value === null) return undefined;
+  if (value instanceof CatalogEntryType && value.parameters.length === 0 && TYPES_WITHOUT_TEXT.has(value.name))
+    return `the bare type ${value.name}`;
+  if (value instanceof DataType && !isReference(value) && !isWritable(value))
+    return `the type ${value.print(undefined)}`;
   if (value instanceof Sequence) return 'an Iterator';
   if (value instanceof Collector) return 'a collector';
   const items = isArray(value) ? value : value instanceof Hash ? value.values() : [];
@@ -62,13 +102,13 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
     // Given both, Puppet sends `name`.
     if (name === namevar && written !== 'name' && (resource.settings.get('name')?.value ?? null) !== null) continue;
     let { value } = setting;
-    if (typeof value === 'object') {
+    if (typeof value === 'object' || typeof value === 'bigint') {
       if (value instanceof Sensitive) {
         (sensitive ??= []).push(written);
         value = value.value;
       }
       if (value === null) continue;
-      const transient = findTransient(value);
+      const transient = findTransient(value) ?? (listsBareFile(setting.value) ? 'the bare type File' : undefined);
       if (transient) {
         throw problem(
           'bad-parameter',
@@ -78,7 +118,8 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
           },
         );
       }
-      value = sentValue(name, value);
+      // A reference inside a Sensitive travels as a type.
+      if (value === setting.value) value = sentValue(name, value);
     } else if (name === 'mode' && typeof value === 'number') {
       warnIfOctal(compilation, value);
     }

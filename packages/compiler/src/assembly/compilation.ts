@@ -31,7 +31,7 @@ import type { Collection } from './collector.ts';
 import { Overrides } from './overrides.ts';
 import { ResourceTable } from './resource-table.ts';
 import type { Resource } from './resource.ts';
-import { createTopScope } from './top-scope.ts';
+import { createTopScope, withoutUndef } from './top-scope.ts';
 
 const CALLS_BETWEEN_CLOCK_READINGS = 1024;
 
@@ -73,7 +73,8 @@ export class Compilation implements CompilationView {
     const { compileTimeoutSeconds } = this.settings;
     this.deadline = compileTimeoutSeconds > 0 ? Date.now() + compileTimeoutSeconds * 1000 : Infinity;
     const keepsName = request.trusted !== undefined && request.facts.has('clientcert');
-    this.facts = keepsName ? request.facts : request.facts.copy().set('clientcert', request.node);
+    const facts = withoutUndef(request.facts);
+    this.facts = keepsName ? facts : facts.copy().set('clientcert', request.node);
     for (const { name } of request.classification?.classes ?? []) this.addClass(canonicalName(name));
     this.topScope = createTopScope(this);
   }

@@ -1,6 +1,6 @@
 /** What happens to resources once no more can come: late overrides, inherited tags and metaparameters, checks. */
 import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '@bunraku/catalog';
-import { didYouMean, flatten, problem } from '@bunraku/values';
+import { didYouMean, flatten, problem, Sensitive } from '@bunraku/values';
 import { located } from '../evaluator/expression.ts';
 import type { Compilation } from './compilation.ts';
 import { checkParameters } from './containers.ts';
@@ -49,7 +49,11 @@ function checkRelationships(resource: Resource, { resourceTable, chains }: Compi
     if (!setting) continue;
     const at = setting.span ?? resource.span ?? resource.realizedAt ?? resource.includedAt;
     try {
-      for (const reference of flatten(setting.value)) {
+      // Puppet looks for the references inside a Sensitive as they print, and finds only those given as text.
+      const { value } = setting;
+      for (const reference of flatten(
+        value instanceof Sensitive && typeof value.value === 'string' ? value.value : value,
+      )) {
         if (reference === null || (typeof reference === 'string' && chains.verified.has(reference))) continue;
         const { type, title } = targetOf(reference);
         if (resourceTable.find(type, title)) continue;

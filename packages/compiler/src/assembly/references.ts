@@ -16,10 +16,10 @@ export interface Target {
   readonly title: string;
 }
 
-/** A class's title in a catalog. Only the main class's is not capitalized. */
+/** A class's title in a catalog. The main class has no name, so `Class['main']` is another class. */
 export const classTitle = remembering((name) => {
   const bare = name.startsWith('::') ? name.slice(2) : name;
-  return bare === '' || bare.toLowerCase() === 'main' ? 'main' : capitalizeSegments(bare);
+  return bare === '' ? 'main' : capitalizeSegments(bare);
 });
 
 export const isReference = (value: Value): value is ResourceType | ClassType =>

@@ -1,5 +1,5 @@
 /** What exists before any manifest runs: the node's variables, the main stage and class, and `$settings`. */
-import { Hash, type Value } from '@bunraku/values';
+import { Hash, isArray, type Value } from '@bunraku/values';
 import { Scope } from '../evaluator/scope.ts';
 import { Definition } from '../loader/definition.ts';
 import { ResourceKind } from '../loader/resource-kind.ts';
@@ -14,6 +14,21 @@ export function trustedFacts(certname: string, authenticated: 'local' | 'remote'
   const [, hostname = certname, domain = null] = /^([^.]*)\.(.*)$/s.exec(certname) ?? [];
   return Hash.of({ authenticated, certname, extensions, hostname, domain, external: Hash.EMPTY });
 }
+
+function holdsUndef(value: Value): boolean {
+  if (isArray(value)) return value.some(holdsUndef);
+  if (!(value instanceof Hash)) return value === null;
+  for (const item of value.values()) if (typeof item === 'object' && holdsUndef(item)) return true;
+  return false;
+}
+
+function blanked(value: Value): Value {
+  if (isArray(value)) return value.map(blanked);
+  return value instanceof Hash ? new Hash(Array.from(value, ([key, item]) => [key, blanked(item)])) : (value ?? '');
+}
+
+/** Puppet reads a null among the facts, at any depth, as an empty string. */
+export const withoutUndef = (facts: Hash): Hash => (holdsUndef(facts) ? (blanked(facts) as Hash) : facts);
 
 function setNodeVariables({ own: { variables }, compilation }: Scope): void {
   const { request, facts, environment, settings } = compilation;

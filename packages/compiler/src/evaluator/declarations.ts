@@ -25,6 +25,7 @@ export function compileAttributes(
   nodes: readonly Attribute[],
   unit: Unit,
   origin: Setting['origin'],
+  declaration?: Span,
 ): Evaluate<Settings> {
   const attributes = nodes.map((node) => ({
     name: node.name,
@@ -38,10 +39,10 @@ export function compileAttributes(
     for (const { name, appends, span, evaluate } of attributes) {
       const value = evaluate(scope);
       if (name !== '*') {
-        addSetting(settings, name, { value, origin, span, author, appends });
+        addSetting(settings, name, { value, origin, span, author, appends }, declaration);
       } else if (value instanceof Hash) {
         for (const [key, item] of value)
-          addSetting(settings, attributeName(key, span), { value: item, origin, span, author, appends });
+          addSetting(settings, attributeName(key, span), { value: item, origin, span, author, appends }, declaration);
       } else {
         throw problem('bad-attributes', `'* =>' expects a Hash, got ${typeNameOf(value)}`, { at: span });
       }
@@ -55,10 +56,13 @@ export function attributeName(key: Value, at: Span | undefined): string {
   throw problem('bad-attributes', `The name of an attribute must be a String, not ${typeNameOf(key)}`, { at });
 }
 
-function addSetting(settings: Settings, name: string, setting: Setting): void {
+function addSetting(settings: Settings, name: string, setting: Setting, declaration: Span | undefined): void {
   const { size } = settings;
   if (settings.set(name, setting).size > size) return;
-  throw problem('duplicate-attribute', `The attribute '${name}' has already been set`, { at: setting.span });
+  throw problem('duplicate-attribute', `The attribute '${name}' has already been set`, {
+    at: setting.span,
+    related: declaration ? [{ label: 'declared', at: declaration }] : [],
+  });
 }
 
 function compileKind(node: Expression, unit: Unit): Evaluate<ResourceKind> {
@@ -99,7 +103,7 @@ export function compileDeclaration(node: ResourceDeclaration, unit: Unit): Evalu
   const bodies = node.bodies.map((body) => ({
     titleSpan: spanOf(body.title, unit),
     title: compileExpression(body.title, unit),
-    attributes: compileAttributes(body.attributes, unit, 'manifest'),
+    attributes: compileAttributes(body.attributes, unit, 'manifest', span),
   }));
 
   const declare = (scope: Scope): Value => {

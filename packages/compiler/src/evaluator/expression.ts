@@ -34,6 +34,8 @@ export interface Unit {
   readonly code: Code;
   /** Type aliases that only this text can see. */
   readonly localTypes?: ReadonlyMap<string, DataType>;
+  /** In an alias's definition, an unknown type matches nothing where elsewhere it is an error. */
+  readonly definesAlias?: boolean;
 }
 
 export const spanOf = ({ offset, length }: Located, { source }: Unit): Span => ({ source, offset, length });

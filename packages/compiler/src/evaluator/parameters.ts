@@ -1,7 +1,7 @@
 import { DataType, Deferred, describeMismatch, didYouMean, problem, type Span, type Value } from '@bunraku/values';
 import type { Expression, Parameter } from '../syntax/ast.ts';
-import { compileExpression, literalValue, spanOf, type Evaluate, type Unit } from './expression.ts';
-import type { Scope } from './scope.ts';
+import { compileExpression, literalValue, located, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { RESERVED_VARIABLES, reservedVariable, type Scope } from './scope.ts';
 
 export interface CompiledParameter {
   readonly name: string;
@@ -57,12 +57,20 @@ export function isFixed(node: Expression): boolean {
   }
 }
 
+/** A reserved name is refused where the type would be checked, so only once the parameter gets a value. */
+function compileParameterType(node: Parameter, unit: Unit): Evaluate<DataType> | undefined {
+  if (!RESERVED_VARIABLES.has(node.name)) return node.type && compileDeclaredType(node.type, unit);
+  return () => {
+    throw located(reservedVariable(node.name), spanOf(node, unit));
+  };
+}
+
 export function compileParameters(nodes: readonly Parameter[], unit: Unit | undefined, keyPrefix = ''): Parameters {
   const list = nodes.map((node): CompiledParameter => ({
     name: node.name,
     key: keyPrefix + node.name,
     span: spanOf(node, unit!),
-    type: node.type && compileDeclaredType(node.type, unit!),
+    type: compileParameterType(node, unit!),
     default: node.default && compileExpression(node.default, unit!),
     defaultSpan: node.default && spanOf(node.default, unit!),
     literal: node.default && literalValue(node.default),

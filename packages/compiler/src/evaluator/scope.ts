@@ -16,7 +16,11 @@ export class Frame {
   constructor(readonly outer: Frame | undefined) {}
 }
 
-export const RESERVED_VARIABLES = new Set(['facts', 'trusted', 'server_facts']);
+export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(['facts', 'trusted', 'server_facts']);
+
+export const reservedVariable = (name: string): Error =>
+  problem('reserved-variable', `Attempt to assign to a reserved variable name: '${name}'`);
+
 const NO_DEFAULTS: ReadonlyMap<string, Setting> = new Map();
 
 /** Where the body of a class, node or defined resource runs. */
@@ -76,6 +80,10 @@ export class Scope implements ScopeView {
     for (let scope = this.compilation.classScope(className); scope; scope = scope.inherited) {
       const value = scope.own.variables.get(name);
       if (value !== undefined) return value;
+      // While one of the class's lambdas runs, its variables answer to the class's name too.
+      for (let frame: Frame | undefined = scope.frame; frame; frame = frame.outer) {
+        if (frame.variables.has(name)) return frame.variables.get(name);
+      }
     }
     return undefined;
   }
@@ -85,9 +93,7 @@ export class Scope implements ScopeView {
   }
 
   assign(name: string, value: Value): void {
-    if (RESERVED_VARIABLES.has(name)) {
-      throw problem('reserved-variable', `Attempt to assign to a reserved variable name: '${name}'`);
-    }
+    if (RESERVED_VARIABLES.has(name)) throw reservedVariable(name);
     const { variables } = this.frame;
     if (variables.has(name)) throw problem('reassigned-variable', `Cannot reassign variable '$${name}'`);
     variables.set(name, value);

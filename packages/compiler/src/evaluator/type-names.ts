@@ -1,16 +1,31 @@
-import { DataType, Hash, problem, refusedTypeReason, Source, T, TypeAlias, type Span } from '@bunraku/values';
+import {
+  DataType,
+  Hash,
+  problem,
+  refusedTypeReason,
+  Source,
+  T,
+  TypeAlias,
+  UnresolvedType,
+  warningDiagnostic,
+  type Span,
+} from '@bunraku/values';
 import { requireTree } from '../loader/code-files.ts';
 import type { Code } from '../loader/code.ts';
 import { canonicalName } from '../loader/declared-names.ts';
 import type { TypeAliasDefinition, TypeName } from '../syntax/ast.ts';
 import { parseManifest } from '../syntax/parse.ts';
 import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { isFixed } from './parameters.ts';
 import type { Scope } from './scope.ts';
 
-function unknownType(name: string, code: Code, at: Span): Error {
+function unknownType(name: string, { code, definesAlias }: Unit, at: Span): DataType {
   const refusal = refusedTypeReason(name);
-  if (refusal) return problem('unsupported', `The type ${name} is not supported: ${refusal}`, { at });
-  return problem('unknown-type', `Resource type not found: ${name}`, { at, hint: code.hintFor('data type', name) });
+  if (refusal) throw problem('unsupported', `The type ${name} is not supported: ${refusal}`, { at });
+  const details = { at, hint: code.hintFor('data type', name) };
+  if (!definesAlias) throw problem('unknown-type', `Resource type not found: ${name}`, details);
+  code.warnings.push(warningDiagnostic('unknown-type', `The type ${name} is unknown, so nothing matches it`, details));
+  return new UnresolvedType(name);
 }
 
 export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
@@ -18,7 +33,7 @@ export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
     const span = spanOf(node, unit);
     try {
       const type = unit.localTypes?.get(canonicalName(node.name)) ?? unit.code.findType(node.name);
-      if (!type) throw unknownType(node.name, unit.code, span);
+      if (!type) return unknownType(node.name, unit, span);
       // A fault in an alias shows where the alias is first named, not where it first happens to be needed.
       if (type instanceof TypeAlias) type.definition();
       return type;
@@ -28,10 +43,12 @@ export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
   });
 }
 
+const notLiteral = (): Error => problem('not-a-type', 'A type definition may hold only types and literal values');
+
 /** A type is shared by every compile, so its definition is evaluated where there are no variables to read. */
 const NO_SCOPE = new Proxy({} as Scope, {
   get() {
-    throw problem('not-a-type', 'A type definition may hold only types and literal values');
+    throw notLiteral();
   },
 });
 
@@ -39,7 +56,8 @@ export function compileTypeAlias(node: TypeAliasDefinition, unit: Unit): DataTyp
   return new TypeAlias(node.name, () => {
     const span = spanOf(node.type, unit);
     try {
-      const type = compileExpression(node.type, unit)(NO_SCOPE);
+      if (!isFixed(node.type)) throw notLiteral();
+      const type = compileExpression(node.type, { ...unit, definesAlias: true })(NO_SCOPE);
       if (type instanceof DataType) return type;
       if (type instanceof Hash) return T.object.parameterize([type]);
       throw problem('not-a-type', `The definition of ${node.name} is not a data type`);

@@ -17,9 +17,9 @@ function asInteger(radix: '' | '0o' | '0x'): Conversion['convert'] {
 }
 
 function conversionFor(specifier: string): Conversion {
-  if (specifier.startsWith('[')) {
+  if (specifier.endsWith(']') && specifier.length > 2) {
     const set = specifier.replace(/\[:(\w+):\]/g, (whole, name: string) => POSIX_CLASSES.get(name) ?? whole);
-    return { pattern: new RegExp(`^${set}+`), convert: asText };
+    return { pattern: new RegExp(`^${set.replace(/^(\[\^?)\]/, '$1\\]')}+`), convert: asText };
   }
   if (specifier === 's') return { pattern: /^\S+/, convert: asText };
   if (specifier === 'c') return { pattern: /^[^]+/, convert: asText };
@@ -46,7 +46,7 @@ const POSIX_CLASSES = new Map([
   ['xdigit', '0-9a-fA-F'],
 ]);
 
-const DIRECTIVE = /(\s*)(?:%(\*?)(\d*)(\[(?:\[:\w+:\]|[^\]])+\]|[^%])|((?:[^%\s]|%%)+))/g;
+const DIRECTIVE = /(\s*)(?:%(\*?)(\d*)(\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[^%])|((?:[^%\s]|%%)+))/g;
 
 /** Stops at the first directive that the text does not satisfy. */
 function scan(text: string, format: string): Value[] {

@@ -3,6 +3,7 @@ import {
   describeMismatch,
   didYouMean,
   problem,
+  remembering,
   stringify,
   T,
   type DataType,
@@ -25,13 +26,13 @@ export class ConfigChecker {
     return path.resolve(path.dirname(this.file), datadir);
   }
 
-  placeOf(word: string): Place {
-    const lines = this.source.text.split('\n').map((line) => line.replace(/(?:^|\s)#.*/, ''));
+  readonly placeOf = remembering((word: string): Place => {
+    const lines = this.lines();
     const keyLine = lines.findIndex((line) => line.split(/[\s{,:'"]+/).includes(word));
     const index = keyLine === -1 ? lines.findIndex((line) => line.includes(word)) : keyLine;
     if (index === -1) return { file: this.file };
     return { file: this.file, line: index + 1, column: lines[index]!.indexOf(word) + 1 };
-  }
+  });
 
   fault(message: string, word: string, hint?: string): DiagnosticError {
     return problem('bad-hiera-config', message, { at: this.placeOf(word), hint });
@@ -55,7 +56,18 @@ export class ConfigChecker {
 
   distinctNames<Named extends { readonly name: string }>(levels: Named[]): Named[] {
     const repeated = levels.find(({ name }, index) => levels.findIndex((other) => other.name === name) < index);
-    if (repeated) throw this.fault(`The level '${repeated.name}' is defined more than once`, repeated.name);
-    return levels;
+    if (!repeated) return levels;
+    const naming = new RegExp(`\\bname:\\s*['"]?${repeated.name.replaceAll(/\W/g, '\\$&')}['"]?\\s*(?:[,}]|$)`);
+    const [first, second] = this.lines().flatMap((text, index) =>
+      naming.test(text) ? { file: this.file, line: index + 1 } : [],
+    );
+    throw problem('bad-hiera-config', `The level '${repeated.name}' is defined more than once`, {
+      at: second ?? this.placeOf(repeated.name),
+      related: second ? [{ label: 'first defined', at: first }] : [],
+    });
+  }
+
+  private lines(): string[] {
+    return this.source.text.split('\n').map((line) => line.replace(/(?:^|\s)#.*/, ''));
   }
 }

@@ -1,6 +1,6 @@
 /** `hiera.yaml`, in any of its versions, as one list of levels. Nothing here depends on a node. */
 import path from 'node:path';
-import { Hash, problem, readSource, stringify, T, type DataType, type Value } from '@bunraku/values';
+import { Hash, problem, readSource, stringify, T, type DataType, type Place, type Value } from '@bunraku/values';
 import { parseYaml } from '@bunraku/values/yaml';
 import { ConfigChecker, TEXT } from './config-checker.ts';
 import { version3, version4 } from './older-configs.ts';
@@ -27,6 +27,8 @@ export interface Level {
 
 export interface HieraConfig {
   readonly file: string;
+  /** Where a word first appears in the file. */
+  readonly placeOf: (word: string) => Place;
   readonly version: 3 | 4 | 5;
   readonly hierarchy: readonly Level[];
   readonly defaultHierarchy?: readonly Level[] | undefined;
@@ -128,6 +130,7 @@ function version5(check: ConfigChecker, document: Hash): HieraConfig {
   const fallbacks = document.get('default_hierarchy');
   return {
     file: check.file,
+    placeOf: check.placeOf,
     version: 5,
     hierarchy: levels(document.get('hierarchy') ?? [Hash.of({ name: 'Common', path: 'common.yaml' })]),
     defaultHierarchy: fallbacks ? levels(fallbacks) : undefined,
@@ -159,5 +162,5 @@ export function impliedConfig(file: string, overrides: Partial<Level> = {}): Hie
     locations: { kind: 'paths', patterns: ['common.yaml'] },
     options: Hash.EMPTY,
   };
-  return { file, version: 5, hierarchy: [{ ...common, ...overrides }] };
+  return { file, placeOf: () => ({ file }), version: 5, hierarchy: [{ ...common, ...overrides }] };
 }

@@ -1,6 +1,15 @@
 /** A list of levels turned into files for one node. It is worked out again only if a variable that it read changes. */
 import path from 'node:path';
-import { DiagnosticError, Hash, isArray, problem, rubyString, warningDiagnostic, type Value } from '@bunraku/values';
+import {
+  DiagnosticError,
+  Hash,
+  isArray,
+  problem,
+  rubyString,
+  warningDiagnostic,
+  type Place,
+  type Value,
+} from '@bunraku/values';
 import type { Call } from '../call.ts';
 import type { HieraConfig, Level } from './config.ts';
 import { glob } from './glob.ts';
@@ -117,12 +126,16 @@ export class Hierarchy {
     }
   }
 
+  private placeOfVariable(name: string): Place {
+    return this.config.placeOf(`%{${name}`);
+  }
+
   private read(call: Call, name: string): Value | undefined {
     const value = this.peek(call, name);
     const isSettled = value !== undefined && (name.startsWith('::') || CONSTANTS.has(name));
     if (!isSettled && !this.variablesRead.some(([known]) => known === name)) this.variablesRead.push([name, value]);
     if (value === undefined && call.compilation.settings.includeLegacyFacts) {
-      reportUndefined(call.compilation, name, { file: this.config.file });
+      reportUndefined(call.compilation, name, this.placeOfVariable(name));
     }
     return value;
   }
@@ -130,13 +143,13 @@ export class Hierarchy {
   /** Without legacy facts a path such as `%{::osfamily}.yaml` quietly stops matching. Puppet 8 does not fail on it. */
   private warnOfUnset({ compilation }: Call, name: string, level: Level): void {
     const isLegacyForm = !/^(?:::)?(?:facts\.[^.]*\.|trusted\.|server_facts\.)/.test(name);
+    const key = `${this.config.file}:${name}`;
     if (compilation.settings.includeLegacyFacts || !isLegacyForm) return;
-    const { file } = this.config;
     const message = `The level '${level.name}' uses %{${name}}, which is not set, so its data may be missed`;
     const hint = 'With include_legacy_facts off, use a structured fact, such as %{facts.os.family} for %{osfamily}.';
     compilation.warnOnce(
-      `${file}:${name}`,
-      warningDiagnostic('unset-hierarchy-variable', message, { at: { file }, hint }),
+      key,
+      warningDiagnostic('unset-hierarchy-variable', message, { at: this.placeOfVariable(name), hint }),
     );
   }
 }

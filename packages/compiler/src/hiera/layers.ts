@@ -40,7 +40,9 @@ export class Layers {
     const own = environment.root === undefined ? undefined : this.environmentConfig(environment.root);
     for (const config of [global, own]) {
       if (!config?.defaultHierarchy) continue;
-      throw problem('bad-hiera-config', "Only a module may have a 'default_hierarchy'", { at: { file: config.file } });
+      throw problem('bad-hiera-config', "Only a module may have a 'default_hierarchy'", {
+        at: config.placeOf('default_hierarchy'),
+      });
     }
     this.global = global && new Hierarchy('global', global, global.hierarchy);
     this.environment = own && new Hierarchy(`environment ${environment.name}`, own, own.hierarchy);

@@ -25,7 +25,7 @@ export function version4(check: ConfigChecker, document: Hash): HieraConfig {
     const datadir = check.resolve((entry.get('datadir') ?? document.get('datadir') ?? 'data') as string);
     return { name, ...backend, datadir, locations: { kind: 'paths', patterns }, options: Hash.EMPTY };
   });
-  return { file: check.file, version: 4, hierarchy: check.distinctNames(hierarchy) };
+  return { file: check.file, placeOf: check.placeOf, version: 4, hierarchy: check.distinctNames(hierarchy) };
 }
 
 /** `%{::settings::codedir}` stands for the setting, which is known only when a node is compiled. */
@@ -67,5 +67,11 @@ export function version3(check: ConfigChecker, document: Hash): HieraConfig {
   const strategy = behavior === 'deep' ? 'reverse_deep' : behavior === 'deeper' ? 'unconstrained_deep' : undefined;
   const hierarchy = version3Levels(check, document);
   const options = (document.get('deep_merge_options') ?? Hash.EMPTY) as Hash;
-  return { file: check.file, version: 3, hierarchy, hashMerge: strategy && Hash.of({ strategy }).merge(options) };
+  return {
+    file: check.file,
+    placeOf: check.placeOf,
+    version: 3,
+    hierarchy,
+    hashMerge: strategy && Hash.of({ strategy }).merge(options),
+  };
 }

@@ -4,6 +4,7 @@ import {
   builtinType,
   DiagnosticError,
   problem,
+  readSource,
   ResourceType,
   Source,
   type DataType,
@@ -69,8 +70,8 @@ export class Code {
       return { unit, span: spanOf(tree.body, unit), body: tree.body };
     });
     this.main = new Definition('class', '', '', texts);
-    for (const [name, { span }] of this.site.functions) if (shippedFunctions.get(name)) throw redefined(name, span);
-    for (const [name, { span }] of this.site.types) if (builtinType(name)) throw redefined(name, span);
+    for (const [name, { span }] of this.site.types)
+      if (builtinType(name) || builtinSchemas.has(name)) throw redefined(name, span);
   }
 
   readonly findClass = byName((name) => this.findDeclared(name, (names) => names.find('class', name)));
@@ -90,8 +91,8 @@ export class Code {
 
   readonly findFunction = byName(
     (name): PuppetFunction | undefined =>
-      shippedFunctions.get(name) ??
       this.site.functions.get(name)?.item ??
+      shippedFunctions.get(name) ??
       findRubyFunction(this.environment, name) ??
       this.findInOwnFile('functions', name, (names) => names.functions.get(name)?.item) ??
       this.findDeclared(name, (names) => names.functions.get(name)?.item) ??
@@ -149,13 +150,28 @@ export class Code {
     const [moduleName = '', ...segments] = name.split('::');
     const root = this.environment.modules.get(moduleName)?.root;
     if (root === undefined) return undefined;
-    for (let depth = segments.length; depth >= 0; depth--) {
-      const stem = depth === 0 ? 'init' : segments.slice(0, depth).join('/');
-      const names = this.load(`${root}/manifests/${stem}.pp`, moduleName);
+    const stems = ['init', ...segments.map((_segment, index) => segments.slice(0, index + 1).join('/'))];
+    const files = stems.map((stem) => `${root}/manifests/${stem}.pp`);
+    for (let file = files.pop(); file !== undefined; file = files.pop()) {
+      const names = this.load(file, moduleName);
       const found = names && pick(names);
-      if (found) return found;
+      if (!found) continue;
+      for (const outer of files) this.refuseRival(name, names, outer, moduleName);
+      return found;
     }
     return undefined;
+  }
+
+  /** Of two files that define one name, Puppet uses whichever it happened to read first, or fails. */
+  private refuseRival(name: string, names: DeclaredNames, file: string, moduleName: string): void {
+    const text = this.environment.watch(file) ? this.environment.files.read(file, readSource)?.text : undefined;
+    if (!text?.includes(name) || !new RegExp(`^\\s*(?:class|define)\\s+(?:::)?${name}[\\s({]`, 'm').test(text)) return;
+    const rival = this.load(file, moduleName)?.definitions.get(name);
+    if (!rival) return;
+    throw problem('duplicate-definition', `'${name}' is defined in two files of its module`, {
+      at: names.definitions.get(name)?.span,
+      related: [{ label: 'also defined', at: rival.span }],
+    });
   }
 
   /** Functions and types have a file each, in the environment's own folder or in their module's. */

@@ -3,7 +3,8 @@ import type { PuppetFunction } from '../call.ts';
 import { compileFunction } from '../evaluator/callable.ts';
 import { spanOf, type Unit } from '../evaluator/expression.ts';
 import { compileTypeAlias } from '../evaluator/type-names.ts';
-import type { Block, Manifest, NodeDefinition } from '../syntax/ast.ts';
+import type { Block, Expression, Manifest, NodeDefinition } from '../syntax/ast.ts';
+import { forEachChild } from '../syntax/children.ts';
 import { Definition } from './definition.ts';
 
 export interface ParsedManifest {
@@ -28,6 +29,16 @@ function declare<Item>(table: Map<string, Declared<Item>>, what: string, name: s
     });
   }
   table.set(name, { item, span });
+}
+
+/** Puppet settles the types of the site manifest's parameters as it reads them, before any variable is set. */
+function refuseVariables(node: Expression, unit: Unit): void {
+  if (node.kind !== 'variable')
+    return forEachChild(node, (child) => refuseVariables(child, unit), { intoLambdas: false });
+  throw problem('not-a-type', "A parameter's type cannot use a variable in the site manifest", {
+    at: spanOf(node, unit),
+    hint: 'Check the value in the body, with assert_type.',
+  });
 }
 
 /** The title that Puppet gives the resource of a node matched by a regular expression. */
@@ -55,6 +66,7 @@ export class DeclaredNames {
         const name = canonicalName(statement.name);
         const definition = new Definition(statement.kind, name, this.moduleName, [{ ...statement, unit, span }]);
         declare(this.definitions, statement.kind === 'class' ? 'Class' : 'Defined type', name, definition, span);
+        if (this.moduleName === '') for (const { type } of statement.parameters) if (type) refuseVariables(type, unit);
         this.add(statement.body, unit);
       } else if (statement.kind === 'node') {
         this.addNode(statement, unit, span);

@@ -1,4 +1,4 @@
-/** Types of things that only Puppet's own Ruby can make. Manifests may name them, and no value is an instance. */
+/** Types that manifests may name, and of which no value is an instance. */
 import { problem } from '../diagnostics/diagnostic.ts';
 import { quote } from '../text/quote.ts';
 import type { Value } from '../value.ts';
@@ -6,6 +6,7 @@ import { LeafType } from './basic.ts';
 import { DataType } from './data-type.ts';
 import { countedParameters, stringParameter } from './parameters.ts';
 
+/** Of things that only Puppet's own Ruby can make. */
 export class RuntimeType extends DataType {
   readonly name = 'Runtime';
 
@@ -33,6 +34,31 @@ export class RuntimeType extends DataType {
   override print(): string {
     const [runtime, className] = this.path;
     return className === undefined ? this.name : `Runtime[${runtime}, ${quote(className)}]`;
+  }
+}
+
+/** A name in a type alias that nothing defines. The alias's other alternatives still work. */
+export class UnresolvedType extends DataType {
+  readonly name = 'TypeReference';
+
+  constructor(readonly missing: string) {
+    super();
+  }
+
+  isInstance(): boolean {
+    return false;
+  }
+
+  accepts(other: DataType): boolean {
+    return other instanceof UnresolvedType && other.missing === this.missing;
+  }
+
+  override get parameters(): readonly Value[] {
+    return [this.missing];
+  }
+
+  override parameterize(): DataType {
+    return this;
   }
 }
 

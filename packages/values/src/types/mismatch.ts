@@ -7,6 +7,7 @@ import { UNDEF } from './basic.ts';
 import type { Bounds } from './bounds.ts';
 import { ArrayType, CollectionType, HashType, StructType, TupleType } from './collections.ts';
 import { DataType, printLiteral, typeNameOf } from './data-type.ts';
+import { UnresolvedType } from './foreign.ts';
 import { RangedType } from './numbers.ts';
 import { EnumType, isStringType, PatternType, StringType } from './strings.ts';
 import { NotUndefType, OptionalType } from './unions.ts';
@@ -107,6 +108,8 @@ function find(type: DataType, value: Value): Mismatch {
       .sort((left, right) => right.path.length - left.path.length);
     if (deepest) return deepest;
   }
+  const unresolved = alternativesOf(type).find((option) => option instanceof UnresolvedType);
+  if (unresolved) return { path: [], complaint: `references the unresolved type '${unresolved.missing}'` };
   const isMatch = candidates.some((option) => option instanceof EnumType || option instanceof PatternType);
   const actual = isMatch ? shorten(printLiteral(value)) : describeActual(value, candidates);
   return { path: [], complaint: `expects ${expectation(type, isMatch)}, got ${actual}` };

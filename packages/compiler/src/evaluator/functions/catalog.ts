@@ -82,7 +82,7 @@ function isDefined(scope: Scope, value: Value): boolean {
   throw problem('bad-argument', `'defined' needs a particular class or resource type, not ${stringify(value)}`);
 }
 
-function createResources(call: Call, typeName: string, instances: Hash, defaults: Hash = Hash.EMPTY): Value {
+function createResources(call: Call, typeName: string, instances: Hash, defaults: Hash = Hash.EMPTY): null {
   const scope = call.scope as Scope;
   const { span } = call;
   const marks = /^@{0,2}/.exec(typeName)![0].length;
@@ -93,7 +93,6 @@ function createResources(call: Call, typeName: string, instances: Hash, defaults
       { value, origin: 'manifest', span, author: undefined, appends: false },
     ]);
   const common = settingsOf(defaults);
-  const references: Value[] = [];
   for (const [titles, attributes] of instances) {
     if (!(attributes instanceof Hash)) {
       throw problem(
@@ -105,10 +104,10 @@ function createResources(call: Call, typeName: string, instances: Hash, defaults
     const own = settingsOf(attributes);
     for (const title of isArray(titles) ? titles : [titles]) {
       const settings = new Map([...common, ...own]);
-      references.push(declareResource(scope, { kind, title, settings, form, span }).reference);
+      declareResource(scope, { kind, title, settings, form, span });
     }
   }
-  return references;
+  return null;
 }
 
 const CATALOG_ENTRY = T.subtypeOf(builtinType('CatalogEntry')!);
@@ -149,8 +148,8 @@ export const catalogFunctions = [
   defineFunction('tag', {
     doc: 'Adds tags to the current class or defined resource, and so to everything in it.',
     signatures: [
-      signature([repeated(T.any)], T.undef, (call, tags) => {
-        (call.scope as Scope).resource.addTags(tags.map(legacyArgument));
+      signature([T.any, repeated(T.any)], T.undef, (call, first, rest) => {
+        (call.scope as Scope).resource.addTags([first, ...rest].map(legacyArgument));
         return null;
       }),
     ],
@@ -167,6 +166,6 @@ export const catalogFunctions = [
   }),
   defineFunction('create_resources', {
     doc: 'Declares a resource for each entry of a hash of titles and attributes. The type may begin with `@` or `@@`.',
-    signatures: [signature([T.string, T.hash(), optional(T.hash())], T.array(T.type), createResources)],
+    signatures: [signature([T.string, T.hash(), optional(T.hash())], T.undef, createResources)],
   }),
 ];

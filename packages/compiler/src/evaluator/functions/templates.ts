@@ -9,6 +9,8 @@ import { CompiledTemplate } from '../template.ts';
 
 const ARGUMENTS = optional(T.hash(T.pattern('^\\w+$')));
 const RESULT = T.variant(T.string, T.sensitive(T.string));
+/** What Puppet calls the file of an inline template, in errors and in the resources that it declares. */
+const INLINE_NAME = 'inlined-epp-text';
 const MAX_INLINE_TEMPLATES = 1000;
 
 const templatesByFile = (): WeakMap<object, CompiledTemplate> => new WeakMap();
@@ -31,7 +33,7 @@ function inlineTemplate(code: Code, text: string): CompiledTemplate {
   if (!known.has(text)) {
     if (known.size >= MAX_INLINE_TEMPLATES) known.clear();
     // Not through the cache on disk: the text may have a secret interpolated into it.
-    const source = new Source(undefined, text);
+    const source = new Source(INLINE_NAME, text);
     known.set(text, new CompiledTemplate(requireTree(source, parseTemplate(source)), code));
   }
   return known.get(text)!;

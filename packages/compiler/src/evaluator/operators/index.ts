@@ -1,5 +1,5 @@
-import { equals, isTruthy, type Value } from '@bunraku/values';
-import type { Access, Binary, Unary } from '../../syntax/ast.ts';
+import { equals, isTruthy, problem, type Value } from '@bunraku/values';
+import type { Access, Binary, Expression, TypeName, Unary } from '../../syntax/ast.ts';
 import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from '../expression.ts';
 import { isFixed } from '../parameters.ts';
 import type { Scope } from '../scope.ts';
@@ -50,13 +50,20 @@ export function compileNegation(node: Unary, unit: Unit): Evaluate {
   return (scope) => negate(operand(scope), scope, span);
 }
 
+const isTypeName = (node: Expression): node is TypeName => node.kind === 'typeName';
+
+function refuseTypeAsClassName(node: TypeName, unit: Unit): never {
+  throw problem('bad-class-name', `A class is named by a string, and ${node.name} is a type`, {
+    at: spanOf(node, unit),
+    hint: `Write Class['${node.name.toLowerCase()}'].`,
+  });
+}
+
 export function compileAccess(node: Access, unit: Unit): Evaluate {
   const target = compileExpression(node.target, unit);
-  // `Class[Foo]` names a class, which need not be a type.
-  const namesClass = node.target.kind === 'typeName' && node.target.name === 'Class';
-  const keys = node.keys.map((key): Evaluate =>
-    namesClass && key.kind === 'typeName' ? () => key.name : compileExpression(key, unit),
-  );
+  const misspelt = node.target.kind === 'typeName' && node.target.name === 'Class' && node.keys.find(isTypeName);
+  if (misspelt) return () => refuseTypeAsClassName(misspelt, unit);
+  const keys = node.keys.map((key) => compileExpression(key, unit));
   const span = spanOf(node, unit);
   const only = keys.length === 1 ? keys[0] : undefined;
   const evaluate: Evaluate = (scope) => {

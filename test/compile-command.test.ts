@@ -43,6 +43,17 @@ test('the catalog is also shown as YAML, or as a summary without parameters', as
   );
 });
 
+test.each([
+  ["puppetdb_query('nodes {}')", "PuppetDB's queries are not supported"],
+  ["mount { '/srv': }", 'the module mount_core'],
+])('%s says what it lacks', async (code, hint) => {
+  const { command } = repository({ 'manifests/site.pp': code });
+  expect(await command('compile', 'web1', ...FACTS)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(hint),
+  });
+});
+
 test('a module that the Puppetfile lists but nobody installed points to r10k', async () => {
   const { command } = repository({
     Puppetfile: "mod 'acme-ntp', '1.0.0'\n# mod 'old'\nmod 'acme/here'\r\nmod \"git_one\",\n  git: 'x'",

@@ -40,6 +40,7 @@ describeNeeding(['ruby'], "Puppet's Ruby API", () => {
   });
 
   test.each([
+    ['Puppet.settings.dig(:vardir)', /Puppet::Settings#dig/],
     ['throw :no_such_key', /only a Hiera backend may/],
     ['type("Optional[a]").type', /The type inside Optional\['a'\]/],
     ['Puppet::FileSystem.replace_file("/x")', /Puppet::FileSystem\.replace_file/],

@@ -18,6 +18,18 @@ describeNeeding(['ruby'], 'resource types', () => {
     expect(site.parameter(code, 'a', 'provider')).toBe('cli');
   });
 
+  test('a type may declare its own provider, and call it as it loads', () => {
+    const site = rubySite(
+      type(
+        'entry',
+        `newparam(:name)
+         base = Class.new(Puppet::Provider) { def self.label() "#{resource_type.name}_file" end }
+         newparam(provide(:plain, parent: base) { commands missing: 'missing' }.label)`,
+      ),
+    );
+    expect(site.parameter("entry { 'a': provider => plain, entry_file => '/a' }", 'a', 'entry_file')).toBe('/a');
+  });
+
   test('a title pattern may convert what it captures', () => {
     const patterns = 'def self.title_patterns() [[/\\A(\\w+)\\z/, [[:key, ->(text) { text.downcase }]]]] end';
     const site = rubySite(type('entry', `${patterns}\nnewparam(:key, namevar: true)`));

@@ -6,6 +6,9 @@ import type { Socket } from 'node:net';
 
 const BUFFER_BYTES = 2 ** 16;
 
+/** A machine that had the official packages of Puppet or OpenVox may have no Ruby but theirs. */
+const PROGRAMS = ['ruby', '/opt/puppetlabs/puppet/bin/ruby'];
+
 /** Node has no public way to use a child's pipe synchronously; this handle has been the same since Node 0.12. */
 interface PipeSocket extends Socket {
   readonly _handle: { readonly fd: number; setBlocking(blocking: boolean): void } | null;
@@ -27,9 +30,16 @@ export class Connection {
 
   /** Undefined when there is no `ruby` to run. */
   static open(args: readonly string[], env: NodeJS.ProcessEnv | undefined): Connection | undefined {
+    return PROGRAMS.reduce<Connection | undefined>(
+      (open, program) => open ?? this.start(program, args, env),
+      undefined,
+    );
+  }
+
+  private static start(program: string, args: readonly string[], env?: NodeJS.ProcessEnv): Connection | undefined {
     // What Ruby code prints goes to standard error, where it can spoil neither a frame nor a printed catalog.
     // Its own process group lets one signal end it together with whatever it started.
-    const child = spawn('ruby', args, { stdio: ['ignore', 2, 2, 'pipe'], detached: true, env });
+    const child = spawn(program, args, { stdio: ['ignore', 2, 2, 'pipe'], detached: true, env });
     // Both failures are seen synchronously: no pid here, or the end of the stream in `read`.
     child.on('error', () => {});
     if (child.pid === undefined) return undefined;

@@ -8,6 +8,26 @@ import { shippedFunctions } from './shipped-functions.ts';
 
 export type NameKind = 'class' | 'resource type' | 'function' | 'data type';
 
+const BUNDLED_MODULES = {
+  augeas_core: ['augeas'],
+  mount_core: ['mount'],
+  scheduled_task: ['scheduled_task'],
+  selinux_core: ['selboolean', 'selmodule'],
+  yumrepo_core: ['yumrepo'],
+  zfs_core: ['zfs', 'zpool'],
+  zone_core: ['zone'],
+};
+
+/** For what a site finds beside its Puppet, and so in no module of its own. */
+function packagedNameHint(kind: NameKind, name: string): string | undefined {
+  if (kind === 'function' && name === 'puppetdb_query') {
+    return "PuppetDB's queries are not supported. Collect exported resources, or keep the data in Hiera.";
+  }
+  const [module] = Object.entries(BUNDLED_MODULES).find(([, types]) => types.includes(name)) ?? [];
+  if (!module || kind === 'function' || kind === 'class') return undefined;
+  return `It is in the module ${module}, which Puppet's packages bundle. Install that, or set vendormoduledir.`;
+}
+
 /** The names that the `.pp` files in one of a module's folders stand for. */
 function namesInModule({ environment }: Code, moduleName: string, folder: string): string[] {
   const root = environment.modules.get(moduleName)?.root;
@@ -45,6 +65,7 @@ function candidates(code: Code, kind: NameKind, name: string): string[] {
 /** What to tell someone whose name was not found. */
 export function hintForName(code: Code, kind: NameKind, name: string): string | undefined {
   return (
+    packagedNameHint(kind, name) ??
     missingModuleHint(
       code.environment,
       kind === 'function' && !name.includes('::') ? undefined : name.split('::')[0],

@@ -121,11 +121,20 @@ module Puppet
   end
 
   # Settings are the same for as long as this process lives.
-  @settings = Hash.new do |known, name|
-    found = PuppetShim::Node.ask('setting', name.to_s) or raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]"
-    known[name] = name.to_sym == :strict ? found.first.to_sym : found.first
+  class Settings < PuppetShim::StandIn
+    def initialize
+      @known = {}
+    end
+
+    def [](name)
+      @known.fetch(name) do
+        found = PuppetShim::Node.ask('setting', name.to_s) or raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]"
+        @known[name] = name.to_sym == :strict ? found.first.to_sym : found.first
+      end
+    end
+    alias value []
   end
-  @settings.define_singleton_method(:value) { |name| self[name] }
+  @settings = Settings.new
 
   class << self
     attr_reader :settings

@@ -63,6 +63,8 @@ module Puppet
     agent_side :commands, :confine, :defaultfor, :desc, :has_command, :has_feature, :has_features, :initvars,
                :mk_resource_methods, :optional_commands
 
+    singleton_class.attr_accessor :resource_type
+
     class ParsedFile < Provider; end
   end
 
@@ -76,7 +78,7 @@ module Puppet
     PLAIN_TITLE = /(.*)/m.freeze
 
     agent_side :apply_to_all, :apply_to_device, :apply_to_host, :autobefore, :autonotify, :autorequire, :autosubscribe,
-               :feature, :provide, :validate
+               :feature, :validate
 
     # The parents of concat_file's attributes.
     class File < Type
@@ -138,6 +140,13 @@ module Puppet
 
       def ensurable?
         %i[exists? create destroy].all? { |method| public_method_defined?(method) }
+      end
+
+      # The block is for the agent.
+      def provide(_name, options = {})
+        providify
+        parent = options[:parent]
+        Class.new(parent.is_a?(Class) ? parent : Provider).tap { |provider| provider.resource_type = self }
       end
 
       def providify

@@ -1,7 +1,18 @@
 import fs from 'node:fs';
 import type { Session } from 'node:inspector';
+import { setFlagsFromString } from 'node:v8';
 
 export const MIB = 2 ** 20;
+
+const HEAP_GROWTH_PERCENT = 60;
+
+/**
+ * Left alone, V8 lets a heap with a high limit reach four times what is live before it collects. This holds for the
+ * whole process, and makes V8 refuse Node's own cached bytecode, so it waits until a worker has started.
+ */
+export function limitHeapGrowth(): void {
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+}
 
 /** Zero where there is no /proc, or the process has gone. */
 export function residentBytes(pid: number): number {

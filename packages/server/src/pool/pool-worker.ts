@@ -1,6 +1,6 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { problem } from '@bunraku/values';
-import { MIB, residentBytes, type HeapProbe } from './memory.ts';
+import { limitHeapGrowth, MIB, residentBytes, type HeapProbe } from './memory.ts';
 import { settleError, type Settled, type WorkerData, type WorkerMessage } from './messages.ts';
 
 const WATCH_EVERY_MS = 50;
@@ -92,6 +92,7 @@ export class PoolWorker<Job, Result, Question, Answer> {
   private receive(message: WorkerMessage<Result, Question>, reply: (outcome: Settled<Answer>) => void): void {
     if (message.kind === 'ready') {
       this.readyAt = performance.now();
+      limitHeapGrowth();
     } else if (message.kind === 'done') {
       this.finish?.(message.outcome);
     } else if (message.kind === 'question') {

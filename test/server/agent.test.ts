@@ -1,5 +1,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { bunraku, stateFlags } from '../support/cli.ts';
@@ -116,6 +118,18 @@ test("an agent follows the classifier to another environment, with that environm
   expect((await node.once()).output).toContain('in staging with staging');
 });
 
+test('an agent that the server has placed elsewhere does not fall back to the catalog of its old environment', async () => {
+  const server = await startServer(site({ '../staging/manifests/site.pp': "fail('not ready')" }), AUTOSIGN);
+  const node = machine('web', server);
+  await node.test();
+  fs.rmSync(`${node.root}/var/state/last_environment.json`);
+  await server.call('PUT', '/enc/v1/nodes/web', { as: server.administrator, body: 'environment: staging' });
+  expect(await node.once()).toMatchObject({
+    status: 1,
+    output: expect.stringContaining("'production', not 'staging'"),
+  });
+});
+
 test('an agent waits for its certificate, and checks the CA against a fingerprint', async () => {
   const server = await startServer(site());
   const node = machine('web', server);
@@ -182,6 +196,31 @@ test('server_list passes over a server that is down, and there is no default ser
   const flags = [...stateFlags(scratch()), '--certname', 'web', '--key_type', 'ec', '--test'];
   expect(await bunraku(['agent', ...flags])).toMatchObject({ status: 1, stderr: expect.stringContaining('--server') });
   expect(await bunraku(['agent', ...flags, '--server_list', list])).toMatchObject({ status: 0 });
+});
+
+test('a server that accepts connections and then hangs is given up after http_connect_timeout', async () => {
+  const hanging = net.createServer((socket) => socket.on('error', () => {}).resume()).listen(0, '127.0.0.1');
+  await once(hanging, 'listening');
+  onTestFinished(() => void hanging.close());
+  const node = machine('web', hanging.address() as net.AddressInfo);
+  expect(await node.test('--http_connect_timeout', '1', '--http_read_timeout', '0')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('did not answer in time'),
+  });
+});
+
+test('a reply that does not come is given up after http_read_timeout, on a connection that is reused too', async () => {
+  const root = site();
+  writeFiles(root, { enc: `#!/bin/sh\nwhile [ -e ${root} ]; do sleep 0.5; done\n` });
+  const server = await startServer(root, [...AUTOSIGN, '--enc', `${root}/enc`, '--enc_timeout', '0']);
+  const node = machine('web', server);
+  // On a loaded machine an earlier request may be the one that takes too long.
+  await eventually(async () => {
+    const { output } = await node.test('--http_connect_timeout', '0', '--http_read_timeout', '2');
+    expect(output).toMatch(
+      /Could not ask for this node's environment: .* in time.*Could not retrieve catalog .* in time/s,
+    );
+  });
 });
 
 test('a busy server is asked again after the time that it names', async () => {

@@ -83,6 +83,18 @@ describeNeeding(['postgresql'], 'two servers on one PostgreSQL', () => {
     });
   });
 
+  test("the second takes an agent's report when the first dies during the run", async () => {
+    const { one, other } = await pair();
+    one.deploy({ 'manifests/site.pp': `exec { 'kill -9 ${one.child.pid}': provider => shell }` });
+    const { status, output } = await machine('web', one).test(
+      '--server_list',
+      `localhost:${one.port},localhost:${other.port}`,
+    );
+    expect(status).toBe(2);
+    expect(output).not.toContain('Could not send');
+    expect((await other.command('node', 'list')).stdout).toMatch(/^web +changed/m);
+  });
+
   test('stop, saying why, when a later release upgrades the store', async () => {
     const { database, one, other } = await pair();
     const { sql } = await connect(parseLocation(database));

@@ -159,9 +159,13 @@ export class Connection {
         },
       });
       let answered = false;
-      outgoing.setTimeout(readTimeoutSeconds * 1000, () =>
-        outgoing.destroy(new Error('the server did not answer in time')),
-      );
+      outgoing.on('timeout', () => outgoing.destroy(new Error('the server did not answer in time')));
+      // The kernel accepts connections for a server that hangs, so the handshake counts as connecting.
+      outgoing.on('socket', (socket) => {
+        const awaitReply = (): unknown => socket.setTimeout(readTimeoutSeconds * 1000);
+        if (outgoing.reusedSocket) awaitReply();
+        else socket.once('secureConnect', awaitReply);
+      });
       outgoing.on('response', (message) => {
         answered = true;
         resolve(message);

@@ -49,7 +49,7 @@ export class Retrieval {
 
   async fetch(): Promise<Catalog> {
     const { settings, session, state, log, timed } = this.context;
-    let environment = await this.startingEnvironment();
+    let environment = (this.environment = await this.startingEnvironment());
     for (let changes = 0; changes <= MAX_ENVIRONMENT_CHANGES; changes++) {
       log({ level: 'info', message: `Using environment '${environment}'` });
       if (settings.pluginsync) await timed('plugin_sync', () => this.syncPlugins(environment));

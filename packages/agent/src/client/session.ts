@@ -7,6 +7,7 @@ import {
   encodeQuery,
   explanationIn,
   formatEndpoint,
+  Unreachable,
   type ConnectionOptions,
   type Endpoint,
 } from './connection.ts';
@@ -132,8 +133,18 @@ export class Session {
     return this.submit(this.server, 'facts', environment, this.factsDocument(facts));
   }
 
-  submitReport(report: Report): Promise<void> {
-    return this.submit(this.beside(this.settings.reports), 'report', report.environment, JSON.stringify(report));
+  /** If the server has gone since the run began, the next of the list gets it. */
+  async submitReport(report: Report): Promise<void> {
+    const { reports, servers } = this.settings;
+    const send = (): Promise<void> =>
+      this.submit(this.beside(reports), 'report', report.environment, JSON.stringify(report));
+    try {
+      await send();
+    } catch (error) {
+      if (!(error instanceof Unreachable) || servers.length === 1 || reports.host !== undefined) throw error;
+      await this.chooseServer();
+      await send();
+    }
   }
 
   files(environment: string): RemoteFiles {

@@ -7,7 +7,7 @@ import { issuerOf } from '../../packages/server/src/ca/authority.ts';
 import { openStore } from '../../packages/store/src/index.ts';
 import { bunraku, run, stateFlags } from '../support/cli.ts';
 import { enrol } from '../support/enrol.ts';
-import { MAKE_CADIR } from '../support/puppet-ca.ts';
+import { CA_FUNCTIONS, MAKE_CADIR } from '../support/puppet-ca.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { eventually, site, startServer, titles } from '../support/server.ts';
 
@@ -153,13 +153,12 @@ test('a server does not replace the CA that its ssldir trusts', async () => {
   expect(fs.readFileSync(`${root}/ssl/certs/ca.pem`, 'utf8')).toBe('precious');
 });
 
-test('an imported CA keeps its agents, revocations and requests', async () => {
+test('an imported CA keeps its agents, revocations and requests', { timeout: 600_000 }, async () => {
   const cadir = scratch();
   expect(await run(['sh', '-ec', MAKE_CADIR], { cwd: cadir })).toMatchObject({ status: 0 });
   const root = site();
   const importing = () => bunraku(['ca', 'import', cadir, ...stateFlags(root)]);
   expect((await importing()).stdout).toBe("Imported 'Puppet CA: old' (certificates: 2, revoked: 1, requests: 1)\n");
-  expect(await importing()).toMatchObject({ status: 1, stderr: expect.stringContaining('--replace') });
 
   const server = await startServer(root);
   const read = (file: string) => fs.readFileSync(path.join(cadir, file), 'utf8');
@@ -175,6 +174,20 @@ test('an imported CA keeps its agents, revocations and requests', async () => {
 
   await server.command('ca', 'revoke', 'web');
   await eventually(async () => expect([await status('web'), await status('web', 'earlier')]).toEqual([403, 403]));
+
+  // Meanwhile Puppet has signed and revoked, too. Importing again adds that, and undoes nothing.
+  await server.generate('ours');
+  const meanwhile =
+    'issue late late ca 10 FALSE; issue lost lost ca 11 FALSE; cp late.crt signed/late.pem; { crl ca lost; crl root; } >ca_crl.pem';
+  expect(await run(['sh', '-ec', `${CA_FUNCTIONS}; ${meanwhile}`], { cwd: cadir })).toMatchObject({ status: 0 });
+  expect(await importing()).toMatchObject({ status: 0 });
+  await eventually(async () => expect(await status('lost')).toBe(403));
+  expect([await status('late'), await status('web'), await status('web', 'earlier')]).toEqual([200, 403, 403]);
+  const listed = JSON.parse((await server.command('ca', 'list', '--all', '--render-as', 'json')).stdout);
+  expect(listed.map(({ name, state }) => `${name} ${state}`).join(', ')).toBe(
+    'gone revoked, late signed, localhost signed, new signed, ours signed, web revoked',
+  );
+
   writeFiles(cadir, { 'served.pem': (await server.call('GET', `${CA}/certificate_revocation_list/ca`)).bytes });
   const verified = await run(
     [
@@ -190,4 +203,14 @@ test('an imported CA keeps its agents, revocations and requests', async () => {
     { cwd: cadir },
   );
   expect(verified).toMatchObject({ status: 0 });
+
+  const elsewhere = await startServer(site());
+  expect(await elsewhere.command('ca', 'import', cadir)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--replace'),
+  });
+  expect(await elsewhere.command('ca', 'import', cadir, '--replace')).toMatchObject({ status: 0 });
+  await eventually(async () =>
+    expect((await elsewhere.call('GET', `${CA}/certificate/ca`)).text).toBe(read('ca_crt.pem')),
+  );
 });

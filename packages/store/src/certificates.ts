@@ -1,5 +1,5 @@
 /** The CA's whole state, so that a server keeps none of its own. Keys and certificates are PEM, and never parsed here. */
-import { batches, type Database } from './database/database.ts';
+import { batches, type Database, type Sql } from './database/database.ts';
 import type { Tables } from './database/schema.ts';
 
 export interface AuthorityRecord {
@@ -39,6 +39,38 @@ const toRecord = (row: Tables['certificates']): CertificateRecord => ({
 function toRow(record: CertificateRecord, now: number): Tables['certificates'] {
   const { serial, name, pem = null, notAfter, revokedAt = null } = record;
   return { serial, name, pem, added_at: now, not_after: notAfter, revoked_at: revokedAt, forgotten: 0 };
+}
+
+async function addRecords(
+  transaction: Sql,
+  certificates: readonly CertificateRecord[],
+  requests: readonly RequestRecord[],
+  now: number,
+): Promise<void> {
+  for (const batch of batches(certificates.map((record) => toRow(record, now)))) {
+    await transaction
+      .insertInto('certificates')
+      .values(batch)
+      .onConflict((conflict) =>
+        conflict.column('serial').doUpdateSet((eb) => ({
+          revoked_at: eb.fn.coalesce('certificates.revoked_at', 'excluded.revoked_at'),
+        })),
+      )
+      .execute();
+  }
+  for (const batch of batches(requests.map(({ name, pem }) => ({ name, pem })))) {
+    await transaction
+      .insertInto('certificate_requests')
+      .values(batch)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  const signed = transaction
+    .selectFrom('certificates')
+    .select('name')
+    .where('forgotten', '=', 0)
+    .where('pem', 'is not', null);
+  await transaction.deleteFrom('certificate_requests').where('name', 'in', signed).execute();
 }
 
 export class Authority {
@@ -88,19 +120,19 @@ export class Authority {
         .execute();
       await transaction.deleteFrom('certificates').execute();
       await transaction.deleteFrom('certificate_requests').execute();
-      for (const batch of batches(certificates.map((record) => toRow(record, this.now())))) {
-        await transaction.insertInto('certificates').values(batch).execute();
-      }
-      for (const batch of batches(requests.map(({ name, pem }) => ({ name, pem })))) {
-        await transaction.insertInto('certificate_requests').values(batch).execute();
-      }
+      await addRecords(transaction, certificates, requests, this.now());
     });
   }
 
+  /** Adds what another copy of this CA knows, in one transaction. No revocation or cleaning is undone. */
+  async merge(certificates: readonly CertificateRecord[], requests: readonly RequestRecord[]): Promise<void> {
+    await this.database.durably((transaction) => addRecords(transaction, certificates, requests, this.now()));
+  }
+
   /** False, with nothing changed, if the CRL is no longer at `expectedVersion`. */
-  replaceCrl(expectedVersion: number, crl: string): Promise<boolean> {
+  replaceCrl(expectedVersion: number, crl: string, certificate?: string): Promise<boolean> {
     return this.database.durably(async (transaction) => {
-      const update = transaction.updateTable('authority').set({ crl, crl_version: expectedVersion + 1 });
+      const update = transaction.updateTable('authority').set({ crl, certificate, crl_version: expectedVersion + 1 });
       return (await update.where('crl_version', '=', expectedVersion).executeTakeFirstOrThrow()).numUpdatedRows > 0n;
     });
   }

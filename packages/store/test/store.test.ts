@@ -100,6 +100,30 @@ onBothDatabases(
       expect(await store.requests.list()).toEqual([{ name: 'new', pem: 'csr' }]);
     });
 
+    test('merging adds certificates, revocations and requests, and takes none away', async () => {
+      const { store } = await open(fresh());
+      const revoked = (serial: string, name: string, revokedAt: number) => ({
+        ...certificate(serial, name),
+        revokedAt,
+      });
+      const requests = (...names: string[]) => names.map((name) => ({ name, pem: 'csr' }));
+      await store.authority.replace(
+        authority('a'),
+        [revoked('01', 'a', 5), certificate('02', 'b')],
+        requests('c', 'd'),
+      );
+      await store.authority.merge(
+        [certificate('01', 'a'), revoked('02', 'b', 6), certificate('03', 'c')],
+        requests('d', 'e'),
+      );
+      expect(await store.certificates.list()).toEqual([
+        revoked('01', 'a', 5),
+        revoked('02', 'b', 6),
+        certificate('03', 'c'),
+      ]);
+      expect(await store.requests.list()).toEqual(requests('d', 'e'));
+    });
+
     test('a certificate is requested, signed, renewed, revoked and forgotten', async () => {
       const { store, clock } = await open(fresh());
       expect([await store.requests.add('web', 'first'), await store.requests.add('web', 'rival')]).toEqual([

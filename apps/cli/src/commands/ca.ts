@@ -50,12 +50,7 @@ function render(statuses: readonly CertificateStatus[], format: 'text' | 'json' 
 async function importCa(cadir: string, replace: boolean, settings: Settings): Promise<void> {
   const store = await openStore(settings.get('database'));
   try {
-    if (!replace && (await store.authority.get())) {
-      throw problem('authority-exists', 'The store already holds a CA', {
-        hint: '--replace discards it for good, with its key and every certificate that it signed.',
-      });
-    }
-    const { authority, certificates, revoked, requests } = await importAuthority(store, path.resolve(cadir));
+    const { authority, certificates, revoked, requests } = await importAuthority(store, path.resolve(cadir), replace);
     print(`Imported '${authority}' (certificates: ${certificates}, revoked: ${revoked}, requests: ${requests})`);
   } finally {
     await store.close();
@@ -77,7 +72,7 @@ export default defineCommand({
   options: {
     all: { doc: 'With list, show certificates too. With sign, sign every request.' },
     administrator: { doc: "With generate, make an administrator's certificate." },
-    replace: { doc: 'With import, discard the CA that the store holds.' },
+    replace: { doc: 'With import, discard another CA that the store holds.' },
     'render-as': { choices: ['text', 'json'], doc: 'The format of the list; text by default.' },
   },
   settings: ['database', 'ca_ttl', 'key_type', 'keylength', 'dns_alt_names', 'allow_subject_alt_names'],

@@ -5,7 +5,7 @@ import { problem, type DiagnosticError } from '@bunraku/values';
 import { expiryOf, normalizeSerial } from './certificate.ts';
 import { loadX509 } from './load-x509.ts';
 import { checkRequest, type RequestPolicy } from './request-policy.ts';
-import { CRL_LIFETIME_MS, signRevocationList, splitRevocationLists } from './revocation-list.ts';
+import { CRL_LIFETIME_MS, nextSecond, signRevocationList, splitRevocationLists } from './revocation-list.ts';
 import type { Issuer, Subject } from './x509.ts';
 
 /** Anyone who can reach the server can leave a request. */
@@ -140,8 +140,7 @@ export class CertificateAuthority {
       const revocations = await this.store.certificates.revoked();
       const { own, others } = splitRevocationLists(record.crl, issuer.certificate);
       if (own?.revocations.length === revocations.length && own.expiresAt - Date.now() > CRL_LIFETIME_MS / 2) return;
-      // Dated in the next second, so that it is newer than a copy fetched earlier in this one.
-      const next = { issuedAt: Date.now() + 1000, number: (own?.number ?? 0n) + 1n, revocations };
+      const next = { issuedAt: nextSecond(), number: (own?.number ?? 0n) + 1n, revocations };
       if (await this.store.authority.replaceCrl(record.crlVersion, signRevocationList(issuer, next) + others)) return;
     }
   }

@@ -2,10 +2,10 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fromPem, privateKeyToPem } from '@bunraku/catalog/certificates';
-import type { CertificateRecord, Store } from '@bunraku/store';
+import type { AuthorityRecord, CertificateRecord, Store } from '@bunraku/store';
 import { messageOf, problem, readSource } from '@bunraku/values';
 import { commonNameOf, expiryOf, normalizeSerial } from './certificate.ts';
-import { signRevocationList, splitRevocationLists } from './revocation-list.ts';
+import { nextSecond, signRevocationList, splitRevocationLists } from './revocation-list.ts';
 import type { Issuer } from './x509.ts';
 
 export interface ImportSummary {
@@ -65,9 +65,44 @@ function readInventory(cadir: string): CertificateRecord[] {
   }));
 }
 
-/** Makes the CA in a Puppet `cadir` the store's, in one transaction. The folder is only read. */
-export async function importAuthority(store: Store, cadir: string): Promise<ImportSummary> {
+function isSameAuthority({ certificate, key }: Issuer, record: AuthorityRecord): boolean {
+  const held = new X509Certificate(record.certificate);
+  return held.subject === certificate.subject && held.checkPrivateKey(key);
+}
+
+/** Issues a CRL with the revocations of both copies, numbered after either's. */
+async function joinLists(
+  store: Store,
+  issuer: Issuer & { bundle: string },
+  importedNumber: bigint,
+  others: string,
+): Promise<void> {
+  for (;;) {
+    const { crl, crlVersion } = (await store.authority.get())!;
+    const heldNumber = splitRevocationLists(crl, issuer.certificate).own!.number;
+    const number = 1n + (heldNumber > importedNumber ? heldNumber : importedNumber);
+    const joined = signRevocationList(issuer, {
+      issuedAt: nextSecond(),
+      number,
+      revocations: await store.certificates.revoked(),
+    });
+    if (await store.authority.replaceCrl(crlVersion, joined + others, issuer.bundle)) return;
+  }
+}
+
+/**
+ * Makes the CA in a Puppet `cadir` the store's. The folder is only read. If the store holds that CA already, it keeps
+ * what it has signed and revoked since; another CA is discarded only if `replace`.
+ */
+export async function importAuthority(store: Store, cadir: string, replace: boolean): Promise<ImportSummary> {
   const issuer = readIssuer(cadir);
+  const held = await store.authority.get();
+  const again = held !== undefined && isSameAuthority(issuer, held);
+  if (held && !again && !replace) {
+    throw problem('authority-exists', 'The store already holds another CA', {
+      hint: '--replace discards it for good, with its key and every certificate that it signed.',
+    });
+  }
   const { own, others } = readPem(path.join(cadir, 'ca_crl.pem'), (text) => {
     const lists = splitRevocationLists(text, issuer.certificate);
     if (!lists.own) throw new Error('it holds no revocation list of this CA');
@@ -86,9 +121,14 @@ export async function importAuthority(store: Store, cadir: string): Promise<Impo
     name: path.basename(file, '.pem'),
     pem: readSource(file).text,
   }));
-  const crl = signRevocationList(issuer, { issuedAt: Date.now(), number: own.number + 1n, revocations }) + others;
-  const authority = { certificate: issuer.bundle, privateKey: privateKeyToPem(issuer.key), crl };
-  await store.authority.replace(authority, [...records.values()], requests);
+  if (again) {
+    await store.authority.merge([...records.values()], requests);
+    await joinLists(store, issuer, own.number, others);
+  } else {
+    const crl = signRevocationList(issuer, { issuedAt: Date.now(), number: own.number + 1n, revocations }) + others;
+    const authority = { certificate: issuer.bundle, privateKey: privateKeyToPem(issuer.key), crl };
+    await store.authority.replace(authority, [...records.values()], requests);
+  }
   return {
     authority: commonNameOf(issuer.certificate),
     certificates: signed.length,

@@ -7,6 +7,9 @@ import { BACKDATE_MS, DAY_MS, keyIdentifierOf, normalizeSerial, subjectOf } from
 /** Long, because a Puppet 7 agent fetches the list once and stops working when its copy expires. */
 export const CRL_LIFETIME_MS = 5 * 365 * DAY_MS;
 
+/** The date for a list that replaces one, so that it is newer than a copy fetched earlier in this second. */
+export const nextSecond = (): number => Date.now() + 1000;
+
 const LABEL = 'X509 CRL';
 
 export interface Revocation {

@@ -84,6 +84,12 @@ test.each([
   expect((await compile({ 'facts.yaml': text, 'manifests/site.pp': manifest })).message).toBe('Debian');
 });
 
+test("Facter's output without the legacy facts gets a warning, unless they are turned off", async () => {
+  const files = { 'facts.yaml': '{"facterversion": "4.3.0", "os": {"family": "Debian"}}', 'manifests/site.pp': '' };
+  expect((await compile(files)).stderr).toContain('Save them with --show-legacy');
+  expect((await compile(files, '--no-include_legacy_facts')).stderr).toBe('');
+});
+
 test('an empty file of facts is refused', async () => {
   expect((await compile({ 'facts.yaml': '\n', 'manifests/site.pp': '' })).stderr).toContain('file of facts is empty');
 });

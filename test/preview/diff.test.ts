@@ -127,6 +127,18 @@ test('a side may be a saved catalog', async () => {
   expect((await withFacts('diff', 'web1', '--from', 'nowhere')).stderr).toContain("'nowhere' is not an environment");
 });
 
+test("a catalog as Puppet's agent caches it is no change", async () => {
+  const { root, run: withFacts } = changed({});
+  const { stdout: sent } = await withFacts('compile', 'web1');
+  const cached = sent
+    .replaceAll(',"parameters":{"name":"main"}', '')
+    .replaceAll('Class[main]', 'Class[Main]')
+    .replace('"Class","title":"main"', '"Class","title":"Main"');
+  expect(cached).not.toMatch(/"name":"main"|"Class","title":"main"/);
+  writeFiles(root, { 'cached.json': cached });
+  expect((await withFacts('diff', 'web1', '--from', 'cached.json')).status).toBe(0);
+});
+
 test('in a control repository a revision is compared with the working tree, which is left alone', async () => {
   const [cwd, state] = [scratch(CODE), scratch({ 'facts.json': '{"kernel": "Linux"}' })];
   const git = (...args: string[]) =>

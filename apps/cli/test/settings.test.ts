@@ -84,7 +84,7 @@ describe('a mistake is refused with its place', () => {
     ['strict = eror', /Did you mean 'error'/],
     ['ssldir = $vardri/ssl', /:1:1: ssldir uses \$vardri.* Did you mean 'vardir'/],
     ['vardir = $statedir/up', /:1:1: .*vardir -> statedir -> vardir/],
-    [Buffer.from('certname = caf\xe9', 'latin1'), /puppet.conf: The file is not UTF-8/],
+    [Buffer.from('certname = caf\xe9', 'latin1'), /puppet.conf:1:15: The file is not UTF-8/],
   ])('%j', (text, expected) => expect(failure(text)).toMatch(expected));
 
   test('references that double at each step stop at the limit', () => {

@@ -4,11 +4,11 @@ import type { CompileRequest, CompileResult, CompilerSettings } from '@bunraku/c
 import { parseFacts } from '@bunraku/server/facts';
 import type { Store } from '@bunraku/store';
 import { BlockingExportSource, encodeExport, storeExists } from '@bunraku/store/light';
-import { Hash, Source, toJson, type Log } from '@bunraku/values';
+import { Hash, logEntryOf, Source, toJson, type Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import type { SettingName } from '../settings/tables/index.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
-import { readFactsFile, withClientFacts } from './facts-file.ts';
+import { legacyFactsWarning, readFactsFile, withClientFacts } from './facts-file.ts';
 
 /** For the declaration of any command that compiles a node. */
 export const NODE_OPTIONS = {
@@ -35,6 +35,7 @@ export interface SiteRequest extends CompileRequest {
 export class Site {
   readonly compilerSettings: CompilerSettings;
   private readonly exports: BlockingExportSource | undefined;
+  private readonly factsFiles = new Map<string, Promise<Hash>>();
   private ownFacts: Promise<Hash> | undefined;
 
   private constructor(
@@ -72,7 +73,7 @@ export class Site {
 
   /** Those given, or in the given file; else from the store, else from this machine. */
   async facts(node: string, given?: string | Hash): Promise<Hash> {
-    const facts = typeof given === 'string' ? await readFactsFile(given) : (given ?? (await this.knownFacts(node)));
+    const facts = typeof given === 'string' ? await this.factsInFile(given) : (given ?? (await this.knownFacts(node)));
     return withClientFacts(facts, node, this.settings.get('puppet_version'));
   }
 
@@ -112,6 +113,18 @@ export class Site {
   async close(): Promise<void> {
     await this.exports?.close();
     await this.store?.close();
+  }
+
+  /** Read once, since it may be a pipe and serve many nodes. */
+  private factsInFile(file: string): Promise<Hash> {
+    const read = async (): Promise<Hash> => {
+      const facts = await readFactsFile(file);
+      const warning = this.compilerSettings.includeLegacyFacts ? legacyFactsWarning(facts, file) : undefined;
+      if (warning) this.log(logEntryOf(warning));
+      return facts;
+    };
+    if (!this.factsFiles.has(file)) this.factsFiles.set(file, read());
+    return this.factsFiles.get(file)!;
   }
 
   private async knownFacts(node: string): Promise<Hash> {

@@ -22,9 +22,22 @@ interface Examined extends DiffSide {
   readonly secrets: Secrets;
 }
 
+/** Puppet's agent caches `Class[main]` as `Class[Main]`, and drops the `name` of that and of `Stage[main]`. */
+function withPlainMain(resource: CatalogResource): CatalogResource {
+  if (!/^(Class|Stage)\[[Mm]ain\]$/.test(referenceTo(resource))) return resource;
+  const parameters = new Map([...resource.parameters].filter(([name]) => name !== 'name'));
+  return { ...resource, title: resource.type === 'Class' ? 'main' : resource.title, parameters };
+}
+
 function examine(side: DiffSide): Examined {
-  const graph = previewGraph(side.catalog);
-  return { ...side, graph, secrets: new Secrets([...side.catalog.resources, ...(side.exports ?? [])], graph.index) };
+  const catalog = { ...side.catalog, resources: side.catalog.resources.map(withPlainMain) };
+  const graph = previewGraph(catalog);
+  return {
+    ...side,
+    catalog,
+    graph,
+    secrets: new Secrets([...catalog.resources, ...(side.exports ?? [])], graph.index),
+  };
 }
 
 type Link = Pick<RelationshipChange, 'source' | 'relation' | 'target'>;

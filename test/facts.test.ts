@@ -147,11 +147,14 @@ describeNeeding(['puppet', 'isolation'], 'beside Facter', () => {
       for name in front back; do ip link set $name addrgenmode none; done
       ip address add 192.0.2.10/26 dev front && ip address add 198.51.100.7/24 dev front
       ip address add 2001:db8::10/64 dev front nodad
+      ip link add attic type bridge && ip address add 203.0.113.1/28 dev attic
+      ip address add 203.0.113.17/28 dev attic label attic:1
       ip link set front up && ip link set back up && ip route add default dev front
       mkdir -p /etc/ssh /etc/facter/facts.d && ssh-keygen -A && echo 'rack: [7, a]' >/etc/facter/facts.d/site.yaml`);
     const theirs = JSON.parse(await machine.sh('facter --json --show-legacy 2>/dev/null'));
     const ours = JSON.parse(await machine.sh([...CLI, 'facts', ...stateFlags('@ROOT@')].join(' ')));
     expect(theirs).toMatchObject({ fqdn: 'web1.example.com', ipaddress: '192.0.2.10', rack: [7, 'a'] });
+    expect(Object.keys(ours.networking.interfaces)).toEqual(['lo', 'back', 'front', 'attic', 'attic:1']);
     // Facter needs an optional gem for this one.
     if (!theirs.mountpoints) delete ours.mountpoints;
     expect(Object.fromEntries(leaves(ours).filter(([name]) => !OURS_ALONE.test(name)))).toEqual(

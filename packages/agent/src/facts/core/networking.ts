@@ -5,6 +5,8 @@ import { renamed, structure, type FactGroup, type Facts, type Machine } from '..
 import { digitsOf, isLocalOnly, isVersion6, scopeOf, subnetOf, type Address } from './addresses.ts';
 
 const DEVICES = '/sys/class/net';
+/** A line of `ip -oneline address`: the interface, address, prefix and any label. */
+const LISTED_ADDRESS = /^\d+: (\S+)\s+inet6? ([^/\s]+)\/(\d+)(?:.* (\1:[^\s\\]+))?/gm;
 
 /** The kernel's IFA_F_* bits, from the lowest. */
 const ADDRESS_FLAGS = [
@@ -56,11 +58,13 @@ async function addressesByInterface(machine: Machine): Promise<Map<string, Addre
   const idle = names.filter((name) => found.get(name)!.length === 0);
   if (idle.length > 0 && which('ip')) {
     const listing = await commandOutput(['ip', '-oneline', 'address']);
-    for (const [, name = '', address = '', prefix] of listing.matchAll(/^\d+: (\S+)\s+inet6? ([^/\s]+)\/(\d+)/gm)) {
-      if (idle.includes(name)) found.get(name)!.push({ address, prefix: Number(prefix) });
+    for (const [, name = '', address = '', prefix, label = name] of listing.matchAll(LISTED_ADDRESS)) {
+      if (idle.includes(name)) found.set(label, [...(found.get(label) ?? []), { address, prefix: Number(prefix) }]);
     }
   }
-  return new Map([...found].sort(([left], [right]) => (left < right ? -1 : 1)));
+  // Manifests loop over the interfaces, so they keep Facter's order: the kernel's, and then labels such as eth0:1.
+  const place = (name: string): number => machine.number(`${DEVICES}/${name}/ifindex`) ?? Number.MAX_SAFE_INTEGER;
+  return new Map([...found].sort(([left], [right]) => place(left) - place(right)));
 }
 
 function dhcpServer(machine: Machine, name: string): string | undefined {
@@ -120,7 +124,7 @@ export async function networking(machine: Machine): Promise<FactGroup> {
 
   const dhcpServers = new Hash().set('system', main.dhcp ?? null);
   const legacy: Facts = { ...names, ...renamed(main, LEGACY_NAMES), dhcp_servers: dhcpServers };
-  legacy.interfaces = [...interfaces.keys()].join(',');
+  legacy.interfaces = [...interfaces.keys()].sort().join(',');
   for (const [name, facts] of interfaces) {
     if (facts.dhcp) dhcpServers.set(name, facts.dhcp);
     for (const [flat, key] of Object.entries({ ...LEGACY_NAMES, mtu: 'mtu' })) legacy[`${flat}_${name}`] = facts[key];

@@ -24,12 +24,20 @@ describeNeeding(['ruby'], "Puppet's Ruby API", () => {
     '%w[1.2 1.2.3].map { |text| SemanticPuppet::Version.valid?(text) }': [false, true],
     'Puppet::Pops::Lookup::HieraConfig.symkeys_to_string({ a: [{ b: 1 }] })': { a: [{ b: 1 }] },
     "[Puppet::FileSystem.dir_string('/a/b'), Puppet::FileSystem.dir_exist?('/no/b')]": ['/a', false],
+    "[[0o606, false], [0o707, false], [0o2000, true]].map { |now| extend(Puppet::Util::SymbolicFileMode).symbolic_mode_to_int('u+rwX,g+rX,o-rwx', *now) }":
+      [0o640, 0o750, 0o2750],
     "closure_scope.compiler.node.trusted_data['certname']": 'node.example.com',
   };
 
   test('helpers answer as they do in Puppet', () => {
     const calls = Object.keys(RESULTS).map((code) => `${JSON.stringify(code)} => ${code}`);
     expect(siteRunning(`{ ${calls.join(',\n')} }`).value('run()')).toEqual(RESULTS);
+  });
+
+  test('a function may turn strict off while it reads a variable', () => {
+    const read = "(closure_scope['unset'] rescue 'raised')";
+    const code = `Puppet[:strict] = :off\nquiet = ${read}\nPuppet[:strict] = :error\n[quiet, ${read}]`;
+    expect(siteRunning(code, { strict: 'error' }).value('run()')).toEqual([null, 'raised']);
   });
 
   test("a module's file is read with its line endings", () => {
@@ -41,6 +49,8 @@ describeNeeding(['ruby'], "Puppet's Ruby API", () => {
 
   test.each([
     ['Puppet.settings.dig(:vardir)', /Puppet::Settings#dig/],
+    ['Puppet[:strict] = :off', /Leaving Puppet\[:strict\] changed/],
+    ['Puppet[:vardir] = "/"', /Changing Puppet\[:vardir\]/],
     ['throw :no_such_key', /only a Hiera backend may/],
     ['type("Optional[a]").type', /The type inside Optional\['a'\]/],
     ['Puppet::FileSystem.replace_file("/x")', /Puppet::FileSystem\.replace_file/],

@@ -42,6 +42,7 @@ module PuppetShim
         result
       ensure
         @global_scope = outer
+        Puppet.settings.refuse_lasting_change
       end
     end
     start

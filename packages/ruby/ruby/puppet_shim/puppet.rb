@@ -127,12 +127,30 @@ module Puppet
     end
 
     def [](name)
+      return @strict if @strict && name.to_sym == :strict
+
       @known.fetch(name) do
         found = PuppetShim::Node.ask('setting', name.to_s) or raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]"
         @known[name] = name.to_sym == :strict ? found.first.to_sym : found.first
       end
     end
     alias value []
+
+    # Functions turn `strict` off for a moment, to read a variable that may not exist.
+    def []=(name, value)
+      raise PuppetShim::Unsupported, "Changing Puppet[:#{name}]" unless name.to_sym == :strict
+
+      @strict = nil
+      @strict = value.to_sym unless value.to_sym == self[:strict]
+    end
+
+    # Manifests would not see the change.
+    def refuse_lasting_change
+      return unless @strict
+
+      @strict = nil
+      raise PuppetShim::Unsupported, 'Leaving Puppet[:strict] changed'
+    end
   end
   @settings = Settings.new
 
@@ -141,6 +159,10 @@ module Puppet
 
     def [](name)
       @settings[name]
+    end
+
+    def []=(name, value)
+      @settings[name] = value
     end
 
     def version

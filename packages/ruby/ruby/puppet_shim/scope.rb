@@ -76,6 +76,7 @@ module Puppet
         when 'inline_template' then arguments.map { |text| PuppetShim::Template.render_text(self, text) }.join
         else
           report_changes
+          Puppet.settings.refuse_lasting_change
           ask('call_function', name.to_s, arguments, block)
         end
       end

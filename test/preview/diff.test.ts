@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bunraku, run, stateFlags } from '../support/cli.ts';
+import { bunraku, CLI, run, stateFlags } from '../support/cli.ts';
 import { scratch, writeFiles, type Files } from '../support/scratch.ts';
 import { environment, site } from './support.ts';
 
@@ -114,6 +114,16 @@ test('--all compares the nodes whose facts are stored', async () => {
   for (const node of ['web1', 'db1']) await withFacts('compile', node, '--publish');
   const { stdout } = await withStoredFacts('diff', '--all', ...SIDES, '--render-as', 'json');
   expect(JSON.parse(stdout)).toMatchObject({ changed: ['web1'], unchanged: ['db1'], failed: [] });
+});
+
+test('a terminal gets a progress bar, and a pipe does not', async () => {
+  const { root, run: withFacts } = changed({});
+  const words = ['diff', 'a', 'b', ...SIDES];
+  const flags = [...stateFlags(root), '--environmentpath', 'environments', '--facts', 'facts.json'];
+  const onTerminal = ['script', '-qec', [...CLI, ...words, ...flags].join(' '), '/dev/null'];
+  const { stdout } = await run(onTerminal, { cwd: root, env: { ...process.env, TERM: 'xterm' } });
+  expect(stdout).toMatch(/\[#+-+\] 1\/2 nodes/);
+  expect((await withFacts(...words)).stderr).toBe('');
 });
 
 test('a side may be a saved catalog', async () => {

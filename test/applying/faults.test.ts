@@ -36,14 +36,19 @@ const manifest = (source: string) => `
 
 type Tree = Record<string, string>;
 
-/** The files that are neither as they were nor as they should be. A version being prepared has a name of its own. */
-const halfWritten = (tree: Tree, before: Tree, after: Tree) =>
-  Object.keys(tree).filter(
+/**
+ * The files that are neither as they were nor as they should be. A version being prepared has a name of its own. The
+ * mode is a change of its own, which is still made on the old content when the new cannot be written.
+ */
+function halfWritten(tree: Tree, before: Tree, after: Tree) {
+  const withNewMode = (name: string) => before[name]?.replace(/^file \d+/, /^file \d+/.exec(after[name])?.[0] ?? '$&');
+  return Object.keys(tree).filter(
     (name) =>
       tree[name].startsWith('file') &&
       !name.endsWith('.bunraku-new') &&
-      ![before[name], after[name]].includes(tree[name]),
+      ![before[name], withNewMode(name), after[name]].includes(tree[name]),
   );
+}
 
 async function prepared() {
   const bench = workbench(START);
@@ -55,6 +60,19 @@ async function prepared() {
   await bench.rollBack(0);
   return { bench, site: bench.manifestFile(manifest(source)), before, after, changes };
 }
+
+test('a run that makes hundreds of files is rolled back after a power cut took the end of its journal', async () => {
+  const bench = workbench();
+  await bench.apply(`Integer[1, 300].each |$n| { file { "@/$n": content => "$n" } }`, 2);
+  // What had been synced is the log up to the note of the paths to come; the machine has restarted since.
+  const log = path.join(bench.root, 'var/state/journal/1/log.jsonl');
+  const lines = fs.readFileSync(log, 'utf8').split('\n');
+  const synced = lines.slice(0, lines.findIndex((line) => line.includes('"foreseen"')) + 1);
+  fs.writeFileSync(log, `${synced.join('\n').replace(/"boot":"[^"]*"/, '"boot":"earlier"')}\n\0\0\0`);
+  fs.truncateSync(bench.at('200'));
+  expect(await bench.rollBack(0)).toContain('300 restored');
+  expect(Object.keys(bench.tree())).toEqual(['.']);
+});
 
 test(
   `after SIGKILL at ${KILLS} moments no file is half written, and rollback restores the start`,
@@ -84,7 +102,7 @@ test(
 
 describeNeeding(['isolation'], 'on a full disk', () => {
   const cases = ['out', 'out and var', 'var'].flatMap((full) =>
-    [0, 70, 300, 900, 1500].map((spare) => ({ full, spare })),
+    [0, 70, 300, 900, 1200].map((spare) => ({ full, spare })),
   );
 
   test.each(cases)('with $spare kB left for $full, nothing is half written or lost', async ({ full, spare }) => {

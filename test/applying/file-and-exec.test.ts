@@ -24,6 +24,51 @@ describe('file', () => {
     expect(bench.read('a')).toBe(`{sha256}${sha256('x')}`);
   });
 
+  test('a followed link is taken for what it leads to', async () => {
+    const bench = workbench({ 'folder/inner': 'kept' });
+    const links = { 'to-folder': 'folder', broken: 'nowhere', ahead: 'made' };
+    for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, bench.at(name));
+    const before = bench.tree();
+    const log = await bench.apply(
+      `File { links => follow }
+       file { '@/to-folder': content => 'new' }
+       file { '@/broken': ensure => directory }
+       file { '@/ahead': ensure => file }`,
+      6,
+    );
+    expect(log).toContain("use 'force' to override");
+    expect(log).toContain('@/broken is a link that leads nowhere');
+    expect(bench.tree()).toEqual({ ...before, made: expect.stringMatching(/^file 644/) });
+    await bench.rollBack(0);
+    expect(bench.tree()).toEqual(before);
+  });
+
+  test('a target replaces a file that is merely present', async () => {
+    const bench = workbench({ a: 'old' });
+    await bench.apply(`file { '@/a': ensure => present, target => 'b' }`, 2);
+    expect(fs.readlinkSync(bench.at('a'))).toBe('b');
+    await bench.rollBack(0);
+    expect(bench.read('a')).toBe('old');
+  });
+
+  test('a symbolic mode keeps an inherited set-gid bit, and X needs a plus', async () => {
+    const bench = workbench({ 'shared/a': 'a' });
+    fs.chmodSync(bench.at('shared'), 0o2775);
+    const log = await bench.apply(
+      `file { '@/shared/d': ensure => directory, mode => 'o-rx' }
+       file { '@/shared/a': mode => 'u=rwX' }`,
+      6,
+    );
+    expect(fs.statSync(bench.at('shared/d')).mode & 0o7777).toBe(0o2750);
+    expect(log).toContain("X only works with the '+' operator");
+  });
+
+  test('a directory that cannot be backed up draws a warning', async () => {
+    const bench = workbench({ 'd/a': 'a' });
+    const log = await bench.apply(`file { '@/d': ensure => absent, backup => '.bak' }`, 2);
+    expect(log).toContain('Could not back up a directory without force');
+  });
+
   test('a diff shows text, and only names binary content', async () => {
     const bench = workbench({ text: 'same\nold\n', binary: Buffer.from([0, 255]) });
     const log = await bench.apply(`file { ['@/text', '@/binary']: content => "same\\nnew\\r\\n" }`, 2, '--show_diff');
@@ -108,6 +153,19 @@ describeNeeding(['isolation'], 'file, as root', () => {
     );
     expect(bench.read('seen')).toBe('4321 640\n');
     expect(Object.keys(bench.tree())).toEqual(['.', 'a', 'seen']);
+  });
+
+  test("a link in its owner's directory gets that user's group", async () => {
+    const bench = workbench();
+    await bench.apply(
+      `file { '@/home': ensure => directory, owner => daemon }
+       file { ['@/home/link', '@/link']: ensure => link, target => 'x', owner => daemon }
+       file { '@/either': ensure => file, owner => [daemon, root] }`,
+      2,
+    );
+    const tree = bench.tree();
+    expect([tree['home/link'], tree.link]).toEqual(['link 1:1 x', 'link 1:0 x']);
+    expect(tree.either).toContain(' 0:0 ');
   });
 
   test("another user's link never redirects a write", async () => {

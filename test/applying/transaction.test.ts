@@ -105,6 +105,24 @@ describe('refusals', () => {
     expect(bench.has('a')).toBe(false);
   });
 
+  test.each([
+    [`file { ['@/a', '@/./a', '@//a']: ensure => file }`, 'is already declared'],
+    [`file { '@/a': ensure => file, audit => colour }`, "there is no attribute 'colour'"],
+    [`file { '@/a': ensure => file, noop => yes }`, 'noop'],
+    [`file { '@/a': ensure => file, ignore => /x/ }`, 'ignore'],
+    [`file { '@/a': target => '' }`, 'target'],
+  ])('%s is refused before any change', async (manifest, reason) => {
+    const bench = workbench();
+    expect(await bench.apply(`file { '@/first': ensure => file } ${manifest}`, 1)).toContain(reason);
+    expect(Object.keys(bench.tree())).toEqual(['.']);
+  });
+
+  test('tidy spares a managed file however its path is spelt', async () => {
+    const bench = workbench({ 'd/managed': 'kept', 'd/stray': 'x' });
+    await bench.apply(`file { '@/d//managed': mode => '0644' } tidy { '@/d': recurse => true }`, 2);
+    expect(Object.keys(bench.tree())).toEqual(['.', 'd', 'd/managed']);
+  });
+
   test('a refresh command that fails is a failure', async () => {
     const bench = workbench();
     await bench.apply(
@@ -228,10 +246,22 @@ describe('Deferred values', () => {
   });
 
   test('are validated once resolved', async () => {
-    const manifest = `notify { 'n': } file { '@/a': ensure => file, mode => Deferred('upcase', ['zz']) }`;
+    const manifest = `
+      file { '@/early': ensure => file }
+      file { '@/a': ensure => file, mode => Deferred('upcase', ['zz']) }
+      file { '@/late': ensure => file }`;
     const bench = workbench();
     expect(await bench.apply(manifest, 1)).toContain('mode');
-    expect(await bench.apply(manifest, 6, '--no-preprocess_deferred')).toContain('mode');
+    expect(Object.keys(bench.tree())).toEqual(['.']);
+    expect(await bench.apply(manifest, 1, '--no-preprocess_deferred')).toContain('mode');
+    expect(Object.keys(bench.tree())).toEqual(['.', 'early']);
+    expect(bench.summary().resources).toMatchObject({ changed: 1, failed: 1 });
+  });
+
+  test('may not be undef, which would leave the attribute unmanaged', async () => {
+    const bench = workbench();
+    const log = await bench.apply(`file { '@/a': ensure => file, content => Deferred('get', [{}, 'key']) }`, 1);
+    expect(log).toContain("Could not resolve 'content' of File[@/a]: the result is undef");
     expect(bench.has('a')).toBe(false);
   });
 

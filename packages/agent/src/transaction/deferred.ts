@@ -18,8 +18,9 @@ const isDeferred = (value: Value): boolean => value instanceof Deferred;
 const isSensitive = (value: Value): boolean => value instanceof Sensitive;
 
 export function hasDeferred({ parameters }: Pick<CatalogResource, 'parameters'>): boolean {
-  for (const value of parameters.values()) if (holds(value, isDeferred)) return true;
-  return false;
+  let found = false;
+  parameters.forEach((value) => (found ||= holds(value, isDeferred)));
+  return found;
 }
 
 function resolveValue(value: Value, resolve: Resolver): Value {
@@ -56,6 +57,8 @@ export function resolveParameters(
       }
     });
     while (resolved instanceof Sensitive) resolved = resolved.value;
+    // Left out, the attribute would be unmanaged without a word.
+    if (resolved === null) throw fail('the result is undef');
     parameters.set(name, resolved);
   }
   return { ...resource, parameters, sensitiveParameters: [...sensitive] };

@@ -1,7 +1,7 @@
 // What a finished run leaves for people and tools: its exit status, its summary and the last-run files.
 import fs from 'node:fs';
 import path from 'node:path';
-import { metricOf, type Catalog, type Report } from '@bunraku/catalog';
+import { metricOf, referenceTo, type Catalog, type Report } from '@bunraku/catalog';
 import { messageOf, type Log } from '@bunraku/values';
 import { replaceFile } from '../system/replace-file.ts';
 import { labelOf } from './reporter.ts';
@@ -34,7 +34,9 @@ type Summary = Record<string, Record<string, string | number | null>>;
 function summaryOf(report: Report): Summary {
   const summary: Summary = { version: { config: report.configuration_version, puppet: report.puppet_version } };
   for (const { name, values } of Object.values(report.metrics)) {
-    summary[name] = Object.fromEntries(values.map(([key, , value]) => [key, value]));
+    summary[name] = Object.fromEntries(
+      values.toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([key, , value]) => [key, value]),
+    );
   }
   return { ...summary, time: { ...summary.time, last_run: Math.floor(Date.now() / 1000) } };
 }
@@ -112,6 +114,7 @@ export function saveRun(report: Report, catalog: Catalog | undefined, settings: 
   if (settings.lastrunreport !== undefined) save(settings.lastrunreport, 0o640, toYaml(report));
   if (!catalog) return;
   save(settings.classfile, 0o640, catalog.classes.map((name) => `${name}\n`).join(''));
-  const lines = Object.values(report.resource_statuses).map((it) => `${it.resource_type.toLowerCase()}[${it.title}]\n`);
-  if (report.transaction_completed) save(settings.resourcefile, 0o640, lines.join(''));
+  if (!report.transaction_completed) return;
+  const declared = catalog.resources.filter((resource) => referenceTo(resource) in report.resource_statuses);
+  save(settings.resourcefile, 0o640, declared.map(({ type, title }) => `${type.toLowerCase()}[${title}]\n`).join(''));
 }

@@ -9,6 +9,7 @@ export const REDACTED = '[redacted]';
 /** Shorter secrets would blank out parts of ordinary words. */
 const MIN_SCRUBBED_LENGTH = 3;
 const LEVEL_NAMES = [...LOG_LEVELS, 'verbose'] as const;
+const BOOLEANS = ['true', 'false'];
 const NOTHING: ReadonlySet<string> = new Set();
 
 export interface Surroundings {
@@ -73,7 +74,10 @@ export class RunResource implements Resource {
   readMetaparameters(): void {
     try {
       const reader = new ParameterReader(this);
-      this.noop = reader.flag('noop') ?? this.surroundings.noop;
+      const noop = reader.choice('noop', BOOLEANS);
+      this.noop = noop === undefined ? this.surroundings.noop : noop === 'true';
+      const unknown = reader.texts('audit')?.find((name) => name !== 'all' && !this.schema?.attributes.has(name));
+      if (unknown !== undefined && this.schema) throw reader.invalid('audit', `there is no attribute '${unknown}'`);
       const level = reader.choice('loglevel', LEVEL_NAMES);
       this.loglevel = level === 'verbose' ? 'info' : (level ?? 'notice');
     } catch (error) {

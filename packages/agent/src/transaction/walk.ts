@@ -35,6 +35,8 @@ export class Walk {
   private readonly prefetched = new Map<Provider, string | undefined>();
   private lastPause = performance.now();
   private interrupted = false;
+  /** A Deferred value has failed at its turn, which ends the run as it would have before the run. */
+  private halted = false;
   private queue: readonly Turn[] = [];
   private position = 0;
 
@@ -58,7 +60,7 @@ export class Walk {
       lastChance = postponed.length === waiting.length;
       waiting = postponed;
     }
-    return this.result(!this.interrupted);
+    return this.result(!this.interrupted && !this.halted);
   }
 
   /** The result of a run that a cycle stops. */
@@ -100,13 +102,17 @@ export class Walk {
     return postponed;
   }
 
+  private get isStopped(): boolean {
+    return this.halted || this.options.signal?.aborted === true;
+  }
+
   private isFree({ step }: Turn): boolean {
     return step.incoming.every(({ from }) => this.turns[from.id]!.finished);
   }
 
   private wouldRun(turn: Turn): boolean {
     const { declaration, resource } = turn;
-    if (this.options.signal?.aborted || this.selection.exclusion(declaration, resource)) return false;
+    if (this.isStopped || this.selection.exclusion(declaration, resource)) return false;
     return !this.obstacleOf(turn) && !this.needed.has(resource!);
   }
 
@@ -179,11 +185,11 @@ export class Walk {
   /** Returns the resources that it generates, if any. */
   private async evaluate(turn: Turn): Promise<RunResource[] | undefined> {
     const resource = turn.resource!;
-    const { settings, signal } = this.options;
+    const { settings } = this.options;
     const start = performance.now();
     turn.time = timestamp();
     this.ended.push(turn);
-    if (signal?.aborted && !turn.early) {
+    if (this.isStopped && !turn.early) {
       turn.skipped = this.interrupted = true;
       return undefined;
     }
@@ -221,11 +227,16 @@ export class Walk {
   }
 
   private async settle(turn: Turn): Promise<void> {
+    const { unresolved } = turn.resource!;
     try {
       await this.inventory.settle(turn.resource!);
       this.journal.update(turn.step);
     } catch (error) {
-      turn.fail(messageOf(error));
+      if (!unresolved) return turn.fail(messageOf(error));
+      const message = turn.resource!.scrub(messageOf(error));
+      turn.record({ name: 'resource_error', status: 'failure', message });
+      this.options.reporter.log({ level: 'err', message: `Failed to apply catalog: ${message}` }, turn.declaration);
+      this.halted = true;
     }
   }
 

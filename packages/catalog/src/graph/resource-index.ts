@@ -1,6 +1,7 @@
 import { flatten, identityOf, problem, type Value } from '@bunraku/values';
 import { referenceTo, type CatalogResource } from '../catalog.ts';
 import type { CatalogLookup, ResourceSchema } from '../resource-schema.ts';
+import { canonicalPath } from '../schemas/file.ts';
 
 /** Takes a lower-case type. */
 export type SchemaSource = (type: string) => ResourceSchema | undefined;
@@ -16,14 +17,17 @@ const canonicalName = (type: string, name: string): string =>
 
 /** What the namevars say, as one name. */
 function identityFrom(schema: ResourceSchema, title: string, parameters?: ReadonlyMap<string, Value>): string {
+  if (schema.name === 'file') {
+    const path = parameters?.get('path') ?? parameters?.get('name') ?? title;
+    return typeof path === 'string' ? canonicalPath(path) : identityOf(path);
+  }
   const { namevars } = schema;
   const parsed = schema.parseTitle(title);
   const valueOf = (namevar: string): Value | undefined => parameters?.get(namevar) ?? parsed?.get(namevar);
   if (namevars.length !== 1) return identityOf(namevars.map((namevar) => valueOf(namevar) ?? null));
   const given = parameters?.get(namevars[0]!) ?? parameters?.get('name');
   if (given === undefined) return parsed?.get(namevars[0]!) ?? title;
-  if (typeof given !== 'string') return identityOf(given);
-  return schema.name === 'file' ? (schema.parseTitle(given)?.get('path') ?? given) : given;
+  return typeof given === 'string' ? given : identityOf(given);
 }
 
 /** Finds resources by title, alias or namevar. */

@@ -10,6 +10,10 @@ function withoutTrailingSlashes(title: string): string {
   return title.slice(0, end > 1 && title[end - 1] === ':' ? end + 1 : end);
 }
 
+/** One spelling for each path, so that `/a//b/` and `/a/b` are the same resource. */
+export const canonicalPath = (path: string): string =>
+  withoutTrailingSlashes(path.startsWith('/') && /\/[/.]/.test(path) ? posix.normalize(path) : path);
+
 function nearestManagedAncestor(path: string, catalog: CatalogLookup): CatalogResource | undefined {
   for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
     const found = catalog.find('file', path.slice(0, end));
@@ -60,8 +64,7 @@ export const file = defineSchema('file', {
     selinux_ignore_defaults: parameter("Whether to leave out the policy's default SELinux context."),
   },
   autorequire: (resource, catalog) => {
-    const name = nameOf(resource, 'path');
-    const path = withoutTrailingSlashes(/\/[/.]/.test(name) ? posix.normalize(name) : name);
+    const path = canonicalPath(nameOf(resource, 'path'));
     const targets = [...textsOf(resource, 'target'), ...textsOf(resource, 'ensure').filter((it) => it.includes('/'))];
     const account = (type: string, attribute: string): CatalogResource | undefined => {
       const [name] = textsOf(resource, attribute);

@@ -42,6 +42,11 @@ function copyBeside({ path, backup }: FileSpec, pinned: string): void {
   fs.lutimesSync(copy, stat.atime, stat.mtime);
 }
 
+export function warnIfNoBackup({ backup, force, resource }: FileSpec, stat: fs.Stats): void {
+  if (backup === undefined || stat.isFile() || stat.isSymbolicLink() || (stat.isDirectory() && force)) return;
+  resource.log('warning', `Could not back up ${stat.isDirectory() ? 'a directory without force' : 'a special file'}`);
+}
+
 /** Keeps what is about to be replaced or removed, as `backup` asks. */
 export async function backUp(spec: FileSpec, pinned: string, context: ProviderContext): Promise<void> {
   const { backup, path, resource } = spec;

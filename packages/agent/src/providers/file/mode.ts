@@ -1,3 +1,5 @@
+import { problem } from '@bunraku/values';
+
 const OCTAL = /^0?[0-7]{1,4}$/;
 const SYMBOLIC = /^[ugoa]*[-=+][-=+rstwxXugo]*(,[ugoa]*[-=+][-=+rstwxXugo]*)*$/;
 const SHIFTS: Readonly<Record<string, number>> = { u: 6, g: 3, o: 0 };
@@ -6,6 +8,9 @@ const SET_ID: Readonly<Record<string, number>> = { u: 0o4000, g: 0o2000 };
 const STICKY = 0o1000;
 
 export const isMode = (text: string): boolean => OCTAL.test(text) || SYMBOLIC.test(text);
+
+/** Puppet accepts such a mode, and then fails each file that it is set on. */
+export const misusesX = (mode: string): boolean => /[-=][a-z]*X/.test(mode);
 
 export const formatMode = (mode: number): string => (mode & 0o7777).toString(8).padStart(4, '0');
 
@@ -35,6 +40,7 @@ export function resolveMode(mode: string, current: number, isDirectory: boolean)
     const bits = Number.parseInt(mode, 8);
     return isDirectory ? bits | ((bits & 0o444) >> 2) : bits;
   }
+  if (misusesX(mode)) throw problem('invalid-mode', `X only works with the '+' operator, in the mode "${mode}"`);
   const searchable = isDirectory || (current & 0o111) !== 0;
   return mode.split(',').reduce((bits, clause) => applyClause(clause, bits, searchable), current & 0o7777);
 }

@@ -8,12 +8,14 @@ import type { Access } from '../../system/replace-file.ts';
 import { contextOf, selinuxIsEnabled, setContextPart } from '../../system/selinux.ts';
 import { attributesOf } from '../changes.ts';
 import type { Attributes, Change, Plan, ProviderContext, Undo } from '../provider.ts';
+import { warnIfNoBackup } from './backup.ts';
 import { checksumOfContent, checksumOfFile, satisfies, typeOfChecksum, valueOfChecksum } from './checksum.ts';
-import { accessFor, firstSource, goalWith, wantedGid, wantedMode, wantedUid, type Goal } from './goal.ts';
-import { formatMode } from './mode.ts';
+import { directoryAccess, fileAccess, firstSource, goalWith, linkAccess, type Goal } from './goal.ts';
+import { wantedGid, wantedMode, wantedUid } from './goal.ts';
+import { formatMode, misusesX } from './mode.ts';
 import type { FoundSource } from './sources.ts';
 import type { FileSpec } from './spec.ts';
-import type { FileWriter, NewContent } from './writer.ts';
+import { NEEDS_FORCE, type FileWriter, type NewContent } from './writer.ts';
 
 export function kindOf(stat: fs.Stats | undefined): string {
   if (!stat) return 'absent';
@@ -38,7 +40,7 @@ export class FilePlan implements Plan {
   private adjusts = false;
 
   constructor(
-    private readonly spec: FileSpec,
+    private spec: FileSpec,
     private readonly context: ProviderContext,
     private readonly writer: FileWriter,
   ) {
@@ -69,7 +71,7 @@ export class FilePlan implements Plan {
         spec.resource.log('warning', `Ensure set to :present but file type is ${kind} so no content will be synced`);
       }
     }
-    if (kind === 'link' && spec.replace) this.compareTarget();
+    if (this.goal.targets.length > 0) this.compareTarget(kind);
     this.compareAccess(stat);
     if (spec.context.length > 0 && selinuxIsEnabled()) await this.compareContext();
     return this;
@@ -137,32 +139,34 @@ export class FilePlan implements Plan {
   }
 
   private transition(): Partial<Change> {
-    const { spec, stat, goal, writer } = this;
-    const ownership = (): Access => ({ uid: wantedUid(goal), gid: wantedGid(goal) });
-    if (goal.ensure === 'absent' && stat?.isDirectory() && !spec.force && !inspectPath(spec.path)?.isSymbolicLink()) {
-      return { message: "Not removing directory; use 'force' to override" };
+    const { stat, goal, writer } = this;
+    if (goal.ensure === 'absent' && stat?.isDirectory() && !this.spec.force) {
+      return { message: NEEDS_FORCE, apply: () => warnIfNoBackup(this.spec, stat) };
     }
+    // A link that is followed and leads nowhere names the place for an empty file.
+    const isEmptyFile = (goal.ensure === 'file' || goal.ensure === 'present') && !this.newContent();
+    if (!stat && isEmptyFile && this.spec.links === 'follow') this.spec = { ...this.spec, path: this.subject() };
+    const { spec } = this;
     this.replaces = true;
     if (goal.ensure === 'absent') return { apply: () => writer.remove(spec) };
     if (goal.ensure === 'directory') {
-      const apply = (): Promise<void> =>
-        writer.makeDirectory(spec, { ...ownership(), mode: wantedMode(goal, 0o755, true) });
-      return { event: 'directory_created', apply };
+      return { event: 'directory_created', apply: () => writer.makeDirectory(spec, directoryAccess(goal, spec.path)) };
     }
-    if (goal.ensure === 'link') return { event: 'link_created', apply: () => this.link(ownership()) };
+    if (goal.ensure === 'link') return { event: 'link_created', apply: () => this.link() };
     const checksum = this.wantedChecksum();
     return {
       event: 'file_created',
       message: checksum && `defined content as '${checksum}'`,
       sensitive: this.isSecret,
-      apply: () => writer.write(spec, this.newContent(), accessFor(goal, undefined)),
+      apply: () => writer.write(spec, this.newContent(), fileAccess(goal, undefined)),
     };
   }
 
-  private link(access: Access): Promise<void> {
-    const [target] = this.goal.targets;
+  private link(): Promise<void> {
+    const { spec, goal } = this;
+    const [target] = goal.targets;
     if (target === undefined) throw problem('missing-target', 'Cannot create a symlink without a target');
-    return this.writer.makeLink(this.spec, target, access);
+    return this.writer.makeLink(spec, target, linkAccess(goal, spec.path));
   }
 
   private contentDiffers(stat: fs.Stats): boolean {
@@ -189,23 +193,26 @@ export class FilePlan implements Plan {
       before: checksumOfFile(typeOfChecksum(after), spec.path),
       after,
       sensitive: this.isSecret,
-      apply: () => this.writer.write(spec, content, accessFor(goal, stat)),
+      apply: () => this.writer.write(spec, content, fileAccess(goal, stat)),
     });
   }
 
-  private compareTarget(): void {
-    const { goal } = this;
-    if (goal.targets.length === 0) return;
-    const before = fs.readlinkSync(this.spec.path);
+  /** As in Puppet, a target also replaces a file that `ensure` accepts. */
+  private compareTarget(kind: string): void {
+    const { spec, goal } = this;
+    if (!spec.replace && fs.existsSync(spec.path)) return;
+    if (kind !== 'link' && spec.recursion) return;
+    const before = kind === 'link' ? fs.readlinkSync(spec.path) : 'notlink';
     if (goal.targets.includes(before)) return;
     this.replaces = true;
-    const apply = (): Promise<void> => this.link({ uid: wantedUid(goal), gid: wantedGid(goal) });
-    this.changes.push({ property: 'target', before, after: goal.targets[0]!, apply });
+    this.changes.push({ property: 'target', before, after: goal.targets[0]!, apply: () => this.link() });
   }
 
   private compareAccess(stat: fs.Stats): void {
     const { goal } = this;
-    const mode = stat.isSymbolicLink() ? undefined : wantedMode(goal, stat.mode, stat.isDirectory());
+    const resolve = (): number | undefined => wantedMode(goal, stat.mode, stat.isDirectory());
+    const isUsable = !goal.modes.some(misusesX);
+    const mode = stat.isSymbolicLink() || !isUsable ? undefined : resolve();
     const add = (property: string, before: Value, after: Value, access: () => Access): void => {
       this.adjusts = true;
       const apply = (): Promise<void> => atPath(this.subject(), (pinned) => setAccess(pinned, access()));
@@ -221,6 +228,8 @@ export class FilePlan implements Plan {
     }
     if (mode !== undefined && mode !== (stat.mode & 0o7777)) {
       add('mode', formatMode(stat.mode), formatMode(mode), () => ({ mode }));
+    } else if (!isUsable && !stat.isSymbolicLink()) {
+      add('mode', formatMode(stat.mode), goal.modes[0]!, () => ({ mode: resolve() }));
     }
   }
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Binary, flatten } from '@bunraku/values';
+import { Binary, flatten, isArray } from '@bunraku/values';
 import { CONTEXT_PARTS, type ContextPart } from '../../system/selinux.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Resource } from '../provider.ts';
@@ -80,6 +80,10 @@ function readRecursion(reader: ParameterReader): Recursion | undefined {
   const maxFiles = reader.matching('max_files', /^(\d+|-1)$/, 'a whole number, or -1');
   const purge = reader.flag('purge') ?? false;
   const allSources = reader.choice('sourceselect', ['first', 'all']) === 'all';
+  const ignore = reader.resource.parameters.get('ignore') ?? false;
+  if (ignore !== false && typeof ignore !== 'string' && !isArray(ignore)) {
+    throw reader.invalid('ignore', 'expects a pattern or an array of patterns');
+  }
   if (recurse === 'false') {
     if (limit)
       reader.resource.log('warning', 'Possible error: recurselimit is set but not recurse, no recursion will happen');
@@ -90,7 +94,7 @@ function readRecursion(reader: ParameterReader): Recursion | undefined {
     remoteOnly: recurse === 'remote',
     limit: limit === undefined ? undefined : Number(limit),
     maxFiles: Number(maxFiles ?? 0),
-    ignore: reader.resource.parameters.get('ignore') === false ? NONE : (reader.texts('ignore') ?? NONE),
+    ignore: ignore === false ? NONE : reader.texts('ignore')!,
     purge,
     allSources,
   };
@@ -123,7 +127,7 @@ export function readFile(resource: Resource): FileSpec {
   const given = reader.text('ensure');
   if (given === '') throw reader.invalid('ensure', `expects one of ${KINDS.join(', ')}, or a link's target`);
   const kind = given === 'false' ? 'absent' : KINDS.find((known) => known === given);
-  const targets = given !== undefined && !kind ? [given] : (reader.texts('target') ?? NONE);
+  const targets = given !== undefined && !kind ? [given] : (reader.allMatching('target', /./, 'a path') ?? NONE);
   const content = readContent(reader);
   const sources = reader.allMatching('source', SOURCE, 'a full path, or a puppet, file, http or https URL') ?? NONE;
   if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {

@@ -10,7 +10,7 @@ import { atPath, inspectPath, removeTree, setAccess } from '../../system/pinned-
 import { StagedFile, stagingPathOf, type Access } from '../../system/replace-file.ts';
 import { applyDefaultContext, selinuxIsEnabled, setContextPart } from '../../system/selinux.ts';
 import type { ProviderContext } from '../provider.ts';
-import { backUp } from './backup.ts';
+import { backUp, warnIfNoBackup } from './backup.ts';
 import { isWholeDigest, typeOfChecksum } from './checksum.ts';
 import type { Pieces } from './sources.ts';
 import type { FileSpec } from './spec.ts';
@@ -19,6 +19,8 @@ import type { FileSpec } from './spec.ts';
 const MAX_SINGLE_SYNCS = 64;
 const VALIDATION_TIMEOUT_SECONDS = 300;
 const SAFE_IN_A_SHELL = /^[\w./@:+,=-]+$/;
+
+export const NEEDS_FORCE = "Not removing directory; use 'force' to override";
 
 export interface NewContent {
   pieces(): Pieces | Promise<Pieces>;
@@ -57,6 +59,12 @@ async function validate({ validation, validationMark, resource }: FileSpec, file
   throw problem('validation-failed', `Execution of '${shown}' returned ${status}: ${output}`);
 }
 
+function refuseBrokenLink({ links, path: file }: FileSpec, pinned: string): void {
+  if (links === 'follow' && inspectPath(pinned) && !inspectPath(pinned, true)) {
+    throw problem('broken-link', `${file} is a link that leads nowhere; set links => manage to replace it`);
+  }
+}
+
 const nearestExisting = (directory: string): string =>
   fs.existsSync(directory) ? directory : nearestExisting(path.dirname(directory));
 
@@ -74,6 +82,7 @@ export class FileWriter {
 
   makeDirectory(spec: FileSpec, access: Access): Promise<void> {
     return this.create(spec, async (pinned) => {
+      refuseBrokenLink(spec, pinned);
       await this.makeWay(spec, pinned, false);
       fs.mkdirSync(pinned, access.mode === undefined ? 0o755 : 0o700);
       try {
@@ -87,6 +96,7 @@ export class FileWriter {
 
   makeLink(spec: FileSpec, target: string, { uid, gid }: Access): Promise<void> {
     return this.create(spec, async (pinned) => {
+      refuseBrokenLink(spec, pinned);
       const staged = stagingPathOf(pinned);
       if (inspectPath(staged)) fs.unlinkSync(staged);
       fs.symlinkSync(target, staged);
@@ -173,8 +183,9 @@ export class FileWriter {
   private async makeWay(spec: FileSpec, pinned: string, renames: boolean): Promise<void> {
     const stat = inspectPath(pinned);
     if (!stat) return;
-    if (stat.isDirectory() && !spec.force)
-      throw problem('needs-force', "Not removing directory; use 'force' to override");
+    const seen = (spec.links === 'follow' ? inspectPath(pinned, true) : undefined) ?? stat;
+    warnIfNoBackup(spec, seen);
+    if (seen.isDirectory() && !spec.force) throw problem('needs-force', NEEDS_FORCE);
     if (stat.isBlockDevice() || stat.isCharacterDevice()) throw problem('device', 'Will not remove a device');
     await backUp(spec, pinned, this.context);
     if (stat.isDirectory()) removeTree(pinned);

@@ -178,6 +178,14 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
     await machine.sh('test -d shelf');
   });
 
+  test('without the library, a foreign system and a foreign provider are each named', async () => {
+    const machine = isolatedMachine();
+    await machine.sh('rm $(gem which puppet) /etc/debian_version');
+    const log = await machine.apply(`package { 'a': ; 'b': provider => zypper }`, 4);
+    expect(log).toMatch(/Package\[a\]: .*native only on the Debian and Red Hat families/);
+    expect(log).toMatch(/Package\[b\]: .*'zypper' is not among the native ones/);
+  });
+
   test('resource and describe know Ruby types', async () => {
     const machine = isolatedMachine({ ...SHELF, 'shelf/a': 'jam' });
     const listing = await machine.bunraku('resource', 'jar', '--modulepath=@ROOT@/modules');

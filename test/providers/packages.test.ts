@@ -15,7 +15,7 @@ dpkg-deb -Znone -b $tree debs/$1-$2.deb
 `,
   // An empty database keeps apt quick, and out of reach of this machine's own packages.
   'bin/use-debs': `#!/bin/sh -e
-rm -rf /etc/apt/sources.list.d /var/lib/apt/lists/* /var/lib/dpkg/triggers/*
+rm -rf /etc/apt/sources.list.d /var/lib/apt/lists/* /var/lib/dpkg/triggers/* /var/lib/dpkg/updates/*
 : > /var/lib/dpkg/status
 echo 'deb [trusted=yes] file:@ROOT@/debs ./' > /etc/apt/sources.list
 apt-get -qq update

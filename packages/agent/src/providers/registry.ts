@@ -47,6 +47,15 @@ function schemaFromUse(type: string, resources: readonly CatalogResource[]): Res
   };
 }
 
+async function whyNotNative(native: NativeType, type: string, resource?: Resource): Promise<string | undefined> {
+  const named = resource?.parameters.get('provider');
+  if (named !== undefined && native.providers?.includes(stringify(named)) === false) {
+    return `The ${type} provider '${stringify(named)}' is not among the native ones (${native.providers.join(', ')})`;
+  }
+  const isUsual = (await native.isUsual?.()) ?? true;
+  return isUsual ? undefined : `The type ${type} is native only on the Debian and Red Hat families`;
+}
+
 export function createRegistry(context: ProviderContext): ProviderRegistry {
   const providers = new Map<string, Promise<Provider>>();
   const outgrown = new Map<string, boolean>();
@@ -107,7 +116,11 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
       // Each Ruby provider is prefetched, and may fail, by itself.
       const key = `${type} in Ruby by ${stringify(resource?.parameters.get('provider') ?? '')}`;
       return remembered(providers, key, async () =>
-        (await import('./bridge/provider.ts')).bridgeProvider(type, await bridge()),
+        (await import('./bridge/provider.ts')).bridgeProvider(
+          type,
+          await bridge(),
+          native && (await whyNotNative(native, type, resource)),
+        ),
       );
     },
   };

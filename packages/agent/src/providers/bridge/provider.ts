@@ -25,7 +25,7 @@ const instancesIn = (described: Value): Instance[] =>
   (described as [string, Hash][]).map(([title, state]) => ({ title, parameters: attributesIn(state) }));
 
 /** Serves one Ruby type. Without a library each resource fails at its turn, and the rest of the run goes on. */
-export function bridgeProvider(type: string, session: BridgeSession): Provider<BridgedResource> {
+export function bridgeProvider(type: string, session: BridgeSession, need?: string): Provider<BridgedResource> {
   const isAvailable = session.unavailable === undefined;
   const ask = (operation: string, { resource }: BridgedResource, ...args: Value[]): Promise<Value> =>
     session.perform(operation, type, resource.title, ...args);
@@ -41,7 +41,8 @@ export function bridgeProvider(type: string, session: BridgeSession): Provider<B
   };
 
   async function plan(spec: BridgedResource): Promise<Plan> {
-    const planned = (await (isAvailable ? inPhase : ask)('plan', spec)) as Hash;
+    if (!isAvailable) throw session.missingLibrary(need);
+    const planned = (await inPhase('plan', spec)) as Hash;
     spec.providerName = planned.get('provider');
     const changes = (planned.get('changes') as Hash[]).map((change): Change => {
       const property = change.get('property') as string;

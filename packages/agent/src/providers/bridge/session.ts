@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { referenceTo, type AttributeSchema, type ResourceSchema } from '@bunraku/catalog';
 import { RubyProcess } from '@bunraku/ruby';
-import { Hash, messageOf, problem, stringify, type LogLevel, type Value } from '@bunraku/values';
+import { Hash, messageOf, problem, stringify, type DiagnosticError, type LogLevel, type Value } from '@bunraku/values';
 import { searchPath } from '../../system/command.ts';
 import { findSource } from '../file/sources.ts';
 import type { Attributes, ProviderContext, Resource } from '../provider.ts';
@@ -115,13 +115,16 @@ export class BridgeSession {
     for (const file of this.downloads.splice(0)) fs.rmSync(file, { force: true });
   }
 
+  /** `need` says why something is not done natively. */
+  missingLibrary(need = 'This is written in Ruby'): DiagnosticError {
+    const remedy = 'Install puppet-agent or openvox-agent, or Ruby and the openvox gem; no service of theirs need run';
+    const message = `${need}, so it needs the Puppet or OpenVox library (${this.unavailable}). ${remedy}`;
+    return problem('bridge-unavailable', message);
+  }
+
   private usable(): RubyProcess {
     if (this.unavailable === undefined && this.ruby) return this.ruby;
-    const remedy = 'Install puppet-agent or openvox-agent, or Ruby and the openvox gem; no service of theirs need run';
-    throw problem(
-      'bridge-unavailable',
-      `This is written in Ruby and needs the Puppet or OpenVox library (${this.unavailable}). ${remedy}`,
-    );
+    throw this.missingLibrary();
   }
 
   /** The path of a copy that lasts for the run; null if there is no such file. */

@@ -20,7 +20,7 @@ test.each([...COMMANDS.keys()])('%s has help whose examples use only flags that 
   const examples = stdout.split('Examples:')[1].split('\n\n')[0];
   expect(examples).toContain(`bunraku ${name}`);
   const own = examples
-    .match(new RegExp(`bunraku ${name}\\b[^|>\\n]*`, 'g'))!
+    .match(new RegExp(`bunraku ${name}\\b(?:'[^']*'|"[^"]*"|[^|>\\n])*`, 'g'))!
     .map((line) => line.replace('bunraku', '"$@"'));
   // Flags are checked before help is printed, and nothing is run.
   const checked = await inShell(own.map((line) => `${line} --help >/dev/null`).join(' && '));
@@ -102,5 +102,7 @@ test('Bash completes commands, actions, flags and their values', async () => {
     (line) => `COMP_WORDS=(bunraku ${line}); COMP_CWORD=${line.split(' ').length}; _bunraku; echo "\${COMPREPLY[*]}"`,
   );
   const { stdout } = await inShell(['source <("$@" completion bash)', ...tries].join('\n'));
-  expect(stdout).toBe('compile completion\ndeactivate\n--publish\nsummary\nerror\n--no-preprocess_deferred\n');
+  expect(stdout).toBe(
+    'compile completion\ndeactivate\n--publish --publicdir\nsummary\nerror\n--no-preprocess_deferred\n',
+  );
 });

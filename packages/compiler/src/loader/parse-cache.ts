@@ -6,7 +6,7 @@ import type { Manifest, Template } from '../syntax/ast.ts';
 import { parseManifest, parseTemplate, type ParseResult } from '../syntax/parse.ts';
 
 /** Raise it whenever the tree's shape, the grammar or a check changes. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 const MAX_UNUSED_DAYS = 30;
 const DIGEST_LENGTH = 64;
 

@@ -43,6 +43,20 @@ describe('file', () => {
     expect(bench.tree()).toEqual(before);
   });
 
+  test('an empty list of sources fails its file alone, and purges nothing', async () => {
+    const bench = workbench({ 'd/a': 'kept' });
+    const log = await bench.apply(`file { '@/d': source => [], recurse => true, purge => true } notify { 'n': }`, 6);
+    expect(log).toContain('The list of sources is empty');
+    expect(bench.read('d/a')).toBe('kept');
+  });
+
+  test('a source that is a broken link is passed over', async () => {
+    const bench = workbench({ fallback: 'fallback' });
+    fs.symlinkSync('nowhere', bench.at('broken'));
+    await bench.apply(`file { '@/a': source => ['@/broken', '@/fallback'] }`, 2);
+    expect(bench.read('a')).toBe('fallback');
+  });
+
   test('a target replaces a file that is merely present', async () => {
     const bench = workbench({ a: 'old' });
     await bench.apply(`file { '@/a': ensure => present, target => 'b' }`, 2);

@@ -59,6 +59,16 @@ describe('the purge guard', () => {
     expect([bench.read('d/sub/managed'), bench.has('d/stray')]).toEqual(['x', false]);
   });
 
+  test('says nothing of a directory that the source has too', async () => {
+    const bench = workbench({ 'stock/sub/a': 'a', 'd/sub/a': 'a' });
+    const log = await bench.apply(
+      `file { '@/d': source => '@/stock', recurse => true, purge => true, force => true }
+       file { '@/d/sub/own': content => 'own' }`,
+      2,
+    );
+    expect(log).not.toContain('Not purging');
+  });
+
   test('does not count an edge to the purging resource', async () => {
     const bench = workbench({ 'd/stray': 'x' });
     await bench.apply(`file { '@/d': recurse => true, purge => true } -> notify { 'after': }`, 2);
@@ -222,6 +232,14 @@ describe('reports', () => {
     expect(state('classes.txt')).toContain('web\n');
     expect(state('resources.txt')).toContain('exec[/bin/false]\n');
     expect(state('graphs/relationships.dot')).toContain('"Exec[/bin/false]" -> "Notify[skipped]"');
+  });
+
+  test('audit what was found, after the changes are logged', async () => {
+    const bench = workbench({ a: 'old' });
+    const manifest = `file { '@/a': content => 'new', audit => mode }`;
+    expect(await bench.apply(manifest, 2)).toMatch(/\/content: .*\n.*\/mode: audit change: newly-recorded value 0644/);
+    fs.chmodSync(bench.at('a'), 0o600);
+    expect(await bench.apply(manifest, 0)).toMatch(/previously recorded value .0644. has been changed to .0600./);
   });
 
   test('are not written under --no-report', async () => {

@@ -3,7 +3,7 @@ import { messageOf } from '@bunraku/values';
 import type { JournalWriter, Recorded } from '../journal/writer.ts';
 import type { Change, Plan } from '../providers/provider.ts';
 import { eventName, isHidden, reportedValue, shownValues, successMessage } from './changes.ts';
-import { audit, isCorrective, rememberWanted } from './history.ts';
+import { audit, isCorrective, readForAudit, rememberWanted } from './history.ts';
 import type { Inventory } from './inventory.ts';
 import { REDACTED, type RunResource } from './run-resource.ts';
 import type { RunState } from './run-state.ts';
@@ -33,9 +33,10 @@ export class Convergence {
     this.state.checked.set(resource.ref, Math.floor(Date.now() / 1000));
     try {
       const plan = turn.early?.plan ?? (await resource.provider.plan(resource.spec));
-      if (resource.parameters.has('audit')) await audit(this.state, turn, plan);
+      const audited = resource.parameters.has('audit') ? await readForAudit(resource) : undefined;
       if (resource.noop) this.preview(turn, plan);
       else if (plan.changes.length > 0) await this.change(turn, plan, neighbours);
+      if (audited) audit(this.state, turn, plan, audited);
       if (this.settings.trackCorrections) rememberWanted(this.state, turn, plan);
     } catch (error) {
       turn.fail(`Could not evaluate: ${this.explain(error)}`);

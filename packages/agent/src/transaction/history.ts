@@ -1,6 +1,6 @@
 // Compares a resource with what earlier runs remember of it.
 import { flatten, inspect, stringify, type Value } from '@bunraku/values';
-import type { Change, Plan } from '../providers/provider.ts';
+import type { Attributes, Change, Plan } from '../providers/provider.ts';
 import { REDACTED, type RunResource } from './run-resource.ts';
 import type { RunState, Texts } from './run-state.ts';
 import type { Turn } from './turn.ts';
@@ -42,14 +42,14 @@ export function rememberWanted(state: RunState, turn: Turn, plan: Plan): void {
   state.wanted.set(resource.ref, wanted);
 }
 
-/** Notes the audited properties' values, and reports those that differ from the last run's. */
-export async function audit(state: RunState, turn: Turn, plan: Plan): Promise<void> {
+export async function readForAudit(resource: RunResource): Promise<Attributes | undefined> {
+  if (!resource.provider.read) resource.log('warning', `audit is not supported for the type ${resource.type}`);
+  return resource.provider.read?.(resource.spec);
+}
+
+/** Notes the audited properties' values from before the changes, and reports those that differ from the last run's. */
+export function audit(state: RunState, turn: Turn, plan: Plan, current: Attributes): void {
   const resource = turn.resource!;
-  if (!resource.provider.read) {
-    resource.log('warning', `audit is not supported for the type ${resource.type}`);
-    return;
-  }
-  const current = await resource.provider.read(resource.spec);
   const asked = flatten(resource.parameters.get('audit')!).map(stringify);
   const last = state.audited.get(resource.ref) ?? {};
   const seen: Texts = {};

@@ -17,6 +17,7 @@ const SET_GID = 0o2000;
 
 export async function firstSource(spec: FileSpec, surroundings: SourceSurroundings): Promise<FoundSource> {
   if (spec.found) return spec.found;
+  if (spec.sources.length === 0) throw problem('missing-source', 'The list of sources is empty');
   for (const source of spec.sources) {
     const found = await findSource(source, spec, surroundings);
     if (found) return found;

@@ -50,7 +50,7 @@ export class FilePlan implements Plan {
 
   async compare(): Promise<this> {
     const { spec, stat } = this;
-    const hasSource = spec.sources.length > 0 || spec.found !== undefined;
+    const hasSource = spec.resource.parameters.has('source') || spec.found !== undefined;
     // With a known checksum, the source is needed only if the content has to be fetched.
     this.checksum = hasSource ? spec.knownChecksum : undefined;
     if (hasSource && this.checksum === undefined) {

@@ -36,11 +36,12 @@ export class Recursor {
     const { remoteOnly, limit, maxFiles, ignore, purge } = spec.recursion!;
     const query = { links, checksumType, sourcePermissions, recurseLimit: limit, ignore, maxFiles };
     const children = new Map<string, Record<string, Value>>();
+    const spared = new Map<string, Resource>();
     const local = remoteOnly ? [] : listTree(spec.path, query, (file) => this.managed.has(file));
     for (const { relativePath, stat } of local) {
       const file = below(spec.path, relativePath);
       const occupant = purge && spec.force && stat.isDirectory() ? this.occupants.get(file) : undefined;
-      if (occupant) resource.log('warning', `Not purging ${file}, because ${occupant.ref} still depends on it`);
+      if (occupant) spared.set(file, occupant);
       else children.set(file, purge ? { ensure: 'absent' } : {});
     }
     const [target] = spec.targets;
@@ -57,6 +58,9 @@ export class Recursor {
         children.set(below(spec.path, relativePath), {});
         this.sources.set(below(spec.path, relativePath), found);
       }
+    }
+    for (const [file, { ref }] of spared) {
+      if (!children.has(file)) resource.log('warning', `Not purging ${file}, because ${ref} still depends on it`);
     }
     if (maxFiles === 0 && children.size > SOFT_MAX_FILES) {
       const message = `The directory '${spec.path}' has ${children.size} entries; set max_files to allow over ${SOFT_MAX_FILES} without this warning`;

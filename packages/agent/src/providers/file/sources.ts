@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { piecesOf } from '../../system/digest.ts';
+import { inspectPath } from '../../system/pinned-path.ts';
 import { checksumOfFile } from './checksum.ts';
 import type { FileMetadata, FileServer, FileServices, MetadataQuery, SearchQuery, ServedPath } from './services.ts';
 import { below, listTree, statOf } from './tree.ts';
@@ -43,6 +44,10 @@ function locate(source: string, { server, localPath }: FileServices): Location {
   return { local: path.split('/').includes('..') ? undefined : localPath?.(path) };
 }
 
+/** A link that leads nowhere is a missing source, so that the next in the list is tried. */
+const statOfSource = (file: string | undefined, { links }: MetadataQuery): fs.Stats | undefined =>
+  file !== undefined && inspectPath(file, true) ? statOf(file, links) : undefined;
+
 function localSource(file: string, stat: fs.Stats, { checksumType }: MetadataQuery): FoundSource {
   const type = stat.isDirectory() ? 'directory' : stat.isSymbolicLink() ? 'link' : 'file';
   if (type === 'file' && !stat.isFile()) throw problem('bad-source', `${file} is not a file, directory or link`);
@@ -73,7 +78,7 @@ export async function findSource(
   const location = locate(source, surroundings.files);
   if ('url' in location) return (await import('./http-source.ts')).findHttpSource(location.url, query, surroundings);
   if ('local' in location) {
-    const stat = location.local === undefined ? undefined : statOf(location.local, query.links);
+    const stat = statOfSource(location.local, query);
     return stat && localSource(location.local!, stat, query);
   }
   const { links, checksumType, sourcePermissions } = query;
@@ -91,7 +96,7 @@ export async function searchSource(
   if ('url' in location) throw problem('bad-source', 'An HTTP source cannot be copied recursively');
   if ('local' in location) {
     const { local } = location;
-    const stat = local === undefined ? undefined : statOf(local, query.links);
+    const stat = statOfSource(local, query);
     const entries = stat ? [{ relativePath: '.', stat }, ...listTree(local!, query)] : [];
     return new Map(entries.map((it) => [it.relativePath, localSource(below(local!, it.relativePath), it.stat, query)]));
   }

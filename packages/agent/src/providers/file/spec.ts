@@ -133,7 +133,6 @@ export function readFile(resource: Resource): FileSpec {
   if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {
     throw reader.invalid('content', 'You cannot specify more than one of content, source, target');
   }
-  if (reader.has('source') && sources.length === 0) throw reader.invalid('source', 'the list is empty');
   const checksumType = reader.choice('checksum', CHECKSUM_TYPES) ?? 'sha256';
   if ((checksumType === 'none' && sources.length > 0) || (content !== undefined && /time|none/.test(checksumType))) {
     throw reader.invalid(

@@ -140,6 +140,16 @@ describeNeeding(['ruby'], 'functions in the legacy API', () => {
     ]);
   });
 
+  test('a function may call another that its own file defines', () => {
+    const site = rubySite({
+      'modules/kit/lib/puppet/parser/functions/flags.rb': `module Puppet::Parser::Functions
+        newfunction(:'kit::number', type: :rvalue) { |args| "#{args[0].inspect}#{$count = $count.to_i + 1}" }
+        newfunction(:flags, type: :rvalue) { |args| call_function('kit::number', [nil]) }
+      end`,
+    });
+    expect(site.value('Integer[1, 4].map |$i| { flags() }')).toEqual(['""1', '""2', '""3', '""4']);
+  });
+
   test('arity is checked, and a statement has no value', () => {
     const site = rubySite(legacy('two', '5', 'arity: 2'));
     expect(site.value('two(1, 2)')).toBeNull();

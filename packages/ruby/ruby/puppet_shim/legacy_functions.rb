@@ -37,6 +37,7 @@ module Puppet
       end
 
       @definitions = {}
+      @looked_up = []
 
       class << self
         def newfunction(name, options = {}, &body)
@@ -78,6 +79,11 @@ module Puppet
           result if found.returns_value
         end
 
+        # One that another function's file defines in passing, where Node cannot find it.
+        def stowaway?(name)
+          @definitions.key?(name) && !@looked_up.include?(name) && !PuppetShim::Node.ask('has_function', name)
+        end
+
         def without_undef(value)
           case value
           when :undef then nil
@@ -93,6 +99,7 @@ module Puppet
           @definitions.fetch(name) do
             file = PuppetShim::Node.ask('legacy_function_file', name)
             file ? load(file) : define_core(name)
+            @looked_up << name if @definitions.key?(name)
             @definitions.fetch(name) { raise ArgumentError, "#{file} does not define the function '#{name}'" if file }
           end
         end

@@ -74,6 +74,7 @@ module Puppet
         case name.to_s
         when 'template' then arguments.map { |file| PuppetShim::Template.render_file(self, file) }.join
         when 'inline_template' then arguments.map { |text| PuppetShim::Template.render_text(self, text) }.join
+        when Functions.method(:stowaway?) then __send__("function_#{name}", arguments.map { |value| undef_as('', value) })
         else
           report_changes
           Puppet.settings.refuse_lasting_change

@@ -103,7 +103,7 @@ describeNeeding(['ruby'], 'failures', () => {
 
   test.each([
     ['Puppet::FileServing::Content', 'Puppet::FileServing'],
-    ['Puppet.runtime', 'Puppet.runtime'],
+    ['Puppet.runtime[:other]', 'Puppet.runtime'],
     ['compiler.add_class(1)', 'Puppet::Parser::Compiler#add_class'],
     ['newscope', 'Puppet::Parser::Scope#newscope'],
     ['Puppet[:no_such_setting]', 'Puppet[:no_such_setting]'],

@@ -21,6 +21,13 @@ test('compile warns of a cycle with the line of each edge', async () => {
   expect(stderr).toMatch(/Exec\[\/bin\/true\] => File\[\/d\]: require .*site.pp:5:/);
 });
 
+test('a class that contains itself is a cycle', async () => {
+  const { status, stderr } = await withManifest('class a { contain a } include a').run('compile', 'n');
+  expect(status).toBe(0);
+  expect(stderr).toContain('(Class[A] => Class[A])');
+  expect(stderr).toContain('Class[A] contains Class[A]');
+});
+
 test('--check makes a cycle an error, and passes a catalog without one', async () => {
   const failed = await withManifest(...CYCLE).run('compile', 'n', '--check');
   expect(failed).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/^Error: Found a dep/) });

@@ -64,12 +64,12 @@ describe('reading', () => {
   });
 
   test('top-level keys know their place and their surprises, through aliases too', () => {
-    const { keys } = readYamlDocument(new Source(undefined, 'a: &m 0644\nb: [*m, ::1]\nc: 007\n'));
+    const { keys } = readYamlDocument(new Source(undefined, 'a: &m 0644\nb:\n- *m\n- ::1\nc: 007\n'));
     const summary = [...keys].map(([key, { offset, surprises }]) => [key, offset, surprises.map(({ kind }) => kind)]);
     expect(summary).toEqual([
       ['a', 0, ['octal']],
       ['b', 11, ['octal', 'symbol']],
-      ['c', 24, []],
+      ['c', 25, []],
     ]);
   });
 });

@@ -86,9 +86,9 @@ function describeLink({ from, to, relationship }: Link, locate: EdgeLocator): st
   return `  ${referenceTo(from.resource)} => ${referenceTo(to.resource)}: ${reason}${where}`;
 }
 
-/** Without the links from a container's start to its own end. */
+/** Without the links from a container's start to its own end. One that contains itself links its start to its start. */
 const shownLinks = (cycle: readonly Link[]): Link[] =>
-  cycle.filter(({ from, to, relationship }) => relationship ?? from.resource !== to.resource);
+  cycle.filter(({ from, to, relationship }) => relationship ?? (from.resource !== to.resource || from === to));
 
 /** References, of which the first is also the last. */
 export function cyclePath(cycle: readonly Link[]): string[] {

@@ -72,10 +72,10 @@ export function strftime(time: TimeValue, format: string, offset?: number): stri
   const date = new Date((Number(time.wholeSeconds) + (offset ?? 0)) * 1000);
   if (Number.isNaN(date.getTime()))
     throw problem('invalid-format', 'The Timestamp is too far from the present to print');
-  if (/(?<!%)(?:%%)*%$/.test(format)) throw problem('invalid-format', `The format '${format}' ends in an incomplete %`);
   return format.replace(
-    /%([-0^#_]*)(\d*)(?:(:{0,3})z|(?:E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy]))?([a-zA-Z%]))/g,
+    /%([-0^#_]*)(\d*)(?:(:{0,3})z|(?:E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy]))?([a-zA-Z%]))|%$/g,
     (directive, flags: string, digits: string, colons: string | undefined, letter: string) => {
+      if (directive === '%') throw problem('invalid-format', `The format '${format}' ends in an incomplete %`);
       const width = digits === '' ? undefined : Number(digits);
       if ((width ?? 0) > MAX_FIELD_WIDTH) throw problem('invalid-format', `The width in ${directive} is too large`);
       if (colons !== undefined) return pad(formatOffset(offset ?? 0, colons.length), flags, width ?? 0, '0');

@@ -1,6 +1,7 @@
 /** The `[]` operator. */
 import {
   Binary,
+  builtinType,
   ClassType,
   DataType,
   flatten,
@@ -13,6 +14,7 @@ import {
   ResourceType,
   stringify,
   typeNameOf,
+  typeOf,
   type Span,
   type Value,
 } from '@bunraku/values';
@@ -89,9 +91,21 @@ function accessResourceType(type: ResourceType, keys: readonly Value[], scope: S
   return titles.length === 0 ? named : accessResourceType(named, titles, scope);
 }
 
+/** In a Struct, Puppet takes a value for its general type, and a string for the name of a Ruby class. */
+function withMemberTypes(members: Value): Value {
+  if (!(members instanceof Hash)) return members;
+  const asType = (value: Value): DataType => {
+    if (value instanceof DataType) return value;
+    return typeof value === 'string'
+      ? builtinType('Runtime')!.parameterize(['ruby', value])
+      : typeOf(value, 'generalized');
+  };
+  return new Hash(Array.from(members, ([key, value]) => [key, asType(value)]));
+}
+
 function accessType(type: DataType, keys: readonly Value[], scope: Scope): Value {
   if (type instanceof ResourceType) return accessResourceType(type, keys, scope);
-  if (!(type instanceof ClassType)) return type.parameterize(keys);
+  if (!(type instanceof ClassType)) return type.parameterize(type.name === 'Struct' ? keys.map(withMemberTypes) : keys);
   const { className } = type;
   return forEachKey(keys, (key) =>
     className === undefined ? type.parameterize([key]) : readParameter('Class', className, key, scope),

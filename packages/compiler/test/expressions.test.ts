@@ -117,6 +117,9 @@ describe('functions and lambdas', () => {
     expect(compile(code).parameters('Notify[n]').message).toBe('top');
   });
 
+  test('what return gives is not held to the declared type', () =>
+    expect(evaluate('f()', { before: 'function f() >> String { return(undef) }' })).toBe(null));
+
   test('next, break and return leave what they should', () =>
     expect(
       evaluate('[[1, 2, 3].map |$x| { if $x == 1 { next(9) } if $x == 3 { break() } $x }, f()]', {
@@ -128,6 +131,7 @@ describe('functions and lambdas', () => {
     ["function f(Integer $a) { } f('1')", 'bad-argument'],
     ["function f() >> Integer { 'x' } f()", 'bad-return-value'],
     ['function f() { f() } f()', 'limit-exceeded'],
+    ['[1].each |$a = 1, $b| { }', 'bad-parameter'],
     ['return()', 'misplaced-jump'],
   ])('%s fails as %s', (code, kind) => expect(failure(code).code).toBe(kind));
 

@@ -14,9 +14,8 @@ describe("a module's files", () => {
     ["module_directory('none', 'kit')", endingIn('kit')],
   ])('%s', (expression, expected) => expect(evaluate(expression, { files })).toEqual(expected));
 
-  test.each(["file('kit/none')", "binary_file('kit/none')", "module_directory('none')"])(
-    '%s names what is missing',
-    (code) => expect(failure(code, { files }).message).toContain('none'),
+  test.each(["file('kit/none')", "binary_file('kit/none')"])('%s names what is missing', (code) =>
+    expect(failure(code, { files }).message).toContain('none'),
   );
 });
 

@@ -17,6 +17,8 @@ export class Routine {
   readonly minArguments: number;
   readonly maxArguments: number;
   readonly returnType: Evaluate<DataType> | undefined;
+  /** A required parameter that follows an optional one. */
+  readonly misplaced: CompiledParameter | undefined;
 
   private readonly parameters: Parameters;
   private readonly body: Evaluate;
@@ -32,6 +34,9 @@ export class Routine {
     this.returnType = node.returnType && compileDeclaredType(node.returnType, unit);
     this.minArguments = node.parameters.filter((parameter) => !parameter.default && !parameter.capturesRest).length;
     this.maxArguments = node.parameters.at(-1)?.capturesRest ? Infinity : node.parameters.length;
+    this.misplaced = this.parameters.list.find(
+      (parameter, index, list) => !parameter.default && !parameter.capturesRest && list[index - 1]?.default,
+    );
   }
 
   /** Runs in the frame that the caller has opened in `scope`. */
@@ -41,7 +46,9 @@ export class Routine {
     try {
       result = this.body(scope);
     } catch (jump) {
-      if (!(jump instanceof Next || (jump instanceof Return && this.name !== undefined))) throw jump;
+      // Puppet does not check what `return` gives against the declared type.
+      if (jump instanceof Return && this.name !== undefined) return jump.value;
+      if (!(jump instanceof Next)) throw jump;
       result = jump.value;
     }
     const type = this.returnType?.(scope);
@@ -110,6 +117,12 @@ export class Closure extends Callable {
     private readonly scope: Scope,
   ) {
     super();
+    const { misplaced } = routine;
+    if (misplaced) {
+      throw problem('bad-parameter', `The parameter $${misplaced.name} is required, but follows an optional one`, {
+        at: misplaced.span,
+      });
+    }
   }
 
   get minArguments(): number {

@@ -42,7 +42,8 @@ describeNeeding(['isolation'], 'users and groups', () => {
   test('purging spares system users and listed uids', async () => {
     const machine = isolatedMachine();
     await machine.sh('useradd -r service; useradd -u 7101 listed; useradd -u 7102 stray; useradd -u 7103 managed');
-    await machine.apply(`user { 'managed': } resources { 'user': purge => true, unless_uid => [7101] }`, 2);
+    const log = await machine.apply(`user { 'managed': } resources { 'user': purge => true, unless_uid => [7101] }`, 2);
+    expect(log).toMatch(/User\[stray\]\/ensure: removed\n.*User\[stray\]\/uid: .*7102/);
     const names = (await machine.sh('cut -d: -f1 /etc/passwd')).split('\n');
     expect(names).toEqual(expect.arrayContaining(['root', 'nobody', 'service', 'listed', 'managed']));
     expect(names).not.toContain('stray');

@@ -14,7 +14,7 @@ import {
 import { compareDebianVersions } from './versions.ts';
 
 /** How long apt waits for another package manager, such as unattended-upgrades, to finish. */
-export const APT_LOCK_WAIT_SECONDS = 120;
+const APT_LOCK_WAIT_SECONDS = 120;
 
 const QUERY_FORMAT =
   '${Package}\\t${Architecture}\\t${Status}\\t${Version}\\t${Provides}\\t${Pre-Depends}, ${Depends}\\n';

@@ -5,7 +5,7 @@ import { resolveTrusted } from '../../system/pinned-path.ts';
 import type { Undo } from '../provider.ts';
 import { decodeLosslessly, encodeLosslessly } from './lossless.ts';
 
-export const MAX_EDITED_FILE_BYTES = 256 * 2 ** 20;
+const MAX_EDITED_FILE_BYTES = 256 * 2 ** 20;
 
 export type TextEncoding = 'utf8' | 'latin1';
 

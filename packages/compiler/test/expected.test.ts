@@ -18,11 +18,13 @@ const linesOf = (table: string) => fs.readFileSync(path.join(FOLDER, table), 'ut
 const expressionOf = (line: string) => line.slice(0, line.indexOf(' ⇒ '));
 
 test.each(TABLES)('%s', (table) => {
-  const { compile } = site();
+  const warm = site();
   const resultOf = (expression: string) => {
     try {
       // Inside a Sensitive, a value reaches the catalog as it is.
-      const { resource } = compile({ manifest: { code: `notify { 'a': message => Sensitive([${expression}]) }` } });
+      const { resource } = warm.compile({
+        manifest: { code: `notify { 'a': message => Sensitive([${expression}]) }` },
+      });
       return toJson(toRichData(resource('Notify[a]').parameters.get('message')[0]));
     } catch (error) {
       if (error instanceof DiagnosticError) return `error ${error.diagnostic.code}`;

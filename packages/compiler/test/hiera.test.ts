@@ -54,12 +54,12 @@ describe('the hierarchy', () => {
 
   test('data and configuration that change are read again', () => {
     const code = "notify { 'a': message => lookup('key') }";
-    const { compile: next, write } = site({ ...levels('key: one', 'key: lower'), 'manifests/site.pp': code });
-    const message = () => next().parameters('Notify[a]').message;
+    const warm = site({ ...levels('key: one', 'key: lower'), 'manifests/site.pp': code });
+    const message = () => warm.compile().parameters('Notify[a]').message;
     expect(message()).toBe('one');
-    write({ 'data/0.yaml': 'key: another' });
+    warm.write({ 'data/0.yaml': 'key: another' });
     expect(message()).toBe('another');
-    write({ 'hiera.yaml': hierarchy('path: 1.yaml') });
+    warm.write({ 'hiera.yaml': hierarchy('path: 1.yaml') });
     expect(message()).toBe('lower');
   });
 

@@ -8,7 +8,7 @@ import type { Definition } from '../loader/definition.ts';
 export type Captures = ArrayLike<string | undefined>;
 
 /** The variables of one body: a class's own, or those of a lambda, function or template that runs inside it. */
-export class Frame {
+class Frame {
   readonly variables = new Map<string, Value>();
   /** While defaults are evaluated: the parameters, which hide outer variables even before they have values. */
   binding: ReadonlyMap<string, unknown> | undefined = undefined;

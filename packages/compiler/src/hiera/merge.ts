@@ -30,7 +30,7 @@ function mergeable<Checked extends Value>(type: DataType<Checked>, value: Value,
   throw problem('bad-merge', `The ${name} merge of '${key}' ${describeMismatch(type, value)}`);
 }
 
-export const FIRST: Strategy = { name: 'first' };
+const FIRST: Strategy = { name: 'first' };
 
 const DATA_HASH = T.hash(T.string, T.data);
 
@@ -41,7 +41,7 @@ export const HASH: Strategy = {
 
 const LIST_OR_SCALAR = T.variant(T.scalar, T.array(T.data));
 
-export const UNIQUE: Strategy = {
+const UNIQUE: Strategy = {
   name: 'unique',
   merge: (high, low, key) =>
     distinct(flatten([high, low].map((value) => mergeable(LIST_OR_SCALAR, value, 'unique', key)))),

@@ -1,16 +1,11 @@
-import { problem, Regexp, type DataType, type Source, type Span } from '@bunraku/values';
+import { problem, Regexp, type DataType, type Span } from '@bunraku/values';
 import type { PuppetFunction } from '../call.ts';
 import { compileFunction } from '../evaluator/callable.ts';
 import { spanOf, type Unit } from '../evaluator/expression.ts';
 import { compileTypeAlias } from '../evaluator/type-names.ts';
-import type { Block, Expression, Manifest, NodeDefinition } from '../syntax/ast.ts';
+import type { Block, Expression, NodeDefinition } from '../syntax/ast.ts';
 import { forEachChild } from '../syntax/children.ts';
 import { Definition } from './definition.ts';
-
-export interface ParsedManifest {
-  readonly source: Source;
-  readonly tree: Manifest;
-}
 
 interface Declared<Item> {
   readonly item: Item;

@@ -50,7 +50,7 @@ function justify(text: string, { flags, width = 0 }: Directive): string {
 }
 
 /** Applies a directive's precision and width to text, as `%s` does. */
-export function formatText(text: string, directive: Directive): string {
+function formatText(text: string, directive: Directive): string {
   const { precision } = directive;
   return justify(precision === undefined ? text : [...text].slice(0, precision).join(''), directive);
 }

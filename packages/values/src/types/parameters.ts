@@ -24,6 +24,3 @@ export function stringParameter(type: DataType, given: Value): string {
   if (typeof given === 'string') return given;
   throw badParameter(type, 'a String', given);
 }
-
-export const onlyTypeParameter = (type: DataType, args: readonly Value[]): DataType =>
-  typeParameter(type, countedParameters(type, args, 1)[0]!);

@@ -21,7 +21,7 @@ interface TimeClass<Time> {
   parse(text: string): Time;
 }
 
-export class TimeType<Time extends TimeValue> extends RangedType<Time> {
+class TimeType<Time extends TimeValue> extends RangedType<Time> {
   constructor(
     readonly name: string,
     private readonly Time: TimeClass<Time>,

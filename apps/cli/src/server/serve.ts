@@ -52,6 +52,11 @@ export async function serve(settings: Settings): Promise<void> {
   // Unhandled, SIGHUP would end the server and SIGUSR1 would open Node's debugger to every local user.
   for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => telemetry.reopenLog());
 
+  const oidMapping = path.join(settings.get('confdir'), 'custom_trusted_oid_mapping.yaml');
+  if (fs.existsSync(oidMapping)) {
+    telemetry.log.warn(`${oidMapping} is not read, so $trusted['extensions'] has those extensions under their numbers`);
+  }
+
   const store = await openStore(settings.get('database'));
   try {
     const server = await startServer(wanted, {

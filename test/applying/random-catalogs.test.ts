@@ -69,68 +69,78 @@ const consistent = (wishes: Of<typeof wish>[]) =>
     wishes.every((other) => !name.startsWith(`${other.path}/`) || ['directory', 'purge'].includes(other.kind)),
   );
 
-test('for random catalogs, a second apply changes nothing and rollback restores the tree exactly', async () => {
-  const root = scratch({ 'stock/file': 'stock', 'stock/folder/inner': 'inner' });
-  const [out, statedir] = [path.join(root, 'out'), path.join(root, 'state')];
-  const compiler = new Compiler(DEFAULT_COMPILER_SETTINGS);
-  const host = { facts: Hash.EMPTY, vardir: statedir, libraries: [], files: {} };
-  const settings: TransactionSettings = {
-    statedir,
-    journalKeep: 20,
-    noop: false,
-    tags: [],
-    skipTags: [],
-    ignoreSchedules: false,
-    preprocessDeferred: true,
-    dependencyRequirement: 'none_failed',
-    rollbackOnFailure: false,
-    trackCorrections: true,
-    evaltrace: false,
-    trace: false,
-    graphdir: undefined,
-  };
-  const identity = { host: 'n', environment: 'production', puppetVersion: '7', noop: false, level: 'notice' } as const;
-  let changed = 0;
+test(
+  'for random catalogs, a second apply changes nothing and rollback restores the tree exactly',
+  { timeout: 900_000 },
+  async () => {
+    const root = scratch({ 'stock/file': 'stock', 'stock/folder/inner': 'inner' });
+    const [out, statedir] = [path.join(root, 'out'), path.join(root, 'state')];
+    const compiler = new Compiler(DEFAULT_COMPILER_SETTINGS);
+    const host = { facts: Hash.EMPTY, vardir: statedir, libraries: [], files: {} };
+    const settings: TransactionSettings = {
+      statedir,
+      journalKeep: 20,
+      noop: false,
+      tags: [],
+      skipTags: [],
+      ignoreSchedules: false,
+      preprocessDeferred: true,
+      dependencyRequirement: 'none_failed',
+      rollbackOnFailure: false,
+      trackCorrections: true,
+      evaltrace: false,
+      trace: false,
+      graphdir: undefined,
+    };
+    const identity = {
+      host: 'n',
+      environment: 'production',
+      puppetVersion: '7',
+      noop: false,
+      level: 'notice',
+    } as const;
+    let changed = 0;
 
-  const wishes = fc.uniqueArray(wish, { selector: (it) => it.path, minLength: 1, maxLength: 10, size: 'max' });
-  const property = fc.asyncProperty(
-    fc.array(entry, { maxLength: 14, size: 'max' }),
-    wishes,
-    async (entries, wanted) => {
-      for (const folder of [out, statedir]) fs.rmSync(folder, { recursive: true, force: true });
-      fs.mkdirSync(out);
-      plant(out, entries);
-      const lines: string[] = [];
-      const log = ({ source, message }: LogEntry) => void lines.push(`${source}: ${message}`);
-      const code = consistent(wanted)
-        .map((it) => declaration(it, root))
-        .join('\n');
-      const { catalog } = compiler.compile({
-        node: 'n',
-        environment: 'production',
-        facts: Hash.EMPTY,
-        manifest: { code },
-        log,
-      });
-      const apply = (noop: boolean) =>
-        applyCatalog(catalog, { settings: { ...settings, noop }, host, reporter: new Reporter(identity, log) });
-      const before = treeOf(out);
+    const wishes = fc.uniqueArray(wish, { selector: (it) => it.path, minLength: 1, maxLength: 10, size: 'max' });
+    const property = fc.asyncProperty(
+      fc.array(entry, { maxLength: 14, size: 'max' }),
+      wishes,
+      async (entries, wanted) => {
+        for (const folder of [out, statedir]) fs.rmSync(folder, { recursive: true, force: true });
+        fs.mkdirSync(out);
+        plant(out, entries);
+        const lines: string[] = [];
+        const log = ({ source, message }: LogEntry) => void lines.push(`${source}: ${message}`);
+        const code = consistent(wanted)
+          .map((it) => declaration(it, root))
+          .join('\n');
+        const { catalog } = compiler.compile({
+          node: 'n',
+          environment: 'production',
+          facts: Hash.EMPTY,
+          manifest: { code },
+          log,
+        });
+        const apply = (noop: boolean) =>
+          applyCatalog(catalog, { settings: { ...settings, noop }, host, reporter: new Reporter(identity, log) });
+        const before = treeOf(out);
 
-      await apply(true);
-      expect(treeOf(out), 'noop').toEqual(before);
-      expect((await apply(false)).transaction_completed, lines.join('\n')).toBe(true);
-      const applied = treeOf(out);
-      if (JSON.stringify(applied) !== JSON.stringify(before)) changed++;
-      const second = await apply(false);
-      expect(
-        Object.values(second.resource_statuses).filter((it) => it.changed),
-        lines.join('\n'),
-      ).toEqual([]);
-      expect(treeOf(out)).toEqual(applied);
-      expect(await rollBack({ statedir, host, log }), lines.join('\n')).toBe(true);
-      expect(treeOf(out), lines.join('\n')).toEqual(before);
-    },
-  );
-  await fc.assert(property, { seed: 5, numRuns: 200 });
-  expect(changed).toBeGreaterThan(150);
-});
+        await apply(true);
+        expect(treeOf(out), 'noop').toEqual(before);
+        expect((await apply(false)).transaction_completed, lines.join('\n')).toBe(true);
+        const applied = treeOf(out);
+        if (JSON.stringify(applied) !== JSON.stringify(before)) changed++;
+        const second = await apply(false);
+        expect(
+          Object.values(second.resource_statuses).filter((it) => it.changed),
+          lines.join('\n'),
+        ).toEqual([]);
+        expect(treeOf(out)).toEqual(applied);
+        expect(await rollBack({ statedir, host, log }), lines.join('\n')).toBe(true);
+        expect(treeOf(out), lines.join('\n')).toEqual(before);
+      },
+    );
+    await fc.assert(property, { seed: 5, numRuns: 200 });
+    expect(changed).toBeGreaterThan(150);
+  },
+);

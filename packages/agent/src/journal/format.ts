@@ -6,7 +6,7 @@ import type { Attributes } from '../providers/provider.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export const FORMAT = 1;
-export const LOG_FILE = 'log.jsonl';
+const LOG_FILE = 'log.jsonl';
 /** Space that a rollback frees first, so that it can work on a disk that the run filled. */
 export const RESERVE_FILE = 'reserve';
 

@@ -27,8 +27,8 @@ export function kindOf(stat: fs.Stats | undefined): string {
   return stat.isBlockDevice() ? 'blockSpecial' : 'characterSpecial';
 }
 
-export const userName = (uid: number): Value => findUser(uid)?.name ?? uid;
-export const groupName = (gid: number): Value => findGroup(gid)?.name ?? gid;
+const userName = (uid: number): Value => findUser(uid)?.name ?? uid;
+const groupName = (gid: number): Value => findGroup(gid)?.name ?? gid;
 
 export class FilePlan implements Plan {
   readonly changes: Change[] = [];

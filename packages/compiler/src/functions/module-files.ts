@@ -2,10 +2,15 @@
 import path from 'node:path';
 import type { Environment } from '../loader/environment.ts';
 
-function findIn(environment: Environment, folder: string, name: string): string | undefined {
+/** Where the file would be. Undefined when the name is not absolute and names no module. */
+export function moduleFilePath(environment: Environment, folder: string, name: string): string | undefined {
   const slash = name.indexOf('/');
   const root = slash > 0 ? environment.modules.get(name.slice(0, slash))?.root : undefined;
-  const file = path.isAbsolute(name) ? name : root && `${root}/${folder}${name.slice(slash)}`;
+  return path.isAbsolute(name) ? name : root && `${root}/${folder}${name.slice(slash)}`;
+}
+
+function findIn(environment: Environment, folder: string, name: string): string | undefined {
+  const file = moduleFilePath(environment, folder, name);
   return file !== undefined && environment.files.fingerprint(file) !== undefined ? file : undefined;
 }
 

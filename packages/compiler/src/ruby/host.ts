@@ -22,7 +22,7 @@ export class Child {
   }
 }
 
-export class RubyHost {
+class RubyHost {
   private child: Child | undefined = undefined;
 
   constructor(private readonly environment: Environment) {}

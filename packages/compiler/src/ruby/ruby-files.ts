@@ -12,7 +12,7 @@ export interface FunctionFile {
 }
 
 /** Where an environment's Ruby is. Finding that out never starts Ruby. */
-export class RubyFiles {
+class RubyFiles {
   /** The environment's own `lib` folder, then each module's, where they exist. */
   readonly folders: readonly string[];
 

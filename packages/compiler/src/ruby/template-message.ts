@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Tagged } from '@bunraku/ruby';
 import { DiagnosticError, Hash, problem, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
+import { moduleFilePath } from '../functions/module-files.ts';
 import { RESERVED_VARIABLES } from '../evaluator/scope.ts';
 import { missingModuleHint } from '../loader/puppetfile.ts';
 import { readErb, studyErb, type ErbSource } from './erb-source.ts';
@@ -32,9 +33,7 @@ export const sentTemplatesOf = (child: Child): SentTemplates => child.remembered
 
 /** `name` is `module/file`, or an absolute path. */
 export function findErb({ compilation: { environment } }: Call, name: string): ErbSource {
-  const slash = name.indexOf('/');
-  const root = slash > 0 ? environment.modules.get(name.slice(0, slash))?.root : undefined;
-  const file = slash === 0 ? name : root && `${root}/templates${name.slice(slash)}`;
+  const file = moduleFilePath(environment, 'templates', name);
   if (file !== undefined && environment.files.isFile(file)) return environment.files.read(file, readErb)!;
   throw problem('missing-template', `Could not find template '${name}'`, {
     hint:

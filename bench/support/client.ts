@@ -104,14 +104,12 @@ export class Agents {
       uptime_seconds: seconds,
       system_uptime: { days: 1, hours: Math.floor(seconds / 3600), seconds, uptime: '1 day' },
     };
-    const form = new URLSearchParams({
-      environment: 'production',
-      facts_format: 'application/json',
-      facts: encodeURIComponent(JSON.stringify({ name: node, values, timestamp: new Date().toISOString() })),
-      transaction_uuid: randomUUID(),
-    });
+    const facts = JSON.stringify({ name: node, values, timestamp: new Date().toISOString() });
+    // Agents encode the facts twice. URLSearchParams would take several times as long over it.
+    const encoded = encodeURIComponent(encodeURIComponent(facts));
+    const form = `environment=production&facts_format=application%2Fjson&facts=${encoded}&transaction_uuid=${randomUUID()}`;
     const path = `/puppet/v3/catalog/${node}?environment=production`;
-    return connection.ask('POST', path, form.toString(), 'application/x-www-form-urlencoded');
+    return connection.ask('POST', path, form, 'application/x-www-form-urlencoded');
   }
 
   catalog(node: string): Promise<Reply> {

@@ -15,8 +15,8 @@ REPOSITORY is a control repository: the folder of one environment, with its modu
   --rows A,B             table: some of server, compile, files, notify, packages, facts
                          growth: some of resources, classes, collectors, keys, files
   --ours-only            table: leave the peers out
-  --warm-up SECONDS      table: for Puppet Server (240); bunraku gets an eighth of it
-  --seconds SECONDS      table: of load on Puppet Server for each kind of node (30); bunraku gets a third
+  --warm-up SECONDS      table: for each server (240)
+  --seconds SECONDS      table: of load on each server for each kind of node (30)
   --compiles N           soak: how many (5000)
   --profile FOLDER       write V8's CPU profiles of bunraku's server there
 

@@ -59,13 +59,12 @@ const peakMiB = ({ kinds }: Served): number => Math.max(...kinds.map((kind) => k
 export async function serving(site: Site, options: Options): Promise<{ rows: Row[]; runs: RunCost[] }> {
   progress("starting bunraku's server");
   const runs: RunCost[] = [];
-  const pace = { warmUpSeconds: options.warmUpSeconds / 8, seconds: options.seconds / 3 };
   const ours = await serve(
     site,
     () => startBunraku(site, options.profile),
-    pace,
+    options,
     async (server, agents) => {
-      for (const kind of site.kinds) runs.push(await measureRuns(server, agents, kind, pace.seconds / 2));
+      for (const kind of site.kinds) runs.push(await measureRuns(server, agents, kind, options.seconds / 6));
     },
   );
   if (!options.oursOnly) progress('starting Puppet Server');

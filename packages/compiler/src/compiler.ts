@@ -20,7 +20,11 @@ const topCall = (compilation: Compilation): Call => ({ compilation, scope: compi
 export class Compiler {
   private environments: Environments;
 
-  constructor(private readonly settings: CompilerSettings) {
+  constructor(
+    private readonly settings: CompilerSettings,
+    /** A supervisor ends the thread if a compile overruns, which spares each compile a watchdog thread of its own. */
+    private readonly options: { readonly supervised?: boolean } = {},
+  ) {
     this.environments = new Environments(settings);
   }
 
@@ -31,6 +35,7 @@ export class Compiler {
         const result = catalogOf(compilation, request.version ?? catalogVersion(compilation.environment));
         return request.explain ? { ...result, provenance: () => provenanceOf(compilation) } : result;
       });
+    if (this.options.supervised) return compile();
     return withinTimeLimit(this.settings.compileTimeoutSeconds, compile, () => {
       this.close();
       this.environments = new Environments(this.settings);

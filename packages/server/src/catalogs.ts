@@ -85,7 +85,8 @@ export class Catalogs {
     const { classifier, environments } = this.services;
     const classification = await classifier.classify(node, facts);
     const assigned = classification && (JSON.parse(classification) as { environment?: string }).environment;
-    const environment = assigned || (environments.find(requested) ? requested : this.settings.defaultEnvironment);
+    if (!assigned && environments.find(requested)) return { classification, environment: requested };
+    const environment = assigned || this.settings.defaultEnvironment;
     if (!environments.find(environment)) throw environments.unknown(environment);
     return { classification, environment };
   }

@@ -24,7 +24,7 @@ function compile(compiler: Compiler, request: CompileRequest): CompiledCatalog {
 }
 
 serveJobs<WorkerSettings, CompileJob, CompileOutcome, TermQuery, FoundRecord[]>((settings, ask) => {
-  const compiler = new Compiler(settings.compiler);
+  const compiler = new Compiler(settings.compiler, { supervised: true });
   return ({ node, environment, facts, classification, trustedExtensions, serverFacts, underLoad }) => {
     const startedAt = performance.now();
     const logs: LogEntry[] = [];

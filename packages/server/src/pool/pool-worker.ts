@@ -112,7 +112,8 @@ export class PoolWorker<Job, Result, Question, Answer> {
     const { timeoutMs, memoryMiB } = this.options;
     if (timeoutMs > 0 && elapsedMs > timeoutMs) {
       const message = `The compile was ended after ${Math.round(elapsedMs / 1000)} seconds`;
-      void this.end(problem('compile-timeout', message, { hint: 'The limit is compile_timeout.' }));
+      const hint = 'Look for a regular expression that backtracks. The limit is compile_timeout.';
+      void this.end(problem('compile-timeout', message, { hint }));
       return;
     }
     let allowance = memoryMiB * MIB;

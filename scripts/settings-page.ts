@@ -1,5 +1,5 @@
-// Prints docs/settings.md from the settings' declarations:
-//   node scripts/run-typescript.js scripts/settings-page.ts > docs/settings.md
+// Prints docs/reference/settings.md from the settings' declarations:
+//   node scripts/run-typescript.js scripts/settings-page.ts > docs/reference/settings.md
 import type { Setting } from '../apps/cli/src/settings/declare.ts';
 import { MAX_SETTING_LENGTH } from '../apps/cli/src/settings/settings.ts';
 import { SETTING_AREAS } from '../apps/cli/src/settings/tables/index.ts';

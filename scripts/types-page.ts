@@ -1,5 +1,5 @@
-// Prints docs/types.md from the schemas of the native types:
-//   node scripts/run-typescript.js scripts/types-page.ts > docs/types.md
+// Prints docs/reference/types.md from the schemas of the native types:
+//   node scripts/run-typescript.js scripts/types-page.ts > docs/reference/types.md
 import { builtinSchemas, bundledSchemas, METAPARAMETERS, type ResourceSchema } from '../packages/catalog/src/index.ts';
 
 const code = (text: string): string => `\`${text}\``;

@@ -30,7 +30,7 @@ const pyramid = (line: (level: number) => string, top: string) =>
 const nine = (text: string) => `[${Array(9).fill(text).join(', ')}]`;
 const doubled = (step: string, start = '[1]') => `$a = Integer[1, 64].reduce(${start}) |$m, $i| { ${step} }`;
 
-/** The limit as docs/limits.md gives it, and what goes past it. */
+/** The limit as docs/reference/limits.md gives it, and what goes past it. */
 const CASES: [string, string, () => Files, Parameters<typeof refusal>[1]?][] = [
   ['a file', '64 MiB', () => code(' '.repeat(2 ** 26 + 1))],
   ['an endless file of facts', '64 MiB', () => ({}), { flags: ['--facts', '/dev/zero'] }],
@@ -71,7 +71,7 @@ const CASES: [string, string, () => Files, Parameters<typeof refusal>[1]?][] = [
 
 test.each(CASES)('%s: refused past %s', async (_subject, limit, files, options) => {
   expect(await refusal(files(), options)).toMatch(new RegExp(`(of|than|to|\\() ?${limit}\\b(?![\\d,])`));
-  const page = fs.readFileSync(path.join(PROJECT, 'docs/limits.md'), 'utf8').replaceAll(',', '');
+  const page = fs.readFileSync(path.join(PROJECT, 'docs/reference/limits.md'), 'utf8').replaceAll(',', '');
   expect(page).toMatch(new RegExp(`\\| ${limit.replaceAll(',', '')}\\b`));
 });
 

@@ -32,7 +32,7 @@ describeNeeding(['isolation', 'puppet'], 'the migration guide', () => {
       'environments/production/manifests/site.pp': `file { '@ROOT@/out': content => inline_template('<%= 6 * 7 %>') }`,
       'bin/bunraku': `#!/bin/sh\nexec '${CLI[0]}' '${CLI[1]}' "$@"`,
       'bin/systemctl': SYSTEMCTL,
-      'guide.sh': shellBlocks('docs/migrating.md').join('\n'),
+      'guide.sh': shellBlocks('docs/migrate/migrating.md').join('\n'),
     });
     await machine.sh(PUPPET_SITE);
     const output = await machine.sh('HOME=/root no_proxy=localhost npm_config_prefix=@ROOT@/npm bash -e guide.sh');

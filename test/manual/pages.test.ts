@@ -65,8 +65,8 @@ test("the README's commands for a control repository need no flags", async () =>
 });
 
 test('the story of an export that its own node applies prints what the manual shows', async () => {
-  const { stdout } = await follow('docs/preview.md', '--realize_own_exports', scratch());
+  const { stdout } = await follow('docs/start/preview.md', '--realize_own_exports', scratch());
   const [printed] = stdout.split(/^exit 0/m);
   expect(printed).toMatch(/client.pp:2\n.*init.pp:2\n/);
-  expect(readPage('docs/preview.md')).toContain(`\`\`\`text\n${printed}\`\`\``);
+  expect(readPage('docs/start/preview.md')).toContain(`\`\`\`text\n${printed}\`\`\``);
 });

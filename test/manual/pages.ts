@@ -3,7 +3,7 @@ import path from 'node:path';
 import { PROJECT } from '../support/cli.ts';
 
 export const DOCS = fs
-  .readdirSync(path.join(PROJECT, 'docs'))
+  .readdirSync(path.join(PROJECT, 'docs'), { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 

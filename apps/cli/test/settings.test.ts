@@ -144,8 +144,8 @@ test('no setting is declared twice', () => {
   expect(Object.values(SETTING_AREAS).flatMap(Object.keys).sort()).toEqual(SETTING_NAMES.toSorted());
 });
 
-test('docs/settings.md is what scripts/settings-page.ts prints', async () => {
+test('docs/reference/settings.md is what scripts/settings-page.ts prints', async () => {
   const command = [process.execPath, 'scripts/run-typescript.js', 'scripts/settings-page.ts'];
   const { stdout } = await run(command, { cwd: PROJECT });
-  expect(fs.readFileSync(path.join(PROJECT, 'docs/settings.md'), 'utf8')).toBe(stdout);
+  expect(fs.readFileSync(path.join(PROJECT, 'docs/reference/settings.md'), 'utf8')).toBe(stdout);
 });

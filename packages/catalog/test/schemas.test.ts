@@ -52,9 +52,9 @@ test.each([
   expect(Object.fromEntries(nativeSchema(type)!.parseTitle(title)!)).toEqual(expected);
 });
 
-test('docs/types.md is what scripts/types-page.ts prints', async () => {
+test('docs/reference/types.md is what scripts/types-page.ts prints', async () => {
   const { stdout } = await run([process.execPath, 'scripts/run-typescript.js', 'scripts/types-page.ts'], {
     cwd: PROJECT,
   });
-  expect(fs.readFileSync(`${PROJECT}/docs/types.md`, 'utf8')).toBe(stdout);
+  expect(fs.readFileSync(`${PROJECT}/docs/reference/types.md`, 'utf8')).toBe(stdout);
 });

@@ -7,11 +7,11 @@ import { scratch } from '../../../test/support/scratch.ts';
 import { shippedFunctions } from '../src/loader/shipped-functions.ts';
 import { evaluate, failure } from './support/check.ts';
 
-test('docs/functions.md is what scripts/functions-page.ts prints', async () => {
+test('docs/reference/functions.md is what scripts/functions-page.ts prints', async () => {
   const { stdout } = await run([process.execPath, 'scripts/run-typescript.js', 'scripts/functions-page.ts'], {
     cwd: PROJECT,
   });
-  expect(fs.readFileSync(`${PROJECT}/docs/functions.md`, 'utf8')).toBe(stdout);
+  expect(fs.readFileSync(`${PROJECT}/docs/reference/functions.md`, 'utf8')).toBe(stdout);
 });
 
 const LIST_NAMES = `

@@ -65,6 +65,9 @@ importers:
       '@bunraku/console':
         specifier: workspace:*
         version: link:../console
+      '@bunraku/pki':
+        specifier: workspace:*
+        version: link:../../packages/pki
       '@bunraku/ruby':
         specifier: workspace:*
         version: link:../../packages/ruby
@@ -95,21 +98,18 @@ importers:
       '@bunraku/catalog':
         specifier: workspace:*
         version: link:../catalog
+      '@bunraku/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@bunraku/ruby':
         specifier: workspace:*
         version: link:../ruby
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values
-      '@peculiar/x509':
-        specifier: ^3.1.0
-        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      reflect-metadata:
-        specifier: ^0.2.2
-        version: 0.2.2
 
   packages/catalog:
     dependencies:
@@ -137,6 +137,9 @@ importers:
       '@bunraku/catalog':
         specifier: workspace:*
         version: link:../catalog
+      '@bunraku/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@bunraku/ruby':
         specifier: workspace:*
         version: link:../ruby
@@ -146,6 +149,18 @@ importers:
       chevrotain:
         specifier: ~11.2.0
         version: 11.2.0
+
+  packages/pki:
+    dependencies:
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
+      '@peculiar/x509':
+        specifier: ^3.1.0
+        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      reflect-metadata:
+        specifier: ^0.2.2
+        version: 0.2.2
 
   packages/ruby:
     dependencies:
@@ -161,6 +176,9 @@ importers:
       '@bunraku/compiler':
         specifier: workspace:*
         version: link:../compiler
+      '@bunraku/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@bunraku/ruby':
         specifier: workspace:*
         version: link:../ruby
@@ -170,9 +188,6 @@ importers:
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values
-      '@peculiar/x509':
-        specifier: ^3.1.0
-        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -185,9 +200,6 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
-      reflect-metadata:
-        specifier: ^0.2.2
-        version: 0.2.2
     devDependencies:
       '@types/express':
         specifier: ^5.0.6
@@ -198,6 +210,9 @@ importers:
       '@bunraku/catalog':
         specifier: workspace:*
         version: link:../catalog
+      '@bunraku/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values

@@ -10,13 +10,14 @@ process.chdir(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)));
 const MAY_IMPORT = {
   values: [],
   catalog: ['values'],
+  pki: ['values'],
   ruby: ['values'],
-  compiler: ['values', 'catalog', 'ruby'],
-  agent: ['values', 'catalog', 'ruby'],
-  store: ['values', 'catalog'],
-  server: ['values', 'catalog', 'ruby', 'compiler', 'store'],
+  compiler: ['values', 'catalog', 'pki', 'ruby'],
+  agent: ['values', 'catalog', 'pki', 'ruby'],
+  store: ['values', 'catalog', 'pki'],
+  server: ['values', 'catalog', 'pki', 'ruby', 'compiler', 'store'],
   console: ['catalog', 'store'],
-  cli: ['values', 'catalog', 'ruby', 'compiler', 'agent', 'store', 'server', 'console'],
+  cli: ['values', 'catalog', 'pki', 'ruby', 'compiler', 'agent', 'store', 'server', 'console'],
 };
 
 // Statements that start a line, and `import(…)` anywhere. Type-only imports count too.

@@ -2,13 +2,16 @@ import fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import os from 'node:os';
-import { SslDirectory } from '@bunraku/catalog/certificates';
+import { SslDirectory } from '@bunraku/pki';
+import {
+  CertificateAuthority,
+  serverCredentials,
+  Trust,
+  type AuthoritySettings,
+  type AutosignSetting,
+} from '@bunraku/pki/ca';
 import type { Retention, Store } from '@bunraku/store';
 import { DiagnosticError, problem } from '@bunraku/values';
-import { CertificateAuthority, type AuthoritySettings } from './ca/authority.ts';
-import type { AutosignSetting } from './ca/autosign.ts';
-import { serverCredentials } from './ca/local-credentials.ts';
-import { Trust } from './ca/trust.ts';
 import { Catalogs, type CatalogSettings } from './catalogs.ts';
 import { Chores } from './chores.ts';
 import type { Classifier } from './classifier/index.ts';

@@ -1,32 +1,7 @@
 /** The CA's whole state, so that a server keeps none of its own. Keys and certificates are PEM, and never parsed here. */
+import type { AuthorityRecord, CertificateRecord, NewAuthority, RequestRecord } from '@bunraku/pki/ca';
 import { batches, type Database, type Sql } from './database/database.ts';
 import type { Tables } from './database/schema.ts';
-
-export interface AuthorityRecord {
-  /** The CA's certificate, then any that it descends from. */
-  readonly certificate: string;
-  readonly privateKey: string;
-  readonly crl: string;
-  /** Grows with every change to the CRL or the authority. */
-  readonly crlVersion: number;
-}
-
-export interface RequestRecord {
-  readonly name: string;
-  readonly pem: string;
-}
-
-/** Times are milliseconds since 1970. */
-export interface CertificateRecord {
-  readonly serial: string;
-  readonly name: string;
-  /** Absent for a revoked serial number that was imported without its certificate. */
-  readonly pem?: string | undefined;
-  readonly notAfter: number;
-  readonly revokedAt?: number | undefined;
-}
-
-type NewAuthority = Omit<AuthorityRecord, 'crlVersion'>;
 
 const toRecord = (row: Tables['certificates']): CertificateRecord => ({
   serial: row.serial,

@@ -1,4 +1,3 @@
-export type { AuthorityRecord, CertificateRecord, RequestRecord } from './certificates.ts';
 export type { Page, Window } from './database/search.ts';
 export type { ExportListing } from './exports/export-table.ts';
 export { NODE_STATES, type NodeOverview, type NodeState } from './fleet.ts';

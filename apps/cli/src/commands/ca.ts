@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SslDirectory } from '@bunraku/catalog/certificates';
+import { SslDirectory } from '@bunraku/pki';
 import {
   CertificateAuthority,
   certificateStatuses,
@@ -8,7 +8,7 @@ import {
   requestStatuses,
   statusOf,
   type CertificateStatus,
-} from '@bunraku/server/ca';
+} from '@bunraku/pki/ca';
 import { openStore, type Store } from '@bunraku/store';
 import { DiagnosticError, logEntryOf, problem, type Log } from '@bunraku/values';
 import { alternativeNames, authoritySettings, keyKind } from '../server/certificate-settings.ts';

@@ -1,5 +1,5 @@
-import type { KeyKind } from '@bunraku/catalog/certificates';
-import type { AuthoritySettings } from '@bunraku/server/ca';
+import type { KeyKind } from '@bunraku/pki';
+import type { AuthoritySettings } from '@bunraku/pki/ca';
 import type { Settings } from '../settings/settings.ts';
 
 export const keyKind = (settings: Settings): KeyKind =>

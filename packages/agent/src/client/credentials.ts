@@ -10,7 +10,7 @@ import {
   toPem,
   type KeyKind,
   type SslFile,
-} from '@bunraku/catalog/certificates';
+} from '@bunraku/pki';
 import { messageOf, problem, type Log } from '@bunraku/values';
 import {
   Connection,
@@ -208,7 +208,7 @@ export class Credentials {
 
   /** Kept, so that the fingerprint which an operator compares is the same on every attempt. */
   private async createRequest(key: KeyObject): Promise<string> {
-    const pem = await (await import('./certificate-request.ts')).createCertificateRequest(key, this.settings);
+    const pem = await (await import('@bunraku/pki/request')).createCertificateRequest(key, this.settings);
     this.files.write('request', pem);
     return pem;
   }

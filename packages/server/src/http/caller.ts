@@ -1,4 +1,4 @@
-import type { X509Certificate } from 'node:crypto';
+import { X509Certificate } from 'node:crypto';
 import type { TLSSocket } from 'node:tls';
 import {
   commonNameOf,
@@ -7,7 +7,7 @@ import {
   marksAdministrator,
   normalizeSerial,
   puppetExtensionsOf,
-} from '../ca/certificate.ts';
+} from '@bunraku/pki';
 
 /** The holder of a certificate from our CA. Nothing here comes from anywhere but the certificate. */
 export interface Caller {
@@ -21,9 +21,11 @@ export interface Caller {
 
 /** Undefined for a connection with no certificate, or with one that `issuer` did not sign. */
 export function identifyCaller(socket: TLSSocket, issuer: X509Certificate): Caller | undefined {
-  const certificate = socket.authorized ? socket.getPeerX509Certificate() : undefined;
+  if (!socket.authorized) return undefined;
+  // `getPeerX509Certificate` leaks the rest of the chain on Node 20.
+  const certificate = new X509Certificate(socket.getPeerCertificate().raw);
   // TLS also accepts what a root above an imported CA has signed, whose names and serials are not ours.
-  if (!certificate?.verify(issuer.publicKey)) return undefined;
+  if (!certificate.verify(issuer.publicKey)) return undefined;
   const extensions = puppetExtensionsOf(certificate);
   return {
     name: commonNameOf(certificate),

@@ -1,18 +1,19 @@
-import { extensionOid, grantsRights } from '@bunraku/catalog/certificates';
+import { extensionOid, grantsRights } from '@bunraku/pki';
+import {
+  asksForPrivileges,
+  certificateStatuses,
+  currentCertificate,
+  mayAutosign,
+  requestStatuses,
+  statusOf,
+  type AutosignSetting,
+  type CertificateAuthority,
+  type CertificateStatus,
+  type Trust,
+} from '@bunraku/pki/ca';
 import type { Store } from '@bunraku/store';
 import { messageOf } from '@bunraku/values';
 import type { Logger } from 'pino';
-import type { CertificateAuthority } from '../ca/authority.ts';
-import { mayAutosign, type AutosignSetting } from '../ca/autosign.ts';
-import { asksForPrivileges } from '../ca/request-policy.ts';
-import {
-  certificateStatuses,
-  currentCertificate,
-  requestStatuses,
-  statusOf,
-  type CertificateStatus,
-} from '../ca/status.ts';
-import type { Trust } from '../ca/trust.ts';
 import { badRequest, blamingClient, notFound } from '../http/http-error.ts';
 import { json, jsonBody, NO_CONTENT, text, type Call, type Reply, type Route } from '../http/route.ts';
 import { Slots } from '../pool/slots.ts';

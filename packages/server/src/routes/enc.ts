@@ -1,4 +1,4 @@
-import { checkCertname } from '@bunraku/catalog/certificates';
+import { checkCertname } from '@bunraku/pki';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
 import { canonicalClassification, toEncYaml, type Classifier } from '../classifier/index.ts';

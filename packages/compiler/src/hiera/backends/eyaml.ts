@@ -2,9 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { KeyObject } from 'node:crypto';
 import path from 'node:path';
+import { openEnvelope } from '@bunraku/pki/envelope';
 import { Binary, Hash, isArray, messageOf, problem, readSource, stringify, type Value } from '@bunraku/values';
 import type { FileCache } from '../../loader/file-cache.ts';
-import { openEnvelope } from './pkcs7.ts';
 
 const MAX_CACHED_SECRETS = 10_000;
 

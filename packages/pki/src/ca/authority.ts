@@ -1,8 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { checkCertname, generatePrivateKey, privateKeyToPem } from '@bunraku/catalog/certificates';
-import type { AuthorityRecord, Store } from '@bunraku/store';
+import { checkCertname, generatePrivateKey, privateKeyToPem } from '../index.ts';
+import type { AuthorityRecord, CaRecords } from './records.ts';
 import { problem, type DiagnosticError } from '@bunraku/values';
-import { expiryOf, normalizeSerial } from './certificate.ts';
+import { expiryOf, normalizeSerial } from '../certificate.ts';
 import { loadX509 } from './load-x509.ts';
 import { checkRequest, type RequestPolicy } from './request-policy.ts';
 import { CRL_LIFETIME_MS, nextSecond, signRevocationList, splitRevocationLists } from './revocation-list.ts';
@@ -23,10 +23,10 @@ export const issuerOf = ({ certificate, privateKey }: Pick<AuthorityRecord, 'cer
 const refusal = (message: string, hint?: string): DiagnosticError =>
   problem('refused-certificate-request', message, { hint });
 
-/** The CA. All its state is in the store, so any number of servers and commands may act for it at once. */
+/** The CA. All its state is in its records, so any number of servers and commands may act for it at once. */
 export class CertificateAuthority {
   constructor(
-    private readonly store: Store,
+    private readonly records: CaRecords,
     private readonly settings: AuthoritySettings,
   ) {}
 
@@ -35,7 +35,7 @@ export class CertificateAuthority {
     const key = await generatePrivateKey({ type: 'ec' });
     const { createRootCertificate } = await loadX509();
     const certificate = await createRootCertificate(`bunraku CA: ${serverName}`.slice(0, 64), key);
-    await this.store.authority.create({
+    await this.records.authority.create({
       certificate: certificate.toString(),
       privateKey: privateKeyToPem(key),
       crl: signRevocationList({ certificate, key }, { issuedAt: Date.now(), number: 0n, revocations: [] }),
@@ -43,7 +43,7 @@ export class CertificateAuthority {
   }
 
   async record(): Promise<AuthorityRecord> {
-    const record = await this.store.authority.get();
+    const record = await this.records.authority.get();
     if (record) return record;
     throw problem('no-authority', 'The store holds no CA yet', {
       hint: "Start 'bunraku server' once, or run 'bunraku ca import'; give this command the same database and vardir.",
@@ -55,26 +55,26 @@ export class CertificateAuthority {
     checkCertname(name);
     await this.checkFree(name);
     const subject = await this.readRequest(name, pem);
-    const pending = await this.store.requests.get(name);
-    if (!pending && (await this.store.requests.count()) >= MAX_PENDING_REQUESTS) {
+    const pending = await this.records.requests.get(name);
+    if (!pending && (await this.records.requests.count()) >= MAX_PENDING_REQUESTS) {
       throw refusal(`${MAX_PENDING_REQUESTS} requests are already waiting to be signed`);
     }
-    if (!pending && (await this.store.requests.add(name, pem))) {
+    if (!pending && (await this.records.requests.add(name, pem))) {
       // Another request for the name may have been signed since the first look.
       await this.checkFree(name).catch(async (error: unknown) => {
-        await this.store.requests.delete(name);
+        await this.records.requests.delete(name);
         throw error;
       });
       return subject;
     }
-    const kept = pending ?? (await this.store.requests.get(name));
+    const kept = pending ?? (await this.records.requests.get(name));
     const { readRequest } = await loadX509();
     if (kept && (await readRequest(kept.pem)).publicKey.equals(subject.publicKey)) return subject;
     throw refusal(`${name} already has a request with another key`, `Run 'bunraku ca clean ${name}' to drop it.`);
   }
 
   async sign(name: string): Promise<X509Certificate> {
-    const request = await this.store.requests.get(name);
+    const request = await this.records.requests.get(name);
     if (!request) throw problem('unknown-certificate', `There is no request from ${name}`);
     await this.checkFree(name);
     return this.issue(await this.readRequest(name, request.pem));
@@ -85,7 +85,7 @@ export class CertificateAuthority {
     const { createCertificate } = await loadX509();
     const lifetimeMs = this.settings.certificateSeconds * 1000;
     const certificate = await createCertificate(issuerOf(await this.record()), subject, lifetimeMs);
-    await this.store.certificates.add({
+    await this.records.certificates.add({
       serial: normalizeSerial(certificate.serialNumber),
       name: subject.name,
       pem: certificate.toString(),
@@ -98,14 +98,14 @@ export class CertificateAuthority {
   async renew(current: X509Certificate): Promise<X509Certificate> {
     const subject = (await loadX509()).holderOf(current);
     const isInGoodStanding = async (): Promise<boolean> =>
-      (await this.store.certificates.ofName(subject.name)).some(
+      (await this.records.certificates.ofName(subject.name)).some(
         ({ serial, revokedAt }) => serial === normalizeSerial(current.serialNumber) && revokedAt === undefined,
       );
     if (await isInGoodStanding()) {
       const renewed = await this.issue(subject);
       // A revocation that came while it was being signed has missed it.
       if (await isInGoodStanding()) return renewed;
-      await this.store.certificates.revoke([normalizeSerial(renewed.serialNumber)], Date.now());
+      await this.records.certificates.revoke([normalizeSerial(renewed.serialNumber)], Date.now());
       await this.refreshCrl();
     }
     throw refusal(`The certificate of ${subject.name} is revoked, or is not on record`);
@@ -115,21 +115,21 @@ export class CertificateAuthority {
   async revoke(name: string): Promise<boolean> {
     // Looks again, since a renewal may have added one meanwhile.
     for (;;) {
-      const held = await this.store.certificates.ofName(name);
+      const held = await this.records.certificates.ofName(name);
       const valid = held.filter(({ revokedAt }) => revokedAt === undefined).map(({ serial }) => serial);
       if (valid.length === 0) {
         await this.refreshCrl();
         return held.length > 0;
       }
-      await this.store.certificates.revoke(valid, Date.now());
+      await this.records.certificates.revoke(valid, Date.now());
     }
   }
 
   /** Revokes, and frees the name for another machine. False if nothing was known of it. */
   async clean(name: string): Promise<boolean> {
     const revoked = await this.revoke(name);
-    await this.store.certificates.forget(name);
-    return (await this.store.requests.delete(name)) || revoked;
+    await this.records.certificates.forget(name);
+    return (await this.records.requests.delete(name)) || revoked;
   }
 
   /** Issues the CRL again if it lacks a revocation, or has less than half its life left. */
@@ -137,17 +137,17 @@ export class CertificateAuthority {
     for (;;) {
       const record = await this.record();
       const issuer = issuerOf(record);
-      const revocations = await this.store.certificates.revoked();
+      const revocations = await this.records.certificates.revoked();
       const { own, others } = splitRevocationLists(record.crl, issuer.certificate);
       if (own?.revocations.length === revocations.length && own.expiresAt - Date.now() > CRL_LIFETIME_MS / 2) return;
       const next = { issuedAt: nextSecond(), number: (own?.number ?? 0n) + 1n, revocations };
-      if (await this.store.authority.replaceCrl(record.crlVersion, signRevocationList(issuer, next) + others)) return;
+      if (await this.records.authority.replaceCrl(record.crlVersion, signRevocationList(issuer, next) + others)) return;
     }
   }
 
   /** Refuses a name that has a certificate, even a revoked one. */
   async checkFree(name: string): Promise<void> {
-    const [held] = await this.store.certificates.ofName(name);
+    const [held] = await this.records.certificates.ofName(name);
     if (!held) return;
     const state = held.revokedAt === undefined ? 'signed' : 'revoked';
     throw refusal(`${name} already has a ${state} certificate`, `Run 'bunraku ca clean ${name}' to free the name.`);

@@ -10,7 +10,7 @@ import {
   publicKeyOf,
   type KeyKind,
   type SslDirectory,
-} from '@bunraku/catalog/certificates';
+} from '../index.ts';
 import type { CertificateAuthority } from './authority.ts';
 import {
   DAY_MS,
@@ -19,7 +19,7 @@ import {
   normalizeSerial,
   puppetExtensionsOf,
   BACKDATE_MS,
-} from './certificate.ts';
+} from '../certificate.ts';
 import type { Trust } from './trust.ts';
 
 const RENEW_WITHIN_MS = 30 * DAY_MS;

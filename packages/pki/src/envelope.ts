@@ -1,10 +1,6 @@
 /** Opens a PKCS #7 envelope, as `hiera-eyaml` writes it. Errors say why, and never quote the contents. */
 import type { KeyObject } from 'node:crypto';
-
-interface Element {
-  readonly tag: number;
-  readonly body: Buffer;
-}
+import { readDer, type DerElement } from './der.ts';
 
 const CIPHERS = new Map([
   ['608648016503040102', 'aes-128-cbc'],
@@ -15,21 +11,13 @@ const CIPHERS = new Map([
 
 const damaged = (): Error => new Error('the encrypted text is damaged');
 
-/** The DER elements that lie side by side in `bytes`. */
-function elements(bytes: Buffer | undefined): Element[] {
+function elements(bytes: Buffer | undefined): DerElement[] {
   if (!bytes) throw damaged();
-  const found: Element[] = [];
-  for (let at = 0; at < bytes.length;) {
-    const short = bytes[at + 1] ?? 0x80;
-    const lengthBytes = short < 0x80 ? 0 : short - 0x80;
-    const start = at + 2 + lengthBytes;
-    if (short === 0x80 || lengthBytes > 4 || start > bytes.length) throw damaged();
-    const end = start + (lengthBytes === 0 ? short : bytes.readUIntBE(at + 2, lengthBytes));
-    if (end > bytes.length) throw damaged();
-    found.push({ tag: bytes[at]!, body: bytes.subarray(start, end) });
-    at = end;
+  try {
+    return readDer(bytes);
+  } catch {
+    throw damaged();
   }
-  return found;
 }
 
 /**
@@ -49,20 +37,20 @@ function unwrapKey(wrapped: Buffer, key: KeyObject): Buffer | undefined {
 }
 
 export function openEnvelope(der: Buffer, key: KeyObject): Buffer {
-  const [, content] = elements(elements(der)[0]?.body);
-  const [, recipients, encrypted] = elements(elements(content?.body)[0]?.body);
-  const [, algorithm, ciphertext] = elements(encrypted?.body);
-  const [identifier, vector] = elements(algorithm?.body);
+  const [, envelope] = elements(elements(der)[0]?.content);
+  const [, recipients, encrypted] = elements(elements(envelope?.content)[0]?.content);
+  const [, algorithm, ciphertext] = elements(encrypted?.content);
+  const [identifier, vector] = elements(algorithm?.content);
   if (!identifier || !vector || !ciphertext) throw damaged();
-  const cipher = CIPHERS.get(identifier.body.toString('hex'));
+  const cipher = CIPHERS.get(identifier.content.toString('hex'));
   if (!cipher) throw new Error('its cipher is neither AES-CBC nor Triple DES');
-  const secret = elements(recipients?.body)
-    .map(({ body }) => unwrapKey(elements(body)[3]?.body ?? body, key))
+  const secret = elements(recipients?.content)
+    .map(({ content }) => unwrapKey(elements(content)[3]?.content ?? content, key))
     .find(Boolean);
   if (!secret) throw new Error('it was encrypted for another key');
   try {
-    const decipher = process.getBuiltinModule('node:crypto').createDecipheriv(cipher, secret, vector.body);
-    return Buffer.concat([decipher.update(ciphertext.body), decipher.final()]);
+    const decipher = process.getBuiltinModule('node:crypto').createDecipheriv(cipher, secret, vector.content);
+    return Buffer.concat([decipher.update(ciphertext.content), decipher.final()]);
   } catch {
     throw damaged();
   }

@@ -1,7 +1,7 @@
 // Everything that needs the X.509 library, which is slow to load: reach this file through `loadX509`.
 import { randomBytes, X509Certificate, type KeyObject } from 'node:crypto';
 import { isIP } from 'node:net';
-import { toSigningKeys } from '@bunraku/catalog/certificates';
+import { toSigningKeys } from '../index.ts';
 import { messageOf, problem } from '@bunraku/values';
 import * as x509 from '@peculiar/x509';
 import {
@@ -14,7 +14,7 @@ import {
   Oid,
   subjectOf,
   type RawExtension,
-} from './certificate.ts';
+} from '../certificate.ts';
 
 const AUTHORITY_LIFETIME_MS = 15 * 365 * DAY_MS;
 

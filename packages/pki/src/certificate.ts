@@ -1,16 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
-import {
-  ADMINISTRATOR_OID,
-  childrenOf,
-  decodeOid,
-  decodeText,
-  extensionName,
-  describesNode,
-  grantsRights,
-  readDer,
-  Tag,
-  type DerElement,
-} from '@bunraku/catalog/certificates';
+import { childrenOf, decodeOid, readDer, Tag, type DerElement } from './der.ts';
+import { ADMINISTRATOR_OID, decodeText, describesNode, extensionName, grantsRights } from './extensions.ts';
 
 export const DAY_MS = 86_400_000;
 /** What is signed is dated this far back, for machines whose clocks are behind. */

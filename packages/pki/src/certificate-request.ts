@@ -1,10 +1,11 @@
 import type { KeyObject } from 'node:crypto';
 import fs from 'node:fs';
 import { isIP } from 'node:net';
-import { AUTO_RENEW_OID, encodeText, extensionOid, toSigningKeys } from '@bunraku/catalog/certificates';
 import { Hash, problem, readSource, stringify } from '@bunraku/values';
 import { parseYaml } from '@bunraku/values/yaml';
 import type { JsonGeneralName } from '@peculiar/x509';
+import { AUTO_RENEW_OID, encodeText, extensionOid } from './extensions.ts';
+import { toSigningKeys } from './keys.ts';
 
 const CHALLENGE_PASSWORD_OID = '1.2.840.113549.1.9.7';
 

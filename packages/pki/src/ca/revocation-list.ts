@@ -1,6 +1,6 @@
 import { sign, type KeyObject, type X509Certificate } from 'node:crypto';
-import { childrenOf, fromPem, readDer, Tag, toPem, writeDer, type DerElement } from '@bunraku/catalog/certificates';
-import { BACKDATE_MS, DAY_MS, keyIdentifierOf, normalizeSerial, subjectOf } from './certificate.ts';
+import { childrenOf, fromPem, readDer, Tag, toPem, writeDer, type DerElement } from '../index.ts';
+import { BACKDATE_MS, DAY_MS, keyIdentifierOf, normalizeSerial, subjectOf } from '../certificate.ts';
 
 // The X.509 library takes time quadratic in a list's length, and fleets revoke tens of thousands of certificates.
 

@@ -1,5 +1,5 @@
 import { createPublicKey } from 'node:crypto';
-import { describesNode, extensionName, grantsRights } from '@bunraku/catalog/certificates';
+import { describesNode, extensionName, grantsRights } from '../index.ts';
 import { problem, type DiagnosticError } from '@bunraku/values';
 import type { Subject } from './x509.ts';
 

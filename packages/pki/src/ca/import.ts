@@ -1,10 +1,10 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fromPem, privateKeyToPem } from '@bunraku/catalog/certificates';
-import type { AuthorityRecord, CertificateRecord, Store } from '@bunraku/store';
+import { fromPem, privateKeyToPem } from '../index.ts';
+import type { AuthorityRecord, CertificateRecord, CaRecords } from './records.ts';
 import { messageOf, problem, readSource } from '@bunraku/values';
-import { commonNameOf, expiryOf, normalizeSerial } from './certificate.ts';
+import { commonNameOf, expiryOf, normalizeSerial } from '../certificate.ts';
 import { nextSecond, signRevocationList, splitRevocationLists } from './revocation-list.ts';
 import type { Issuer } from './x509.ts';
 
@@ -72,7 +72,7 @@ function isSameAuthority({ certificate, key }: Issuer, record: AuthorityRecord):
 
 /** Issues a CRL with the revocations of both copies, numbered after either's. */
 async function joinLists(
-  store: Store,
+  store: CaRecords,
   issuer: Issuer & { bundle: string },
   importedNumber: bigint,
   others: string,
@@ -94,7 +94,7 @@ async function joinLists(
  * Makes the CA in a Puppet `cadir` the store's. The folder is only read. If the store holds that CA already, it keeps
  * what it has signed and revoked since; another CA is discarded only if `replace`.
  */
-export async function importAuthority(store: Store, cadir: string, replace: boolean): Promise<ImportSummary> {
+export async function importAuthority(store: CaRecords, cadir: string, replace: boolean): Promise<ImportSummary> {
   const issuer = readIssuer(cadir);
   const held = await store.authority.get();
   const again = held !== undefined && isSameAuthority(issuer, held);

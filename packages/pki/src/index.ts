@@ -1,3 +1,4 @@
+export * from './certificate.ts';
 export * from './der.ts';
 export * from './extensions.ts';
 export * from './keys.ts';

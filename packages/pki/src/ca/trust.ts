@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import type { AuthorityRecord, Store } from '@bunraku/store';
+import type { AuthorityRecord, CaRecords } from './records.ts';
 import { splitRevocationLists } from './revocation-list.ts';
 
 /** What a running server knows of its CA without asking the store: all that a request needs. */
@@ -12,7 +12,7 @@ export class Trust {
   private revoked!: ReadonlySet<string>;
 
   constructor(
-    private readonly store: Store,
+    private readonly records: CaRecords,
     record: AuthorityRecord,
   ) {
     this.adopt(record);
@@ -24,8 +24,8 @@ export class Trust {
 
   /** Picks up what other processes have changed. */
   async refresh(): Promise<void> {
-    if ((await this.store.authority.crlVersion()) === this.version) return;
-    const record = await this.store.authority.get();
+    if ((await this.records.authority.crlVersion()) === this.version) return;
+    const record = await this.records.authority.get();
     if (record && record.crlVersion > this.version) this.adopt(record);
   }
 

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
-import { fingerprintOf, fromPem } from '@bunraku/catalog/certificates';
-import type { CertificateRecord, RequestRecord, Store } from '@bunraku/store';
-import { alternativeNamesOf, extensionTexts, puppetExtensionsOf } from './certificate.ts';
+import { fingerprintOf, fromPem } from '../index.ts';
+import type { CertificateRecord, RequestRecord, CaRecords } from './records.ts';
+import { alternativeNamesOf, extensionTexts, puppetExtensionsOf } from '../certificate.ts';
 import { loadX509 } from './load-x509.ts';
 
 export interface CertificateStatus {
@@ -42,22 +42,22 @@ function ofCertificate({ name, pem, serial, notAfter, revokedAt }: CertificateRe
 }
 
 /** The certificate that a name is known by: its newest that is on file. */
-export async function currentCertificate(store: Store, name: string): Promise<CertificateRecord | undefined> {
-  return (await store.certificates.ofName(name)).find(({ pem }) => pem !== undefined);
+export async function currentCertificate(records: CaRecords, name: string): Promise<CertificateRecord | undefined> {
+  return (await records.certificates.ofName(name)).find(({ pem }) => pem !== undefined);
 }
 
-export async function statusOf(store: Store, name: string): Promise<CertificateStatus | undefined> {
-  const certificate = await currentCertificate(store, name);
+export async function statusOf(records: CaRecords, name: string): Promise<CertificateStatus | undefined> {
+  const certificate = await currentCertificate(records, name);
   if (certificate) return ofCertificate(certificate);
-  const request = await store.requests.get(name);
+  const request = await records.requests.get(name);
   return request && ofRequest(request);
 }
 
-export async function requestStatuses(store: Store): Promise<CertificateStatus[]> {
-  return Promise.all((await store.requests.list()).map(ofRequest));
+export async function requestStatuses(records: CaRecords): Promise<CertificateStatus[]> {
+  return Promise.all((await records.requests.list()).map(ofRequest));
 }
 
-export async function certificateStatuses(store: Store): Promise<CertificateStatus[]> {
-  const onFile = (await store.certificates.list()).filter(({ pem }) => pem !== undefined);
+export async function certificateStatuses(records: CaRecords): Promise<CertificateStatus[]> {
+  const onFile = (await records.certificates.list()).filter(({ pem }) => pem !== undefined);
   return onFile.filter(({ name }, index) => name !== onFile[index - 1]?.name).map(ofCertificate);
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { createCertificateRequest } from '../../packages/agent/src/client/certificate-request.ts';
-import { generatePrivateKey, privateKeyToPem } from '../../packages/catalog/src/certificates/index.ts';
+import { createCertificateRequest } from '../../packages/pki/src/certificate-request.ts';
+import { generatePrivateKey, privateKeyToPem } from '../../packages/pki/src/index.ts';
 import { scratch } from './scratch.ts';
 import type { Server } from './server.ts';
 

@@ -68,12 +68,18 @@ importers:
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../../packages/pki
+      '@bunraku/preview':
+        specifier: workspace:*
+        version: link:../../packages/preview
       '@bunraku/ruby':
         specifier: workspace:*
         version: link:../../packages/ruby
       '@bunraku/server':
         specifier: workspace:*
         version: link:../../packages/server
+      '@bunraku/site':
+        specifier: workspace:*
+        version: link:../../packages/site
       '@bunraku/store':
         specifier: workspace:*
         version: link:../../packages/store
@@ -119,15 +125,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       graphology:
         specifier: ^0.26.0
         version: 0.26.0(graphology-types@0.24.8)
-      graphology-dag:
-        specifier: ^0.4.1
-        version: 0.4.1(graphology-types@0.24.8)
       graphology-types:
         specifier: ^0.24.8
         version: 0.24.8
@@ -162,6 +162,27 @@ importers:
         specifier: ^0.2.2
         version: 0.2.2
 
+  packages/preview:
+    dependencies:
+      '@bunraku/catalog':
+        specifier: workspace:*
+        version: link:../catalog
+      '@bunraku/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@bunraku/site':
+        specifier: workspace:*
+        version: link:../site
+      '@bunraku/store':
+        specifier: workspace:*
+        version: link:../store
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+
   packages/ruby:
     dependencies:
       '@bunraku/values':
@@ -179,18 +200,15 @@ importers:
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../pki
-      '@bunraku/ruby':
+      '@bunraku/site':
         specifier: workspace:*
-        version: link:../ruby
+        version: link:../site
       '@bunraku/store':
         specifier: workspace:*
         version: link:../store
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values
-      ajv:
-        specifier: ^8.20.0
-        version: 8.20.0
       express:
         specifier: ^5.3.0
         version: 5.3.0
@@ -204,6 +222,24 @@ importers:
       '@types/express':
         specifier: ^5.0.6
         version: 5.0.6
+
+  packages/site:
+    dependencies:
+      '@bunraku/catalog':
+        specifier: workspace:*
+        version: link:../catalog
+      '@bunraku/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@bunraku/store':
+        specifier: workspace:*
+        version: link:../store
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
 
   packages/store:
     dependencies:
@@ -1374,18 +1410,8 @@ packages:
     resolution: {integrity: sha512-ZUKRh6/kUFoAiTAtTYPZJ3hw9wNxx+BIBOijnlG9PnrJsCcSjs1wyyD6vJpaYtgnzDrKYRSqf3OO6Rfa93xsRg==}
     engines: {node: '>= 0.4'}
 
-  graphology-dag@0.4.1:
-    resolution: {integrity: sha512-3ch9oOAnHZDoT043vyg7ukmSkKJ505nFzaHaYOn0IF2PgGo5VtIavyVK4UpbIa4tli3hhGm1ZTdBsubTmaxu/w==}
-    peerDependencies:
-      graphology-types: '>=0.19.0'
-
   graphology-types@0.24.8:
     resolution: {integrity: sha512-hDRKYXa8TsoZHjgEaysSRyPdT6uB78Ci8WnjgbStlQysz7xR52PInxNsmnB7IBOM1BhikxkNyCVEFgmPKnpx3Q==}
-
-  graphology-utils@2.5.2:
-    resolution: {integrity: sha512-ckHg8MXrXJkOARk56ZaSCM1g1Wihe2d6iTmz1enGOz4W/l831MBCKSayeFQfowgF8wd+PQ4rlch/56Vs/VZLDQ==}
-    peerDependencies:
-      graphology-types: '>=0.23.0'
 
   graphology@0.26.0:
     resolution: {integrity: sha512-8SSImzgUUYC89Z042s+0r/vMibY7GX/Emz4LDO5e7jYXhuoWfHISPFJYjpRLUSJGq6UQ6xlenvX1p/hJdfXuXg==}
@@ -1534,9 +1560,6 @@ packages:
     resolution: {integrity: sha512-Lbgzdk0h4juoQ9fCKXW4by0UJqj+nOOrI9MJ1sSj4nI8aI2eo1qmvQEie4VD1glsS250n15LsWsYtCugiStS5A==}
     engines: {node: '>=18'}
 
-  mnemonist@0.39.8:
-    resolution: {integrity: sha512-vyWo2K3fjrUw8YeeZ1zF0fy6Mu59RHokURlld8ymdUPjMlD9EC9ov1/YPqTgqRvUN9nTr3Gqfz29LYAmu0PHPQ==}
-
   ms@2.1.3:
     resolution: {integrity: sha512-6FlzubTLZG3J2a/NVCAleEhjzq5oxgHyaCU9yYXvcLsvoVaHJq/s5xXI6/XXP6tz7R9xAOtHnSO/tXtF3WRTlA==}
 
@@ -1558,9 +1581,6 @@ packages:
   object-inspect@1.14.0:
     resolution: {integrity: sha512-IVgHNlp/jwQX271+Xzoq9LZNTWXxZK+cEOrGBOBxXNbn7fapnZ+Ts6TVMgNOuAezwG2wdtnMX97tTPK6VEnuOQ==}
     engines: {node: '>= 0.4'}
-
-  obliterator@2.0.5:
-    resolution: {integrity: sha512-42CPE9AhahZRsMNslczq0ctAEtqk8Eka26QofnqC346BZdHDySk3LWka23LI7ULIw11NmltpiLagIq8gBozxTw==}
 
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
@@ -2824,17 +2844,7 @@ snapshots:
 
   gopd@1.2.0: {}
 
-  graphology-dag@0.4.1(graphology-types@0.24.8):
-    dependencies:
-      graphology-types: 0.24.8
-      graphology-utils: 2.5.2(graphology-types@0.24.8)
-      mnemonist: 0.39.8
-
   graphology-types@0.24.8: {}
-
-  graphology-utils@2.5.2(graphology-types@0.24.8):
-    dependencies:
-      graphology-types: 0.24.8
 
   graphology@0.26.0(graphology-types@0.24.8):
     dependencies:
@@ -2955,10 +2965,6 @@ snapshots:
     dependencies:
       mime-db: 1.54.0
 
-  mnemonist@0.39.8:
-    dependencies:
-      obliterator: 2.0.5
-
   ms@2.1.3: {}
 
   nanoid@3.3.20: {}
@@ -2971,8 +2977,6 @@ snapshots:
       content-type: 2.1.0
 
   object-inspect@1.14.0: {}
-
-  obliterator@2.0.5: {}
 
   obug@2.2.1: {}
 

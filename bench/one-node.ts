@@ -1,9 +1,9 @@
 /** One node's compile with no server around it. Neither side's time includes writing the catalog out. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { readFactsFile, withClientFacts } from '../apps/cli/src/site/facts-file.ts';
+import { readFactsFile, withClientFacts } from '../packages/site/src/facts/facts-file.ts';
 import { Compiler, DEFAULT_COMPILER_SETTINGS } from '../packages/compiler/src/index.ts';
-import { parseClassification } from '../packages/server/src/classifier/document.ts';
+import { parseClassification } from '../packages/site/src/classifier/document.ts';
 import { printMachine } from './support/markdown.ts';
 import type { Options } from './support/options.ts';
 import { BUNRAKU, measure, median, PROJECT, requirePuppet, stateFlags } from './support/processes.ts';

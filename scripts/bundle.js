@@ -10,8 +10,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const ENTRIES = {
   main: 'apps/cli/src/main.ts',
   index: 'apps/cli/src/library/index.ts',
-  'compile-worker': 'packages/server/src/pool/compile-worker.ts',
-  'diff-worker': 'apps/cli/src/diff/diff-worker.ts',
+  'compile-worker': 'packages/site/src/serving/compile-worker.ts',
+  'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
   'export-worker': 'packages/store/src/exports/export-worker.ts',
 };
 const ASSETS = {

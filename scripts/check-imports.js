@@ -15,9 +15,11 @@ const MAY_IMPORT = {
   compiler: ['values', 'catalog', 'pki', 'ruby'],
   agent: ['values', 'catalog', 'pki', 'ruby'],
   store: ['values', 'catalog', 'pki'],
-  server: ['values', 'catalog', 'pki', 'ruby', 'compiler', 'store'],
+  site: ['values', 'catalog', 'pki', 'compiler', 'store', 'query'],
+  preview: ['values', 'catalog', 'compiler', 'store', 'site'],
+  server: ['values', 'catalog', 'pki', 'compiler', 'store', 'site'],
   console: ['catalog', 'store'],
-  cli: ['values', 'catalog', 'pki', 'ruby', 'compiler', 'agent', 'store', 'server', 'console'],
+  cli: ['values', 'catalog', 'pki', 'ruby', 'compiler', 'agent', 'store', 'site', 'preview', 'server', 'console'],
 };
 
 // Statements that start a line, and `import(…)` anywhere. Type-only imports count too.

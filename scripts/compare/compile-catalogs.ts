@@ -8,7 +8,7 @@ import { Site } from '../../apps/cli/src/site/site.ts';
 import { describeFailure } from '../../apps/cli/src/terminal/failure.ts';
 import { catalogToJson } from '../../packages/catalog/src/index.ts';
 import { Compiler } from '../../packages/compiler/src/index.ts';
-import { parseClassification } from '../../packages/server/src/classifier/index.ts';
+import { parseClassification } from '../../packages/site/src/classifier/index.ts';
 import { summarizeDiagnostic } from '../../packages/values/src/index.ts';
 
 interface Job {

@@ -2,13 +2,10 @@ import type { CompilerSettings } from '@bunraku/compiler';
 import type { Store } from '@bunraku/store';
 import type { FoundRecord, TermQuery } from '@bunraku/store/light';
 import { DiagnosticError, type Hash } from '@bunraku/values';
-import type { Classifier } from './classifier/index.ts';
+import type { Classifier } from '@bunraku/site/classifier';
 import type { Environments } from './environments.ts';
-import { readFacts } from './node-facts.ts';
-import type { CompileJob, CompileOutcome, WorkerSettings } from './pool/compile-job.ts';
-import { unsettle } from './pool/messages.ts';
-import { Slots } from './pool/slots.ts';
-import { WorkerPool } from './pool/worker-pool.ts';
+import { readFacts, type CompileJob, type CompileOutcome, type WorkerSettings } from '@bunraku/site';
+import { Slots, unsettle, WorkerPool } from '@bunraku/site/pool';
 import type { Telemetry } from './telemetry.ts';
 
 /** Requests that are let in for each worker, so that classifying and storing overlap with compiling. */

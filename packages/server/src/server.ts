@@ -14,7 +14,7 @@ import type { Retention, Store } from '@bunraku/store';
 import { DiagnosticError, problem } from '@bunraku/values';
 import { Catalogs, type CatalogSettings } from './catalogs.ts';
 import { Chores } from './chores.ts';
-import type { Classifier } from './classifier/index.ts';
+import type { Classifier } from '@bunraku/site/classifier';
 import { Environments } from './environments.ts';
 import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';

@@ -28,7 +28,7 @@ async function manifestOf(file: string | undefined, code: string | undefined): P
 
 async function classify(settings: Settings, facts: Hash, log: Log): Promise<Classification | undefined> {
   if (!settings.isSet('enc') && !settings.isSet('external_nodes')) return undefined;
-  const { createClassifier, parseClassification } = await import('@bunraku/server/classifier');
+  const { createClassifier, parseClassification } = await import('@bunraku/site/classifier');
   const { classifierOptions } = await import('../site/classifier.ts');
   const classifier = createClassifier(classifierOptions(settings, log));
   const document = await classifier.classify(settings.get('certname'), () => facts);

@@ -2,7 +2,7 @@ import { catalogToJson } from '@bunraku/catalog';
 import type { CompileResult } from '@bunraku/compiler';
 import { logEntryOf, parseJson, Source } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
-import { graphFaults } from '../explain/graph-faults.ts';
+import { graphFaults } from '@bunraku/preview/faults';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
 import { compileNode } from '../site/compile-node.ts';

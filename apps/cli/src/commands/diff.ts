@@ -1,10 +1,7 @@
 import { toJson } from '@bunraku/values';
-import { diffFleet } from '../diff/fleet.ts';
-import type { NodeTask } from '../diff/node-differ.ts';
+import { diffFleet, resolveSide, temporaryFolder, type NodeTask } from '@bunraku/preview/diff';
 import { Progress } from '../diff/progress.ts';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
-import { temporaryFolder } from '../diff/temporary-folder.ts';
-import { resolveSide } from '../diff/sides.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { NODE_OPTIONS, NODE_SETTINGS, Site } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';

@@ -1,4 +1,4 @@
-import { toEncYaml } from '@bunraku/server/classifier';
+import { toEncYaml } from '@bunraku/site/classifier';
 import { problem, type Hash } from '@bunraku/values';
 import { defineCommand } from '../shell/command.ts';
 import { Site } from '../site/site.ts';

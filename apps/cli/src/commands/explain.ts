@@ -1,8 +1,7 @@
-import { explainResource } from '../explain/explanation.ts';
+import { explainResource, placeShortener } from '@bunraku/preview/explain';
 import { explanationAsText } from '../explain/render.ts';
 import { defineCommand } from '../shell/command.ts';
 import { compileNode } from '../site/compile-node.ts';
-import { placeShortener } from '../site/short-places.ts';
 import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';
 

@@ -1,27 +1,10 @@
-import { referenceTo } from '@bunraku/catalog';
-import { previewGraph } from '@bunraku/catalog/preview';
-import type { CompileResult } from '@bunraku/compiler';
 import { problem } from '@bunraku/values';
-import { findResource } from '../explain/find-resource.ts';
-import { Origins } from '../explain/origins.ts';
 import { pictureAsDot } from '../graph/dot.ts';
-import { pictureOf, type Picture } from '../graph/picture.ts';
-import { withoutImpliedArrows } from '../graph/reduce.ts';
+import { drawCatalog, withoutImpliedArrows } from '@bunraku/preview/graph';
 import { defineCommand } from '../shell/command.ts';
 import { compileNode } from '../site/compile-node.ts';
 import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
 import { print } from '../terminal/output.ts';
-
-function draw({ catalog, provenance }: CompileResult, by: 'class' | 'resource', focus: string | undefined): Picture {
-  const graph = previewGraph(catalog);
-  if (focus === undefined) return pictureOf(graph, by);
-  const reference = referenceTo(
-    findResource(focus, catalog.name, graph.index, new Origins(provenance!(), graph.index)),
-  );
-  const resource = graph.index.findReference(reference);
-  if (resource) return pictureOf(graph, by, resource);
-  throw problem('unknown-resource', `${reference} is virtual or only exported, so it is not in the graph`);
-}
 
 async function toSvg(dot: string): Promise<string> {
   const { instance } = await import('@viz-js/viz');
@@ -52,7 +35,7 @@ export default defineCommand({
   async run({ args: [node = ''], options, settings, log }) {
     const { focus, by = focus === undefined ? 'class' : 'resource' } = options;
     const picture = await compileNode({ node, factsFile: options.facts, settings, log }, (result) =>
-      draw(result, by, focus),
+      drawCatalog(result, by, focus),
     );
     const dot = pictureAsDot(node, options['all-arrows'] ? picture : withoutImpliedArrows(picture));
     print(options['render-as'] === 'svg' ? await toSvg(dot) : dot);

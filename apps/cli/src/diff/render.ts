@@ -1,8 +1,8 @@
-import type { Change, ValueChange } from '@bunraku/catalog/diff';
+import type { Change, ValueChange } from '@bunraku/preview/compare';
 import { formatPlace, renderDiagnostic } from '@bunraku/values';
 import { counted, wrap, type Paint } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
-import type { FleetDiff } from './fleet.ts';
+import type { FleetDiff } from '@bunraku/preview/diff';
 
 /** JSON always names every node. */
 const MAX_NAMED_NODES = 200;

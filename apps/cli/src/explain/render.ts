@@ -1,8 +1,7 @@
 import { formatPlace, type Place } from '@bunraku/values';
-import type { Shortener } from '../site/short-places.ts';
+import type { ChainStep, Explanation, Neighbour, Parameter, Shortener } from '@bunraku/preview/explain';
 import { table, type Paint } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
-import type { ChainStep, Explanation, Neighbour, Parameter } from './explanation.ts';
 
 /** JSON always has the whole value. */
 const MAX_VALUE_LENGTH = 48;

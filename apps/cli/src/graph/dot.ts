@@ -1,5 +1,5 @@
 import { visible } from '../terminal/visible.ts';
-import type { Arrow, Box, Picture } from './picture.ts';
+import type { Arrow, Box, Picture } from '@bunraku/preview/graph';
 
 const MAX_LINE_LENGTH = 60;
 const MAX_LINES = 12;

@@ -1,6 +1,6 @@
 // The library entry. api.d.ts documents it.
 import { catalogToJson, type Catalog as FullCatalog, type ResourceStatus } from '@bunraku/catalog';
-import { diffCatalogs as diffFullCatalogs } from '@bunraku/catalog/diff';
+import { diffCatalogs as diffFullCatalogs } from '@bunraku/preview/compare';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { DiagnosticError, parseJson, Source, summarizeDiagnostic, type Hash } from '@bunraku/values';
 import { compilerSettings } from '../site/compiler-settings.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
-import { createClassifier } from '@bunraku/server/classifier';
+import { createClassifier } from '@bunraku/site/classifier';
 import { openStore } from '@bunraku/store';
 import { problem } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import tls from 'node:tls';
-import type { ClassifierOptions } from '@bunraku/server/classifier';
+import type { ClassifierOptions } from '@bunraku/site/classifier';
 import type { Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 

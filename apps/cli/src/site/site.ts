@@ -1,14 +1,13 @@
 import { gzipSync } from 'node:zlib';
 import { catalogToBytes } from '@bunraku/catalog';
 import type { CompileRequest, CompileResult, CompilerSettings } from '@bunraku/compiler';
-import { parseFacts } from '@bunraku/server/facts';
+import { legacyFactsWarning, parseFacts, readFactsFile, withClientFacts } from '@bunraku/site';
 import type { Store } from '@bunraku/store';
 import { BlockingExportSource, encodeExport, storeExists } from '@bunraku/store/light';
 import { Hash, logEntryOf, Source, toJson, type Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import type { SettingName } from '../settings/tables/index.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
-import { legacyFactsWarning, readFactsFile, withClientFacts } from './facts-file.ts';
 
 /** For the declaration of any command that compiles a node. */
 export const NODE_OPTIONS = {
@@ -64,7 +63,7 @@ export class Site {
       environment: this.settings.get('environment'),
       facts,
       classification:
-        document === undefined ? undefined : (await import('@bunraku/server/classifier')).parseClassification(document),
+        document === undefined ? undefined : (await import('@bunraku/site/classifier')).parseClassification(document),
       classificationDocument: document,
       exports: this.exports,
       log: this.log,
@@ -81,7 +80,7 @@ export class Site {
   async classify(node: string, facts: () => Hash | Promise<Hash>): Promise<string | undefined> {
     const stored = await this.store?.classifications.get(node);
     if (stored !== undefined || !(this.settings.isSet('enc') || this.settings.isSet('external_nodes'))) return stored;
-    const { createClassifier } = await import('@bunraku/server/classifier');
+    const { createClassifier } = await import('@bunraku/site/classifier');
     const { classifierOptions } = await import('./classifier.ts');
     return createClassifier(classifierOptions(this.settings, this.log)).classify(node, facts);
   }

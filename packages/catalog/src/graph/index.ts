@@ -5,7 +5,7 @@ import { findRelationships, type Relationship, type RunRelationships } from './r
 import type { ResourceIndex } from './resource-index.ts';
 import { expandContainers, orderSteps, type Containment, type Link, type Step } from './steps.ts';
 
-export { cycleDiagnostic } from './cycles.ts';
+export { cycleDiagnostic, cyclePath } from './cycles.ts';
 export type { Generation, Relationship } from './relationships.ts';
 export { placeOfResource, ResourceIndex } from './resource-index.ts';
 export type { Containment, Link, Step } from './steps.ts';

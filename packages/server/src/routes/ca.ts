@@ -16,7 +16,7 @@ import { messageOf } from '@bunraku/values';
 import type { Logger } from 'pino';
 import { badRequest, blamingClient, notFound } from '../http/http-error.ts';
 import { json, jsonBody, NO_CONTENT, text, type Call, type Reply, type Route } from '../http/route.ts';
-import { Slots } from '../pool/slots.ts';
+import { Slots } from '@bunraku/site/pool';
 
 const MAX_REQUEST_BYTES = 64 * 1024;
 const MAX_COMMAND_BYTES = 2 ** 20;

@@ -1,10 +1,10 @@
 import { checkCertname } from '@bunraku/pki';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
-import { canonicalClassification, toEncYaml, type Classifier } from '../classifier/index.ts';
+import { canonicalClassification, toEncYaml, type Classifier } from '@bunraku/site/classifier';
 import { blamingClient, HttpError, notFound } from '../http/http-error.ts';
 import { jsonText, NO_CONTENT, textBody, type Call, type Reply, type Route } from '../http/route.ts';
-import { storedFacts } from '../node-facts.ts';
+import { storedFacts } from '@bunraku/site';
 
 const MAX_DOCUMENT_BYTES = 4 * 2 ** 20;
 const SILENCES = ['silent-classifier', 'unclassified-node'];

@@ -1,5 +1,5 @@
 import type { Catalogs } from '../catalogs.ts';
-import type { Classifier } from '../classifier/index.ts';
+import type { Classifier } from '@bunraku/site/classifier';
 import type { Mounts } from '../files/mounts.ts';
 import type { Route } from '../http/route.ts';
 import { bucketRoutes } from './bucket.ts';

@@ -1,11 +1,11 @@
 import type { ReportOutline, Store } from '@bunraku/store';
 import { Hash, toJson } from '@bunraku/values';
 import type { Catalogs } from '../catalogs.ts';
-import { parseClassification } from '../classifier/document.ts';
+import { parseClassification } from '@bunraku/site/classifier';
 import type { Environments } from '../environments.ts';
 import { badRequest, blamingClient } from '../http/http-error.ts';
 import { json, jsonBody, jsonText, textBody, type Route } from '../http/route.ts';
-import { readFacts, storedFacts } from '../node-facts.ts';
+import { readFacts, storedFacts } from '@bunraku/site';
 
 const MAX_FACTS_BYTES = 16 * 2 ** 20;
 const MAX_REPORT_BYTES = 128 * 2 ** 20;

@@ -5,10 +5,10 @@ import { Compiler, trustedFacts, type CompileRequest } from '@bunraku/compiler';
 import { decodeExport, encodeExport, encodeQuery, type FoundRecord, type TermQuery } from '@bunraku/store/light';
 import { Hash, type LogEntry } from '@bunraku/values';
 import { parseClassification } from '../classifier/document.ts';
-import { readFacts } from '../node-facts.ts';
+import { readFacts } from '../facts/sent-facts.ts';
 import type { CompiledCatalog, CompileJob, CompileOutcome, WorkerSettings } from './compile-job.ts';
-import { settle } from './messages.ts';
-import { serveJobs } from './serve-jobs.ts';
+import { settle } from '../pool/messages.ts';
+import { serveJobs } from '../pool/serve-jobs.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
 const MAX_LOG_ENTRIES = 1000;

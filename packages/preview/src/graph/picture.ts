@@ -1,7 +1,6 @@
 /** What to draw of a catalog's graph: which boxes, and which arrows between them. */
 import { referenceTo, type CatalogResource } from '@bunraku/catalog';
 import type { RelationshipGraph } from '@bunraku/catalog/graph';
-import { counted } from '../terminal/output.ts';
 
 export interface Box {
   readonly lines: string[];
@@ -24,6 +23,7 @@ export interface Picture {
 
 const isClassLike = ({ type }: CatalogResource): boolean => type === 'Class' || type === 'Node' || type === 'Stage';
 const isMain = (resource: CatalogResource): boolean => isClassLike(resource) && resource.title === 'main';
+const resourceCount = (count: number): string => `${count} resource${count === 1 ? '' : 's'}`;
 const nameOf = (owner: CatalogResource): string =>
   owner.type === 'Class' ? owner.title.toLowerCase() : referenceTo(owner);
 
@@ -88,7 +88,7 @@ function byClass(selection: Selection): Picture {
   const boxes = new Map<CatalogResource, Box>();
   const boxOf = (resource: CatalogResource): Box => {
     const owner = selection.classOf(resource);
-    const lines = [nameOf(owner), ...(sizes.has(owner) ? [counted(sizes.get(owner)!, 'resource')] : [])];
+    const lines = [nameOf(owner), ...(sizes.has(owner) ? [resourceCount(sizes.get(owner)!)] : [])];
     const frame = owner.type === 'Class' ? nameOf(owner).split('::')[0] : undefined;
     if (!boxes.has(owner)) boxes.set(owner, { lines, frame, isContainer: !sizes.has(owner) });
     return boxes.get(owner)!;

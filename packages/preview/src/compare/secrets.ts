@@ -1,6 +1,6 @@
 import { Deferred, Hash, isArray, Sensitive, type Value } from '@bunraku/values';
-import type { CatalogResource } from '../catalog.ts';
-import type { ResourceIndex } from '../graph/index.ts';
+import type { CatalogResource } from '@bunraku/catalog';
+import type { ResourceIndex } from '@bunraku/catalog/graph';
 import { assemblersOf } from './fragments.ts';
 import { isOff, isOn } from './switches.ts';
 

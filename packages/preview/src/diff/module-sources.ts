@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { SourceFile, SourceFiles, SourceReader } from '@bunraku/catalog/diff';
+import type { SourceFile, SourceFiles, SourceReader } from '../compare/index.ts';
 
 /** A larger file is compared by its digest alone. */
 const MAX_SHOWN_BYTES = 2 ** 20;

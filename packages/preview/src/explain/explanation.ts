@@ -1,6 +1,6 @@
 /** The answer to "why is this resource on this node?", as plain data that holds no secret. */
 import { referenceTo, type CatalogResource } from '@bunraku/catalog';
-import { Secrets } from '@bunraku/catalog/diff';
+import { Secrets } from '../compare/index.ts';
 import type { Relationship, RelationshipGraph } from '@bunraku/catalog/graph';
 import { previewGraph } from '@bunraku/catalog/preview';
 import type { CompileResult, ParameterProvenance, Provenance } from '@bunraku/compiler';

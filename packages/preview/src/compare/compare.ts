@@ -1,9 +1,13 @@
 import { strictEquals } from '@bunraku/values';
-import { referenceTo, type Catalog, type CatalogResource } from '../catalog.ts';
-import { cyclePath } from '../graph/cycles.ts';
-import type { RelationshipGraph } from '../graph/index.ts';
-import { previewGraph } from '../graph/preview.ts';
-import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
+import {
+  METAPARAMETERS,
+  referenceTo,
+  RELATIONSHIP_METAPARAMETERS,
+  type Catalog,
+  type CatalogResource,
+} from '@bunraku/catalog';
+import { cyclePath, type RelationshipGraph } from '@bunraku/catalog/graph';
+import { previewGraph } from '@bunraku/catalog/preview';
 import type { Change, Cycle, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
 import { predictRefreshes } from './refreshes.ts';
 import { Secrets } from './secrets.ts';

@@ -1,5 +1,5 @@
 import { flatten } from '@bunraku/values';
-import type { CatalogResource } from '../catalog.ts';
+import type { CatalogResource } from '@bunraku/catalog';
 import type { ValueChange } from './changes.ts';
 import { unifiedPatch } from './values.ts';
 

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '@bunraku/catalog/diff';
+import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../compare/index.ts';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { Compiler } from '@bunraku/compiler';
 import { environmentLayout } from '@bunraku/compiler/layout';
-import { parseClassification } from '@bunraku/server/classifier';
+import { parseClassification } from '@bunraku/site/classifier';
 import { BlockingExportSource } from '@bunraku/store/light';
 import { DiagnosticError, parseJson, readSource, Source, type Diagnostic, type Hash } from '@bunraku/values';
-import { placeShortener, type Shortener } from '../site/short-places.ts';
+import { placeShortener, type Shortener } from '../short-places.ts';
 import { moduleSources } from './module-sources.ts';
 import type { Side } from './sides.ts';
 

@@ -1,6 +1,6 @@
 import { flatten, stringify } from '@bunraku/values';
-import type { CatalogResource } from '../catalog.ts';
-import type { ResourceIndex } from '../graph/index.ts';
+import type { CatalogResource } from '@bunraku/catalog';
+import type { ResourceIndex } from '@bunraku/catalog/graph';
 
 /** The type that puts each kind of fragment together. */
 const ASSEMBLERS: Readonly<Record<string, string>> = {

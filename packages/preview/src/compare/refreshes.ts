@@ -1,5 +1,5 @@
-import { referenceTo, type CatalogResource } from '../catalog.ts';
-import type { RelationshipGraph, ResourceIndex } from '../graph/index.ts';
+import { referenceTo, type CatalogResource } from '@bunraku/catalog';
+import type { RelationshipGraph, ResourceIndex } from '@bunraku/catalog/graph';
 import type { Refresh } from './changes.ts';
 import { assemblersOf } from './fragments.ts';
 import { isOn } from './switches.ts';

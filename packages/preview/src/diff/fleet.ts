@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { ChangeGroups, type ChangeGroup } from '@bunraku/catalog/diff';
+import { ChangeGroups, type ChangeGroup } from '../compare/index.ts';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
 import type { DiffPlan, Failure, NodeOutcome, NodeTask } from './node-differ.ts';
 

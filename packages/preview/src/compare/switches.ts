@@ -1,5 +1,5 @@
 /** A catalog holds a switch as the manifest wrote it. */
-import type { CatalogResource } from '../catalog.ts';
+import type { CatalogResource } from '@bunraku/catalog';
 
 export const isOn = ({ parameters }: CatalogResource, name: string): boolean =>
   [true, 'true', 'yes'].includes(parameters.get(name) as string);

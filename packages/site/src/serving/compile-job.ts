@@ -2,7 +2,7 @@ import type { CollectedExport } from '@bunraku/catalog';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { ExportRecord } from '@bunraku/store/light';
 import type { LogEntry } from '@bunraku/values';
-import type { Settled } from './messages.ts';
+import type { Settled } from '../pool/messages.ts';
 
 export interface WorkerSettings {
   readonly compiler: CompilerSettings;

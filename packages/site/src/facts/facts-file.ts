@@ -1,4 +1,4 @@
-import { parseFacts, unwrapFacts } from '@bunraku/server/facts';
+import { parseFacts, unwrapFacts } from './envelope.ts';
 import { problem, readSource, warningDiagnostic, type Diagnostic, type Hash } from '@bunraku/values';
 import { isFacterText, parseFacterText } from './facter-text.ts';
 

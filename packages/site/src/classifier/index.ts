@@ -1,4 +1,3 @@
 export { createClassifier, type Classifier, type ClassifierOptions } from './classifier.ts';
 export { parseClassification } from './document.ts';
-export { parseFacts } from './facts.ts';
 export { canonicalClassification, toEncYaml } from './read-document.ts';

@@ -1,0 +1,3 @@
+export { unsettle } from './messages.ts';
+export { Slots } from './slots.ts';
+export { WorkerPool } from './worker-pool.ts';

@@ -65,6 +65,9 @@ importers:
       '@bunraku/console':
         specifier: workspace:*
         version: link:../console
+      '@bunraku/host':
+        specifier: workspace:*
+        version: link:../../packages/host
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../../packages/pki
@@ -137,12 +140,30 @@ importers:
       '@bunraku/catalog':
         specifier: workspace:*
         version: link:../catalog
+      '@bunraku/host':
+        specifier: workspace:*
+        version: link:../host
+      '@bunraku/language':
+        specifier: workspace:*
+        version: link:../language
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../pki
       '@bunraku/ruby':
         specifier: workspace:*
         version: link:../ruby
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
+
+  packages/host:
+    dependencies:
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
+
+  packages/language:
+    dependencies:
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values
@@ -170,6 +191,9 @@ importers:
       '@bunraku/compiler':
         specifier: workspace:*
         version: link:../compiler
+      '@bunraku/host':
+        specifier: workspace:*
+        version: link:../host
       '@bunraku/site':
         specifier: workspace:*
         version: link:../site
@@ -197,6 +221,9 @@ importers:
       '@bunraku/compiler':
         specifier: workspace:*
         version: link:../compiler
+      '@bunraku/host':
+        specifier: workspace:*
+        version: link:../host
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../pki
@@ -231,6 +258,9 @@ importers:
       '@bunraku/compiler':
         specifier: workspace:*
         version: link:../compiler
+      '@bunraku/host':
+        specifier: workspace:*
+        version: link:../host
       '@bunraku/store':
         specifier: workspace:*
         version: link:../store

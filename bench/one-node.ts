@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readFactsFile, withClientFacts } from '../packages/site/src/facts/facts-file.ts';
 import { Compiler, DEFAULT_COMPILER_SETTINGS } from '../packages/compiler/src/index.ts';
+import { diskHost } from '../packages/host/src/disk.ts';
 import { parseClassification } from '../packages/site/src/classifier/document.ts';
 import { printMachine } from './support/markdown.ts';
 import type { Options } from './support/options.ts';
@@ -16,7 +17,7 @@ const warmTime = (times: readonly number[]): number => median(times.slice(times.
 
 async function ourTimes(site: Site, node: string): Promise<number[]> {
   const paths = { environmentpath: [path.dirname(site.root)], basemodulepath: site.basemodulepath };
-  const compiler = new Compiler({ ...DEFAULT_COMPILER_SETTINGS, ...paths });
+  const compiler = new Compiler({ ...DEFAULT_COMPILER_SETTINGS, ...paths }, diskHost);
   const document =
     site.enc &&
     measure([...BUNRAKU, 'enc', node, '--enc', site.enc, '--render-as', 'json', ...stateFlags('own')]).output;

@@ -12,20 +12,43 @@ const MAY_IMPORT = {
   catalog: ['values'],
   pki: ['values'],
   ruby: ['values'],
-  compiler: ['values', 'catalog', 'pki', 'ruby'],
-  agent: ['values', 'catalog', 'pki', 'ruby'],
+  language: ['values'],
+  host: ['values'],
+  compiler: ['values', 'language', 'host', 'catalog', 'pki', 'ruby'],
+  agent: ['values', 'host', 'catalog', 'pki', 'ruby'],
   store: ['values', 'catalog', 'pki'],
-  site: ['values', 'catalog', 'pki', 'compiler', 'store', 'query'],
-  preview: ['values', 'catalog', 'compiler', 'store', 'site'],
-  server: ['values', 'catalog', 'pki', 'compiler', 'store', 'site'],
+  site: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'query'],
+  preview: ['values', 'host', 'catalog', 'compiler', 'store', 'site'],
+  server: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'site'],
   console: ['catalog', 'store'],
-  cli: ['values', 'catalog', 'pki', 'ruby', 'compiler', 'agent', 'store', 'site', 'preview', 'server', 'console'],
+  cli: [
+    'values',
+    'host',
+    'catalog',
+    'pki',
+    'ruby',
+    'compiler',
+    'agent',
+    'store',
+    'site',
+    'preview',
+    'server',
+    'console',
+  ],
 };
+
+const FILES = ['node:fs', '@bunraku/host/disk'];
+/** What else a package does not know, each with whatever lies below it. */
+const MUST_NOT_IMPORT = { language: FILES, compiler: FILES };
 
 // Statements that start a line, and `import(…)` anywhere. Type-only imports count too.
 const IMPORT = /(?:^(?:import|export)\s[^;'"`=()]*?\bfrom\s*|^import\s*|\bimport\(\s*)(['"`])(.+?)\1/gm;
 
 function objection(folder, dependencies, file, specifier) {
+  const full = isBuiltin(specifier) ? specifier.replace(/^(?:node:)?/, 'node:') : specifier;
+  if (MUST_NOT_IMPORT[path.basename(folder)]?.some((name) => `${full}/`.startsWith(`${name}/`))) {
+    return `may not be imported by ${folder}`;
+  }
   if (isBuiltin(specifier)) return undefined;
   if (specifier.startsWith('.')) {
     const target = path.join(path.dirname(file), specifier);

@@ -8,6 +8,7 @@ import { Site } from '../../apps/cli/src/site/site.ts';
 import { describeFailure } from '../../apps/cli/src/terminal/failure.ts';
 import { catalogToJson } from '../../packages/catalog/src/index.ts';
 import { Compiler } from '../../packages/compiler/src/index.ts';
+import { diskHost } from '../../packages/host/src/disk.ts';
 import { parseClassification } from '../../packages/site/src/classifier/index.ts';
 import { summarizeDiagnostic } from '../../packages/values/src/index.ts';
 
@@ -21,7 +22,7 @@ interface Job {
 const [jobsFile = '', out = '', ...flags] = process.argv.slice(2);
 const { settings } = loadSettings(parseArguments(compileCommand, flags).flags, 'server');
 const site = await Site.open(settings, () => {});
-const compiler = new Compiler(site.compilerSettings);
+const compiler = new Compiler(site.compilerSettings, diskHost);
 fs.mkdirSync(out, { recursive: true });
 
 for (const { name, node, facts, classes = [] } of JSON.parse(fs.readFileSync(jobsFile, 'utf8')) as Job[]) {

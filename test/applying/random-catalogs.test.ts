@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { applyCatalog, Reporter, type TransactionSettings } from '../../packages/agent/src/index.ts';
 import { rollBack } from '../../packages/agent/src/journal/index.ts';
 import { Compiler, DEFAULT_COMPILER_SETTINGS } from '../../packages/compiler/src/index.ts';
+import { diskHost } from '../../packages/host/src/disk.ts';
 import { Hash, type LogEntry } from '../../packages/values/src/index.ts';
 import { scratch } from '../support/scratch.ts';
 import { treeOf } from '../support/tree.ts';
@@ -75,7 +76,7 @@ test(
   async () => {
     const root = scratch({ 'stock/file': 'stock', 'stock/folder/inner': 'inner' });
     const [out, statedir] = [path.join(root, 'out'), path.join(root, 'state')];
-    const compiler = new Compiler(DEFAULT_COMPILER_SETTINGS);
+    const compiler = new Compiler(DEFAULT_COMPILER_SETTINGS, diskHost);
     const host = { facts: Hash.EMPTY, vardir: statedir, libraries: [], files: {} };
     const settings: TransactionSettings = {
       statedir,

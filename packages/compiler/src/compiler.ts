@@ -1,3 +1,4 @@
+import type { Host } from '@bunraku/host';
 import { logEntryOf, type Value } from '@bunraku/values';
 import { catalogOf } from './assembly/catalog-form.ts';
 import { Compilation } from './assembly/compilation.ts';
@@ -22,10 +23,11 @@ export class Compiler {
 
   constructor(
     private readonly settings: CompilerSettings,
+    private readonly host: Host,
     /** A supervisor ends the thread if a compile overruns, which spares each compile a watchdog thread of its own. */
     private readonly options: { readonly supervised?: boolean } = {},
   ) {
-    this.environments = new Environments(settings);
+    this.environments = new Environments(settings, host);
   }
 
   compile(request: CompileRequest): CompileResult {
@@ -38,7 +40,7 @@ export class Compiler {
     if (this.options.supervised) return compile();
     return withinTimeLimit(this.settings.compileTimeoutSeconds, compile, () => {
       this.close();
-      this.environments = new Environments(this.settings);
+      this.environments = new Environments(this.settings, this.host);
     });
   }
 
@@ -61,6 +63,8 @@ export class Compiler {
   }
 
   private run<Result>(request: CompileRequest, use: (compilation: Compilation) => Result): Result {
+    const { files } = this.environments;
+    files.onUse = request.onRead;
     const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request);
     try {
       return use(new Compilation(code, request));
@@ -68,6 +72,9 @@ export class Compiler {
       if (error instanceof Jump) throw error.misplaced();
       throw located(error, undefined);
     } finally {
+      files.onUse = undefined;
+      // What earlier compiles made of these is used without another look at them.
+      if (request.onRead) for (const file of code.environment.watchedFiles()) request.onRead(file);
       for (const warning of code.warnings.splice(0)) request.log(logEntryOf(warning));
     }
   }

@@ -22,6 +22,11 @@ export interface CompileRequest {
   readonly underLoad?: boolean | undefined;
   /** Asks for `provenance` in the result. */
   readonly explain?: boolean | undefined;
+  /**
+   * Told, perhaps several times, of each file or folder that the result depends on, those found missing too. A warm
+   * compiler adds the code that it loaded for other nodes. What modules' Ruby and `generate` open by themselves is not seen.
+   */
+  readonly onRead?: ((path: string) => void) | undefined;
   /** Receives warnings and what manifests log. */
   readonly log: Log;
 }

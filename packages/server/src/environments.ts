@@ -1,17 +1,18 @@
 import {
   environmentNames,
-  FileCache,
   findLayout,
   unknownEnvironment,
   type CompilerSettings,
   type EnvironmentLayout,
 } from '@bunraku/compiler/layout';
+import { FileCache } from '@bunraku/host';
+import { diskHost } from '@bunraku/host/disk';
 import type { DiagnosticError } from '@bunraku/values';
 import { HttpError } from './http/http-error.ts';
 
 /** Where environments are on disk, as of each call. The main thread never loads the compiler itself. */
 export class Environments {
-  private readonly files = new FileCache();
+  private readonly files = new FileCache(diskHost);
 
   constructor(private readonly settings: CompilerSettings) {}
 
@@ -28,10 +29,11 @@ export class Environments {
   }
 
   all(): EnvironmentLayout[] {
-    return environmentNames(this.settings).flatMap((name) => this.find(name) ?? []);
+    this.files.beginRound();
+    return environmentNames(this.settings, this.files).flatMap((name) => this.find(name) ?? []);
   }
 
   unknown(name: string): DiagnosticError {
-    return unknownEnvironment(name, this.settings);
+    return unknownEnvironment(name, this.settings, this.files);
   }
 }

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { secondsSince, type Reporter } from '@bunraku/agent';
 import type { Catalog, Classification } from '@bunraku/catalog';
 import type { CompileRequest, CompilerSettings } from '@bunraku/compiler';
+import { diskHost } from '@bunraku/host/disk';
 import { problem, readSource, Source, type Hash, type Log } from '@bunraku/values';
 import { localSurroundings } from '../run/local-modules.ts';
 import { applyOnThisMachine, asOnlyRun, finishRun, startReport } from '../run/run.ts';
@@ -37,7 +38,7 @@ async function classify(settings: Settings, facts: Hash, log: Log): Promise<Clas
 
 async function compile(code: CompilerSettings, request: CompileRequest, reporter: Reporter): Promise<Catalog> {
   const start = performance.now();
-  const compiler = new (await import('@bunraku/compiler')).Compiler(code);
+  const compiler = new (await import('@bunraku/compiler')).Compiler(code, diskHost);
   try {
     const { catalog } = compiler.compile(request);
     const seconds = secondsSince(start);

@@ -1,5 +1,6 @@
 import { Compiler, type Call } from '@bunraku/compiler';
 import { explainLookup, keyNotFound, lookupOptionsFor } from '@bunraku/compiler/lookup';
+import { diskHost } from '@bunraku/host/disk';
 import { Hash, printLiteral, stringify, toJson, type Value } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
 import { explanationData, explanationText } from '../lookup/explanation.ts';
@@ -77,7 +78,7 @@ export default defineCommand({
   ],
   async run({ args, options, settings, log }) {
     const site = await Site.open(settings, log);
-    const compiler = new Compiler(site.compilerSettings);
+    const compiler = new Compiler(site.compilerSettings, diskHost);
     try {
       const request = await site.request(options.node ?? settings.get('certname'), options.facts);
       const use = (call: Call): string => answer(call, args, options, painter(settings));

@@ -1,4 +1,5 @@
 import { validatePaths, type Validation } from '@bunraku/compiler/validate';
+import { diskHost } from '@bunraku/host/disk';
 import { logEntryOf, problem } from '@bunraku/values';
 import { defineCommand } from '../shell/command.ts';
 import { workingCompilerSettings } from '../site/compiler-settings.ts';
@@ -25,7 +26,7 @@ export default defineCommand({
   section: 'server',
   examples: ['bunraku validate .', 'bunraku validate manifests/site.pp data --render-as json'],
   run({ args, options, settings, log }) {
-    const validation = validatePaths(args, settings.get('environment'), workingCompilerSettings(settings));
+    const validation = validatePaths(args, settings.get('environment'), workingCompilerSettings(settings), diskHost);
     const { checked, diagnostics } = validation;
     if (checked.manifests + checked.templates + checked.data + diagnostics.length === 0) {
       throw problem('nothing-to-check', `Found no manifests, templates or Hiera data in ${args.join(', ')}`);

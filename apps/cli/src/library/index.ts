@@ -2,6 +2,7 @@
 import { catalogToJson, type Catalog as FullCatalog, type ResourceStatus } from '@bunraku/catalog';
 import { diffCatalogs as diffFullCatalogs } from '@bunraku/preview/compare';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
+import { diskHost } from '@bunraku/host/disk';
 import { DiagnosticError, parseJson, Source, summarizeDiagnostic, type Hash } from '@bunraku/values';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import type * as Api from './api.js';
@@ -45,7 +46,7 @@ async function compileNode(node: string, options: Api.CompileOptions): Promise<A
   const facts = options.facts && (parseJson(new Source(undefined, JSON.stringify(options.facts))) as Hash);
   const [{ Compiler }, { Site }] = await Promise.all([import('@bunraku/compiler'), import('../site/site.ts')]);
   const site = await Site.open(settings, log);
-  const compiler = new Compiler(site.compilerSettings);
+  const compiler = new Compiler(site.compilerSettings, diskHost);
   try {
     const { catalog } = compiler.compile(await site.request(node, facts));
     return viewOf(catalog, catalogToJson(catalog));

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import { environmentLayout } from '@bunraku/compiler/layout';
+import { diskHost } from '@bunraku/host/disk';
 import { problem, type Log } from '@bunraku/values';
 import { machineFacts } from '../facts/machine-facts.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -9,7 +10,7 @@ import type { Surroundings } from './run.ts';
 
 /** Only `production` may lack a folder, and it then has the shared modules alone. */
 function modulepathOf(environment: string, code: CompilerSettings): readonly string[] {
-  const layout = environmentLayout(environment, code);
+  const layout = environmentLayout(environment, code, diskHost);
   if (layout) return layout.modulepath;
   if (environment === 'production')
     return [...(code.modulepath ?? code.basemodulepath), code.vendormoduledir ?? []].flat();

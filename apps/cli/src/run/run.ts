@@ -1,8 +1,20 @@
 // What every command that changes this machine shares: the lock, the report, the transaction and the last-run files.
-import { applyCatalog, exitStatusOf, hasDeferred, Reporter, saveRun, summarize } from '@bunraku/agent';
-import { withRunLock, withStopSignals, type FileServices, type Host, type TransactionSettings } from '@bunraku/agent';
+import {
+  applyCatalog,
+  exitStatusOf,
+  hasDeferred,
+  Reporter,
+  saveRun,
+  summarize,
+  withRunLock,
+  withStopSignals,
+  type FileServices,
+  type Host,
+  type TransactionSettings,
+} from '@bunraku/agent';
 import type { Catalog, Report } from '@bunraku/catalog';
 import type { Compiler, CompilerSettings } from '@bunraku/compiler';
+import { diskHost } from '@bunraku/host/disk';
 import type { Hash, Log, Value } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { logLevel } from '../terminal/logger.ts';
@@ -67,7 +79,9 @@ const transactionSettings = (settings: Settings, mode: RunMode): TransactionSett
 });
 
 async function compilerFor(catalog: Catalog, code: CompilerSettings): Promise<Compiler | undefined> {
-  return catalog.resources.some(hasDeferred) ? new (await import('@bunraku/compiler')).Compiler(code) : undefined;
+  return catalog.resources.some(hasDeferred)
+    ? new (await import('@bunraku/compiler')).Compiler(code, diskHost)
+    : undefined;
 }
 
 /** Call it inside `asOnlyRun`. Whatever goes wrong is logged and shows in the report. */

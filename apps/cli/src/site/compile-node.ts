@@ -1,4 +1,5 @@
 import { Compiler, type CompileResult } from '@bunraku/compiler';
+import { diskHost } from '@bunraku/host/disk';
 import type { Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { Site, type SiteRequest } from './site.ts';
@@ -17,7 +18,7 @@ export async function compileNode<Result>(
   use: (result: CompileResult, site: Site, request: SiteRequest) => Result | Promise<Result>,
 ): Promise<Result> {
   const site = await Site.open(settings, log, { createStore });
-  const compiler = new Compiler(site.compilerSettings);
+  const compiler = new Compiler(site.compilerSettings, diskHost);
   try {
     const request = await site.request(node, factsFile);
     return await use(compiler.compile({ ...request, explain: true }), site, request);

@@ -1,7 +1,7 @@
 /** Lambdas and functions written in Puppet: bodies that take their arguments by position. */
+import type { FunctionDefinition, Lambda } from '@bunraku/language';
 import { Callable, describeMismatch, isArray, problem, type DataType, type Value } from '@bunraku/values';
 import type { PuppetFunction } from '../call.ts';
-import type { FunctionDefinition, Lambda } from '../syntax/ast.ts';
 import { Next, Return } from './control-flow.ts';
 import { compileLazily, type Evaluate, type Unit } from './expression.ts';
 import {

@@ -1,8 +1,8 @@
+import type { Call } from '@bunraku/language';
 import { problem, RichValue, type Span, type Value } from '@bunraku/values';
 import type { PuppetFunction } from '../call.ts';
 import { LookupContext } from '../hiera/lookup-context.ts';
 import type { Code } from '../loader/code.ts';
-import type { Call } from '../syntax/ast.ts';
 import { Closure, Routine } from './callable.ts';
 import { located, spanOf, type Evaluate, type Unit } from './expression.ts';
 import { compileList } from './lists.ts';

@@ -1,8 +1,8 @@
 import type { ExportFilter } from '@bunraku/catalog';
+import type { Collector as CollectorNode, Expression } from '@bunraku/language';
 import { flatten, isNumeric, problem, stringify } from '@bunraku/values';
 import { Collector } from '../assembly/collector.ts';
 import { requireKind } from '../assembly/declare.ts';
-import type { Collector as CollectorNode, Expression } from '../syntax/ast.ts';
 import { compileAttributes } from './declarations.ts';
 import { compileExpression, located, spanOf, withoutParentheses, type Evaluate, type Unit } from './expression.ts';
 

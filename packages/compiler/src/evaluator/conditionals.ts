@@ -1,5 +1,5 @@
+import type { Case, Conditional, Expression, Selector } from '@bunraku/language';
 import { isTruthy, problem, stringify, type Value } from '@bunraku/values';
-import type { Case, Conditional, Expression, Selector } from '../syntax/ast.ts';
 import {
   compileExpression,
   compileLazily,

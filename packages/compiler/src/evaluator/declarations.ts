@@ -1,4 +1,5 @@
 /** The expressions that put something in the catalog: declarations, defaults, overrides and arrows. */
+import type { Attribute, Expression, Relationship, ResourceAmendment, ResourceDeclaration } from '@bunraku/language';
 import {
   ClassType,
   DEFAULT,
@@ -14,7 +15,6 @@ import {
 import { declareResource, requireKind } from '../assembly/declare.ts';
 import type { Setting } from '../assembly/resource.ts';
 import type { ResourceKind } from '../loader/resource-kind.ts';
-import type { Attribute, Expression, Relationship, ResourceAmendment, ResourceDeclaration } from '../syntax/ast.ts';
 import { compileExpression, located, spanOf, type Evaluate, type Unit } from './expression.ts';
 import type { Scope } from './scope.ts';
 

@@ -1,12 +1,13 @@
 /** Turns a syntax tree into closures, once; every compile then only calls them. */
+import type { Block, Expression, HashLiteral, Located } from '@bunraku/language';
 import {
   DEFAULT,
   DiagnosticError,
   Float,
   Hash,
   integer,
-  problem,
   isTruthy,
+  problem,
   Regexp,
   type DataType,
   type Source,
@@ -14,7 +15,6 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { Code } from '../loader/code.ts';
-import type { Block, Expression, HashLiteral, Located } from '../syntax/ast.ts';
 import { compileCall } from './calls.ts';
 import { compileCollector } from './collector-expression.ts';
 import { compileCase, compileConditional, compileSelector } from './conditionals.ts';

@@ -1,5 +1,5 @@
+import type { Expression } from '@bunraku/language';
 import { Hash, isArray, Sequence, type Value } from '@bunraku/values';
-import type { Expression } from '../syntax/ast.ts';
 import { compileExpression, withoutParentheses, type Evaluate, type Unit } from './expression.ts';
 
 /** What `*value` stands for. */

@@ -1,5 +1,5 @@
+import type { Expression, Parameter } from '@bunraku/language';
 import { DataType, Deferred, describeMismatch, didYouMean, problem, type Span, type Value } from '@bunraku/values';
-import type { Expression, Parameter } from '../syntax/ast.ts';
 import { compileExpression, literalValue, located, spanOf, type Evaluate, type Unit } from './expression.ts';
 import { RESERVED_VARIABLES, reservedVariable, type Scope } from './scope.ts';
 

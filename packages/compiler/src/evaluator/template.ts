@@ -1,7 +1,7 @@
+import type { Template } from '@bunraku/language';
 import { Sensitive, type Hash, type Value } from '@bunraku/values';
 import type { ParsedFile } from '../loader/code-files.ts';
 import type { Code } from '../loader/code.ts';
-import type { Template } from '../syntax/ast.ts';
 import { Next, Return } from './control-flow.ts';
 import { compileExpression, type Evaluate } from './expression.ts';
 import {

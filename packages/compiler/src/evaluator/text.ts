@@ -1,7 +1,12 @@
+import {
+  heredocFault,
+  type Heredoc,
+  type Interpolation,
+  type RenderExpression,
+  type RenderText,
+} from '@bunraku/language';
 import { limitExceeded, problem, Sensitive, stringify, VALUE_LIMITS, type Value } from '@bunraku/values';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
-import type { Heredoc, Interpolation, RenderExpression, RenderText } from '../syntax/ast.ts';
-import { heredocFault } from '../syntax/parse.ts';
 import { compileExpression, spanOf, type Evaluate, type Unit } from './expression.ts';
 import type { Scope } from './scope.ts';
 

@@ -1,3 +1,4 @@
+import { parseManifest, type TypeAliasDefinition, type TypeName } from '@bunraku/language';
 import {
   DataType,
   Hash,
@@ -13,8 +14,6 @@ import {
 import { requireTree } from '../loader/code-files.ts';
 import type { Code } from '../loader/code.ts';
 import { canonicalName } from '../loader/declared-names.ts';
-import type { TypeAliasDefinition, TypeName } from '../syntax/ast.ts';
-import { parseManifest } from '../syntax/parse.ts';
 import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from './expression.ts';
 import { isFixed } from './parameters.ts';
 import type { Scope } from './scope.ts';

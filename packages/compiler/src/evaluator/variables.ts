@@ -1,3 +1,4 @@
+import type { Assignment, Expression, Variable } from '@bunraku/language';
 import {
   ClassType,
   didYouMean,
@@ -8,7 +9,6 @@ import {
   type Span,
   type Value,
 } from '@bunraku/values';
-import type { Assignment, Expression, Variable } from '../syntax/ast.ts';
 import { compileExpression, located, spanOf, type Evaluate, type Unit } from './expression.ts';
 import { qualifierOf, type Scope } from './scope.ts';
 

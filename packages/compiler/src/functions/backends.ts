@@ -1,11 +1,11 @@
 /** Hiera's own backends as functions, for other backends to build on. A hierarchy reads them without a call. */
+import type { FileReader } from '@bunraku/host';
 import { problem, T, type DataType, type Hash } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { DATA_READERS, readYamlData, type DataFile } from '../hiera/backends/data-file.ts';
 import { decrypt } from '../hiera/backends/eyaml.ts';
 import { interpolate } from '../hiera/interpolation.ts';
 import { lookupContextType, NotFound, type LookupContext } from '../hiera/lookup-context.ts';
-import type { FileReader } from '../loader/file-cache.ts';
 import { defineFunction, signature } from './define.ts';
 
 const CONTEXT = lookupContextType as DataType as DataType<LookupContext>;

@@ -1,7 +1,7 @@
 /** Functions that read the compiling machine's files or run its programs. */
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
-import { Binary, problem, readBytes, stringify, T, type Value } from '@bunraku/values';
+import { Binary, problem, stringify, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import type { Environment } from '../loader/environment.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
@@ -24,7 +24,7 @@ const textOrBinary = (bytes: Buffer): Value => (isUtf8(bytes) ? bytes.toString()
 
 function readFirst(call: Call, names: readonly string[]): Buffer {
   const found = firstFound(call, names, findFile);
-  if (found !== null) return readBytes(found, MAX_CONTENT_BYTES);
+  if (found !== null) return call.compilation.environment.files.host.readBytes(found, MAX_CONTENT_BYTES);
   throw problem(
     'file-not-found',
     `Could not find ${names.length > 1 ? 'any of the files' : 'the file'} ${names.join(', ')}`,

@@ -1,6 +1,7 @@
 /** `hiera.yaml`, in any of its versions, as one list of levels. Nothing here depends on a node. */
 import path from 'node:path';
-import { Hash, problem, readSource, stringify, T, type DataType, type Place, type Value } from '@bunraku/values';
+import type { Host } from '@bunraku/host';
+import { Hash, problem, stringify, T, type DataType, type Place, type Value } from '@bunraku/values';
 import { parseYaml } from '@bunraku/values/yaml';
 import { ConfigChecker, TEXT } from './config-checker.ts';
 import { version3, version4 } from './older-configs.ts';
@@ -137,8 +138,8 @@ function version5(check: ConfigChecker, document: Hash): HieraConfig {
   };
 }
 
-export function readConfig(file: string): HieraConfig {
-  const source = readSource(file);
+export function readConfig(file: string, host: Host): HieraConfig {
+  const source = host.readSource(file);
   const parsed = parseYaml(source);
   const document = parsed instanceof Hash ? parsed : Hash.EMPTY;
   const check = new ConfigChecker(file, source);

@@ -1,7 +1,6 @@
 /** File patterns as Ruby's `Dir.glob` reads them, in its order, which decides which file wins. */
-import fs from 'node:fs';
-import { compareText, messageOf, problem } from '@bunraku/values';
-import type { FileCache } from '../loader/file-cache.ts';
+import type { FileCache } from '@bunraku/host';
+import { problem } from '@bunraku/values';
 
 /** Alternatives stay in the order written. */
 function expandBraces(pattern: string): string[] {
@@ -26,14 +25,6 @@ function segmentMatcher(segment: string): RegExp {
     return new RegExp(`^${segment.startsWith('.') ? '' : '(?!\\.)'}${source}$`, 's');
   } catch {
     throw problem('bad-hiera-config', `Invalid glob '${segment}'`);
-  }
-}
-
-function listFolder(folder: string): readonly fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
-  } catch (error) {
-    throw problem('unreadable-file', `Cannot read ${folder}: ${messageOf(error)}`);
   }
 }
 
@@ -63,14 +54,14 @@ function walk(files: FileCache, at: string, segments: readonly string[], isDeep:
   }
   if (!/[*?[{]/.test(first)) return walk(files, `${at}/${first.replaceAll(/\\(.)/g, '$1')}`, rest, isDeep);
   const matchers = choices.map(segmentMatcher);
-  const entries = files.isDirectory(at || '/') ? files.read(at || '/', listFolder)! : [];
+  const entries = files.list(at || '/');
   return entries.flatMap((entry) => {
     const inside = `${at}/${entry.name}`;
     const here = matchers.some((matcher) => matcher.test(entry.name))
       ? walk(files, inside, rest, isDeep || recurs)
       : [];
     // `**` enters neither hidden folders nor links, so it cannot loop.
-    const descends = recurs && entry.isDirectory() && !entry.name.startsWith('.');
+    const descends = recurs && entry.isDirectory && !entry.name.startsWith('.');
     return descends ? [...here, ...walk(files, inside, segments, true)] : here;
   });
 }

@@ -1,6 +1,6 @@
 /** Which hierarchies a compile has: the global one, the environment's and each module's. */
 import path from 'node:path';
-import { problem, readSource, warningDiagnostic } from '@bunraku/values';
+import { problem, warningDiagnostic } from '@bunraku/values';
 import type { CompilationView } from '../call.ts';
 import type { Environment } from '../loader/environment.ts';
 import { impliedConfig, readConfig, type HieraConfig } from './config.ts';
@@ -21,7 +21,9 @@ function dataProviderOf(environment: Environment, root: string): string | undefi
     const file = path.join(root, 'metadata.json');
     known.set(
       root,
-      environment.watch(file) ? /"data_provider"\s*:\s*"(\w+)"/.exec(readSource(file).text)?.[1] : undefined,
+      environment.watch(file)
+        ? /"data_provider"\s*:\s*"(\w+)"/.exec(environment.files.host.readSource(file).text)?.[1]
+        : undefined,
     );
   }
   return known.get(root);

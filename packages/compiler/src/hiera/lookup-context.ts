@@ -1,10 +1,10 @@
 /** The last argument of a backend function, written in Puppet or in Ruby. */
+import type { Host } from '@bunraku/host';
 import {
   Hash,
   ObjectType,
   ObjectValue,
   problem,
-  readSource,
   Sequence,
   stringify,
   T,
@@ -22,7 +22,7 @@ export class NotFound {
 
 export const lookupContextType = new ObjectType({ name: 'Puppet::LookupContext', attributes: [] });
 
-const readText = (path: string): string => readSource(path).text;
+const readText = (path: string, host: Host): string => host.readSource(path).text;
 
 export class LookupContext extends ObjectValue {
   constructor(

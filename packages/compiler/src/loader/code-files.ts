@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { DiagnosticError, readSource, type Diagnostic, type Source } from '@bunraku/values';
-import type { Manifest, Template } from '../syntax/ast.ts';
-import type { ParseResult } from '../syntax/parse.ts';
+import type { FileReader, Host } from '@bunraku/host';
+import type { Manifest, ParseResult, Template } from '@bunraku/language';
+import { DiagnosticError, type Diagnostic, type Source } from '@bunraku/values';
 import type { Environment } from './environment.ts';
-import type { FileReader } from './file-cache.ts';
 import { ParseCache } from './parse-cache.ts';
 
 export interface ParsedFile<Tree> {
@@ -23,14 +22,14 @@ export class CodeReaders {
   readonly template: FileReader<ParsedFile<Template>>;
   readonly parser: ParseCache;
 
-  constructor(cacheDirectory: string | undefined) {
-    const parser = (this.parser = new ParseCache(cacheDirectory));
+  constructor(host: Host, cacheDirectory: string | undefined) {
+    const parser = (this.parser = new ParseCache(host, cacheDirectory));
     this.manifest = (file) => {
-      const source = readSource(file);
+      const source = host.readSource(file);
       return requireTree(source, parser.manifest(source));
     };
     this.template = (file) => {
-      const source = readSource(file);
+      const source = host.readSource(file);
       return requireTree(source, parser.template(source));
     };
   }

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { builtinSchemas, bundledSchemas } from '@bunraku/catalog';
+import type { FileReader } from '@bunraku/host';
+import { applyStrictness, checkModuleFile, type Manifest } from '@bunraku/language';
 import {
   builtinType,
   DiagnosticError,
   problem,
-  readSource,
   ResourceType,
   Source,
   type DataType,
@@ -17,8 +18,6 @@ import { fallbackFunctions } from '../functions/index.ts';
 import { lookupContextType } from '../hiera/lookup-context.ts';
 import type { CompileRequest } from '../request.ts';
 import { findRubyDataType, findRubyFunction, findRubySchema } from '../ruby/index.ts';
-import type { Manifest } from '../syntax/ast.ts';
-import { applyStrictness, checkModuleFile } from '../syntax/checks/in-context.ts';
 import { manifestsUnder, requireTree, type CodeReaders, type ParsedFile } from './code-files.ts';
 import { canonicalName, DeclaredNames } from './declared-names.ts';
 import { Definition } from './definition.ts';
@@ -26,6 +25,8 @@ import type { Environment } from './environment.ts';
 import { hintForName, type NameKind } from './name-hints.ts';
 import { ResourceKind } from './resource-kind.ts';
 import { shippedFunctions } from './shipped-functions.ts';
+
+const readText: FileReader<string> = (file, host) => host.readSource(file).text;
 
 const QUALIFIED_NAME = /^[a-z]\w*(?:::\w+)*$/;
 
@@ -164,7 +165,7 @@ export class Code {
 
   /** Of two files that define one name, Puppet uses whichever it happened to read first, or fails. */
   private refuseRival(name: string, names: DeclaredNames, file: string, moduleName: string): void {
-    const text = this.environment.watch(file) ? this.environment.files.read(file, readSource)?.text : undefined;
+    const text = this.environment.watch(file) ? this.environment.files.read(file, readText) : undefined;
     if (!text?.includes(name) || !new RegExp(`^\\s*(?:class|define)\\s+(?:::)?${name}[\\s({]`, 'm').test(text)) return;
     const rival = this.load(file, moduleName)?.definitions.get(name);
     if (!rival) return;

@@ -1,10 +1,9 @@
+import { forEachChild, type Block, type Expression, type NodeDefinition } from '@bunraku/language';
 import { problem, Regexp, type DataType, type Span } from '@bunraku/values';
 import type { PuppetFunction } from '../call.ts';
 import { compileFunction } from '../evaluator/callable.ts';
 import { spanOf, type Unit } from '../evaluator/expression.ts';
 import { compileTypeAlias } from '../evaluator/type-names.ts';
-import type { Block, Expression, NodeDefinition } from '../syntax/ast.ts';
-import { forEachChild } from '../syntax/children.ts';
 import { Definition } from './definition.ts';
 
 interface Declared<Item> {

@@ -1,7 +1,7 @@
+import type { Block, Parameter } from '@bunraku/language';
 import { problem, type Span } from '@bunraku/values';
 import { compileExpression, type Evaluate, type Unit } from '../evaluator/expression.ts';
 import { compileParameters, type Parameters } from '../evaluator/parameters.ts';
-import type { Block, Parameter } from '../syntax/ast.ts';
 
 export interface DefinitionText {
   readonly unit: Unit;

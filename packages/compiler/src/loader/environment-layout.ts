@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { didYouMean, problem, readSource, type DiagnosticError } from '@bunraku/values';
+import type { FileCache, Host } from '@bunraku/host';
+import { didYouMean, problem, type DiagnosticError } from '@bunraku/values';
 import type { CompilerSettings } from '../settings.ts';
-import type { FileCache } from './file-cache.ts';
 
 /** Where an environment's code is, as the settings and its `environment.conf` say. */
 export interface EnvironmentLayout {
@@ -31,9 +30,9 @@ const KNOWN_KEYS = [
   'rich_data',
 ];
 
-function readEnvironmentConf(file: string): ReadonlyMap<string, string> {
+function readEnvironmentConf(file: string, host: Host): ReadonlyMap<string, string> {
   const values = new Map<string, string>();
-  const lines = readSource(file).text.split('\n');
+  const lines = host.readSource(file).text.split('\n');
   for (const [index, line] of lines.map((text) => text.trim()).entries()) {
     if (line === '' || line.startsWith('#') || line === '[main]') continue;
     const [, key, value] = /^(\w+)\s*=\s*(.*)$/.exec(line) ?? [];
@@ -45,7 +44,7 @@ function readEnvironmentConf(file: string): ReadonlyMap<string, string> {
   return values;
 }
 
-function expandWildcards(pattern: string): string[] {
+function expandWildcards(files: FileCache, pattern: string): string[] {
   const wild = /^([^*?]*)\/([^/]*[*?][^/]*)(.*)$/.exec(pattern);
   if (!wild) return [pattern];
   const [, parent = '', segment = '', rest = ''] = wild;
@@ -54,8 +53,10 @@ function expandWildcards(pattern: string): string[] {
     .replaceAll('*', '.*')
     .replaceAll('?', '.');
   const matches = new RegExp(`^(?!\\.)${expression}$`);
-  const names = fs.existsSync(parent) && fs.statSync(parent).isDirectory() ? fs.readdirSync(parent).sort() : [];
-  return names.filter((name) => matches.test(name)).flatMap((name) => expandWildcards(`${parent}/${name}${rest}`));
+  const names = files.names(parent);
+  return names
+    .filter((name) => matches.test(name))
+    .flatMap((name) => expandWildcards(files, `${parent}/${name}${rest}`));
 }
 
 const sharedModulepath = ({ basemodulepath, vendormoduledir }: CompilerSettings): string[] =>
@@ -83,7 +84,7 @@ export function findLayout(name: string, settings: CompilerSettings, files: File
       throw problem('bad-environment-conf', `${key} uses $${variable}, which is not a setting`, { at: { file } });
     });
   const listed = setting('modulepath')?.split(':').filter(Boolean) ?? ['modules', ...settings.basemodulepath];
-  const own = listed.flatMap((entry) => expandWildcards(path.resolve(root, entry)));
+  const own = listed.flatMap((entry) => expandWildcards(files, path.resolve(root, entry)));
   const vendored = settings.vendormoduledir === undefined ? [] : [settings.vendormoduledir];
   return {
     name,
@@ -102,15 +103,14 @@ export function rootlessLayout(name: string, settings: CompilerSettings): Enviro
   return { name, root: undefined, modulepath, manifest: undefined, configVersion: undefined, ignoredKeys: [] };
 }
 
-export function environmentNames(settings: CompilerSettings): string[] {
-  const folders = settings.environmentpath.filter((folder) => fs.existsSync(folder));
-  const names = folders.flatMap((folder) => fs.readdirSync(folder)).filter((name) => /^\w+$/.test(name));
+export function environmentNames(settings: CompilerSettings, files: FileCache): string[] {
+  const names = settings.environmentpath.flatMap((folder) => files.names(folder)).filter((name) => /^\w+$/.test(name));
   return [...new Set([...Object.keys(settings.environmentRoots ?? {}), ...names])].sort();
 }
 
-export function unknownEnvironment(name: string, settings: CompilerSettings): DiagnosticError {
+export function unknownEnvironment(name: string, settings: CompilerSettings, files: FileCache): DiagnosticError {
   const searched = settings.environmentpath.join(':') || 'an empty environmentpath';
-  const names = environmentNames(settings);
+  const names = environmentNames(settings, files);
   const whereToLook = 'Set environmentpath, or run the command in the root of a control repository.';
   return problem('unknown-environment', `Could not find environment '${name}' in ${searched}`, {
     hint: names.length === 0 ? whereToLook : didYouMean(name, names),

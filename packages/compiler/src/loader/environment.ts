@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import type { FileCache } from '@bunraku/host';
 import type { CompilerSettings } from '../settings.ts';
 import { MODULE_NAME, type EnvironmentLayout } from './environment-layout.ts';
-import type { FileCache } from './file-cache.ts';
 
 export interface Module {
   readonly name: string;
@@ -55,13 +54,18 @@ export class Environment {
 
   /** The sorted names in a folder of code, which is watched; none if it is missing. */
   list(folder: string): string[] {
-    return this.watch(folder) && this.files.isDirectory(folder) ? fs.readdirSync(folder).sort() : [];
+    return this.watch(folder) ? this.files.names(folder) : [];
   }
 
   /** State that compiles share. `create` is both the key and the maker; a `close` method is called at the end. */
   shared<State extends object>(create: (environment: Environment) => State): State {
     if (!this.derived.has(create)) this.derived.set(create, create(this));
     return this.derived.get(create) as State;
+  }
+
+  /** The files of code that were looked for so far, by any compile. */
+  watchedFiles(): Iterable<string> {
+    return this.watched.keys();
   }
 
   hasChanged(): boolean {

@@ -1,5 +1,6 @@
 import { execSync } from 'node:child_process';
 import path from 'node:path';
+import { FileCache, type Host } from '@bunraku/host';
 import { messageOf, problem, warningDiagnostic } from '@bunraku/values';
 import type { CompileRequest } from '../request.ts';
 import type { CompilerSettings } from '../settings.ts';
@@ -7,7 +8,6 @@ import { CodeReaders } from './code-files.ts';
 import { Code } from './code.ts';
 import { findLayout, rootlessLayout, unknownEnvironment } from './environment-layout.ts';
 import { Environment } from './environment.ts';
-import { FileCache } from './file-cache.ts';
 
 /** Each may hold a Ruby process, and a site may have an environment for every branch. */
 const MAX_ENVIRONMENTS = 8;
@@ -23,14 +23,18 @@ interface Loaded {
 
 /** The environments that a compiler has loaded, each replaced as a whole when its code changes. */
 export class Environments {
-  private readonly files = new FileCache();
+  readonly files: FileCache;
   private readonly readers: CodeReaders;
   /** From the least recently used. */
   private readonly loaded = new Map<string, Loaded>();
   private roundBegunAt = -Infinity;
 
-  constructor(private readonly settings: CompilerSettings) {
-    this.readers = new CodeReaders(settings.cacheDirectory);
+  constructor(
+    private readonly settings: CompilerSettings,
+    host: Host,
+  ) {
+    this.files = new FileCache(host);
+    this.readers = new CodeReaders(host, settings.cacheDirectory);
   }
 
   /** Call once for each compile. */
@@ -66,7 +70,7 @@ export class Environments {
     const layoutKey = JSON.stringify(layout);
     const known = loaded.get(name);
     if (known && (known.layoutKey !== layoutKey || known.environment.hasChanged())) this.drop(name);
-    if (!layout) throw unknownEnvironment(name, settings);
+    if (!layout) throw unknownEnvironment(name, settings, files);
     const entry = loaded.get(name) ?? {
       environment: new Environment(layout, settings, files),
       layoutKey,

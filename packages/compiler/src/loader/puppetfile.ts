@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { readSource } from '@bunraku/values';
+import type { Host } from '@bunraku/host';
 import type { Environment } from './environment.ts';
 
 /** A Puppetfile is Ruby, and is not run: only its plain `mod 'author-name'` lines are read. */
-function readModuleNames(file: string): readonly string[] {
-  const lines = readSource(file).text.matchAll(/^\s*mod[\s(]+["'](?:[^"']*[-/])?(\w+)["']/gm);
+function readModuleNames(file: string, host: Host): readonly string[] {
+  const lines = host.readSource(file).text.matchAll(/^\s*mod[\s(]+["'](?:[^"']*[-/])?(\w+)["']/gm);
   return Array.from(lines, ([, name]) => name!);
 }
 

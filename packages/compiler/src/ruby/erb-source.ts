@@ -1,5 +1,5 @@
 /** What can be told about an ERB template without running it. Every guess errs towards sending more. */
-import { readSource } from '@bunraku/values';
+import type { Host } from '@bunraku/host';
 
 export interface ErbSource {
   /** Undefined for `inline_template`. */
@@ -51,4 +51,4 @@ export function studyErb(file: string | undefined, text: string): ErbSource {
   };
 }
 
-export const readErb = (file: string): ErbSource => studyErb(file, readSource(file).text);
+export const readErb = (file: string, host: Host): ErbSource => studyErb(file, host.readSource(file).text);

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
+import type { Host } from '@bunraku/host';
 import type { Environment } from '../loader/environment.ts';
 
 export const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-export const digestFile = (file: string): string => sha256(fs.readFileSync(file));
+export const digestFile = (file: string, host: Host): string => sha256(host.readBytes(file, Infinity));
 
 export interface FunctionFile {
   readonly path: string;

@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import type { Host } from '@bunraku/host';
 import { DiagnosticError } from '@bunraku/values';
 import { readConfig } from '../hiera/config.ts';
 
@@ -24,13 +24,13 @@ interface Surroundings {
   readonly holdsPlans: boolean;
 }
 
-const isRoot = (folder: string): boolean => ROOT_MARKS.some((mark) => fs.existsSync(path.join(folder, mark)));
+const isRoot = (host: Host, folder: string): boolean => ROOT_MARKS.some((mark) => host.stat(path.join(folder, mark)));
 
-function dataFoldersOf(root: string): string[] {
+function dataFoldersOf(host: Host, root: string): string[] {
   const usual = USUAL_DATA_FOLDERS.map((name) => path.resolve(root, name));
   const file = path.resolve(root, 'hiera.yaml');
   try {
-    const { hierarchy = [], defaultHierarchy = [] } = fs.existsSync(file) ? readConfig(file) : {};
+    const { hierarchy = [], defaultHierarchy = [] } = host.stat(file) ? readConfig(file, host) : {};
     // Up to the first interpolation, which is as much as is known without a node.
     const named = [...hierarchy, ...defaultHierarchy].map(({ datadir }) => datadir.replace(/\/[^/]*%\{.*/, ''));
     return [...usual, ...named];
@@ -41,15 +41,15 @@ function dataFoldersOf(root: string): string[] {
   }
 }
 
-const within = (outer: Surroundings, folder: string): Surroundings =>
-  isRoot(folder)
-    ? { ...outer, dataFolders: [...outer.dataFolders, ...dataFoldersOf(folder)], isInProject: true }
+const within = (host: Host, outer: Surroundings, folder: string): Surroundings =>
+  isRoot(host, folder)
+    ? { ...outer, dataFolders: [...outer.dataFolders, ...dataFoldersOf(host, folder)], isInProject: true }
     : outer;
 
-function surroundingsOf(folder: string): Surroundings {
+function surroundingsOf(host: Host, folder: string): Surroundings {
   const parent = path.dirname(folder);
   if (parent === folder) return { dataFolders: [], isInProject: false, holdsPlans: false };
-  return within(surroundingsOf(parent), folder);
+  return within(host, surroundingsOf(host, parent), folder);
 }
 
 /** What a file that was asked for by name is taken to be. */
@@ -70,31 +70,31 @@ function kindInTree(file: string, { dataFolders, isInProject, holdsPlans }: Surr
 }
 
 /** The code and data below a folder, in order. Hidden entries are passed over, and a linked folder is entered once. */
-export function findFiles(root: string, onUnreadable: (path: string, error: unknown) => void): FoundFile[] {
+export function findFiles(host: Host, root: string, onUnreadable: (path: string, error: unknown) => void): FoundFile[] {
   const found: FoundFile[] = [];
   const entered = new Set<string>();
   const walk = (folder: string, here: Surroundings): void => {
-    const real = fs.realpathSync(folder);
+    const real = host.realPath(folder);
     if (entered.has(real)) return;
     entered.add(real);
-    for (const name of fs.readdirSync(folder).sort()) {
+    for (const { name } of host.list(folder)) {
       if (name.startsWith('.')) continue;
       const entry = path.join(folder, name);
       try {
-        const stat = fs.statSync(entry, { throwIfNoEntry: false });
-        if (!stat?.isDirectory()) {
+        const stat = host.stat(entry);
+        if (stat?.kind !== 'directory') {
           // A dangling link counts, so that it is reported; a pipe or a device would block the read.
-          const kind = (stat?.isFile() ?? true) ? kindInTree(entry, here) : undefined;
+          const kind = stat?.kind === 'special' ? undefined : kindInTree(entry, here);
           if (kind) found.push({ path: entry, kind });
-        } else if (!(PAYLOAD_FOLDERS.includes(name) && isRoot(folder))) {
+        } else if (!(PAYLOAD_FOLDERS.includes(name) && isRoot(host, folder))) {
           const holdsPlans = here.holdsPlans || (name === 'plans' && path.basename(folder) !== 'manifests');
-          walk(entry, within({ ...here, holdsPlans }, entry));
+          walk(entry, within(host, { ...here, holdsPlans }, entry));
         }
       } catch (error) {
         onUnreadable(entry, error);
       }
     }
   };
-  walk(root, surroundingsOf(path.resolve(root)));
+  walk(root, surroundingsOf(host, path.resolve(root)));
   return found;
 }

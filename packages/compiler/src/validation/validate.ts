@@ -1,10 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import type { Host } from '@bunraku/host';
+import { applyStrictness, checkModuleFile, parseManifest, parseTemplate } from '@bunraku/language';
 import {
   DiagnosticError,
   errorDiagnostic,
   messageOf,
-  readSource,
+  problem,
   warningDiagnostic,
   type Diagnostic,
 } from '@bunraku/values';
@@ -13,8 +14,6 @@ import { readConfig } from '../hiera/config.ts';
 import { rootlessLayout } from '../loader/environment-layout.ts';
 import { environmentLayout } from '../loader/locate-environment.ts';
 import type { CompilerSettings } from '../settings.ts';
-import { applyStrictness, checkModuleFile } from '../syntax/checks/in-context.ts';
-import { parseManifest, parseTemplate } from '../syntax/parse.ts';
 import { findFiles, kindByName, type FoundFile } from './find-files.ts';
 
 export interface Validation {
@@ -35,15 +34,15 @@ function caught(file: string, check: () => readonly Diagnostic[]): readonly Diag
   }
 }
 
-function checkManifest(file: string, modulepath: readonly string[]): readonly Diagnostic[] {
-  const source = readSource(file);
+function checkManifest(host: Host, file: string, modulepath: readonly string[]): readonly Diagnostic[] {
+  const source = host.readSource(file);
   const { tree, diagnostics } = parseManifest(source);
   const inModules = modulepath.map((folder) => path.relative(folder, file)).find((rest) => LOADED_FILE.test(rest));
   return tree && inModules !== undefined ? [...diagnostics, ...checkModuleFile(tree, source, inModules)] : diagnostics;
 }
 
-function checkData(file: string): readonly Diagnostic[] {
-  const content = DATA_READERS.get(file.endsWith('.json') ? 'json_data' : 'yaml_data')!(file);
+function checkData(host: Host, file: string): readonly Diagnostic[] {
+  const content = DATA_READERS.get(file.endsWith('.json') ? 'json_data' : 'yaml_data')!(file, host);
   if (content.isMisshapen) {
     return [warningDiagnostic('bad-hiera-data', 'The file holds no hash, so Hiera ignores it', { at: { file } })];
   }
@@ -51,28 +50,30 @@ function checkData(file: string): readonly Diagnostic[] {
   return keys.flatMap((key) => caught(file, () => (content.entry(key), [])));
 }
 
-function checkFile({ path: file, kind }: FoundFile, modulepath: readonly string[]): readonly Diagnostic[] {
+function checkFile(host: Host, { path: file, kind }: FoundFile, modulepath: readonly string[]): readonly Diagnostic[] {
   switch (kind) {
     case 'manifest':
-      return checkManifest(file, modulepath);
+      return checkManifest(host, file, modulepath);
     case 'template':
-      return parseTemplate(readSource(file)).diagnostics;
+      return parseTemplate(host.readSource(file)).diagnostics;
     case 'data':
-      return checkData(file);
+      return checkData(host, file);
     case 'hiera-config':
-      readConfig(file);
+      readConfig(file, host);
       return [];
     case 'plan':
       return [warningDiagnostic('unsupported-plan', 'Not checked: plans belong to Bolt', { at: { file } })];
   }
 }
 
-function filesAt(given: string, diagnostics: Diagnostic[]): FoundFile[] {
+function filesAt(host: Host, given: string, diagnostics: Diagnostic[]): FoundFile[] {
   const unreadable = (file: string, error: unknown): void => {
-    diagnostics.push(errorDiagnostic('unreadable-file', `Cannot read it: ${messageOf(error)}`, { at: { file } }));
+    diagnostics.push(errorDiagnostic('unreadable-file', messageOf(error), { at: { file } }));
   };
   try {
-    if (fs.statSync(given).isDirectory()) return findFiles(given, unreadable);
+    const state = host.stat(given);
+    if (!state) throw problem('unreadable-file', 'Cannot read it: there is no such file or folder');
+    if (state.kind === 'directory') return findFiles(host, given, unreadable);
   } catch (error) {
     unreadable(given, error);
     return [];
@@ -85,12 +86,17 @@ function filesAt(given: string, diagnostics: Diagnostic[]): FoundFile[] {
 }
 
 /** Checks files and folders without evaluating anything. A fault in one file does not hide those in others. */
-export function validatePaths(paths: readonly string[], environment: string, settings: CompilerSettings): Validation {
-  const { modulepath } = environmentLayout(environment, settings) ?? rootlessLayout(environment, settings);
+export function validatePaths(
+  paths: readonly string[],
+  environment: string,
+  settings: CompilerSettings,
+  host: Host,
+): Validation {
+  const { modulepath } = environmentLayout(environment, settings, host) ?? rootlessLayout(environment, settings);
   const diagnostics: Diagnostic[] = [];
-  const found = paths.flatMap((given) => filesAt(given, diagnostics));
+  const found = paths.flatMap((given) => filesAt(host, given, diagnostics));
   const files = [...new Map(found.map((file) => [path.resolve(file.path), file])).values()];
-  for (const file of files) diagnostics.push(...caught(file.path, () => checkFile(file, modulepath)));
+  for (const file of files) diagnostics.push(...caught(file.path, () => checkFile(host, file, modulepath)));
 
   const count = (...kinds: string[]): number => files.filter(({ kind }) => kinds.includes(kind)).length;
   return {

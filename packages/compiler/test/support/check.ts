@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { diskHost } from '@bunraku/host/disk';
 import { DiagnosticError, parseJson, Source, toJson, toRichData } from '@bunraku/values';
 import { onTestFinished } from 'vitest';
 import { scratch, writeFiles } from '../../../../test/support/scratch.ts';
@@ -13,7 +14,10 @@ const plain = (value) => JSON.parse(toJson(toRichData(value)));
 /** A long-lived compiler over an environment `production` that holds `files`. */
 export function site(files = {}, settings = {}) {
   const root = path.join(scratch(), 'production');
-  const compiler = new Compiler({ ...DEFAULT_COMPILER_SETTINGS, environmentpath: [path.dirname(root)], ...settings });
+  const compiler = new Compiler(
+    { ...DEFAULT_COMPILER_SETTINGS, environmentpath: [path.dirname(root)], ...settings },
+    diskHost,
+  );
   onTestFinished(() => compiler.close());
   writeFiles(root, { 'manifests/site.pp': '', ...files });
   return {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { diskHost } from '@bunraku/host/disk';
 import { DiagnosticError, Hash, parseJson, Source, toJson, type LogEntry } from '@bunraku/values';
 import { onTestFinished } from 'vitest';
 import { scratch, writeFiles, type Files } from '../../../../test/support/scratch.ts';
@@ -20,7 +21,7 @@ export function rubySite(files: Files = {}, overrides: Partial<CompilerSettings>
   const root = scratch();
   const logs: LogEntry[] = [];
   const settings = { ...DEFAULT_COMPILER_SETTINGS, environmentpath: [root], ...overrides };
-  let compiler = new Compiler(settings);
+  let compiler = new Compiler(settings, diskHost);
   onTestFinished(() => compiler.close());
   const write = (more: Files, environment = 'production') => writeFiles(path.join(root, environment), more);
   write({ 'modules/kit/README': '', ...files });
@@ -64,7 +65,7 @@ export function rubySite(files: Files = {}, overrides: Partial<CompilerSettings>
     },
     restart() {
       compiler.close();
-      compiler = new Compiler(settings);
+      compiler = new Compiler(settings, diskHost);
     },
   };
 }

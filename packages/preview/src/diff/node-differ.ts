@@ -3,6 +3,7 @@ import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { Compiler } from '@bunraku/compiler';
 import { environmentLayout } from '@bunraku/compiler/layout';
+import { diskHost } from '@bunraku/host/disk';
 import { parseClassification } from '@bunraku/site/classifier';
 import { BlockingExportSource } from '@bunraku/store/light';
 import { DiagnosticError, parseJson, readSource, Source, type Diagnostic, type Hash } from '@bunraku/values';
@@ -49,8 +50,8 @@ export class NodeDiffer {
     for (const side of [plan.from, plan.to]) {
       if (side.kind !== 'code') continue;
       this.loaded.set(side, {
-        compiler: new Compiler(side.settings),
-        readSource: moduleSources(environmentLayout(side.environment, side.settings)?.modulepath ?? []),
+        compiler: new Compiler(side.settings, diskHost),
+        readSource: moduleSources(environmentLayout(side.environment, side.settings, diskHost)?.modulepath ?? []),
         shorten: placeShortener(side.environment, side.settings),
       });
     }

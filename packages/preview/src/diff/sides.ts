@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import { environmentLayout } from '@bunraku/compiler/layout';
+import { diskHost } from '@bunraku/host/disk';
 import { problem, type Log } from '@bunraku/values';
 import { checkOut, findCommit } from './git.ts';
 
@@ -30,11 +31,11 @@ function codeAt(root: string, label: string, { settings, environment }: SideCont
 
 const findEnvironment: Finder = (name, { settings }) => {
   const label = settings.environmentRoots?.[name] === undefined ? `environment ${name}` : 'the working tree';
-  return environmentLayout(name, settings) && { kind: 'code', label, environment: name, settings };
+  return environmentLayout(name, settings, diskHost) && { kind: 'code', label, environment: name, settings };
 };
 
 const findRevision: Finder = (name, context) => {
-  const layout = environmentLayout(context.environment, context.settings);
+  const layout = environmentLayout(context.environment, context.settings, diskHost);
   const root = layout?.root ?? process.cwd();
   const commit = findCommit(root, name);
   if (commit === undefined) return undefined;

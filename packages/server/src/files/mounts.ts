@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { FileCache, MODULE_NAME } from '@bunraku/compiler/layout';
+import { MODULE_NAME } from '@bunraku/compiler/layout';
+import { FileCache } from '@bunraku/host';
+import { diskHost } from '@bunraku/host/disk';
 import { problem, readSource } from '@bunraku/values';
 import type { Environments } from '../environments.ts';
 import { badRequest } from '../http/http-error.ts';
@@ -58,7 +60,7 @@ function forNode(folder: string, certname: string): string {
 }
 
 export class Mounts {
-  private readonly files = new FileCache();
+  private readonly files = new FileCache(diskHost);
 
   constructor(
     private readonly environments: Environments,

@@ -2,6 +2,7 @@
 import { constants, gzipSync } from 'node:zlib';
 import { catalogToBytes } from '@bunraku/catalog';
 import { Compiler, trustedFacts, type CompileRequest } from '@bunraku/compiler';
+import { diskHost } from '@bunraku/host/disk';
 import { decodeExport, encodeExport, encodeQuery, type FoundRecord, type TermQuery } from '@bunraku/store/light';
 import { Hash, type LogEntry } from '@bunraku/values';
 import { parseClassification } from '../classifier/document.ts';
@@ -24,7 +25,7 @@ function compile(compiler: Compiler, request: CompileRequest): CompiledCatalog {
 }
 
 serveJobs<WorkerSettings, CompileJob, CompileOutcome, TermQuery, FoundRecord[]>((settings, ask) => {
-  const compiler = new Compiler(settings.compiler, { supervised: true });
+  const compiler = new Compiler(settings.compiler, diskHost, { supervised: true });
   return ({ node, environment, facts, classification, trustedExtensions, serverFacts, underLoad }) => {
     const startedAt = performance.now();
     const logs: LogEntry[] = [];

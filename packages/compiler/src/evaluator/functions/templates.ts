@@ -1,9 +1,9 @@
+import { parseTemplate } from '@bunraku/language';
 import { Hash, problem, Source, T } from '@bunraku/values';
 import { defineFunction, optional, signature } from '../../functions/define.ts';
 import { findTemplate } from '../../functions/module-files.ts';
 import { requireTree } from '../../loader/code-files.ts';
 import type { Code } from '../../loader/code.ts';
-import { parseTemplate } from '../../syntax/parse.ts';
 import type { Scope } from '../scope.ts';
 import { CompiledTemplate } from '../template.ts';
 

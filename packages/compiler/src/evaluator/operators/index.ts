@@ -1,5 +1,5 @@
+import type { Access, Binary, Expression, TypeName, Unary } from '@bunraku/language';
 import { equals, isTruthy, problem, type Value } from '@bunraku/values';
-import type { Access, Binary, Expression, TypeName, Unary } from '../../syntax/ast.ts';
 import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from '../expression.ts';
 import { isFixed } from '../parameters.ts';
 import type { Scope } from '../scope.ts';

@@ -1,7 +1,7 @@
 /** A data file, parsed once and shared between compiles. */
-import { Hash, parseJson, problem, readSource, T, type Place, type Source, type Value } from '@bunraku/values';
+import type { FileReader, Host } from '@bunraku/host';
+import { Hash, parseJson, problem, T, type Place, type Source, type Value } from '@bunraku/values';
 import { readYamlDocument, type Surprise, type TopLevelKey } from '@bunraku/values/yaml';
-import type { FileReader } from '../../loader/file-cache.ts';
 import { hasInterpolation } from '../interpolation.ts';
 import { parseHocon } from './hocon.ts';
 
@@ -72,21 +72,21 @@ export class DataFile {
   }
 }
 
-export function readYamlData(path: string): DataFile {
-  const source = readSource(path);
+export function readYamlData(path: string, host: Host): DataFile {
+  const source = host.readSource(path);
   const { value, keys } = readYamlDocument(source);
   return new DataFile(source, value, keys);
 }
 
-function readJsonData(path: string): DataFile {
-  const source = readSource(path);
+function readJsonData(path: string, host: Host): DataFile {
+  const source = host.readSource(path);
   const value = source.text.trim() === '' ? Hash.EMPTY : parseJson(source);
   if (value instanceof Hash) return new DataFile(source, value);
   throw problem('bad-hiera-data', 'A JSON data file must hold an object', { at: { file: path } });
 }
 
-function readHoconData(path: string): DataFile {
-  const source = readSource(path);
+function readHoconData(path: string, host: Host): DataFile {
+  const source = host.readSource(path);
   return new DataFile(source, parseHocon(source));
 }
 

@@ -2,9 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { KeyObject } from 'node:crypto';
 import path from 'node:path';
+import type { FileCache, Host } from '@bunraku/host';
 import { openEnvelope } from '@bunraku/pki/envelope';
-import { Binary, Hash, isArray, messageOf, problem, readSource, stringify, type Value } from '@bunraku/values';
-import type { FileCache } from '../../loader/file-cache.ts';
+import { Binary, Hash, isArray, messageOf, problem, stringify, type Value } from '@bunraku/values';
 
 const MAX_CACHED_SECRETS = 10_000;
 
@@ -31,7 +31,7 @@ class PrivateKey {
   }
 }
 
-const readKeyFile = (file: string): PrivateKey => new PrivateKey(readSource(file).text, file);
+const readKeyFile = (file: string, host: Host): PrivateKey => new PrivateKey(host.readSource(file).text, file);
 
 const keysFromVariables = new Map<string, PrivateKey>();
 

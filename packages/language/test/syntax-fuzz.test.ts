@@ -1,7 +1,7 @@
 import { renderDiagnostic, Source } from '@bunraku/values';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseManifest, parseTemplate } from '../src/syntax/parse.ts';
+import { parseManifest, parseTemplate } from '../src/index.ts';
 
 const MANIFESTS = [
   `class web::site (Optional[String[1]] $owner = undef, $rest = {}) inherits web {

@@ -1,6 +1,6 @@
 import { renderDiagnostic, Source } from '@bunraku/values';
 import { expect, test } from 'vitest';
-import { parseManifest, parseTemplate } from '../src/syntax/parse.ts';
+import { parseManifest, parseTemplate } from '../src/index.ts';
 
 const firstError = (text: string, parse = parseManifest) =>
   parse(new Source('site.pp', text)).diagnostics.find(({ severity }) => severity === 'error');

@@ -1,0 +1,2 @@
+export { FileCache, type FileReader } from './file-cache.ts';
+export type { FileState, FolderEntry, Host, TextCache } from './host.ts';

@@ -56,6 +56,12 @@ test.each([
   expect(warnings).toEqual([]);
 });
 
+test('the first of two lines wins, across repeated sections, and [server] wins over [master]', () => {
+  expect(load('[agent]\nnoop = true\n[main]\n[agent]\nnoop = false').settings.get('noop')).toBe(true);
+  const { settings } = load('[master]\nworkers = 1\n[server]\nworkers = 2\nworkers = 3', {}, 'server');
+  expect(settings.get('workers')).toBe(2);
+});
+
 test('bunraku.conf hides puppet.conf', () => {
   const confdir = scratch({ 'bunraku.conf': '', 'puppet.conf': 'noop = true' });
   expect(loadSettings({ confdir }, 'agent').settings.get('noop')).toBe(false);

@@ -23,21 +23,28 @@ function whyIgnored({ name, place: at, hasOwnership }: FileEntry): Diagnostic | 
   return hasOwnership ? ignored(`The owner, group and mode given for '${name}' have no effect`) : undefined;
 }
 
-/** Flags win over the command's own section of the file, and that over `[main]`. Every given value is checked. */
+/**
+ * Flags win over the command's own section of the file, and that over `[main]`. Within a section the first line wins, as
+ * in Puppet. Every value that counts is checked.
+ */
 export function loadSettings(
   flags: Partial<Record<SettingName, string>>,
   section: Section,
 ): { settings: Settings; warnings: Diagnostic[] } {
   const file = findFile(new Settings().with(flags));
   const all = file === undefined ? [] : parseSettingsFile(readSource(file));
-  const entries = ['main', section].flatMap((wanted) => all.filter((entry) => entry.section === wanted));
+  const sections = section === 'server' ? ['server', 'master', 'main'] : [section, 'main'];
+  const entries = all.filter((entry) => sections.includes(entry.section));
 
   const assignments = new Map<string, Assignment>();
   const warnings = new Map<string, Diagnostic>();
   for (const entry of entries) {
     const warning = whyIgnored(entry);
     if (warning && !warnings.has(entry.name)) warnings.set(entry.name, warning);
-    if (!FLAG_ONLY.includes(entry.name)) assignments.set(findSetting(entry.name) ?? entry.name, entry);
+  }
+  for (const entry of sections.flatMap((wanted) => entries.filter((each) => each.section === wanted))) {
+    const name = findSetting(entry.name) ?? entry.name;
+    if (!FLAG_ONLY.includes(name) && !assignments.has(name)) assignments.set(name, entry);
   }
   const settings = new Settings(assignments).with(flags);
   for (const name of SETTING_NAMES) if (settings.isSet(name)) settings.get(name);

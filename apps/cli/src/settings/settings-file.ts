@@ -5,7 +5,8 @@ export const SECTIONS = ['main', 'server', 'agent', 'user'] as const;
 export type Section = (typeof SECTIONS)[number];
 
 export interface FileEntry {
-  readonly section: Section;
+  /** `master` is the old name of `server`, which wins over it. */
+  readonly section: Section | 'master';
   readonly name: string;
   readonly text: string;
   /** Without an excerpt, because the line may hold a password. */
@@ -16,8 +17,8 @@ export interface FileEntry {
 
 const OWNERSHIP = /\{\s*(?:owner|group|mode)\s*=[^{}]*\}$/;
 
-function sectionNamed(name: string, at: Place): Section {
-  const section = SECTIONS.find((known) => known === (name === 'master' ? 'server' : name));
+function sectionNamed(name: string, at: Place): FileEntry['section'] {
+  const section = name === 'master' ? name : SECTIONS.find((known) => known === name);
   if (section) return section;
   throw problem('bad-settings-file', `There is no section [${name}]`, {
     at,
@@ -28,7 +29,7 @@ function sectionNamed(name: string, at: Place): Section {
 /** Every assignment, in the file's order. A `#` starts a comment only at the start of a line. */
 export function parseSettingsFile({ path: file, text }: Source): FileEntry[] {
   const entries: FileEntry[] = [];
-  let section: Section = 'main';
+  let section: FileEntry['section'] = 'main';
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (line === '' || line.startsWith('#') || line.startsWith(';')) continue;

@@ -107,6 +107,14 @@ test("the plugin mounts merge every module's folder, and exist when they are emp
   expect(await server.list('pluginfacts')).toEqual(['.']);
 });
 
+test('vendored modules are not sent to agents', async () => {
+  const root = site({ 'modules/own/lib/own.rb': '', '../../vendor/bundled/lib/bundled.rb': '' });
+  const server = await startServer(root, ['--vendormoduledir', `${root}/conf/code/vendor`]);
+  const listing = '/puppet/v3/file_metadatas/plugins?environment=production&recurse=true';
+  const { json } = await server.call('GET', listing, { as: server.administrator });
+  expect(json.map(({ relative_path }) => relative_path)).toEqual(['.', 'own.rb']);
+});
+
 test('fileserver.conf adds mounts, and a rule that cannot be kept stops the server', async () => {
   const root = site();
   writeFiles(root, {

@@ -28,6 +28,11 @@ export class Environments {
     return layout;
   }
 
+  /** Agents have their own copies of the vendored modules, in the versions that suit them. */
+  syncedPart(modulepath: readonly string[]): string[] {
+    return modulepath.filter((entry) => entry !== this.settings.vendormoduledir);
+  }
+
   all(): EnvironmentLayout[] {
     this.files.beginRound();
     return environmentNames(this.settings, this.files).flatMap((name) => this.find(name) ?? []);

@@ -79,8 +79,9 @@ export class Mounts {
 
     const merged = MERGED.get(mount);
     if (merged !== undefined) {
-      const roots = [...new Set(modulepath.flatMap((entry) => this.files.read(entry, readNames) ?? []))].flatMap(
-        (name) => this.moduleFolder(modulepath, name, merged),
+      const synced = this.environments.syncedPart(modulepath);
+      const roots = [...new Set(synced.flatMap((entry) => this.files.read(entry, readNames) ?? []))].flatMap((name) =>
+        this.moduleFolder(synced, name, merged),
       );
       return { roots, relative: segments.join('/'), standIn: segments.length === 0 ? root : undefined };
     }

@@ -5,7 +5,10 @@ export const COMPILER = {
   environment: { ...text('production', "The environment to use. A classifier's choice wins."), placeholder: 'NAME' },
   environmentpath: searchPath('$codedir/environments', 'The folders that hold environments.'),
   basemodulepath: searchPath('$codedir/modules', 'Folders of modules that every environment shares.'),
-  vendormoduledir: optional(location, 'A folder of modules that is searched after all the others.'),
+  vendormoduledir: optional(
+    location,
+    'A folder of modules that is searched after all the others, and not sent to agents.',
+  ),
   modulepath: optional(searchPath, "Folders of modules that replace the environment's own module path."),
   hiera_config: optional(location, "The configuration of Hiera's global layer.", '$confdir/hiera.yaml'),
   strict: oneOf(['off', 'warning', 'error'], 'warning', 'What doubtful code leads to. Puppet 8 uses error.'),

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { signRevocationList, splitRevocationLists } from '../../packages/pki/src/ca/revocation-list.ts';
-import { issuerOf } from '../../packages/pki/src/ca/authority.ts';
+import { issuerOf } from '../../packages/pki/src/ca/issuer.ts';
 import { openStore } from '../../packages/store/src/index.ts';
 import { bunraku, run, stateFlags } from '../support/cli.ts';
 import { enrol } from '../support/enrol.ts';

@@ -15,6 +15,7 @@ const NEEDS = {
     install: 'apt-get install rpm dnf createrepo-c',
   },
   systemctl: { probe: 'command -v systemctl', install: 'apt-get install systemd' },
+  curl: { probe: 'command -v curl && command -v ip', install: 'apt-get install curl iproute2' },
   cron: { probe: 'command -v crontab', install: 'apt-get install cron' },
   modules: {
     probe: 'test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-conformance/modules"',

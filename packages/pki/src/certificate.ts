@@ -10,6 +10,7 @@ export const Oid = {
   commonName: '2.5.4.3',
   subjectKeyIdentifier: '2.5.29.14',
   alternativeNames: '2.5.29.17',
+  authorityKeyIdentifier: '2.5.29.35',
 } as const;
 
 export interface RawExtension {

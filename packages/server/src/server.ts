@@ -12,6 +12,7 @@ import {
 } from '@bunraku/pki/ca';
 import type { Retention, Store } from '@bunraku/store';
 import { DiagnosticError, problem } from '@bunraku/values';
+import type { Logger } from 'pino';
 import { Catalogs, type CatalogSettings } from './catalogs.ts';
 import { Chores } from './chores.ts';
 import type { Classifier } from '@bunraku/site/classifier';
@@ -28,9 +29,11 @@ const TRUST_POLL_MS = 500;
 /** The server calls itself unhealthy when the store has not answered for this long. */
 const STORE_SILENCE_MS = 10_000;
 const HOUR_MS = 3_600_000;
+const FOREIGN_TERM_WARNING_MS = 180 * 24 * HOUR_MS;
 
 export interface ServerSettings extends Omit<CatalogSettings, 'serverFacts'> {
-  readonly bind: string;
+  /** Undefined for every address, IPv6 too where the machine has it. */
+  readonly bind: string | undefined;
   readonly port: number;
   readonly certname: string;
   readonly alternativeNames: readonly string[];
@@ -57,7 +60,7 @@ export interface RunningServer {
 }
 
 function namesOf({ certname, alternativeNames, bind }: ServerSettings): string[] {
-  const bound = isIP(bind) && !['0.0.0.0', '::'].includes(bind) ? [bind] : [];
+  const bound = bind && isIP(bind) && !['0.0.0.0', '::'].includes(bind) ? [bind] : [];
   // `puppet` is the server that an agent with no settings looks for.
   const others = alternativeNames.length > 0 ? alternativeNames : ['puppet'];
   return [...new Set([certname, ...others, 'localhost', '127.0.0.1', ...bound])];
@@ -71,10 +74,19 @@ function serverFactsOf({ certname }: ServerSettings): Record<string, string> {
   return { servername: certname, ...(serverip && { serverip }), ...(serverip6 && { serverip6 }) };
 }
 
+async function maintain(authority: CertificateAuthority, log: Logger): Promise<void> {
+  await authority.refreshCrl();
+  const { endsAt } = await authority.extendTerm();
+  if (endsAt - Date.now() > FOREIGN_TERM_WARNING_MS) return;
+  const day = new Date(endsAt).toISOString().slice(0, 10);
+  log.warn(`The CA expires on ${day}. Have the CA above it sign it again, then run 'bunraku ca import'`);
+}
+
 async function openAuthority(
   settings: ServerSettings,
   store: Store,
   files: SslDirectory,
+  log: Logger,
 ): Promise<CertificateAuthority> {
   const authority = new CertificateAuthority(store, settings.authority);
   // The file is looked at first: a server that starts beside us writes it only after it has stored its CA.
@@ -87,7 +99,7 @@ async function openAuthority(
     }
     await authority.create(settings.certname);
   }
-  await authority.refreshCrl();
+  await maintain(authority, log);
   return authority;
 }
 
@@ -102,7 +114,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
 
   const files = new SslDirectory(settings.ssldir, settings.certname);
   const serverNames = namesOf(settings);
-  const authority = await openAuthority(settings, store, files);
+  const authority = await openAuthority(settings, store, files, log);
   const trust = new Trust(store, await authority.record());
   let credentials = await serverCredentials(authority, trust, files, serverNames);
   let storeAnsweredAt = performance.now();
@@ -135,8 +147,8 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   telemetry.gauge('bunraku_connections', 'Open connections', () => listener.connections);
   const chores = new Chores(log);
   await scheduleSweeps(chores, store, settings.retention, log);
-  const port = await listener.listen(settings.bind, settings.port);
-  log.info({ address: settings.bind, port, certname: settings.certname, workers: settings.workers }, 'listening');
+  const { address, port } = await listener.listen(settings.bind, settings.port);
+  log.info({ address, port, certname: settings.certname, workers: settings.workers }, 'listening');
 
   if (typeof settings.autosign === 'string' && !fs.existsSync(settings.autosign)) {
     log.warn(`The autosign file ${settings.autosign} does not exist, so nothing is autosigned`);
@@ -154,7 +166,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     if (trust.bundle !== credentials.ca) await renewCredentials();
   });
   chores.repeat('renew certificates', { everyMs: HOUR_MS }, async () => {
-    await authority.refreshCrl();
+    await maintain(authority, log);
     await renewCredentials();
   });
   // Another server may upgrade the store, after which this one could misread exports or spoil them.

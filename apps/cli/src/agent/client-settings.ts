@@ -61,6 +61,7 @@ export const credentialsOf = (settings: Settings, log: Log, signal?: AbortSignal
       csrAttributes: settings.get('csr_attributes'),
       caFingerprint: settings.get('ca_fingerprint'),
       checkRevocation: settings.get('certificate_revocation') !== 'false',
+      caRefreshSeconds: settings.get('ca_refresh_interval'),
       crlRefreshSeconds: settings.get('crl_refresh_interval'),
       renewalSeconds: settings.get('hostcert_renewal_interval'),
     },

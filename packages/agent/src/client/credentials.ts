@@ -33,6 +33,7 @@ export interface CredentialSettings {
   /** What the CA's certificate must hash to when it is first fetched. */
   readonly caFingerprint: string | undefined;
   readonly checkRevocation: boolean;
+  readonly caRefreshSeconds: number;
   readonly crlRefreshSeconds: number;
   /** How long before it expires the certificate is renewed; 0 for never. */
   readonly renewalSeconds: number;
@@ -129,8 +130,22 @@ export class Credentials {
   async maintain(ca: Endpoint): Promise<void> {
     const warn = (task: string) => (error: unknown) =>
       this.log({ level: 'warning', message: `Could not ${task}: ${messageOf(error)}` });
+    await this.refreshAuthority(ca).catch(warn("refresh the CA's certificate"));
     await this.refreshCrl(ca).catch(warn('refresh the certificate revocation list'));
     await this.renew(ca).catch(warn('renew the certificate'));
+  }
+
+  /** Over a verified connection, so only the CA that is trusted already can hand out its next certificate. */
+  private async refreshAuthority(ca: Endpoint): Promise<void> {
+    const file = this.files.path('authority');
+    if (Date.now() - fs.statSync(file).mtimeMs < this.settings.caRefreshSeconds * 1000) return;
+    const bundle = (await this.call(ca, { path: 'certificate/ca' })).body.toString();
+    const own = this.certificate()!;
+    if (!fromPem('CERTIFICATE', bundle).some((der) => own.verify(new X509Certificate(der).publicKey))) {
+      throw new Error("what the server sent did not sign this machine's certificate");
+    }
+    this.files.supersede('authority', bundle);
+    fs.utimesSync(file, new Date(), new Date());
   }
 
   private async refreshCrl(ca: Endpoint): Promise<void> {

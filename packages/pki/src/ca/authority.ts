@@ -1,12 +1,14 @@
-import { createPrivateKey, X509Certificate } from 'node:crypto';
+import type { X509Certificate } from 'node:crypto';
 import { checkCertname, generatePrivateKey, privateKeyToPem } from '../index.ts';
 import type { AuthorityRecord, CaRecords } from './records.ts';
 import { problem, type DiagnosticError } from '@bunraku/values';
 import { expiryOf, normalizeSerial } from '../certificate.ts';
 import { loadX509 } from './load-x509.ts';
 import { checkRequest, type RequestPolicy } from './request-policy.ts';
-import { CRL_LIFETIME_MS, nextSecond, signRevocationList, splitRevocationLists } from './revocation-list.ts';
-import type { Issuer, Subject } from './x509.ts';
+import { issuerOf, reissueCrl } from './issuer.ts';
+import { CRL_LIFETIME_MS, signRevocationList, splitRevocationLists } from './revocation-list.ts';
+import { termOf, withNewTerm, type Term } from './term.ts';
+import type { Subject } from './x509.ts';
 
 /** Anyone who can reach the server can leave a request. */
 const MAX_PENDING_REQUESTS = 10_000;
@@ -14,11 +16,6 @@ const MAX_PENDING_REQUESTS = 10_000;
 export interface AuthoritySettings extends RequestPolicy {
   readonly certificateSeconds: number;
 }
-
-export const issuerOf = ({ certificate, privateKey }: Pick<AuthorityRecord, 'certificate' | 'privateKey'>): Issuer => ({
-  certificate: new X509Certificate(certificate),
-  key: createPrivateKey(privateKey),
-});
 
 const refusal = (message: string, hint?: string): DiagnosticError =>
   problem('refused-certificate-request', message, { hint });
@@ -134,15 +131,20 @@ export class CertificateAuthority {
 
   /** Issues the CRL again if it lacks a revocation, or has less than half its life left. */
   async refreshCrl(): Promise<void> {
-    for (;;) {
-      const record = await this.record();
-      const issuer = issuerOf(record);
-      const revocations = await this.records.certificates.revoked();
-      const { own, others } = splitRevocationLists(record.crl, issuer.certificate);
-      if (own?.revocations.length === revocations.length && own.expiresAt - Date.now() > CRL_LIFETIME_MS / 2) return;
-      const next = { issuedAt: nextSecond(), number: (own?.number ?? 0n) + 1n, revocations };
-      if (await this.records.authority.replaceCrl(record.crlVersion, signRevocationList(issuer, next) + others)) return;
-    }
+    const record = await this.record();
+    const { own } = splitRevocationLists(record.crl, issuerOf(record).certificate);
+    const isWhole = own?.revocations.length === (await this.records.certificates.revoked()).length;
+    if (!isWhole || own.expiresAt - Date.now() < CRL_LIFETIME_MS / 2) await reissueCrl(this.records);
+  }
+
+  /** Gives the CA's certificate a new term if the present one nears its end and is ours to extend. */
+  async extendTerm(): Promise<Term> {
+    const record = await this.record();
+    const term = termOf(record.certificate);
+    if (!term.nearsItsEnd || !term.isOurs) return term;
+    const certificate = withNewTerm(issuerOf(record)).toString();
+    await this.records.authority.replaceCrl(record.crlVersion, record.crl, certificate);
+    return this.extendTerm();
   }
 
   /** Refuses a name that has a certificate, even a revoked one. */

@@ -5,7 +5,9 @@ import { fromPem, privateKeyToPem } from '../index.ts';
 import type { AuthorityRecord, CertificateRecord, CaRecords } from './records.ts';
 import { messageOf, problem, readSource } from '@bunraku/values';
 import { commonNameOf, expiryOf, normalizeSerial } from '../certificate.ts';
-import { nextSecond, signRevocationList, splitRevocationLists } from './revocation-list.ts';
+import { reissueCrl } from './issuer.ts';
+import { signRevocationList, splitRevocationLists } from './revocation-list.ts';
+import { termOf } from './term.ts';
 import type { Issuer } from './x509.ts';
 
 export interface ImportSummary {
@@ -70,33 +72,13 @@ function isSameAuthority({ certificate, key }: Issuer, record: AuthorityRecord):
   return held.subject === certificate.subject && held.checkPrivateKey(key);
 }
 
-/** Issues a CRL with the revocations of both copies, numbered after either's. */
-async function joinLists(
-  store: CaRecords,
-  issuer: Issuer & { bundle: string },
-  importedNumber: bigint,
-  others: string,
-): Promise<void> {
-  for (;;) {
-    const { crl, crlVersion } = (await store.authority.get())!;
-    const heldNumber = splitRevocationLists(crl, issuer.certificate).own!.number;
-    const number = 1n + (heldNumber > importedNumber ? heldNumber : importedNumber);
-    const joined = signRevocationList(issuer, {
-      issuedAt: nextSecond(),
-      number,
-      revocations: await store.certificates.revoked(),
-    });
-    if (await store.authority.replaceCrl(crlVersion, joined + others, issuer.bundle)) return;
-  }
-}
-
 /**
  * Makes the CA in a Puppet `cadir` the store's. The folder is only read. If the store holds that CA already, it keeps
  * what it has signed and revoked since; another CA is discarded only if `replace`.
  */
-export async function importAuthority(store: CaRecords, cadir: string, replace: boolean): Promise<ImportSummary> {
+export async function importAuthority(records: CaRecords, cadir: string, replace: boolean): Promise<ImportSummary> {
   const issuer = readIssuer(cadir);
-  const held = await store.authority.get();
+  const held = await records.authority.get();
   const again = held !== undefined && isSameAuthority(issuer, held);
   if (held && !again && !replace) {
     throw problem('authority-exists', 'The store already holds another CA', {
@@ -109,25 +91,26 @@ export async function importAuthority(store: CaRecords, cadir: string, replace: 
     return { own: lists.own, others: lists.others };
   });
   const signed = readSigned(cadir, issuer.certificate);
-  const records = new Map([...readInventory(cadir), ...signed].map((record) => [record.serial, record]));
-  records.delete(normalizeSerial(issuer.certificate.serialNumber));
+  const bySerial = new Map([...readInventory(cadir), ...signed].map((record) => [record.serial, record]));
+  bySerial.delete(normalizeSerial(issuer.certificate.serialNumber));
   const revocations = [...new Map(own.revocations.map((entry) => [entry.serial, entry])).values()];
   for (const { serial, revokedAt } of revocations) {
-    const known = records.get(serial);
+    const known = bySerial.get(serial);
     // One that was cleaned, and is no longer on file, must not hold its name against a new machine.
-    records.set(serial, known?.pem ? { ...known, revokedAt } : { serial, name: '', notAfter: revokedAt, revokedAt });
+    bySerial.set(serial, known?.pem ? { ...known, revokedAt } : { serial, name: '', notAfter: revokedAt, revokedAt });
   }
   const requests = pemFiles(path.join(cadir, 'requests')).map((file) => ({
     name: path.basename(file, '.pem'),
     pem: readSource(file).text,
   }));
   if (again) {
-    await store.authority.merge([...records.values()], requests);
-    await joinLists(store, issuer, own.number, others);
+    await records.authority.merge([...bySerial.values()], requests);
+    const outlastsOurs = termOf(issuer.bundle).endsAt > termOf(held.certificate).endsAt;
+    await reissueCrl(records, { number: own.number, others, bundle: outlastsOurs ? issuer.bundle : undefined });
   } else {
     const crl = signRevocationList(issuer, { issuedAt: Date.now(), number: own.number + 1n, revocations }) + others;
     const authority = { certificate: issuer.bundle, privateKey: privateKeyToPem(issuer.key), crl };
-    await store.authority.replace(authority, [...records.values()], requests);
+    await records.authority.replace(authority, [...bySerial.values()], requests);
   }
   return {
     authority: commonNameOf(issuer.certificate),

@@ -29,6 +29,14 @@ interface Holder {
   readonly administrator: boolean;
 }
 
+function keyIn(files: SslDirectory): KeyObject | undefined {
+  const pem = files.read('privateKey');
+  return pem === undefined ? undefined : createPrivateKey(pem);
+}
+
+const kindOf = ({ asymmetricKeyDetails }: KeyObject): KeyKind =>
+  asymmetricKeyDetails?.modulusLength ? { type: 'rsa', bits: asymmetricKeyDetails.modulusLength } : { type: 'ec' };
+
 /** Files that are there already are kept under other names. */
 async function certify(
   authority: CertificateAuthority,
@@ -37,7 +45,7 @@ async function certify(
   holder: Holder,
 ): Promise<void> {
   // The key first: a certificate whose key could not be saved would hold the name for nothing.
-  files.supersede('privateKey', privateKeyToPem(key));
+  if (!keyIn(files)?.equals(key)) files.supersede('privateKey', privateKeyToPem(key));
   const certificate = await authority.issue({
     name: files.certname,
     publicKey: publicKeyOf(key),
@@ -67,24 +75,24 @@ function isFitToServe(certificate: X509Certificate, names: readonly string[]): b
   );
 }
 
-/** The server's own, issued if they are missing, revoked, foreign, near their end or short of a name. */
+/**
+ * The server's own, issued if they are missing, revoked, foreign, near their end or short of a name. Other programs use
+ * its key, so that stays; only a revoked one, which may have been stolen, gives way to another of its kind.
+ */
 export async function serverCredentials(
   authority: CertificateAuthority,
   trust: Trust,
   files: SslDirectory,
   names: readonly string[],
 ): Promise<SecureContextOptions> {
-  const [certificatePem, keyPem] = [files.read('certificate'), files.read('privateKey')];
-  const certificate = certificatePem === undefined ? undefined : new X509Certificate(certificatePem);
-  const key = keyPem === undefined ? undefined : createPrivateKey(keyPem);
-  const trusted =
-    key &&
-    certificate?.checkPrivateKey(key) &&
-    certificate.verify(trust.issuer.publicKey) &&
-    !trust.isRevoked(normalizeSerial(certificate.serialNumber));
-  if (!trusted || !isFitToServe(certificate!, names)) {
+  const pem = files.read('certificate');
+  const certificate = pem === undefined ? undefined : new X509Certificate(pem);
+  const key = keyIn(files) ?? (await generatePrivateKey({ type: 'ec' }));
+  const isOurs = certificate?.checkPrivateKey(key) === true && certificate.verify(trust.issuer.publicKey);
+  const revoked = isOurs && trust.isRevoked(normalizeSerial(certificate.serialNumber));
+  if (!isOurs || revoked || !isFitToServe(certificate, names)) {
     const holder = { alternativeNames: names, administrator: true };
-    await certify(authority, files, await generatePrivateKey({ type: 'ec' }), holder);
+    await certify(authority, files, revoked ? await generatePrivateKey(kindOf(key)) : key, holder);
   }
   files.supersede('authority', trust.bundle);
   files.write('crl', trust.crl.pem);

@@ -1,14 +1,12 @@
-import { sign, type KeyObject, type X509Certificate } from 'node:crypto';
-import { childrenOf, fromPem, readDer, Tag, toPem, writeDer, type DerElement } from '../index.ts';
+import type { KeyObject, X509Certificate } from 'node:crypto';
+import { childrenOf, fromPem, readDer, Tag, toPem, writeDer } from '../index.ts';
 import { BACKDATE_MS, DAY_MS, keyIdentifierOf, normalizeSerial, subjectOf } from '../certificate.ts';
+import { algorithmOf, readTime, sequence, signed, writeTime } from '../signing.ts';
 
 // The X.509 library takes time quadratic in a list's length, and fleets revoke tens of thousands of certificates.
 
 /** Long, because a Puppet 7 agent fetches the list once and stops working when its copy expires. */
 export const CRL_LIFETIME_MS = 5 * 365 * DAY_MS;
-
-/** The date for a list that replaces one, so that it is newer than a copy fetched earlier in this second. */
-export const nextSecond = (): number => Date.now() + 1000;
 
 const LABEL = 'X509 CRL';
 
@@ -27,12 +25,9 @@ export interface RevocationList {
 }
 
 const encoded = (hex: string): Buffer => Buffer.from(hex, 'hex');
-const SHA256_WITH_RSA = '300d06092a864886f70d01010b0500';
-const SHA256_WITH_ECDSA = '300a06082a8648ce3d040302';
 const NUMBER_OID = '0603551d14';
 const AUTHORITY_KEY_OID = '0603551d23';
 
-const sequence = (...parts: Buffer[]): Buffer => writeDer(Tag.sequence, parts);
 const extension = (oid: string, value: Buffer): Buffer => sequence(encoded(oid), writeDer(Tag.octetString, [value]));
 
 function writeInteger(hex: string): Buffer {
@@ -40,24 +35,10 @@ function writeInteger(hex: string): Buffer {
   return writeDer(Tag.integer, [encoded(padded)]);
 }
 
-function writeTime(time: number): Buffer {
-  const text = new Date(time).toISOString().replaceAll(/[-T:]|\.\d+/g, '');
-  return text < '2050'
-    ? writeDer(Tag.utcTime, [Buffer.from(text.slice(2))])
-    : writeDer(Tag.generalizedTime, [Buffer.from(text)]);
-}
-
-function readTime({ tag, content }: DerElement): number {
-  const text = content.toString();
-  const full = tag === Tag.generalizedTime ? text : `${text < '50' ? 20 : 19}${text}`;
-  return Date.parse(full.replace(/^(....)(..)(..)(..)(..)(..)/, '$1-$2-$3T$4:$5:$6'));
-}
-
 export function signRevocationList(
   { certificate, key }: { certificate: X509Certificate; key: KeyObject },
   { issuedAt, number, revocations }: Pick<RevocationList, 'issuedAt' | 'number' | 'revocations'>,
 ): string {
-  const algorithm = encoded(key.asymmetricKeyType === 'ec' ? SHA256_WITH_ECDSA : SHA256_WITH_RSA);
   const entries = revocations.map(({ serial, revokedAt }) => sequence(writeInteger(serial), writeTime(revokedAt)));
   const keyIdentifier = keyIdentifierOf(certificate);
   const extensions = sequence(
@@ -66,15 +47,14 @@ export function signRevocationList(
   );
   const body = sequence(
     writeInteger('1'),
-    algorithm,
+    algorithmOf(key),
     subjectOf(certificate).bytes,
     writeTime(issuedAt - BACKDATE_MS),
     writeTime(issuedAt + CRL_LIFETIME_MS),
     ...(entries.length > 0 ? [writeDer(Tag.sequence, entries)] : []),
     writeDer(Tag.context0, [extensions]),
   );
-  const signature = writeDer(Tag.bitString, [Uint8Array.of(0), sign('sha256', body, key)]);
-  return toPem(LABEL, sequence(body, algorithm, signature));
+  return toPem(LABEL, signed(body, key));
 }
 
 function readRevocationList(der: Buffer): RevocationList {

@@ -8,15 +8,13 @@ import {
   alternativeNamesOf,
   BACKDATE_MS,
   commonNameOf,
-  DAY_MS,
   puppetExtensionsOf,
   keyIdentifierOf,
   Oid,
   subjectOf,
   type RawExtension,
 } from '../certificate.ts';
-
-const AUTHORITY_LIFETIME_MS = 15 * 365 * DAY_MS;
+import { AUTHORITY_LIFETIME_MS } from './term.ts';
 
 /** What a certificate says of its holder. */
 export interface Subject {

@@ -49,7 +49,7 @@ function observe({ telemetry, puppetVersion }: AppOptions): RequestHandler {
   return (request, response, next) => {
     const startedAt = performance.now();
     const { method, path, socket } = request;
-    const address = socket.remoteAddress;
+    const address = socket.remoteAddress?.replace(/^::ffff:/, '');
     response.setHeader('X-Puppet-Version', puppetVersion);
     response.once('close', () => {
       const ms = Math.round((performance.now() - startedAt) * 10) / 10;

@@ -49,14 +49,14 @@ export class Listener {
     return this.sockets.size;
   }
 
-  /** Returns the port, which the system chooses if 0 is asked for. */
-  async listen(host: string, port: number): Promise<number> {
+  /** The system chooses the port if 0 is asked for. */
+  async listen(host: string | undefined, port: number): Promise<AddressInfo> {
     try {
       await once(this.server.listen({ host, port, backlog: BACKLOG }), 'listening');
     } catch (error) {
-      throw problem('cannot-listen', `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+      throw problem('cannot-listen', `Cannot listen on ${host ?? 'any address'}, port ${port}: ${messageOf(error)}`);
     }
-    return (this.server.address() as AddressInfo).port;
+    return this.server.address() as AddressInfo;
   }
 
   useCredentials(credentials: SecureContextOptions): void {

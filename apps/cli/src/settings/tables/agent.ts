@@ -32,6 +32,7 @@ export const AGENT = {
     'chain',
     "Check the server's certificates against the CRL.",
   ),
+  ca_refresh_interval: duration('1d', "How often the CA's certificate is fetched again."),
   crl_refresh_interval: duration('1d', 'How often the CRL is fetched again.'),
   hostcert_renewal_interval: duration('30d', 'How long before it expires the certificate is renewed.'),
   http_connect_timeout: duration('2m', 'How long to wait for a connection.'),

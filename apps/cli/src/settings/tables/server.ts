@@ -1,7 +1,10 @@
 import { count, duration, flag, list, location, optional, text } from '../declare.ts';
 
 export const SERVER = {
-  bind: { ...text('0.0.0.0', 'The address that the server listens on.'), placeholder: 'ADDRESS' },
+  bind: {
+    ...optional(text, 'The address that the server listens on; by default all, IPv4 and IPv6.'),
+    placeholder: 'ADDRESS',
+  },
   dns_alt_names: list('', "Other names for this machine's certificate."),
   autosign: text('false', 'Which requests are signed at once: false, true, a file of names, or a policy executable.'),
   ca_ttl: duration('5y', 'How long a new certificate is valid.'),

@@ -1,8 +1,8 @@
 // Prints docs/reference/functions.md from the functions' declarations:
 //   node scripts/run-typescript.js scripts/functions-page.ts > docs/reference/functions.md
-import { describeSignature, type BuiltinFunction } from '../packages/compiler/src/functions/define.ts';
 import { fallbackFunctions } from '../packages/compiler/src/functions/index.ts';
-import { shippedFunctions } from '../packages/compiler/src/loader/shipped-functions.ts';
+import { shippedFunctions } from '../packages/compiler/src/linker/shipped-functions.ts';
+import { describeSignature, type BuiltinFunction } from '../packages/compiler/src/runtime/define.ts';
 
 const INTRODUCTION = `# Functions
 

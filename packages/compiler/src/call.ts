@@ -4,12 +4,13 @@ import type { Callable, DataType, Diagnostic, Hash, Log, Span, Value } from '@bu
 import type { Environment } from './loader/environment.ts';
 import type { CompilerSettings } from './settings.ts';
 
-export interface PuppetFunction {
+/** One that asks for more than a `Call` can be called only by the evaluator. */
+export interface PuppetFunction<In extends Call = Call> {
   readonly name: string;
   /** Throws `problem(…)` with no place for the caller's mistakes; the evaluator adds the call's. */
-  invoke(call: Call, args: readonly Value[], block: Callable | undefined): Value;
+  readonly invoke: (call: In, args: readonly Value[], block: Callable | undefined) => Value;
   /** The type that a module's function declares for its result, found without calling it. */
-  promisedType?(call: Call, args: readonly Value[]): DataType | undefined;
+  readonly promisedType?: (call: In, args: readonly Value[]) => DataType | undefined;
 }
 
 export interface Call {
@@ -26,6 +27,7 @@ export interface ScopeView {
   readonly moduleName: string | undefined;
   /** Takes any name that may follow `$`. Undefined when it is not set; never warns or fails. */
   lookup(name: string): Value | undefined;
+  callFunction(name: string, args: readonly Value[], at: Span | undefined, block?: Callable): Value;
   /** Every name that needs no qualifier here, inner scopes winning. */
   visibleVariables(): Map<string, Value>;
   /** Sets a variable here, as `=` would. */
@@ -67,10 +69,7 @@ export interface CompilationView {
   /** Per-compile state of another part of the compiler: `create` is both the key and, on first use, the maker. */
   state<State>(create: (compilation: CompilationView) => State): State;
 
-  /** Reads a variable as `$name` does: an unknown one is `undef`, a warning or an error, as the settings say. */
-  readVariable(call: Call, name: string): Value;
-  findFunction(name: string): PuppetFunction | undefined;
-  callFunction(call: Call, name: string, args: readonly Value[], block?: Callable): Value;
+  hasFunction(name: string): boolean;
   /** Evaluates a type expression. `aliases` are further ones, each `Name = Type`, that only it can see. */
   parseType(text: string, aliases?: readonly string[]): DataType;
 

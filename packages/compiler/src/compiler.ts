@@ -2,14 +2,15 @@ import type { Host } from '@bunraku/host';
 import { logEntryOf, type Value } from '@bunraku/values';
 import { catalogOf } from './assembly/catalog-form.ts';
 import { Compilation } from './assembly/compilation.ts';
-import { evaluateManifests } from './assembly/phases.ts';
 import { provenanceOf } from './assembly/provenance.ts';
 import type { Call } from './call.ts';
-import { Jump } from './evaluator/control-flow.ts';
-import { located } from './evaluator/expression.ts';
+import { evaluateManifests } from './evaluator/phases.ts';
 import { resolveNow } from './functions/flow.ts';
+import { programOf } from './linker/linked-program.ts';
 import { catalogVersion, Environments } from './loader/environments.ts';
 import type { CompileRequest, CompileResult } from './request.ts';
+import { Jump } from './runtime/control-flow.ts';
+import { located } from './runtime/located.ts';
 import type { CompilerSettings } from './settings.ts';
 import { withinTimeLimit } from './time-limit.ts';
 
@@ -67,7 +68,7 @@ export class Compiler {
     files.onUse = request.onRead;
     const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request);
     try {
-      return use(new Compilation(code, request));
+      return use(new Compilation(programOf(code), request));
     } catch (error) {
       if (error instanceof Jump) throw error.misplaced();
       throw located(error, undefined);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { OWN_PROCESSES, PROJECT, run, stateFlags } from '../../../test/support/cli.ts';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
-import { shippedFunctions } from '../src/loader/shipped-functions.ts';
+import { shippedFunctions } from '../src/linker/shipped-functions.ts';
 import { evaluate, failure } from './support/check.ts';
 
 test('docs/reference/functions.md is what scripts/functions-page.ts prints', async () => {

@@ -1,6 +1,6 @@
 import { referenceTo } from '@bunraku/catalog';
 import { didYouMean, flatten, isArray, problem, stringify, typeNameOf, type Span, type Value } from '@bunraku/values';
-import { located } from '../evaluator/expression.ts';
+import { located } from '../runtime/located.ts';
 import { Collector } from './collector.ts';
 import type { Compilation } from './compilation.ts';
 import { isReference, referenceText, targetOf, type Target } from './references.ts';

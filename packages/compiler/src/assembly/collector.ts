@@ -1,13 +1,13 @@
 import type { ExportFilter, StoredExport } from '@bunraku/catalog';
 import { equals, isArray, problem, RichValue, Sensitive, warningDiagnostic, type Span } from '@bunraku/values';
-import { located } from '../evaluator/expression.ts';
-import { isIn } from '../evaluator/operators/matching.ts';
-import type { Scope } from '../evaluator/scope.ts';
 import type { ResourceKind } from '../loader/resource-kind.ts';
+import { located } from '../runtime/located.ts';
+import { isIn } from '../runtime/matching.ts';
 import { attributeOf, wantedTags } from './change-log.ts';
 import { declareResource } from './declare.ts';
 import { isReference } from './references.ts';
 import { settingOf, type Resource, type Setting } from './resource.ts';
+import type { Scope } from './scope.ts';
 
 /** Something that makes virtual resources real, again and again until a round finds nothing new. */
 export interface Collection {

@@ -5,23 +5,16 @@ import {
   limitExceeded,
   logEntryOf,
   problem,
-  type Callable,
   type DataType,
   type Diagnostic,
   type Hash,
   type Log,
-  type Value,
 } from '@bunraku/values';
-import type { Call, CompilationView, PuppetFunction } from '../call.ts';
-import { requireFunction } from '../evaluator/calls.ts';
-import type { Scope } from '../evaluator/scope.ts';
-import type { Rendering } from '../evaluator/text.ts';
-import { parseTypeText } from '../evaluator/type-names.ts';
-import { unknownVariable } from '../evaluator/variables.ts';
+import type { CompilationView } from '../call.ts';
 import { LIMITS } from '../limits.ts';
 import type { Code } from '../loader/code.ts';
-import { canonicalName } from '../loader/declared-names.ts';
 import type { Environment } from '../loader/environment.ts';
+import { canonicalName } from '../loader/names.ts';
 import { tagsOfName } from '../loader/resource-kind.ts';
 import type { CompileRequest } from '../request.ts';
 import type { CompilerSettings } from '../settings.ts';
@@ -29,14 +22,17 @@ import { timeLimitExceeded } from '../time-limit.ts';
 import { Chains } from './chains.ts';
 import type { Collection } from './collector.ts';
 import { Overrides } from './overrides.ts';
+import type { Program } from './program.ts';
 import { ResourceTable } from './resource-table.ts';
 import type { Resource } from './resource.ts';
+import type { Scope } from './scope.ts';
 import { createTopScope, withoutUndef } from './top-scope.ts';
 
 const CALLS_BETWEEN_CLOCK_READINGS = 1024;
 
 /** All the mutable state of one compile. */
 export class Compilation implements CompilationView {
+  readonly code: Code;
   readonly node: string;
   readonly facts: Hash;
   readonly environment: Environment;
@@ -54,7 +50,8 @@ export class Compilation implements CompilationView {
   readonly tags = new Set<string>();
   /** Classes, nodes and defined resources whose code may not have run yet. */
   unevaluated: Resource[] = [];
-  rendering: Rendering = { text: '', sensitive: false };
+  /** The output of the template being rendered. */
+  rendering = { text: '', sensitive: false };
 
   private readonly classNames = new Set<string>();
   private readonly warned = new Set<string>();
@@ -63,9 +60,10 @@ export class Compilation implements CompilationView {
   private calls = 0;
 
   constructor(
-    readonly code: Code,
+    readonly program: Program,
     readonly request: CompileRequest,
   ) {
+    const code = (this.code = program.code);
     this.node = request.node;
     this.log = request.log;
     this.environment = code.environment;
@@ -122,21 +120,12 @@ export class Compilation implements CompilationView {
     return state;
   }
 
-  readVariable({ scope, span }: Call, name: string): Value {
-    const value = scope.lookup(name);
-    return value === undefined ? unknownVariable(scope as Scope, name, span) : value;
-  }
-
-  findFunction(name: string): PuppetFunction | undefined {
-    return this.code.findFunction(name);
-  }
-
-  callFunction(call: Call, name: string, args: readonly Value[], block?: Callable): Value {
-    return requireFunction(this.code, name).invoke(call, args, block);
+  hasFunction(name: string): boolean {
+    return this.program.findFunction(name) !== undefined;
   }
 
   parseType(text: string, aliases?: readonly string[]): DataType {
-    return parseTypeText(this.code, text, aliases);
+    return this.program.parseType(text, aliases);
   }
 
   findResource(type: string, title: string): Resource | undefined {
@@ -156,6 +145,6 @@ export class Compilation implements CompilationView {
   }
 
   findSchema(type: string): ResourceSchema | undefined {
-    return this.code.findResourceKind(type)?.schema;
+    return this.program.findResourceKind(type)?.schema;
   }
 }

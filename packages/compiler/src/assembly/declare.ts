@@ -1,13 +1,12 @@
 /** The ways in which a resource enters the catalog. */
 import { problem, stringify, type Hash, type Span, type Value } from '@bunraku/values';
-import { located } from '../evaluator/expression.ts';
-import type { Scope } from '../evaluator/scope.ts';
-import type { Code } from '../loader/code.ts';
 import type { Definition } from '../loader/definition.ts';
 import { ResourceKind } from '../loader/resource-kind.ts';
-import { evaluateContainer } from './containers.ts';
+import { located } from '../runtime/located.ts';
+import type { Program } from './program.ts';
 import { classTitle } from './references.ts';
 import { Resource, settingOf, type Setting } from './resource.ts';
+import type { Scope } from './scope.ts';
 
 export interface Declaration {
   readonly kind: ResourceKind;
@@ -18,11 +17,11 @@ export interface Declaration {
   readonly span: Span | undefined;
 }
 
-export function requireKind(code: Code, name: string): ResourceKind {
-  const kind = name.toLowerCase() === 'class' ? ResourceKind.CLASS : code.findResourceKind(name);
+export function requireKind(program: Program, name: string): ResourceKind {
+  const kind = name.toLowerCase() === 'class' ? ResourceKind.CLASS : program.findResourceKind(name);
   if (kind) return kind;
   throw problem('unknown-resource-type', `Unknown resource type: '${name}'`, {
-    hint: code.hintFor('resource type', name),
+    hint: program.code.hintFor('resource type', name),
   });
 }
 
@@ -55,6 +54,7 @@ function add(scope: Scope, resource: Resource): void {
   if (type !== 'Stage') scope.resource.contain(resource);
 }
 
+/** Adds it, and runs none of its code. */
 export function declareResource(scope: Scope, { kind, title: given, settings, form, span }: Declaration): Resource {
   const title = stringify(given);
   const isClass = kind === ResourceKind.CLASS;
@@ -68,7 +68,6 @@ export function declareResource(scope: Scope, { kind, title: given, settings, fo
   resource.exported = form === 'exported';
   for (const [name, setting] of scope.defaultSettings(kind.type)) if (!settings.has(name)) settings.set(name, setting);
   add(scope, resource);
-  if (isClass) evaluateContainer(resource);
   return resource;
 }
 
@@ -82,16 +81,6 @@ export function ensureClass(scope: Scope, definition: Definition, at: Span | und
   resource.includedAt = at;
   add(scope, resource);
   return resource;
-}
-
-/** All are added before any is evaluated. */
-export function includeClasses(scope: Scope, names: readonly string[], at: Span | undefined): Resource[] {
-  const definitions = names.map((name) => requireClass(scope, name));
-  const resources = definitions.map(
-    (definition) => scope.compilation.classScope(definition.name)?.resource ?? ensureClass(scope, definition, at),
-  );
-  for (const resource of resources) evaluateContainer(resource);
-  return resources;
 }
 
 export function declareNode(scope: Scope, definition: Definition): Resource {

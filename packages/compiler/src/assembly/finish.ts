@@ -1,9 +1,8 @@
 /** What happens to resources once no more can come: late overrides, inherited tags and metaparameters, checks. */
 import { METAPARAMETERS, RELATIONSHIP_METAPARAMETERS } from '@bunraku/catalog';
 import { didYouMean, flatten, problem, Sensitive } from '@bunraku/values';
-import { located } from '../evaluator/expression.ts';
+import { located } from '../runtime/located.ts';
 import type { Compilation } from './compilation.ts';
-import { checkParameters } from './containers.ts';
 import { targetOf } from './references.ts';
 import { settingOf, type Resource, type Setting } from './resource.ts';
 
@@ -72,14 +71,15 @@ function checkRelationships(resource: Resource, { resourceTable, chains }: Compi
   }
 }
 
-export function finishResources(compilation: Compilation): void {
+/** `checkParameters` holds a class or defined resource to its definition. */
+export function finishResources(compilation: Compilation, checkParameters: (resource: Resource) => void): void {
   const { resourceTable, overrides, collections, topScope } = compilation;
   for (const resource of resourceTable.all) {
     if (!resource.scope) continue;
     overrides.applyWaiting(resource);
     if (!resource.evaluated) resource.inheritTags(resource.scope.resource);
     if (resource.kind.schema) checkAttributes(resource);
-    else if (!resource.checked) checkParameters(resource, (name) => resource.settings.get(name)?.value);
+    else if (!resource.checked) checkParameters(resource);
   }
   inheritFromContainers(topScope.resource);
   overrides.finish();

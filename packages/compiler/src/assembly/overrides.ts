@@ -70,7 +70,7 @@ export class Overrides {
 
   private applySetting(resource: Resource, name: string, setting: Setting): void {
     // A default of `undef` is not kept among the settings, but counts as set.
-    const defaulted = resource.evaluated && resource.definition?.parameters.byName.has(name);
+    const defaulted = resource.evaluated && resource.definition?.parameterNames.has(name);
     const current = resource.settings.get(name) ?? (defaulted ? settingOf(null, 'parameter-default') : undefined);
     if (!current) return resource.set(name, setting);
     const isDefault = (value: Value): boolean =>

@@ -1,8 +1,8 @@
 import { referenceTo } from '@bunraku/catalog';
 import { problem, type Span } from '@bunraku/values';
-import type { Scope } from '../evaluator/scope.ts';
 import { realize, type Collection } from './collector.ts';
 import type { Target } from './references.ts';
+import type { Scope } from './scope.ts';
 
 /** A call of `realize`, which waits for its resources to be declared. */
 export class Realization implements Collection {

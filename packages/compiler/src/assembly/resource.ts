@@ -10,9 +10,9 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { ResourceView } from '../call.ts';
-import type { Scope } from '../evaluator/scope.ts';
 import type { Definition } from '../loader/definition.ts';
 import { tagsOfName, type ResourceKind } from '../loader/resource-kind.ts';
+import type { Scope } from './scope.ts';
 
 export type Origin =
   | 'manifest'
@@ -108,7 +108,7 @@ export class Resource implements ResourceView {
   }
 
   accepts(name: string): boolean {
-    const declared = this.kind.schema?.attributes ?? this.definition?.parameters.byName;
+    const declared = this.kind.schema?.attributes ?? this.definition?.parameterNames;
     return declared?.has(name) === true || name === 'name' || METAPARAMETERS.has(name);
   }
 

@@ -1,11 +1,11 @@
 /** What exists before any manifest runs: the node's variables, the main stage and class, and `$settings`. */
 import { Hash, isArray, type Value } from '@bunraku/values';
-import { Scope } from '../evaluator/scope.ts';
 import { Definition } from '../loader/definition.ts';
 import { ResourceKind } from '../loader/resource-kind.ts';
 import type { Compilation } from './compilation.ts';
 import { requireKind } from './declare.ts';
 import { Resource, settingOf } from './resource.ts';
+import { Scope } from './scope.ts';
 
 const SETTINGS_CLASS = new Definition('class', 'settings', undefined, []);
 
@@ -66,9 +66,9 @@ function addSettingsClass(top: Scope, stage: Resource): void {
 }
 
 export function createTopScope(compilation: Compilation): Scope {
-  const { code, resourceTable } = compilation;
+  const { code, program, resourceTable } = compilation;
   const named = (): Resource['settings'] => new Map([['name', settingOf('main', 'manifest')]]);
-  const stage = new Resource(requireKind(code, 'stage'), 'main', undefined, named(), undefined);
+  const stage = new Resource(requireKind(program, 'stage'), 'main', undefined, named(), undefined);
   const main = new Resource(ResourceKind.CLASS, 'main', undefined, named(), code.main);
   main.evaluated = true;
   const top = new Scope(compilation, code.main, main, undefined);

@@ -1,8 +1,10 @@
 /** Lambdas and functions written in Puppet: bodies that take their arguments by position. */
 import type { FunctionDefinition, Lambda } from '@bunraku/language';
 import { Callable, describeMismatch, isArray, problem, type DataType, type Value } from '@bunraku/values';
+import type { ScopedCall } from '../assembly/program.ts';
+import type { Scope } from '../assembly/scope.ts';
 import type { PuppetFunction } from '../call.ts';
-import { Next, Return } from './control-flow.ts';
+import { Next, Return } from '../runtime/control-flow.ts';
 import { compileLazily, type Evaluate, type Unit } from './expression.ts';
 import {
   compileDeclaredType,
@@ -11,7 +13,6 @@ import {
   type CompiledParameter,
   type Parameters,
 } from './parameters.ts';
-import type { Scope } from './scope.ts';
 
 export class Routine {
   readonly minArguments: number;
@@ -139,17 +140,16 @@ export class Closure extends Callable {
   }
 }
 
-export function compileFunction(node: FunctionDefinition, unit: Unit): PuppetFunction {
+export function compileFunction(node: FunctionDefinition, unit: Unit): PuppetFunction<ScopedCall> {
   let routine: Routine | undefined;
   return {
     name: node.name,
-    promisedType: ({ scope }) => (routine ??= new Routine(node.name, node, unit)).returnType?.(scope as Scope),
-    invoke({ scope }, args, block) {
+    promisedType: ({ scope }) => (routine ??= new Routine(node.name, node, unit)).returnType?.(scope),
+    invoke({ compilation: { topScope } }, args, block) {
       const compiled = (routine ??= new Routine(node.name, node, unit));
       compiled.checkCount(args.length);
       if (block) throw problem('bad-argument', `'${node.name}' does not expect a block`);
       // A function sees the top scope's own variables and nothing of its caller.
-      const { topScope } = (scope as Scope).compilation;
       return topScope.inFrame(topScope.own, undefined, () => compiled.run(topScope, args));
     },
   };

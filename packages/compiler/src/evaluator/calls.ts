@@ -1,17 +1,12 @@
 import type { Call } from '@bunraku/language';
-import { problem, RichValue, type Span, type Value } from '@bunraku/values';
+import { RichValue, type Value } from '@bunraku/values';
+import type { ScopedCall } from '../assembly/program.ts';
 import type { PuppetFunction } from '../call.ts';
 import { LookupContext } from '../hiera/lookup-context.ts';
-import type { Code } from '../loader/code.ts';
+import { located } from '../runtime/located.ts';
 import { Closure, Routine } from './callable.ts';
-import { located, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { spanOf, type Evaluate, type Unit } from './expression.ts';
 import { compileList } from './lists.ts';
-
-export function requireFunction(code: Code, name: string, at?: Span): PuppetFunction {
-  const found = code.findFunction(name);
-  if (found) return found;
-  throw problem('unknown-function', `Unknown function: '${name}'`, { at, hint: code.hintFor('function', name) });
-}
 
 /** Undefined when the receiver has no such member, which leaves the call to a function of that name. */
 function callMember(receiver: RichValue, name: string, args: Value[], block: Closure | undefined): Value | undefined {
@@ -28,7 +23,7 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
   const lambda = node.lambda && new Routine(undefined, node.lambda, unit);
   // A lambda's own lines are its place, so the call around it would add nothing to a stack.
   const label = lambda ? undefined : `${name}() called`;
-  let target: PuppetFunction | undefined;
+  let target: PuppetFunction<ScopedCall> | undefined;
 
   return (scope) => {
     const args = evaluateArguments(scope);
@@ -38,7 +33,7 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
         const result = callMember(args[0], name, args.slice(1), closure);
         if (result !== undefined) return result;
       }
-      target ??= requireFunction(unit.code, name);
+      target ??= unit.program.requireFunction(name);
       return target.invoke({ compilation: scope.compilation, scope, span }, args, closure);
     } catch (error) {
       throw located(error, span, label);

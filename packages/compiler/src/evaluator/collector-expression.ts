@@ -3,8 +3,9 @@ import type { Collector as CollectorNode, Expression } from '@bunraku/language';
 import { flatten, isNumeric, problem, stringify } from '@bunraku/values';
 import { Collector } from '../assembly/collector.ts';
 import { requireKind } from '../assembly/declare.ts';
+import { located } from '../runtime/located.ts';
 import { compileAttributes } from './declarations.ts';
-import { compileExpression, located, spanOf, withoutParentheses, type Evaluate, type Unit } from './expression.ts';
+import { compileExpression, spanOf, withoutParentheses, type Evaluate, type Unit } from './expression.ts';
 
 const OPERAND_KINDS = new Set([
   'access',
@@ -60,7 +61,7 @@ export function compileCollector(node: CollectorNode, unit: Unit): Evaluate {
     try {
       if (type.kind !== 'typeName')
         throw problem('bad-query', 'A collector must begin with the name of a resource type');
-      const kind = requireKind(unit.code, type.name);
+      const kind = requireKind(unit.program, type.name);
       if (kind.type === 'Class') throw problem('bad-query', 'Classes cannot be collected');
       const overrides = attributes?.(scope);
       const collector = new Collector({ scope, kind, exported, filter: query?.(scope), overrides, span });

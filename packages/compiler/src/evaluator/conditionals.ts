@@ -1,5 +1,7 @@
 import type { Case, Conditional, Expression, Selector } from '@bunraku/language';
 import { isTruthy, problem, stringify, type Value } from '@bunraku/values';
+import type { Scope } from '../assembly/scope.ts';
+import { matches } from '../runtime/matching.ts';
 import {
   compileExpression,
   compileLazily,
@@ -9,8 +11,6 @@ import {
   type Unit,
 } from './expression.ts';
 import { isSplat } from './lists.ts';
-import { matches } from './operators/matching.ts';
-import type { Scope } from './scope.ts';
 
 // Each of these keeps the captures of its test to itself. A jump or error that skips the restoring also leaves the
 // frame, which restores them.

@@ -12,11 +12,13 @@ import {
   type Span,
   type Value,
 } from '@bunraku/values';
-import { declareResource, requireKind } from '../assembly/declare.ts';
+import { requireKind } from '../assembly/declare.ts';
 import type { Setting } from '../assembly/resource.ts';
+import type { Scope } from '../assembly/scope.ts';
 import type { ResourceKind } from '../loader/resource-kind.ts';
-import { compileExpression, located, spanOf, type Evaluate, type Unit } from './expression.ts';
-import type { Scope } from './scope.ts';
+import { located } from '../runtime/located.ts';
+import { evaluateDeclaration } from './classes.ts';
+import { compileExpression, spanOf, type Evaluate, type Unit } from './expression.ts';
 
 export type Settings = Map<string, Setting>;
 
@@ -68,15 +70,15 @@ function addSetting(settings: Settings, name: string, setting: Setting, declarat
 function compileKind(node: Expression, unit: Unit): Evaluate<ResourceKind> {
   if (node.kind === 'word') {
     let kind: ResourceKind | undefined;
-    return () => (kind ??= requireKind(unit.code, node.value));
+    return () => (kind ??= requireKind(unit.program, node.value));
   }
   const evaluate = compileExpression(node, unit);
   const isType = node.kind === 'typeName' || (node.kind === 'access' && node.target.kind === 'typeName');
   return (scope) => {
     const type = evaluate(scope);
-    if (isType && type instanceof ClassType && type.className === undefined) return requireKind(unit.code, 'class');
+    if (isType && type instanceof ClassType && type.className === undefined) return requireKind(unit.program, 'class');
     if (isType && type instanceof ResourceType && type.resourceType !== undefined && type.title === undefined) {
-      return requireKind(unit.code, type.resourceType);
+      return requireKind(unit.program, type.resourceType);
     }
     throw problem(
       'bad-resource-type',
@@ -125,7 +127,7 @@ export function compileDeclaration(node: ResourceDeclaration, unit: Unit): Evalu
     return planned.map(({ title, settings }) => {
       // A resource keeps the map that it is given.
       const own = common || planned.length > 1 ? new Map([...(common ?? []), ...settings]) : settings;
-      return declareResource(scope, { kind, title, settings: own, form, span }).reference;
+      return evaluateDeclaration(scope, { kind, title, settings: own, form, span }).reference;
     });
   };
   return (scope) => {

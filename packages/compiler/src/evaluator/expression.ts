@@ -2,36 +2,35 @@
 import type { Block, Expression, HashLiteral, Located } from '@bunraku/language';
 import {
   DEFAULT,
-  DiagnosticError,
   Float,
   Hash,
   integer,
   isTruthy,
-  problem,
   Regexp,
   type DataType,
   type Source,
   type Span,
   type Value,
 } from '@bunraku/values';
-import type { Code } from '../loader/code.ts';
+import type { Program } from '../assembly/program.ts';
+import type { Scope } from '../assembly/scope.ts';
+import { located } from '../runtime/located.ts';
 import { compileCall } from './calls.ts';
 import { compileCollector } from './collector-expression.ts';
 import { compileCase, compileConditional, compileSelector } from './conditionals.ts';
 import { compileAmendment, compileDeclaration, compileRelationship } from './declarations.ts';
 import { compileList, unfold } from './lists.ts';
 import { compileAccess, compileBinary, compileNegation } from './operators/index.ts';
-import type { Scope } from './scope.ts';
 import { compileHeredoc, compileInterpolation, compileRender } from './text.ts';
 import { compileTypeName } from './type-names.ts';
 import { compileAssignment, compileVariable } from './variables.ts';
 
 export type Evaluate<Result = Value> = (scope: Scope) => Result;
 
-/** The file that a tree came from, and the code in which its names are looked up. */
+/** The file that a tree came from, and the program in which its names are looked up. */
 export interface Unit {
   readonly source: Source;
-  readonly code: Code;
+  readonly program: Program;
   /** Type aliases that only this text can see. */
   readonly localTypes?: ReadonlyMap<string, DataType>;
   /** In an alias's definition, an unknown type matches nothing where elsewhere it is an error. */
@@ -39,16 +38,6 @@ export interface Unit {
 }
 
 export const spanOf = ({ offset, length }: Located, { source }: Unit): Span => ({ source, offset, length });
-
-/** Gives a user's error its place, or adds `span` to its call stack under `label`. */
-export function located(error: unknown, span: Span | undefined, label?: string): unknown {
-  // Values can be nested or joined without any call that the limits would see.
-  const known =
-    error instanceof RangeError
-      ? problem('limit-exceeded', `A value is too large or too deeply nested: ${error.message}`)
-      : error;
-  return known instanceof DiagnosticError && span ? known.locate(span, label) : known;
-}
 
 /** The value of a literal scalar. Collections are built anew each time, since a module's Ruby may change one. */
 export function literalValue(node: Expression): Value | undefined {

@@ -1,7 +1,8 @@
 import type { Expression, Parameter } from '@bunraku/language';
 import { DataType, Deferred, describeMismatch, didYouMean, problem, type Span, type Value } from '@bunraku/values';
-import { compileExpression, literalValue, located, spanOf, type Evaluate, type Unit } from './expression.ts';
-import { RESERVED_VARIABLES, reservedVariable, type Scope } from './scope.ts';
+import { RESERVED_VARIABLES, reservedVariable, type Scope } from '../assembly/scope.ts';
+import { located } from '../runtime/located.ts';
+import { compileExpression, literalValue, spanOf, type Evaluate, type Unit } from './expression.ts';
 
 export interface CompiledParameter {
   readonly name: string;
@@ -98,7 +99,7 @@ export function namedArgumentFault(
 ): string | undefined {
   if (value === undefined) return `expects a value for parameter '${parameter.name}'`;
   if (value === parameter.accepted) return undefined;
-  if (value instanceof Deferred && !value.name.startsWith('$') && !scope.compilation.findFunction(value.name)) {
+  if (value instanceof Deferred && !value.name.startsWith('$') && !scope.compilation.hasFunction(value.name)) {
     return `parameter '${parameter.name}' defers the unknown function '${value.name}'`;
   }
   if (!parameter.type) return undefined;
@@ -115,7 +116,7 @@ export function namedArgumentFault(
 function deferredMismatch(type: DataType, deferred: Deferred, scope: Scope): string | undefined {
   const { compilation } = scope;
   const call = { compilation, scope, span: undefined };
-  const promised = compilation.findFunction(deferred.name)?.promisedType?.(call, deferred.args);
+  const promised = compilation.program.findFunction(deferred.name)?.promisedType?.(call, deferred.args);
   if (!promised || type.generalize().isAssignableFrom(promised.generalize())) return undefined;
   return `expects ${type.toString()}, but the deferred function '${deferred.name}' returns ${promised.toString()}`;
 }

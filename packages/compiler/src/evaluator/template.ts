@@ -1,8 +1,9 @@
 import type { Template } from '@bunraku/language';
 import { Sensitive, type Hash, type Value } from '@bunraku/values';
+import type { Program } from '../assembly/program.ts';
+import type { Scope } from '../assembly/scope.ts';
 import type { ParsedFile } from '../loader/code-files.ts';
-import type { Code } from '../loader/code.ts';
-import { Next, Return } from './control-flow.ts';
+import { Next, Return } from '../runtime/control-flow.ts';
 import { compileExpression, type Evaluate } from './expression.ts';
 import {
   argumentsProblem,
@@ -11,15 +12,14 @@ import {
   namedArgumentFault,
   type Parameters,
 } from './parameters.ts';
-import type { Scope } from './scope.ts';
 
 export class CompiledTemplate {
   private readonly parameters: Parameters | undefined;
   private readonly body: Evaluate;
 
-  constructor({ source, tree, warnings }: ParsedFile<Template>, code: Code) {
-    code.report(warnings);
-    const unit = { source, code };
+  constructor({ source, tree, warnings }: ParsedFile<Template>, program: Program) {
+    program.code.report(warnings);
+    const unit = { source, program };
     this.parameters = tree.parameters && compileParameters(tree.parameters, unit);
     this.body = compileExpression(tree.body, unit);
   }

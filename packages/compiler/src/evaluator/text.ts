@@ -6,15 +6,9 @@ import {
   type RenderText,
 } from '@bunraku/language';
 import { limitExceeded, problem, Sensitive, stringify, VALUE_LIMITS, type Value } from '@bunraku/values';
+import type { Scope } from '../assembly/scope.ts';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
 import { compileExpression, spanOf, type Evaluate, type Unit } from './expression.ts';
-import type { Scope } from './scope.ts';
-
-/** The output of the template being rendered. */
-export interface Rendering {
-  text: string;
-  sensitive: boolean;
-}
 
 function textOf(value: Value, scope: Scope): string {
   if (typeof value === 'string') return value;

@@ -11,14 +11,15 @@ import {
   warningDiagnostic,
   type Span,
 } from '@bunraku/values';
+import type { Program } from '../assembly/program.ts';
+import type { Scope } from '../assembly/scope.ts';
 import { requireTree } from '../loader/code-files.ts';
-import type { Code } from '../loader/code.ts';
-import { canonicalName } from '../loader/declared-names.ts';
-import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { canonicalName } from '../loader/names.ts';
+import { located } from '../runtime/located.ts';
+import { compileExpression, once, spanOf, type Evaluate, type Unit } from './expression.ts';
 import { isFixed } from './parameters.ts';
-import type { Scope } from './scope.ts';
 
-function unknownType(name: string, { code, definesAlias }: Unit, at: Span): DataType {
+function unknownType(name: string, { program: { code }, definesAlias }: Unit, at: Span): DataType {
   const refusal = refusedTypeReason(name);
   if (refusal) throw problem('unsupported', `The type ${name} is not supported: ${refusal}`, { at });
   const details = { at, hint: code.hintFor('data type', name) };
@@ -31,7 +32,7 @@ export function compileTypeName(node: TypeName, unit: Unit): Evaluate {
   return once(() => {
     const span = spanOf(node, unit);
     try {
-      const type = unit.localTypes?.get(canonicalName(node.name)) ?? unit.code.findType(node.name);
+      const type = unit.localTypes?.get(canonicalName(node.name)) ?? unit.program.findType(node.name);
       if (!type) return unknownType(node.name, unit, span);
       // A fault in an alias shows where the alias is first named, not where it first happens to be needed.
       if (type instanceof TypeAlias) type.definition();
@@ -69,17 +70,16 @@ export function compileTypeAlias(node: TypeAliasDefinition, unit: Unit): DataTyp
 const parsedTypes = (): Map<string, DataType> => new Map();
 const MAX_PARSED_TYPES = 10_000;
 
-/** Evaluates the text of a type. `aliases`, each `Name = Type`, are seen by it alone. */
-export function parseTypeText(code: Code, text: string, aliases: readonly string[] = []): DataType {
-  const program = [...aliases.map((alias) => `type ${alias}`), text].join('\n');
-  const known = code.shared(parsedTypes);
-  let type = known.get(program);
+export function parseTypeText(program: Program, text: string, aliases: readonly string[] = []): DataType {
+  const whole = [...aliases.map((alias) => `type ${alias}`), text].join('\n');
+  const known = program.code.shared(parsedTypes);
+  let type = known.get(whole);
   if (type) return type;
 
-  const source = new Source(undefined, program);
+  const source = new Source(undefined, whole);
   const { statements } = requireTree(source, parseManifest(source)).tree.body;
   const localTypes = new Map<string, DataType>();
-  const unit: Unit = { source, code, localTypes };
+  const unit: Unit = { source, program, localTypes };
   for (const node of statements) {
     if (node.kind === 'typeAlias') localTypes.set(canonicalName(node.name), compileTypeAlias(node, unit));
   }
@@ -88,6 +88,6 @@ export function parseTypeText(code: Code, text: string, aliases: readonly string
   const value = isType ? compileExpression(last, unit)(NO_SCOPE) : null;
   if (!(value instanceof DataType)) throw problem('not-a-type', `'${text}' is not a valid type specification`);
   type = value;
-  if (known.size < MAX_PARSED_TYPES) known.set(program, type);
+  if (known.size < MAX_PARSED_TYPES) known.set(whole, type);
   return type;
 }

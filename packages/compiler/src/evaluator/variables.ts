@@ -1,49 +1,10 @@
 import type { Assignment, Expression, Variable } from '@bunraku/language';
-import {
-  ClassType,
-  didYouMean,
-  Hash,
-  isArray,
-  problem,
-  warningDiagnostic,
-  type Span,
-  type Value,
-} from '@bunraku/values';
-import { compileExpression, located, spanOf, type Evaluate, type Unit } from './expression.ts';
-import { qualifierOf, type Scope } from './scope.ts';
-
-/** Always known, though not always set. */
-export const isImplicitVariable = (name: string): boolean => /^(?:::)?(?:caller_)?module_name$/.test(name);
-
-function hintForVariable(scope: Scope, name: string): string | undefined {
-  if (!name.includes('::')) return didYouMean(name, scope.visibleVariables().keys());
-  const className = qualifierOf(name);
-  const owner = className === '' ? scope.compilation.topScope : scope.compilation.classScope(className);
-  if (!owner) return `The class '${className}' has not been evaluated.`;
-  return didYouMean(name.slice(name.lastIndexOf('::') + 2), owner.own.variables.keys());
-}
-
-/** What reading a variable that is not set gives: `undef`, perhaps with a warning, or an error. */
-export function unknownVariable(scope: Scope, name: string, at: Span | undefined): null {
-  const { compilation } = scope;
-  const { strict, strictVariables } = compilation.settings;
-  if (isImplicitVariable(name) || /^\d+$/.test(name)) return null;
-  if (/^(?:::)?settings::/.test(name)) {
-    // Puppet may have a value for it, so going on with `undef` could give a different catalog.
-    throw problem('unsupported-setting', `The setting in $${name} is not supported`, {
-      at,
-      hint: hintForVariable(scope, name),
-    });
-  }
-  const message = `Unknown variable: '${name}'`;
-  if (strictVariables || strict === 'error') {
-    throw problem('unknown-variable', message, { at, hint: hintForVariable(scope, name) });
-  }
-  if (strict === 'warning' && !compilation.hasWarned('unknown-variable', name)) {
-    compilation.warnOnce(name, warningDiagnostic('unknown-variable', message, { at }));
-  }
-  return null;
-}
+import { ClassType, Hash, isArray, problem, type Value } from '@bunraku/values';
+import type { Scope } from '../assembly/scope.ts';
+import { qualifierOf } from '../loader/names.ts';
+import { located } from '../runtime/located.ts';
+import { compileExpression, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { unknownVariable } from './unknown-variable.ts';
 
 export function compileVariable(node: Variable, unit: Unit): Evaluate {
   const { name } = node;

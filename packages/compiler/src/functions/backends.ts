@@ -6,7 +6,7 @@ import { DATA_READERS, readYamlData, type DataFile } from '../hiera/backends/dat
 import { decrypt } from '../hiera/backends/eyaml.ts';
 import { interpolate } from '../hiera/interpolation.ts';
 import { lookupContextType, NotFound, type LookupContext } from '../hiera/lookup-context.ts';
-import { defineFunction, signature } from './define.ts';
+import { defineFunction, signature } from '../runtime/define.ts';
 
 const CONTEXT = lookupContextType as DataType as DataType<LookupContext>;
 

@@ -13,10 +13,10 @@ import {
   type Callable,
   type Value,
 } from '@bunraku/values';
-import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
-import { warnDeprecated } from './logging.ts';
-import { distinct, rubyCompare } from './ruby-order.ts';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
+import { defineFunction, optional, optionalBlock, repeated, signature } from '../runtime/define.ts';
+import { distinct, rubyCompare } from '../runtime/ruby-order.ts';
+import { warnDeprecated } from './logging.ts';
 
 const LENGTH_SIGNATURES = [
   signature([T.array()], T.integer, (_call, items) => items.length),

@@ -1,6 +1,6 @@
 import { compareText, foldCase, T } from '@bunraku/values';
-import { defineFunction, optional, signature } from './define.ts';
-import { rubyCompare } from './ruby-order.ts';
+import { defineFunction, optional, signature } from '../runtime/define.ts';
+import { rubyCompare } from '../runtime/ruby-order.ts';
 
 const ORDER = T.integerBetween(-1, 1);
 

@@ -1,7 +1,7 @@
 import { Float, Hash, integer, isInteger, isTruthy, problem, stringify, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
+import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
 import { joined } from './collections.ts';
-import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
 import { LEGACY_TEXT, printedArgument } from './legacy-arguments.ts';
 import { seededRandom } from './mersenne-twister.ts';
 

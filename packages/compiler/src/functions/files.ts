@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Binary, problem, stringify, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import type { Environment } from '../loader/environment.ts';
-import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
+import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
 import { findFile, findTemplate } from './module-files.ts';
 
 /** What a file or a generator may put into a catalog. */

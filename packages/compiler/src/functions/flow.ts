@@ -1,7 +1,7 @@
 /** Functions that pass values on to a block or to another function. */
 import { Deferred, Hash, isArray, Sensitive, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
-import { block, defineFunction, optionalBlock, repeated, signature } from './define.ts';
+import { block, defineFunction, optionalBlock, repeated, signature } from '../runtime/define.ts';
 
 const then = defineFunction('then', {
   doc: "The block's result for a value, or undef if the value is undef.",
@@ -38,16 +38,16 @@ export function resolveNow(call: Call, value: Value): Value {
   if (value instanceof Sensitive) return new Sensitive(resolve(value.value));
   if (!(value instanceof Deferred)) return value;
   const args = value.args.map(resolve);
-  if (!value.name.startsWith('$')) return call.compilation.callFunction(call, value.name, args);
+  if (!value.name.startsWith('$')) return call.scope.callFunction(value.name, args, call.span);
   const variable = call.compilation.topScope.lookup(value.name.slice(1)) ?? null;
-  return args.length === 0 ? variable : call.compilation.callFunction(call, 'dig', [variable, ...args]);
+  return args.length === 0 ? variable : call.scope.callFunction('dig', [variable, ...args], call.span);
 }
 
 const callByName = defineFunction('call', {
   doc: 'Calls a function by name, or resolves a Deferred value now.',
   signatures: [
     signature([T.string, repeated(T.any), optionalBlock()], T.any, (call, name, args, lambda) =>
-      call.compilation.callFunction(call, name, args, lambda),
+      call.scope.callFunction(name, args, call.span, lambda),
     ),
     signature([T.deferred], T.any, resolveNow),
   ],

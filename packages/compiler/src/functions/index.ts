@@ -1,7 +1,7 @@
+import { refuseFunction, type BuiltinFunction } from '../runtime/define.ts';
 import { backendFunctions } from './backends.ts';
 import { collectionFunctions } from './collections.ts';
 import { comparisonFunctions } from './comparison.ts';
-import { refuseFunction, type BuiltinFunction } from './define.ts';
 import { digestFunctions } from './digests.ts';
 import { fileFunctions } from './files.ts';
 import { flowFunctions } from './flow.ts';

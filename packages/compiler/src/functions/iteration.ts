@@ -15,8 +15,8 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
-import { Break } from '../evaluator/control-flow.ts';
-import { block, defineFunction, optionalBlock, signature, type Signature } from './define.ts';
+import { Break } from '../runtime/control-flow.ts';
+import { block, defineFunction, optionalBlock, signature, type Signature } from '../runtime/define.ts';
 
 type Pair = readonly [Value, Value];
 /** Calls the block for one element. */

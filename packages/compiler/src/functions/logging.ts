@@ -1,6 +1,6 @@
 import { LOG_LEVELS, problem, rubyString, stringify, T, warningDiagnostic } from '@bunraku/values';
 import type { Call } from '../call.ts';
-import { defineFunction, repeated, signature } from './define.ts';
+import { defineFunction, repeated, signature } from '../runtime/define.ts';
 import { printedArgument } from './legacy-arguments.ts';
 
 /** Once in a compile, and not at all with `strict = off`. */

@@ -13,7 +13,7 @@ import {
 import type { Call } from '../call.ts';
 import { hieraOf } from '../hiera/hiera.ts';
 import { lookUp } from '../hiera/lookup.ts';
-import { block, defineFunction, optional, optionalBlock, signature, type BuiltinFunction } from './define.ts';
+import { block, defineFunction, optional, optionalBlock, signature, type BuiltinFunction } from '../runtime/define.ts';
 import { warnDeprecated } from './logging.ts';
 
 type Names = string | readonly string[];
@@ -115,7 +115,7 @@ function includeAll(call: Call, classes: Value): Value {
   if (classes === null) throw problem('key-not-found', "'hiera_include' found undef where it expects classes");
   return classes === '' || (isArray(classes) && classes.length === 0)
     ? null
-    : call.compilation.callFunction(call, 'include', [classes]);
+    : call.scope.callFunction('include', [classes], call.span);
 }
 
 export const lookupFunctions = [

@@ -1,7 +1,7 @@
 /** Reaching into nested data. */
 import { Hash, inspect, isArray, isInteger, problem, T, typeOf, type Callable, type Value } from '@bunraku/values';
 import { splitKey } from '../hiera/key.ts';
-import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
+import { defineFunction, optional, optionalBlock, repeated, signature } from '../runtime/define.ts';
 
 function obstacle(code: string, message: string, details: Record<string, Value>, rescue: Callable | undefined): Value {
   if (!rescue) throw problem('cannot-dig', message);

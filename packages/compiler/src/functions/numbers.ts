@@ -1,4 +1,5 @@
 import {
+  compareText,
   Float,
   formatFloat,
   integer,
@@ -8,16 +9,15 @@ import {
   rubyString,
   T,
   toDouble,
-  compareText,
   type Callable,
   type Numeric,
   type Value,
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
+import { defineFunction, optionalBlock, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
+import { rubyCompare } from '../runtime/ruby-order.ts';
 import { orderBy } from './collections.ts';
-import { defineFunction, optionalBlock, repeated, signature, type BuiltinFunction } from './define.ts';
 import { warnDeprecated } from './logging.ts';
-import { rubyCompare } from './ruby-order.ts';
 
 function whole(value: number): Value {
   if (Number.isFinite(value)) return integer(BigInt(value));

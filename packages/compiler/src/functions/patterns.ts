@@ -13,7 +13,7 @@ import {
   typeNameOf,
   type Value,
 } from '@bunraku/values';
-import { defineFunction, optional, signature } from './define.ts';
+import { defineFunction, optional, signature } from '../runtime/define.ts';
 
 const REGEXP_TYPE = T.subtypeOf(T.regexp);
 

@@ -1,5 +1,5 @@
 import { Float, integer, problem, T, type Value } from '@bunraku/values';
-import { defineFunction, optionalBlock, signature } from './define.ts';
+import { defineFunction, optionalBlock, signature } from '../runtime/define.ts';
 
 interface Conversion {
   readonly pattern: RegExp;

@@ -1,6 +1,6 @@
 import { Hash, isArray, Sensitive, T, toJson, type Value } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
-import { defineFunction, optional, signature } from './define.ts';
+import { defineFunction, optional, signature } from '../runtime/define.ts';
 
 /** Writes what Sensitive values hold, and makes the text Sensitive if there were any. */
 function keepingSecrets(data: Value, write: (plain: Value) => string): Value {

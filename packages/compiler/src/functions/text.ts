@@ -11,9 +11,9 @@ import {
   type DataType,
   type Value,
 } from '@bunraku/values';
-import { defineFunction, repeated, signature, type BuiltinFunction } from './define.ts';
-import { legacyArgument, printedArgument } from './legacy-arguments.ts';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
+import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
+import { legacyArgument, printedArgument } from './legacy-arguments.ts';
 
 type Transform = (text: string) => string;
 

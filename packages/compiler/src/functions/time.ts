@@ -1,5 +1,5 @@
 import { newInstance, T, type Timestamp } from '@bunraku/values';
-import { defineFunction, optional, signature } from './define.ts';
+import { defineFunction, optional, signature } from '../runtime/define.ts';
 import { warnDeprecated } from './logging.ts';
 
 export const strftime = defineFunction('strftime', {

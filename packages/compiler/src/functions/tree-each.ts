@@ -1,5 +1,5 @@
 import { Hash, isArray, ObjectValue, problem, Sequence, T, type DataType, type Value } from '@bunraku/values';
-import { block, defineFunction, optional, signature } from './define.ts';
+import { block, defineFunction, optional, signature } from '../runtime/define.ts';
 import { untilBreak } from './iteration.ts';
 
 type Visit = readonly [path: readonly Value[], value: Value];

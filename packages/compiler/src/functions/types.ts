@@ -11,8 +11,8 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
-import { defineFunction, optional, optionalBlock, repeated, signature } from './define.ts';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
+import { defineFunction, optional, optionalBlock, repeated, signature } from '../runtime/define.ts';
 
 const type = defineFunction('type', {
   doc: "A value's data type: `detailed` by default, `reduced` with one type for a collection's elements, or `generalized` without sizes and ranges.",

@@ -1,6 +1,6 @@
 /** The `deep` merge. Sites depend on the exact results of Ruby's deep_merge gem, so its accidents are kept. */
 import { Hash, isArray, isTruthy, Regexp, type Value } from '@bunraku/values';
-import { distinct, sorted } from '../functions/ruby-order.ts';
+import { distinct, sorted } from '../runtime/ruby-order.ts';
 
 export interface DeepOptions {
   readonly knockoutPrefix: string | undefined;

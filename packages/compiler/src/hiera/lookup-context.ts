@@ -11,7 +11,7 @@ import {
   type Callable,
   type Value,
 } from '@bunraku/values';
-import { block, dispatch, optionalBlock, signature, type Signature } from '../functions/define.ts';
+import { block, dispatch, optionalBlock, signature, type Signature } from '../runtime/define.ts';
 import { interpolate } from './interpolation.ts';
 import type { Search } from './search.ts';
 

@@ -11,7 +11,7 @@ import {
   type DataType,
   type Value,
 } from '@bunraku/values';
-import { distinct } from '../functions/ruby-order.ts';
+import { distinct } from '../runtime/ruby-order.ts';
 import { DeepMerge } from './deep-merge.ts';
 
 export interface Strategy {

@@ -89,7 +89,7 @@ function functionSource(
 
   const ask = (search: Search, question: string, ...first: Value[]): Value | undefined => {
     if (answers.has(question)) return answers.get(question);
-    if (!compilation.findFunction(backend)) {
+    if (!compilation.hasFunction(backend)) {
       throw problem(
         'unknown-hiera-backend',
         `Cannot find the ${kind} function '${backend}' of the level '${level.name}'`,
@@ -98,7 +98,7 @@ function functionSource(
     const args = kind === 'v4_data_hash' ? [] : [...first, given, new LookupContext(search, module, cache)];
     let answer: Value | undefined;
     try {
-      answer = compilation.callFunction(search.call, backend, args);
+      answer = search.call.scope.callFunction(backend, args, search.call.span);
     } catch (error) {
       if (!(error instanceof NotFound)) throw error;
     }

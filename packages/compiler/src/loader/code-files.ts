@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { FileReader, Host } from '@bunraku/host';
-import type { Manifest, ParseResult, Template } from '@bunraku/language';
-import { DiagnosticError, type Diagnostic, type Source } from '@bunraku/values';
+import type { Located, Manifest, ParseResult, Template } from '@bunraku/language';
+import { DiagnosticError, type Diagnostic, type Source, type Span } from '@bunraku/values';
 import type { Environment } from './environment.ts';
 import { ParseCache } from './parse-cache.ts';
 
@@ -10,6 +10,8 @@ export interface ParsedFile<Tree> {
   readonly tree: Tree;
   readonly warnings: readonly Diagnostic[];
 }
+
+export const spanIn = (source: Source, { offset, length }: Located): Span => ({ source, offset, length });
 
 export function requireTree<Tree>(source: Source, { tree, diagnostics }: ParseResult<Tree>): ParsedFile<Tree> {
   if (tree === undefined) throw new DiagnosticError(diagnostics.find(({ severity }) => severity === 'error')!);

@@ -1,57 +1,30 @@
 import path from 'node:path';
-import { builtinSchemas, bundledSchemas } from '@bunraku/catalog';
+import { builtinSchemas } from '@bunraku/catalog';
 import type { FileReader } from '@bunraku/host';
-import { applyStrictness, checkModuleFile, type Manifest } from '@bunraku/language';
 import {
-  builtinType,
-  DiagnosticError,
-  problem,
-  ResourceType,
-  Source,
-  type DataType,
-  type Diagnostic,
-  type Span,
-} from '@bunraku/values';
-import type { PuppetFunction } from '../call.ts';
-import { spanOf, type Unit } from '../evaluator/expression.ts';
-import { fallbackFunctions } from '../functions/index.ts';
-import { lookupContextType } from '../hiera/lookup-context.ts';
+  applyStrictness,
+  checkModuleFile,
+  type FunctionDefinition,
+  type Manifest,
+  type TypeAliasDefinition,
+} from '@bunraku/language';
+import { builtinType, DiagnosticError, problem, Source, type Diagnostic, type Span } from '@bunraku/values';
 import type { CompileRequest } from '../request.ts';
-import { findRubyDataType, findRubyFunction, findRubySchema } from '../ruby/index.ts';
-import { manifestsUnder, requireTree, type CodeReaders, type ParsedFile } from './code-files.ts';
-import { canonicalName, DeclaredNames } from './declared-names.ts';
+import { manifestsUnder, requireTree, spanIn, type CodeReaders, type ParsedFile } from './code-files.ts';
+import { DeclaredNames, type Declared } from './declared-names.ts';
 import { Definition } from './definition.ts';
 import type { Environment } from './environment.ts';
 import { hintForName, type NameKind } from './name-hints.ts';
-import { ResourceKind } from './resource-kind.ts';
-import { shippedFunctions } from './shipped-functions.ts';
+import { byName, canonicalName } from './names.ts';
 
 const readText: FileReader<string> = (file, host) => host.readSource(file).text;
 
-const QUALIFIED_NAME = /^[a-z]\w*(?:::\w+)*$/;
-
-/** Remembers answers, "none" too. Names arrive in any spelling; `load` sees the canonical one. */
-function byName<Item>(load: (name: string) => Item | undefined): (name: string) => Item | undefined {
-  const found = new Map<string, Item | null>();
-  const find = (name: string): Item | undefined => {
-    let item = found.get(name);
-    if (item === undefined) {
-      const canonical = canonicalName(name);
-      if (canonical !== name) item = find(canonical) ?? null;
-      else item = (QUALIFIED_NAME.test(name) ? load(name) : undefined) ?? null;
-      found.set(name, item);
-    }
-    return item ?? undefined;
-  };
-  return find;
-}
-
 /**
- * Finds what a name means in one environment. The answer depends only on the files that the name points to, never
+ * Finds the text that defines a name in one environment. The answer depends only on the files that the name points to, never
  * on what earlier compiles happened to load, so that compiles can share it.
  */
 export class Code {
-  readonly site = new DeclaredNames('');
+  readonly site = new DeclaredNames('', this);
   readonly main: Definition;
   /** Found while reading files, for the compile that read them to log. */
   readonly warnings: Diagnostic[] = [];
@@ -65,10 +38,9 @@ export class Code {
     manifest: CompileRequest['manifest'],
   ) {
     const texts = this.readSite(manifest).map(({ source, tree, warnings }) => {
-      const unit: Unit = { source, code: this };
       this.report(warnings);
-      this.site.add(tree.body, unit);
-      return { unit, span: spanOf(tree.body, unit), body: tree.body };
+      this.site.add(tree.body, source);
+      return { span: spanIn(source, tree.body), body: tree.body };
     });
     this.main = new Definition('class', '', '', texts);
     for (const [name, { span }] of this.site.types)
@@ -77,44 +49,24 @@ export class Code {
 
   readonly findClass = byName((name) => this.findDeclared(name, (names) => names.find('class', name)));
 
-  readonly findResourceKind = byName((name): ResourceKind | undefined => {
-    const schema = name.includes('::')
-      ? undefined
-      : (builtinSchemas.get(name) ?? findRubySchema(this.environment, name));
-    const rival = builtinSchemas.has(name) && this.site.find('define', name);
-    if (rival) throw redefined(name, rival.span!);
-    if (schema) return new ResourceKind(name, schema);
-    const definition = this.findDeclared(name, (names) => names.find('define', name));
-    if (definition) return new ResourceKind(name, undefined, definition);
-    const bundled = bundledSchemas.get(name);
-    return bundled && new ResourceKind(name, bundled);
-  });
+  /** This and the next two take a canonical name. */
+  findDefinedType(name: string): Definition | undefined {
+    return this.findDeclared(name, (names) => names.find('define', name));
+  }
 
-  readonly findFunction = byName(
-    (name): PuppetFunction | undefined =>
-      this.site.functions.get(name)?.item ??
-      shippedFunctions.get(name) ??
-      findRubyFunction(this.environment, name) ??
-      this.findInOwnFile('functions', name, (names) => names.functions.get(name)?.item) ??
-      this.findDeclared(name, (names) => names.functions.get(name)?.item) ??
-      fallbackFunctions.get(name),
-  );
+  findFunction(name: string): Declared<FunctionDefinition> | undefined {
+    const pick = (names: DeclaredNames): Declared<FunctionDefinition> | undefined => names.functions.get(name);
+    return this.findInOwnFile('functions', name, pick) ?? this.findDeclared(name, pick);
+  }
 
-  readonly findType = byName((name): DataType | undefined => {
-    const known = builtinType(name) ?? this.site.types.get(name)?.item;
-    if (known) return known;
-    if (name === 'puppet::lookupcontext') return lookupContextType;
-    const kind = this.findResourceKind(name);
-    if (kind) return new ResourceType(kind.type);
-    return (
-      findRubyDataType(this.environment, name) ??
-      this.findInOwnFile('types', name, (names) => names.types.get(name)?.item) ??
-      this.findDeclared(name, (names) => names.types.get(name)?.item)
-    );
-  });
+  findTypeAlias(name: string): Declared<TypeAliasDefinition> | undefined {
+    const pick = (names: DeclaredNames): Declared<TypeAliasDefinition> | undefined => names.types.get(name);
+    return this.findInOwnFile('types', name, pick) ?? this.findDeclared(name, pick);
+  }
 
-  hintFor(kind: NameKind, name: string): string | undefined {
-    return hintForName(this, kind, canonicalName(name));
+  /** `builtIn` are further names of that kind, which no file defines. */
+  hintFor(kind: NameKind, name: string, builtIn: Iterable<string> = []): string | undefined {
+    return hintForName(this, kind, canonicalName(name), builtIn);
   }
 
   /** State that lives as long as this code does. `create` is both the key and the maker. */
@@ -194,7 +146,7 @@ export class Code {
     const what = folder === 'functions' ? 'function' : 'type';
     const culprit = tree.body.statements.at(-1);
     throw problem('misplaced-definition', `This file must define the ${what} '${name}' and nothing else`, {
-      at: culprit ? spanOf(culprit, { source, code: this }) : { file },
+      at: culprit ? spanIn(source, culprit) : { file },
     });
   }
 
@@ -204,11 +156,11 @@ export class Code {
     const root = this.environment.modules.get(moduleName)?.root;
     if (parsed) this.report(parsed.warnings);
     if (parsed && root) this.report(checkModuleFile(parsed.tree, parsed.source, moduleName + file.slice(root.length)));
-    const names = parsed && new DeclaredNames(moduleName).add(parsed.tree.body, { source: parsed.source, code: this });
+    const names = parsed && new DeclaredNames(moduleName, this).add(parsed.tree.body, parsed.source);
     this.loaded.set(file, names);
     return names;
   }
 }
 
-const redefined = (name: string, at: Span): Error =>
+export const redefined = (name: string, at: Span): Error =>
   problem('duplicate-definition', `'${name}' is built in; cannot redefine`, { at });

@@ -1,18 +1,20 @@
-import { forEachChild, type Block, type Expression, type NodeDefinition } from '@bunraku/language';
-import { problem, Regexp, type DataType, type Span } from '@bunraku/values';
-import type { PuppetFunction } from '../call.ts';
-import { compileFunction } from '../evaluator/callable.ts';
-import { spanOf, type Unit } from '../evaluator/expression.ts';
-import { compileTypeAlias } from '../evaluator/type-names.ts';
-import { Definition } from './definition.ts';
+import {
+  forEachChild,
+  type Block,
+  type Expression,
+  type FunctionDefinition,
+  type NodeDefinition,
+  type TypeAliasDefinition,
+} from '@bunraku/language';
+import { problem, Regexp, type Source, type Span } from '@bunraku/values';
+import { spanIn } from './code-files.ts';
+import { Definition, type ClassFinder } from './definition.ts';
+import { canonicalName } from './names.ts';
 
-interface Declared<Item> {
+export interface Declared<Item> {
   readonly item: Item;
   readonly span: Span;
 }
-
-/** Names are compared in lower case, with no leading `::`. */
-export const canonicalName = (name: string): string => (name.startsWith('::') ? name.slice(2) : name).toLowerCase();
 
 function declare<Item>(table: Map<string, Declared<Item>>, what: string, name: string, item: Item, span: Span): void {
   const earlier = table.get(name);
@@ -26,11 +28,11 @@ function declare<Item>(table: Map<string, Declared<Item>>, what: string, name: s
 }
 
 /** Puppet settles the types of the site manifest's parameters as it reads them, before any variable is set. */
-function refuseVariables(node: Expression, unit: Unit): void {
+function refuseVariables(node: Expression, source: Source): void {
   if (node.kind !== 'variable')
-    return forEachChild(node, (child) => refuseVariables(child, unit), { intoLambdas: false });
+    return forEachChild(node, (child) => refuseVariables(child, source), { intoLambdas: false });
   throw problem('not-a-type', "A parameter's type cannot use a variable in the site manifest", {
-    at: spanOf(node, unit),
+    at: spanIn(source, node),
     hint: 'Check the value in the body, with assert_type.',
   });
 }
@@ -46,28 +48,38 @@ const regexpNodeName = (pattern: string): string =>
 export class DeclaredNames {
   /** Classes, defined types and nodes share their names. */
   readonly definitions = new Map<string, Declared<Definition>>();
-  readonly functions = new Map<string, Declared<PuppetFunction>>();
-  readonly types = new Map<string, Declared<DataType>>();
+  readonly functions = new Map<string, Declared<FunctionDefinition>>();
+  readonly types = new Map<string, Declared<TypeAliasDefinition>>();
   readonly nodePatterns: { readonly pattern: Regexp; readonly node: Definition }[] = [];
   hasNodes = false;
 
-  constructor(private readonly moduleName: string) {}
+  constructor(
+    private readonly moduleName: string,
+    private readonly classes: ClassFinder,
+  ) {}
 
-  add(block: Block, unit: Unit): this {
+  add(block: Block, source: Source): this {
     for (const statement of block.statements) {
-      const span = spanOf(statement, unit);
+      const span = spanIn(source, statement);
       if (statement.kind === 'class' || statement.kind === 'define') {
         const name = canonicalName(statement.name);
-        const definition = new Definition(statement.kind, name, this.moduleName, [{ ...statement, unit, span }]);
+        const definition = new Definition(
+          statement.kind,
+          name,
+          this.moduleName,
+          [{ ...statement, span }],
+          this.classes,
+        );
         declare(this.definitions, statement.kind === 'class' ? 'Class' : 'Defined type', name, definition, span);
-        if (this.moduleName === '') for (const { type } of statement.parameters) if (type) refuseVariables(type, unit);
-        this.add(statement.body, unit);
+        if (this.moduleName === '')
+          for (const { type } of statement.parameters) if (type) refuseVariables(type, source);
+        this.add(statement.body, source);
       } else if (statement.kind === 'node') {
-        this.addNode(statement, unit, span);
+        this.addNode(statement, span);
       } else if (statement.kind === 'function') {
-        declare(this.functions, 'Function', canonicalName(statement.name), compileFunction(statement, unit), span);
+        declare(this.functions, 'Function', canonicalName(statement.name), statement, span);
       } else if (statement.kind === 'typeAlias') {
-        declare(this.types, 'Type', canonicalName(statement.name), compileTypeAlias(statement, unit), span);
+        declare(this.types, 'Type', canonicalName(statement.name), statement, span);
       }
     }
     return this;
@@ -78,13 +90,13 @@ export class DeclaredNames {
     return definition?.kind === kind ? definition : undefined;
   }
 
-  private addNode({ matches, body }: NodeDefinition, unit: Unit, span: Span): void {
+  private addNode({ matches, body }: NodeDefinition, span: Span): void {
     this.hasNodes = true;
     for (const match of matches) {
       let name = 'default';
       if (match.kind === 'string') name = match.value.toLowerCase();
       else if (match.kind === 'regex') name = regexpNodeName(match.pattern);
-      const node = new Definition('node', name, this.moduleName, [{ unit, span, body }]);
+      const node = new Definition('node', name, this.moduleName, [{ span, body }]);
       declare(this.definitions, 'Node', name, node, span);
       if (match.kind === 'regex') this.nodePatterns.push({ pattern: Regexp.of(match.pattern), node });
     }

@@ -1,20 +1,22 @@
 import type { Block, Parameter } from '@bunraku/language';
 import { problem, type Span } from '@bunraku/values';
-import { compileExpression, type Evaluate, type Unit } from '../evaluator/expression.ts';
-import { compileParameters, type Parameters } from '../evaluator/parameters.ts';
 
 export interface DefinitionText {
-  readonly unit: Unit;
   readonly span: Span;
   readonly body: Block;
   readonly parameters?: readonly Parameter[] | undefined;
   readonly parent?: string | undefined;
 }
 
-/** A class, defined type or node: code that runs once for each resource of it. Compiled on first use. */
+export interface ClassFinder {
+  findClass(name: string): Definition | undefined;
+  hintFor(kind: 'class', name: string): string | undefined;
+}
+
+/** A class, defined type or node: code that runs once for each resource of it. */
 export class Definition {
-  private compiledParameters: Parameters | undefined;
-  private compiledBodies: readonly Evaluate[] | undefined;
+  readonly parameterNames: ReadonlySet<string>;
+
   private resolvedParent: Definition | undefined;
 
   /** The main class is the only one with several texts: one for each file of the site manifest. */
@@ -23,20 +25,15 @@ export class Definition {
     readonly name: string,
     /** Empty for the site manifest, as Puppet has it. */
     readonly moduleName: string | undefined,
-    private readonly texts: readonly DefinitionText[],
-  ) {}
+    readonly texts: readonly DefinitionText[],
+    /** Needed only by a class that inherits. */
+    private readonly classes?: ClassFinder,
+  ) {
+    this.parameterNames = new Set(texts[0]?.parameters?.map((parameter) => parameter.name));
+  }
 
   get span(): Span | undefined {
     return this.texts[0]?.span;
-  }
-
-  get parameters(): Parameters {
-    const [text] = this.texts;
-    return (this.compiledParameters ??= compileParameters(text?.parameters ?? [], text?.unit, `${this.name}::`));
-  }
-
-  get bodies(): readonly Evaluate[] {
-    return (this.compiledBodies ??= this.texts.map(({ body, unit }) => compileExpression(body, unit)));
   }
 
   /** The class that this one inherits. */
@@ -60,11 +57,11 @@ export class Definition {
   private loadParent(): Definition | undefined {
     const [text] = this.texts;
     if (text?.parent === undefined) return undefined;
-    const parent = text.unit.code.findClass(text.parent);
+    const parent = this.classes?.findClass(text.parent);
     if (parent) return parent;
     throw problem('unknown-class', `Could not find class '${text.parent}', the parent class of '${this.name}'`, {
       at: text.span,
-      hint: text.unit.code.hintFor('class', text.parent),
+      hint: this.classes?.hintFor('class', text.parent),
     });
   }
 }

@@ -4,7 +4,6 @@ import { builtinTypeNames, capitalizeSegments, didYouMean } from '@bunraku/value
 import { manifestsUnder } from './code-files.ts';
 import type { Code } from './code.ts';
 import { missingModuleHint } from './puppetfile.ts';
-import { shippedFunctions } from './shipped-functions.ts';
 
 export type NameKind = 'class' | 'resource type' | 'function' | 'data type';
 
@@ -52,9 +51,7 @@ function candidates(code: Code, kind: NameKind, name: string): string[] {
     case 'resource type':
       return resourceTypes;
     case 'function':
-      return [shippedFunctions, site.functions]
-        .flatMap((table) => [...table.keys()])
-        .concat(namesInModule(code, moduleName, 'functions'));
+      return [...site.functions.keys(), ...namesInModule(code, moduleName, 'functions')];
     case 'data type':
       return [...site.types.keys(), ...namesInModule(code, moduleName, 'types'), ...resourceTypes]
         .map(capitalizeSegments)
@@ -63,14 +60,14 @@ function candidates(code: Code, kind: NameKind, name: string): string[] {
 }
 
 /** What to tell someone whose name was not found. */
-export function hintForName(code: Code, kind: NameKind, name: string): string | undefined {
+export function hintForName(code: Code, kind: NameKind, name: string, builtIn: Iterable<string>): string | undefined {
   return (
     packagedNameHint(kind, name) ??
     missingModuleHint(
       code.environment,
       kind === 'function' && !name.includes('::') ? undefined : name.split('::')[0],
     ) ??
-    didYouMean(name, candidates(code, kind, name)) ??
+    didYouMean(name, [...builtIn, ...candidates(code, kind, name)]) ??
     missingModuleHint(code.environment, undefined)
   );
 }

@@ -77,10 +77,11 @@ const scopeAnswers = {
 };
 
 const callAnswers = {
-  call_function: answer((session, handle: Handle, name: string, args: Value[], block: Callable | null) =>
-    session.compilation.callFunction(session.callOf(handle), name, args, block ?? undefined),
-  ),
-  has_function: answer(({ compilation }, name: string) => compilation.findFunction(name) !== undefined),
+  call_function: answer((session, handle: Handle, name: string, args: Value[], block: Callable | null) => {
+    const { scope, span } = session.callOf(handle);
+    return scope.callFunction(name, args, span, block ?? undefined);
+  }),
+  has_function: answer(({ compilation }, name: string) => compilation.hasFunction(name)),
   call_lambda: answer((session, handle: number, args: Value[]) =>
     session.crossing.heldAs<Callable>(handle).invoke(args),
   ),

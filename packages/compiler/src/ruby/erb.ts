@@ -1,6 +1,6 @@
 import { Binary, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
-import { defineFunction, repeated, signature, type BuiltinFunction } from '../functions/define.ts';
+import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
 import type { ErbSource } from './erb-source.ts';
 import { sessionOf } from './session.ts';
 import { findErb, inlineErb, templateMessage } from './template-message.ts';

@@ -1,7 +1,7 @@
 import { plainDataKey, Tagged, type Caller } from '@bunraku/ruby';
 import { DiagnosticError, type Hash, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
-import { Break } from '../evaluator/control-flow.ts';
+import { Break } from '../runtime/control-flow.ts';
 import { ANSWERS } from './answers.ts';
 import { Crossing } from './crossing.ts';
 import { hostOf, type Child } from './host.ts';

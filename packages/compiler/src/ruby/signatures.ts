@@ -1,7 +1,7 @@
 /** A Ruby function's `dispatch` blocks. Arguments are checked on this side, which saves a round trip for each. */
 import { T, type Callable, type DataType, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
-import { dispatch, fits, type Signature } from '../functions/define.ts';
+import { dispatch, fits, type Signature } from '../runtime/define.ts';
 import type { Child } from './host.ts';
 
 type Mode = 'required' | 'optional' | 'repeated';

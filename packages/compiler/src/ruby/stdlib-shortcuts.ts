@@ -43,15 +43,15 @@ function ensureResource(call: Call, [type, title, given = Hash.EMPTY, ...more]: 
   const { compilation, scope } = call;
   if (!isName(type) || !/^(?!class$)[a-z][\w:]*$/i.test(type) || !(given instanceof Hash) || more.length > 0) return;
   if (isArray(title) && title.every(isTitle)) {
-    for (const item of title) compilation.callFunction(call, 'ensure_resource', [type, item, given]);
+    for (const item of title) call.scope.callFunction('ensure_resource', [type, item, given], call.span);
     return null;
   }
   if (!isTitle(title)) return;
-  if (!compilation.callFunction(call, 'defined', [type.toLowerCase()])) return;
+  if (!call.scope.callFunction('defined', [type.toLowerCase()], call.span)) return;
   const parameters = legacyArgument(given) as Hash;
   const existing = compilation.findResource(type, String(title));
   if (!existing) {
-    compilation.callFunction(call, 'create_resources', [type, new Hash([[title, parameters]])]);
+    call.scope.callFunction('create_resources', [type, new Hash([[title, parameters]])], call.span);
     return null;
   }
   const isSet = ([name, value]: readonly [Value, Value]): boolean =>
@@ -66,7 +66,7 @@ function ensurePackages(call: Call, [packages, given = Hash.EMPTY, ...more]: rea
   if (!names.every(isName) || !(given instanceof Hash) || more.length > 0) return;
   const attributes = Hash.of({ ensure: 'installed' }).merge(given);
   if (attributes.get('ensure') === 'present') attributes.set('ensure', 'installed');
-  for (const name of names) call.compilation.callFunction(call, 'ensure_resource', ['package', name, attributes]);
+  for (const name of names) call.scope.callFunction('ensure_resource', ['package', name, attributes], call.span);
   return null;
 }
 

@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { Tagged } from '@bunraku/ruby';
 import { DiagnosticError, Hash, problem, type Value } from '@bunraku/values';
+import { RESERVED_VARIABLES } from '../assembly/scope.ts';
 import type { Call, CompilationView } from '../call.ts';
 import { moduleFilePath } from '../functions/module-files.ts';
-import { RESERVED_VARIABLES } from '../evaluator/scope.ts';
 import { missingModuleHint } from '../loader/puppetfile.ts';
 import { readErb, studyErb, type ErbSource } from './erb-source.ts';
 import type { Child } from './host.ts';

@@ -13,16 +13,18 @@ import {
   typeNameOf,
   type Value,
 } from '@bunraku/values';
-import { declareResource, includeClasses, requireKind } from '../../assembly/declare.ts';
+import { requireKind } from '../../assembly/declare.ts';
+import type { ScopedCall } from '../../assembly/program.ts';
 import { Realization } from '../../assembly/realization.ts';
 import { targetOf } from '../../assembly/references.ts';
 import type { Resource, Setting } from '../../assembly/resource.ts';
+import type { Scope } from '../../assembly/scope.ts';
 import type { Call } from '../../call.ts';
-import { defineFunction, optional, repeated, signature, type BuiltinFunction } from '../../functions/define.ts';
 import { legacyArgument } from '../../functions/legacy-arguments.ts';
+import { defineFunction, optional, repeated, signature, type BuiltinFunction } from '../../runtime/define.ts';
+import { evaluateDeclaration, includeClasses } from '../classes.ts';
 import { attributeName } from '../declarations.ts';
-import type { Scope } from '../scope.ts';
-import { isImplicitVariable } from '../variables.ts';
+import { isImplicitVariable } from '../unknown-variable.ts';
 
 function classNameOf(value: Value): string {
   if (typeof value === 'string' && value !== '') return value;
@@ -36,12 +38,12 @@ const including = (
   name: string,
   doc: string,
   link?: (scope: Scope, included: Resource, call: Call) => void,
-): BuiltinFunction =>
-  defineFunction(name, {
+): BuiltinFunction<ScopedCall> =>
+  defineFunction<ScopedCall>(name, {
     doc,
     signatures: [
       signature([T.any, repeated(T.any)], T.array(T.type), (call, first, rest) => {
-        const scope = call.scope as Scope;
+        const scope = call.scope;
         const classes = includeClasses(scope, flatten(rest, flatten(first)).map(classNameOf), call.span);
         for (const included of classes) link?.(scope, included, call);
         return classes.map(({ reference }) => reference);
@@ -61,11 +63,13 @@ function addRequirement({ resource }: Scope, included: Resource, { span }: Call)
 }
 
 function isDefined(scope: Scope, value: Value): boolean {
-  const { code, resourceTable } = scope.compilation;
+  const { code, program, resourceTable } = scope.compilation;
   if (typeof value === 'string') {
     if (/^\$./.test(value)) return scope.lookup(value.slice(1)) !== undefined || isImplicitVariable(value.slice(1));
     return (
-      value === 'main' || value === 'settings' || (code.findResourceKind(value) ?? code.findClass(value)) !== undefined
+      value === 'main' ||
+      value === 'settings' ||
+      (program.findResourceKind(value) ?? code.findClass(value)) !== undefined
     );
   }
   const isReference = value instanceof ResourceType || value instanceof ClassType;
@@ -75,15 +79,15 @@ function isDefined(scope: Scope, value: Value): boolean {
   }
   if (type instanceof ResourceType && type.resourceType !== undefined) {
     return (
-      (type.title === undefined ? code.findResourceKind(type.name) : resourceTable.find(type.name, type.title)) !==
+      (type.title === undefined ? program.findResourceKind(type.name) : resourceTable.find(type.name, type.title)) !==
       undefined
     );
   }
   throw problem('bad-argument', `'defined' needs a particular class or resource type, not ${stringify(value)}`);
 }
 
-function createResources(call: Call, typeName: string, instances: Hash, defaults: Hash = Hash.EMPTY): null {
-  const scope = call.scope as Scope;
+function createResources(call: ScopedCall, typeName: string, instances: Hash, defaults: Hash = Hash.EMPTY): null {
+  const scope = call.scope;
   const { span } = call;
   const marks = /^@{0,2}/.exec(typeName)![0].length;
   const form = (['regular', 'virtual', 'exported'] as const)[marks]!;
@@ -100,11 +104,11 @@ function createResources(call: Call, typeName: string, instances: Hash, defaults
         `'create_resources' expects a Hash of attributes for '${stringify(titles)}', got ${typeNameOf(attributes)}`,
       );
     }
-    const kind = requireKind(scope.compilation.code, typeName.slice(marks));
+    const kind = requireKind(scope.compilation.program, typeName.slice(marks));
     const own = settingsOf(attributes);
     for (const title of isArray(titles) ? titles : [titles]) {
       const settings = new Map([...common, ...own]);
-      declareResource(scope, { kind, title, settings, form, span });
+      evaluateDeclaration(scope, { kind, title, settings, form, span });
     }
   }
   return null;
@@ -125,11 +129,11 @@ export const catalogFunctions = [
     'Includes classes, and makes the current class or defined resource require them.',
     addRequirement,
   ),
-  defineFunction('realize', {
+  defineFunction<ScopedCall>('realize', {
     doc: 'Puts virtual resources in the catalog. They may be declared later.',
     signatures: [
       signature([T.any, repeated(T.any)], T.undef, (call, first, rest) => {
-        const scope = call.scope as Scope;
+        const scope = call.scope;
         scope.compilation.collections.push(
           new Realization(scope, flatten(rest, flatten(first)).map(targetOf), call.span),
         );
@@ -137,34 +141,34 @@ export const catalogFunctions = [
       }),
     ],
   }),
-  defineFunction('defined', {
+  defineFunction<ScopedCall>('defined', {
     doc: "Whether any of these exists so far: a class or resource type by name, a declared resource, or a `'$variable'`.",
     signatures: [
       signature([DEFINABLE, repeated(DEFINABLE)], T.boolean, (call, first, rest) =>
-        [first, ...rest].some((value) => isDefined(call.scope as Scope, value)),
+        [first, ...rest].some((value) => isDefined(call.scope, value)),
       ),
     ],
   }),
-  defineFunction('tag', {
+  defineFunction<ScopedCall>('tag', {
     doc: 'Adds tags to the current class or defined resource, and so to everything in it.',
     signatures: [
       signature([T.any, repeated(T.any)], T.undef, (call, first, rest) => {
-        (call.scope as Scope).resource.addTags([first, ...rest].map(legacyArgument));
+        call.scope.resource.addTags([first, ...rest].map(legacyArgument));
         return null;
       }),
     ],
   }),
-  defineFunction('tagged', {
+  defineFunction<ScopedCall>('tagged', {
     doc: 'Whether the current class or defined resource, or the catalog so far, has every one of these tags.',
     signatures: [
       signature([T.any, repeated(T.any)], T.boolean, (call, first, rest) => {
-        const { resource, compilation } = call.scope as Scope;
+        const { resource, compilation } = call.scope;
         const tags = [first, ...rest].map((tag) => stringify(tag).toLowerCase());
         return tags.every((tag) => compilation.tags.has(tag) || resource.isTagged(tag));
       }),
     ],
   }),
-  defineFunction('create_resources', {
+  defineFunction<ScopedCall>('create_resources', {
     doc: 'Declares a resource for each entry of a hash of titles and attributes. The type may begin with `@` or `@@`.',
     signatures: [signature([T.string, T.hash(), optional(T.hash())], T.undef, createResources)],
   }),

@@ -1,6 +1,6 @@
 import { T } from '@bunraku/values';
-import { defineFunction, optional, signature } from '../../functions/define.ts';
-import { Break, Next, Return } from '../control-flow.ts';
+import { Break, Next, Return } from '../../runtime/control-flow.ts';
+import { defineFunction, optional, signature } from '../../runtime/define.ts';
 
 export const jumpFunctions = [
   defineFunction('break', {

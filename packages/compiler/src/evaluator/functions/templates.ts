@@ -1,10 +1,9 @@
 import { parseTemplate } from '@bunraku/language';
 import { Hash, problem, Source, T } from '@bunraku/values';
-import { defineFunction, optional, signature } from '../../functions/define.ts';
+import type { Program, ScopedCall } from '../../assembly/program.ts';
 import { findTemplate } from '../../functions/module-files.ts';
 import { requireTree } from '../../loader/code-files.ts';
-import type { Code } from '../../loader/code.ts';
-import type { Scope } from '../scope.ts';
+import { defineFunction, optional, signature } from '../../runtime/define.ts';
 import { CompiledTemplate } from '../template.ts';
 
 const ARGUMENTS = optional(T.hash(T.pattern('^\\w+$')));
@@ -16,7 +15,8 @@ const MAX_INLINE_TEMPLATES = 1000;
 const templatesByFile = (): WeakMap<object, CompiledTemplate> => new WeakMap();
 const templatesByText = (): Map<string, CompiledTemplate> => new Map();
 
-function loadTemplate(code: Code, name: string): CompiledTemplate {
+function loadTemplate(program: Program, name: string): CompiledTemplate {
+  const { code } = program;
   const { environment } = code;
   const asWritten = name.endsWith('.epp') || (name.startsWith('/') && environment.files.isFile(name));
   const fullName = asWritten ? name : `${name}.epp`;
@@ -24,38 +24,38 @@ function loadTemplate(code: Code, name: string): CompiledTemplate {
   if (file === undefined) throw problem('unknown-template', `Could not find template '${fullName}'`);
   const parsed = environment.files.read(file, code.readers.template)!;
   const known = code.shared(templatesByFile);
-  if (!known.has(parsed)) known.set(parsed, new CompiledTemplate(parsed, code));
+  if (!known.has(parsed)) known.set(parsed, new CompiledTemplate(parsed, program));
   return known.get(parsed)!;
 }
 
-function inlineTemplate(code: Code, text: string): CompiledTemplate {
-  const known = code.shared(templatesByText);
+function inlineTemplate(program: Program, text: string): CompiledTemplate {
+  const known = program.code.shared(templatesByText);
   if (!known.has(text)) {
     if (known.size >= MAX_INLINE_TEMPLATES) known.clear();
     // Not through the cache on disk: the text may have a secret interpolated into it.
     const source = new Source(INLINE_NAME, text);
-    known.set(text, new CompiledTemplate(requireTree(source, parseTemplate(source)), code));
+    known.set(text, new CompiledTemplate(requireTree(source, parseTemplate(source)), program));
   }
   return known.get(text)!;
 }
 
 export const templateFunctions = [
-  defineFunction('epp', {
+  defineFunction<ScopedCall>('epp', {
     doc: "Renders the EPP template `module/name`. It sees its arguments and the node's and top scope's variables.",
     signatures: [
       signature([T.string, ARGUMENTS], RESULT, (call, name, args = Hash.EMPTY) => {
-        const { global, compilation } = call.scope as Scope;
-        const template = loadTemplate(compilation.code, name);
+        const { global, compilation } = call.scope;
+        const template = loadTemplate(compilation.program, name);
         return global.inFrame(global.own, undefined, () => template.render(global, args, `Template '${name}'`));
       }),
     ],
   }),
-  defineFunction('inline_epp', {
+  defineFunction<ScopedCall>('inline_epp', {
     doc: "Renders EPP text. It sees its arguments and the caller's variables.",
     signatures: [
       signature([T.string, ARGUMENTS], RESULT, (call, text, args = Hash.EMPTY) => {
-        const scope = call.scope as Scope;
-        const template = inlineTemplate(scope.compilation.code, text);
+        const scope = call.scope;
+        const template = inlineTemplate(scope.compilation.program, text);
         return scope.inFrame(scope.frame, scope.captures, () => template.render(scope, args, 'The inline template'));
       }),
     ],

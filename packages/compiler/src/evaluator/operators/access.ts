@@ -18,7 +18,7 @@ import {
   type Span,
   type Value,
 } from '@bunraku/values';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../../assembly/scope.ts';
 import { toNumeric } from './arithmetic.ts';
 
 /** The start and end of `[start, count]`, where a negative number counts from the end. */

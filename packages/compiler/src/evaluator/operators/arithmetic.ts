@@ -26,7 +26,7 @@ import {
   type Span,
   type Value,
 } from '@bunraku/values';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../../assembly/scope.ts';
 
 /** Where the operands are written. */
 export interface Site {

@@ -1,11 +1,12 @@
 import type { Access, Binary, Expression, TypeName, Unary } from '@bunraku/language';
 import { equals, isTruthy, problem, type Value } from '@bunraku/values';
-import { compileExpression, located, once, spanOf, type Evaluate, type Unit } from '../expression.ts';
+import type { Scope } from '../../assembly/scope.ts';
+import { located } from '../../runtime/located.ts';
+import { isIn, matchesPattern, order } from '../../runtime/matching.ts';
+import { compileExpression, once, spanOf, type Evaluate, type Unit } from '../expression.ts';
 import { isFixed } from '../parameters.ts';
-import type { Scope } from '../scope.ts';
 import { access } from './access.ts';
 import { calculate, negate, type Site } from './arithmetic.ts';
-import { isIn, matchesPattern, order } from './matching.ts';
 
 type Operation = (left: Value, right: Value, scope: Scope) => Value;
 

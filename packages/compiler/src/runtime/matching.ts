@@ -14,7 +14,14 @@ import {
   typeNameOf,
   type Value,
 } from '@bunraku/values';
-import type { Scope } from '../scope.ts';
+
+/** `$0`, `$1` and so on. */
+export type Captures = ArrayLike<string | undefined>;
+
+/** Where a match leaves its groups. */
+interface Capturing {
+  captures: Captures | undefined;
+}
 
 type Ordering = '<' | '<=' | '>' | '>=';
 
@@ -38,13 +45,13 @@ export function order(operator: Ordering, left: Value, right: Value): boolean {
 }
 
 /** A match sets `$0`, `$1` and so on; a miss leaves them as they were. */
-function capture(pattern: Regexp, text: Value, scope: Scope): boolean {
+function capture(pattern: Regexp, text: Value, scope: Capturing): boolean {
   const match = typeof text === 'string' ? pattern.match(text) : null;
   if (match) scope.captures = match;
   return match !== null;
 }
 
-export function matchesPattern(subject: Value, pattern: Value, scope: Scope): boolean {
+export function matchesPattern(subject: Value, pattern: Value, scope: Capturing): boolean {
   if (pattern instanceof DataType) return pattern.isInstance(subject);
   if (pattern instanceof SemVerRange) return pattern.includes(subject);
   const regexp = typeof pattern === 'string' ? Regexp.of(pattern) : pattern;
@@ -58,7 +65,7 @@ export function matchesPattern(subject: Value, pattern: Value, scope: Scope): bo
   throw problem('bad-operand', `Left match operand must result in a String value. Got ${typeNameOf(subject)}`);
 }
 
-export function matches(subject: Value, pattern: Value, scope: Scope): boolean {
+export function matches(subject: Value, pattern: Value, scope: Capturing): boolean {
   if (typeof pattern !== 'object' || pattern === null) return equals(subject, pattern);
   if (pattern instanceof Regexp) return capture(pattern, subject, scope);
   if (pattern instanceof DataType) return pattern.isInstance(subject);
@@ -77,7 +84,7 @@ export function matches(subject: Value, pattern: Value, scope: Scope): boolean {
   return pattern === DEFAULT || equals(subject, pattern);
 }
 
-function isInList(wanted: Value, items: readonly Value[], scope: Scope): boolean {
+function isInList(wanted: Value, items: readonly Value[], scope: Capturing): boolean {
   if (wanted instanceof Regexp) return items.some((item) => capture(wanted, item, scope));
   if (wanted instanceof DataType) return items.some((item) => wanted.isInstance(item));
   // Here the list holds the patterns.
@@ -85,7 +92,7 @@ function isInList(wanted: Value, items: readonly Value[], scope: Scope): boolean
   return items.some((item) => equals(item, wanted));
 }
 
-export function isIn(wanted: Value, container: Value, scope: Scope): boolean {
+export function isIn(wanted: Value, container: Value, scope: Capturing): boolean {
   if (isArray(container)) return isInList(wanted, container, scope);
   if (container instanceof Hash) {
     return (typeof wanted === 'string' && container.has(wanted)) || isInList(wanted, [...container.keys()], scope);

@@ -1,11 +1,11 @@
 /** The order of a compile. */
 import { limitExceeded, problem } from '@bunraku/values';
-import type { Scope } from '../evaluator/scope.ts';
+import type { Compilation } from '../assembly/compilation.ts';
+import { declareNode, ensureClass, requireClass } from '../assembly/declare.ts';
+import { finishResources } from '../assembly/finish.ts';
+import type { Scope } from '../assembly/scope.ts';
 import { LIMITS } from '../limits.ts';
-import type { Compilation } from './compilation.ts';
-import { evaluateContainer, evaluateMain } from './containers.ts';
-import { declareNode, ensureClass, requireClass } from './declare.ts';
-import { finishResources } from './finish.ts';
+import { checkParameters, evaluateContainer, evaluateMain } from './containers.ts';
 
 /** Gives the node's scope; undefined when the site manifest has no node definitions. */
 function evaluateNode({ code: { site }, node, topScope }: Compilation): Scope | undefined {
@@ -58,5 +58,5 @@ export function evaluateManifests(compilation: Compilation): void {
   declareClassifiedClasses(evaluateNode(compilation) ?? compilation.topScope);
   generate(compilation);
   compilation.chains.resolve();
-  finishResources(compilation);
+  finishResources(compilation, (resource) => checkParameters(resource, (name) => resource.settings.get(name)?.value));
 }

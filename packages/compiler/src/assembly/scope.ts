@@ -1,11 +1,10 @@
-import { capitalizeSegments, problem, type Value } from '@bunraku/values';
-import type { Compilation } from '../assembly/compilation.ts';
-import type { Resource, Setting } from '../assembly/resource.ts';
+import { capitalizeSegments, problem, type Callable, type Span, type Value } from '@bunraku/values';
 import type { ScopeView } from '../call.ts';
 import type { Definition } from '../loader/definition.ts';
-
-/** `$0`, `$1` and so on. */
-export type Captures = ArrayLike<string | undefined>;
+import { qualifierOf } from '../loader/names.ts';
+import type { Captures } from '../runtime/matching.ts';
+import type { Compilation } from './compilation.ts';
+import type { Resource, Setting } from './resource.ts';
 
 /** The variables of one body: a class's own, or those of a lambda, function or template that runs inside it. */
 class Frame {
@@ -58,6 +57,11 @@ export class Scope implements ScopeView {
     const separator = name.lastIndexOf('::');
     if (separator !== -1) return this.findQualified(qualifierOf(name), name.slice(separator + 2));
     return /^\d+$/.test(name) ? this.findCapture(Number(name)) : this.find(name);
+  }
+
+  callFunction(name: string, args: readonly Value[], span: Span | undefined, block?: Callable): Value {
+    const { compilation } = this;
+    return compilation.program.requireFunction(name).invoke({ compilation, scope: this, span }, args, block);
   }
 
   /** For a name with no qualifier. */
@@ -176,10 +180,4 @@ export class Scope implements ScopeView {
   defaultsFor(type: string): Map<string, Value> {
     return new Map(Array.from(this.defaultSettings(capitalizeSegments(type)), ([name, { value }]) => [name, value]));
   }
-}
-
-/** The class in `a::b::name` or `::a::b::name`; empty for `::name`. */
-export function qualifierOf(name: string): string {
-  const qualifier = name.slice(0, name.lastIndexOf('::'));
-  return (qualifier.startsWith('::') ? qualifier.slice(2) : qualifier).toLowerCase();
 }

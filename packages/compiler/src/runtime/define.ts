@@ -50,7 +50,7 @@ type ArgumentFor<Declared> = Declared extends DataType
 
 type Arguments<Declared extends readonly Parameter[]> = { [Index in keyof Declared]: ArgumentFor<Declared[Index]> };
 
-export interface Signature {
+export interface Signature<In extends Call = Call> {
   readonly types: readonly DataType[];
   /** How many of `types` must be given. */
   readonly required: number;
@@ -58,14 +58,14 @@ export interface Signature {
   readonly block: BlockParameter | undefined;
   /** For the manual; it is not checked. */
   readonly returns: DataType;
-  readonly body: (call: Call, ...args: unknown[]) => Value;
+  readonly body: (call: In, ...args: unknown[]) => Value;
 }
 
-export function signature<const Declared extends readonly Parameter[]>(
+export function signature<const Declared extends readonly Parameter[], In extends Call = Call>(
   parameters: Declared,
   returns: DataType,
-  body: (call: Call, ...args: Arguments<Declared>) => Value,
-): Signature {
+  body: (call: In, ...args: Arguments<Declared>) => Value,
+): Signature<In> {
   const types: DataType[] = [];
   let required = 0;
   let rest: DataType | undefined;
@@ -76,30 +76,38 @@ export function signature<const Declared extends readonly Parameter[]>(
     else if ('repeated' in parameter) rest = parameter.repeated;
     else takenBlock = parameter;
   }
-  return { types, required, rest, block: takenBlock, returns, body: body as Signature['body'] };
+  return { types, required, rest, block: takenBlock, returns, body: body as Signature<In>['body'] };
 }
 
-const takesCount = ({ types, required, rest }: Signature, count: number): boolean =>
+/** What a signature takes, whoever may run it. */
+type Form = Omit<Signature, 'body'>;
+
+const takesCount = ({ types, required, rest }: Form, count: number): boolean =>
   count >= required && (count <= types.length || rest !== undefined);
 
-function takesBlock({ block: wanted }: Signature, given: Callable | undefined): boolean {
+function takesBlock({ block: wanted }: Form, given: Callable | undefined): boolean {
   if (!given) return !wanted?.required;
   if (!wanted) return false;
   return wanted.arity === undefined || (given.minArguments <= wanted.arity && wanted.arity <= given.maxArguments);
 }
 
 /** The position of the first argument of the wrong type, or -1. */
-function firstMisfit({ types, rest }: Signature, args: readonly Value[]): number {
+function firstMisfit({ types, rest }: Form, args: readonly Value[]): number {
   for (let index = 0; index < args.length; index++) {
     if (!(types[index] ?? rest!).isInstance(args[index]!)) return index;
   }
   return -1;
 }
 
-export const fits = (candidate: Signature, args: readonly Value[], given: Callable | undefined): boolean =>
+export const fits = (candidate: Form, args: readonly Value[], given: Callable | undefined): boolean =>
   takesCount(candidate, args.length) && takesBlock(candidate, given) && firstMisfit(candidate, args) === -1;
 
-function run(chosen: Signature, call: Call, args: readonly Value[], given: Callable | undefined): Value {
+function run<In extends Call>(
+  chosen: Signature<In>,
+  call: In,
+  args: readonly Value[],
+  given: Callable | undefined,
+): Value {
   const { types, rest, body } = chosen;
   if (!rest && !given) return body(call, ...args);
   const passed: unknown[] = types.map((_type, index) => args[index]);
@@ -108,10 +116,10 @@ function run(chosen: Signature, call: Call, args: readonly Value[], given: Calla
 }
 
 /** Runs the first signature that fits, or says what is wrong with the call. */
-export function dispatch(
+export function dispatch<In extends Call>(
   name: string,
-  signatures: readonly Signature[],
-  call: Call,
+  signatures: readonly Signature<In>[],
+  call: In,
   args: readonly Value[],
   given: Callable | undefined,
 ): Value {
@@ -122,7 +130,7 @@ export function dispatch(
 }
 
 /** As in `join(Array, [String])`, where brackets mark what may be left out. */
-export function describeSignature(name: string, { types, required, rest, block: wanted }: Signature): string {
+export function describeSignature(name: string, { types, required, rest, block: wanted }: Form): string {
   const parameters = types.map((type, index) => (index < required ? type.toString() : `[${type.toString()}]`));
   if (rest) parameters.push(`${rest.toString()}…`);
   const head = `${name}(${parameters.join(', ')})`;
@@ -131,7 +139,7 @@ export function describeSignature(name: string, { types, required, rest, block: 
   return `${head} ${wanted.required ? lambda : `[${lambda}]`}`;
 }
 
-function describeCounts(signatures: readonly Signature[]): string {
+function describeCounts(signatures: readonly Form[]): string {
   const least = Math.min(...signatures.map(({ required }) => required));
   const most = Math.max(...signatures.map(({ types, rest }) => (rest ? Infinity : types.length)));
   if (most === 0) return 'no arguments';
@@ -139,7 +147,7 @@ function describeCounts(signatures: readonly Signature[]): string {
   return `${most === Infinity ? 'at least ' : ''}${least} argument${least === 1 ? '' : 's'}`;
 }
 
-function describeBlockFault(signatures: readonly Signature[], given: Callable | undefined): string {
+function describeBlockFault(signatures: readonly Form[], given: Callable | undefined): string {
   if (!given) return 'needs a block';
   const arities = new Set(signatures.flatMap(({ block: wanted }) => wanted?.arity ?? []));
   if (arities.size === 0) return 'takes no block';
@@ -147,7 +155,7 @@ function describeBlockFault(signatures: readonly Signature[], given: Callable | 
   return `expects a block with ${wanted} parameter${wanted === '1' ? '' : 's'}, got one with ${given.minArguments}`;
 }
 
-function describeFault(signatures: readonly Signature[], args: readonly Value[], given: Callable | undefined): string {
+function describeFault(signatures: readonly Form[], args: readonly Value[], given: Callable | undefined): string {
   const counted = signatures.filter((candidate) => takesCount(candidate, args.length));
   if (counted.length === 0) return `expects ${describeCounts(signatures)}, got ${args.length}`;
   const misfits = counted.map((candidate) => firstMisfit(candidate, args));
@@ -169,7 +177,7 @@ function describeFault(signatures: readonly Signature[], args: readonly Value[],
 
 function mismatch(
   name: string,
-  signatures: readonly Signature[],
+  signatures: readonly Form[],
   args: readonly Value[],
   given: Callable | undefined,
 ): DiagnosticError {
@@ -179,17 +187,17 @@ function mismatch(
   });
 }
 
-export interface BuiltinFunction extends PuppetFunction {
+export interface BuiltinFunction<In extends Call = Call> extends PuppetFunction<In> {
   /** Markdown for the manual. */
   readonly doc: string;
   /** None for a function that is refused. */
-  readonly signatures: readonly Signature[];
+  readonly signatures: readonly Signature<In>[];
 }
 
-export function defineFunction(
+export function defineFunction<In extends Call = Call>(
   name: string,
-  { doc, signatures }: Pick<BuiltinFunction, 'doc' | 'signatures'>,
-): BuiltinFunction {
+  { doc, signatures }: Pick<BuiltinFunction<In>, 'doc' | 'signatures'>,
+): BuiltinFunction<In> {
   return { name, doc, signatures, invoke: (call, args, given) => dispatch(name, signatures, call, args, given) };
 }
 

@@ -1,18 +1,20 @@
 /** Runs the code of a class, node or defined resource. */
 import { problem, stringify, type Value } from '@bunraku/values';
-import { Jump, Next, Return } from '../evaluator/control-flow.ts';
-import { located } from '../evaluator/expression.ts';
-import { argumentsProblem, evaluateDefault, namedArgumentFault } from '../evaluator/parameters.ts';
-import { Scope, type Captures } from '../evaluator/scope.ts';
+import { asParameter } from '../assembly/references.ts';
+import { settingOf, type Resource } from '../assembly/resource.ts';
+import { Scope } from '../assembly/scope.ts';
 import { lookupClassParameter } from '../hiera/class-parameters.ts';
 import type { Definition } from '../loader/definition.ts';
-import { asParameter } from './references.ts';
-import { settingOf, type Resource } from './resource.ts';
+import { Jump, Next, Return } from '../runtime/control-flow.ts';
+import { located } from '../runtime/located.ts';
+import type { Captures } from '../runtime/matching.ts';
+import { compileDefinition } from './definitions.ts';
+import { argumentsProblem, evaluateDefault, namedArgumentFault } from './parameters.ts';
 
 function lookUpParameters(scope: Scope): void {
   const { resource, definition, compilation } = scope;
   const call = { compilation, scope, span: resource.span ?? resource.includedAt };
-  for (const parameter of definition.parameters.list) {
+  for (const parameter of compileDefinition(compilation, definition).parameters.list) {
     if ((resource.settings.get(parameter.name)?.value ?? null) !== null) continue;
     const found = lookupClassParameter(call, parameter.key);
     // An `undef` in the data does not beat a default.
@@ -23,8 +25,9 @@ function lookUpParameters(scope: Scope): void {
 
 /** Checks a resource's parameters against its definition; `valueOf` gives undefined for one that has no value. */
 export function checkParameters(resource: Resource, valueOf: (name: string) => Value | undefined): void {
-  const { parameters } = resource.definition!;
-  const { topScope } = resource.scope!.compilation;
+  const { compilation } = resource.scope!;
+  const { parameters } = compileDefinition(compilation, resource.definition!);
+  const { topScope } = compilation;
   let unknown: string[] | undefined;
   let faults: string[] | undefined;
   for (const name of resource.settings.keys()) if (!resource.accepts(name)) (unknown ??= []).push(name);
@@ -48,12 +51,12 @@ export function checkParameters(resource: Resource, valueOf: (name: string) => V
 }
 
 function bindParameters(scope: Scope): void {
-  const { resource, definition, own } = scope;
+  const { resource, definition, own, compilation } = scope;
   const { variables } = own;
   for (const [name, { value }] of resource.settings) {
     if (name !== 'name' && name !== 'title') variables.set(name, asParameter(value));
   }
-  const { list, byName } = definition.parameters;
+  const { list, byName } = compileDefinition(compilation, definition).parameters;
   own.binding = byName;
   for (const parameter of list) {
     const { name } = parameter;
@@ -89,7 +92,7 @@ function joinStage({ resource, compilation }: Scope): void {
 
 function runBodies(scope: Scope, mayReturn: boolean): void {
   try {
-    for (const body of scope.definition.bodies) body(scope);
+    for (const body of compileDefinition(scope.compilation, scope.definition).bodies) body(scope);
   } catch (jump) {
     if (!(jump instanceof Jump)) throw jump;
     if (!mayReturn || !(jump instanceof Next || jump instanceof Return)) throw jump.misplaced();

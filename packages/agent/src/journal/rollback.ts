@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { referenceTo, type Catalog } from '@bunraku/catalog';
 import { messageOf, problem, type Log, type LogLevel } from '@bunraku/values';
-import type { Host, Plan } from '../providers/provider.ts';
+import { changesOf, type Host, type Plan } from '../providers/provider.ts';
 import { hasDeferred } from '../transaction/deferred.ts';
-import { declare, Inventory } from '../transaction/inventory.ts';
+import { declare } from '../transaction/declare.ts';
+import { Inventory } from '../transaction/inventory.ts';
 import type { RunResource } from '../transaction/run-resource.ts';
 import { decodeAttributes, LogFile, RESERVE_FILE, type PathUndo, type StoredResource } from './format.ts';
 import { readRun, recordedRuns, type RecordedChange, type RecordedRun } from './recorded-run.ts';
@@ -149,9 +150,9 @@ class Rollback {
 
   private async planFor(resource: RunResource): Promise<Plan> {
     const { provider, spec } = resource;
-    const unsuitable = await provider.unsuitable?.(spec);
+    const unsuitable = await provider.readiness?.unsuitable?.(spec);
     if (unsuitable) throw problem('unsuitable-provider', unsuitable);
-    await provider.prefetch?.([spec]);
+    await provider.readiness?.prefetch?.([spec]);
     return provider.plan(spec);
   }
 
@@ -167,7 +168,7 @@ class Rollback {
     if (!this.options.noop) {
       this.inventory.noteAttempt(resource.provider);
       try {
-        for (const step of plan.changes) await step.apply?.();
+        for await (const step of changesOf(plan)) await step.apply?.();
         await plan.flush?.();
       } catch (error) {
         throw problem('not-restorable', resource.scrub(messageOf(error)));
@@ -200,9 +201,9 @@ class Rollback {
     let resource: RunResource | undefined;
     try {
       resource = await this.revive(subscriber, parameters);
-      await resource.provider.prefetch?.([resource.spec]);
+      await resource.provider.readiness?.prefetch?.([resource.spec]);
       this.inventory.noteAttempt(resource.provider);
-      await resource.provider.refresh?.(resource.spec);
+      await resource.provider.refresh?.run(resource.spec);
       this.say('notice', subscriber, "Triggered 'refresh'");
       return true;
     } catch (error) {

@@ -4,5 +4,5 @@ import { IN_SYNC, type Provider } from './provider.ts';
 export const anchorProvider = (): Provider<undefined> => ({
   validate: () => undefined,
   plan: () => IN_SYNC,
-  refresh: () => undefined,
+  refresh: { run: () => undefined },
 });

@@ -1,7 +1,8 @@
 // What the transaction asks of a resource type. For each resource in turn it reads and plans (`plan`), journals
 // (`Plan.undo`) and changes (`Change.apply`). Under noop it stops after the first step, so a provider never sees noop.
-import type { AutomaticRelation, Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
+import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
 import type { Hash, Log, LogLevel, Value } from '@bunraku/values';
+import type { Capabilities } from './capabilities.ts';
 import type { FileServices } from './file/services.ts';
 
 export type Awaitable<T> = T | Promise<T>;
@@ -73,17 +74,28 @@ export type Undo =
 export interface Plan {
   /** In the order in which they are made; empty when the resource is in sync. */
   readonly changes: readonly Change[];
+  /**
+   * For a provider that compares each property just before it changes it. `changes` then holds only the first that is
+   * out of sync, and each of these is asked for once the one before it has been tried. `undo` must cover them all.
+   */
+  later?(): AsyncIterable<Change>;
   /** Called just before the first change. An empty list says that nothing on the machine changes. */
   undo(): Awaitable<readonly Undo[]>;
   /** Called once, after the changes, if any of them succeeded. */
   flush?(): Awaitable<void>;
-  /** Asked at its turn of a plan given to `applyTogether`: true if it would now be in sync had each gone alone. */
+  /** Asked at its turn of a plan given to `batching.applyTogether`: true if it would now be in sync had each gone alone. */
   isMoot?(): Awaitable<boolean>;
   /** The wanted values in the form of `Change.before`, where the catalog's are not; they tell drift from a new wish. */
   wanted?(): Attributes;
 }
 
 export const IN_SYNC: Plan = { changes: [], undo: () => [] };
+
+/** All the changes of a plan that is out of sync, each when the caller is ready for it. */
+export async function* changesOf(plan: Plan): AsyncIterable<Change> {
+  yield* plan.changes;
+  if (plan.later) yield* plan.later();
+}
 
 /** A resource that a provider adds to the run. One that the catalog already has is dropped. */
 export interface Generated {
@@ -103,57 +115,15 @@ export interface Instance {
   readonly parameters: Attributes;
 }
 
-/** One object serves all resources of its kind for one run. `Spec` is whatever `validate` makes of a resource. */
-export interface Provider<Spec = unknown> {
+/**
+ * One object serves all resources of its kind for one run. `Spec` is whatever `validate` makes of a resource. A type
+ * needs only `validate` and `plan`, and takes on such capabilities as it has use for.
+ */
+export interface Provider<Spec = unknown> extends Capabilities<Spec> {
   /** Throws `problem(…)` for a bad value, which refuses the whole catalog before any change. Reads nothing. */
   validate(resource: Resource): Awaitable<Spec>;
   /** Reads the machine and compares. Changes nothing. */
   plan(spec: Spec): Awaitable<Plan>;
-
-  /** The report's `provider_used`. */
-  nameFor?(spec: Spec): string | undefined;
-  /** What logs call the resource, where that is not its title. */
-  titleFor?(spec: Spec): string;
-  /** Why it cannot work yet, such as a missing command. The resource then waits for all others, and fails if it must. */
-  unsuitable?(spec: Spec): Awaitable<string | undefined>;
-  /** Called once, just before the first `plan`. If it throws, all these resources fail. */
-  prefetch?(specs: readonly Spec[]): Awaitable<void>;
-  /** Answers events from subscriptions. Without it, the type ignores them. */
-  refresh?(spec: Spec): Awaitable<void>;
-  /** What to journal before a refresh that does more than reload something. */
-  refreshUndo?(spec: Spec): Undo | undefined;
-  /** False for a resource that ignores events although its provider has `refresh`. */
-  refreshable?(spec: Spec): boolean;
-  /** True if the resource's own changes refresh it. */
-  refreshesItself?(spec: Spec): boolean;
-
-  /** Before the run, also for what was itself generated. They follow their parent in the order given. */
-  generate?(spec: Spec): Awaitable<readonly Generated[]>;
-  /** True if what `generate` gives goes before its parent. */
-  depthFirst?(spec: Spec): boolean;
-  /** True if resources that require or subscribe to it mean what `generate` gives too. */
-  standsForGenerated?(spec: Spec): boolean;
-  /** At the resource's turn, before `plan`. They run right after it in the order given, and its dependents wait. */
-  expand?(spec: Spec): Awaitable<readonly Generated[]>;
-  /** False for a resource with nothing to expand. It spares the common case the call. */
-  expands?(spec: Spec): boolean;
-  /** Automatic relationships that the schema cannot know. Asked after all generation. */
-  relations?(spec: Spec): Awaitable<readonly AutomaticRelation[]>;
-
-  /**
-   * Does the work of several neighbouring plans in one go; all are journaled first. Each plan's changes are still
-   * applied afterwards, so they must do nothing if this succeeded. If it throws, they work one by one.
-   */
-  applyTogether?(plans: readonly Plan[]): Awaitable<void>;
-  /** The path that the resource will create if nothing is there. It lets the journal sync many records at once. */
-  creates?(spec: Spec): string | undefined;
-
-  /** The properties' current values, for `audit` and the `resource` command. */
-  read?(spec: Spec): Awaitable<Attributes>;
-  /** Everything of this type on the machine, for purging and the `resource` command. */
-  instances?(): Awaitable<readonly Instance[]>;
-  /** What purging asks instead, where listing the state costs or the provider knows better what is managed. */
-  unmanaged?(): Awaitable<readonly Instance[]>;
   /** Called once when the run ends, however it ends. */
   close?(): Awaitable<void>;
 }

@@ -36,7 +36,7 @@ async function validate(resource: Resource, context: ProviderContext): Promise<P
   const reader = new ParameterReader(resource);
   const type = (reader.text('name') ?? resource.title).toLowerCase();
   const purges = reader.flag('purge') ?? false;
-  if (!(await context.providerOf(type)).instances && purges) {
+  if (!(await context.providerOf(type)).survey?.instances && purges) {
     throw reader.invalid('purge', `Purging resources of type ${type} is not supported, since they cannot be listed`);
   }
   if (purges && type === 'service') throw reader.invalid('purge', 'A service cannot be made absent');
@@ -59,8 +59,8 @@ function sparesUser({ sparedUpTo, sparedUids }: PurgeSpec, name: string, state: 
 async function generate(spec: PurgeSpec, context: ProviderContext): Promise<Generated[]> {
   const { type } = spec;
   if (!spec.purges) return [];
-  const provider = await context.providerOf(type);
-  const instances = (await (provider.unmanaged?.() ?? provider.instances?.())) ?? [];
+  const { survey } = await context.providerOf(type);
+  const instances = (await (survey?.unmanaged?.() ?? survey?.instances?.())) ?? [];
   const managed = new Set(context.resources.ofType(type).flatMap(namesOf));
   // As in Puppet, the log keeps a purged user's uid, to which files may still belong.
   const removal = attributesOf({ ensure: 'absent', audit: type === 'user' ? 'uid' : undefined });
@@ -84,6 +84,6 @@ function namesOf(resource: Resource): string[] {
 
 export const resourcesProvider = (context: ProviderContext): Provider<PurgeSpec> => ({
   validate: (resource) => validate(resource, context),
-  generate: (spec) => generate(spec, context),
+  generation: { generate: (spec) => generate(spec, context) },
   plan: () => IN_SYNC,
 });

@@ -2,7 +2,8 @@
 import { builtinSchemas, bundledSchemas } from '@bunraku/catalog';
 import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
 import { didYouMean, problem, type Log } from '@bunraku/values';
-import { declare, Inventory } from '../transaction/inventory.ts';
+import { declare } from '../transaction/declare.ts';
+import { Inventory } from '../transaction/inventory.ts';
 import { rubyTypeNames } from './bridge/libraries.ts';
 import { attributesOf } from './changes.ts';
 import { NATIVE_TYPES } from './native-types.ts';
@@ -44,7 +45,7 @@ export async function findSchema(type: string, host: Host, log: Log): Promise<Re
 export const listResources = (type: string, host: Host, log: Log): Promise<readonly Instance[]> =>
   withInventory(host, log, async (inventory) => {
     const provider = await inventory.usualProviderOf(type);
-    const instances = await provider.instances?.();
+    const instances = await provider.survey?.instances?.();
     if (!instances)
       throw problem('unlistable-type', `Resources of type ${type} cannot be listed`, { hint: 'Give a title.' });
     const usual = attributesOf({ provider: NATIVE_TYPES[type]?.providers?.[0] });
@@ -55,12 +56,12 @@ export const listResources = (type: string, host: Host, log: Log): Promise<reado
 export const readResource = (type: string, resource: Instance, host: Host, log: Log): Promise<Instance> =>
   withInventory(host, log, async (inventory) => {
     const { provider, spec } = await inventory.standalone(declare({ type, ...resource }));
-    const unsuitable = await provider.unsuitable?.(spec);
+    const unsuitable = await provider.readiness?.unsuitable?.(spec);
     if (unsuitable) throw problem('unsuitable-provider', unsuitable);
-    const state = (await provider.read?.(spec)) ?? [];
+    const state = (await provider.survey?.read(spec)) ?? [];
     return {
       title: resource.title,
-      parameters: new Map([...state, ...attributesOf({ provider: provider.nameFor?.(spec) })]),
+      parameters: new Map([...state, ...attributesOf({ provider: provider.naming?.provider(spec) })]),
     };
   });
 

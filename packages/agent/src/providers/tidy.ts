@@ -107,7 +107,6 @@ function generate(spec: TidySpec, { resources, log }: ProviderContext): Generate
 
 export const tidyProvider = (context: ProviderContext): Provider<TidySpec> => ({
   validate: (resource) => validate(resource, context.log),
-  generate: (spec) => generate(spec, context),
-  depthFirst: () => true,
+  generation: { generate: (spec) => generate(spec, context), depthFirst: () => true },
   plan: () => IN_SYNC,
 });

@@ -43,12 +43,12 @@ export function rememberWanted(state: RunState, turn: Turn, plan: Plan): void {
 }
 
 export async function readForAudit(resource: RunResource): Promise<Attributes | undefined> {
-  if (!resource.provider.read) resource.log('warning', `audit is not supported for the type ${resource.type}`);
-  return resource.provider.read?.(resource.spec);
+  if (!resource.provider.survey) resource.log('warning', `audit is not supported for the type ${resource.type}`);
+  return resource.provider.survey?.read(resource.spec);
 }
 
 /** Notes the audited properties' values from before the changes, and reports those that differ from the last run's. */
-export function audit(state: RunState, turn: Turn, plan: Plan, current: Attributes): void {
+export function audit(state: RunState, turn: Turn, current: Attributes): void {
   const resource = turn.resource!;
   const asked = flatten(resource.parameters.get('audit')!).map(stringify);
   const last = state.audited.get(resource.ref) ?? {};
@@ -59,7 +59,7 @@ export function audit(state: RunState, turn: Turn, plan: Plan, current: Attribut
     seen[property] = value;
     if (historical === undefined) {
       resource.log('notice', `audit change: newly-recorded value ${value}`, property);
-    } else if (historical !== value && !plan.changes.some((change) => change.property === property)) {
+    } else if (historical !== value && !turn.events.some((event) => event.property === property)) {
       const message = `audit change: previously recorded value ${inspect(historical)} has been changed to ${inspect(value)}`;
       resource.log(resource.loglevel, message, property);
       const values = { previous_value: value, historical_value: historical };

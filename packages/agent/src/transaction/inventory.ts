@@ -1,26 +1,14 @@
 import { referenceTo, type AutomaticRelation, type Catalog, type CatalogResource } from '@bunraku/catalog';
 import { METAPARAMETERS, type ResourceSchema } from '@bunraku/catalog';
 import { connect, containmentsOf, ResourceIndex } from '@bunraku/catalog/graph';
-import type { Containment, Generation, RelationshipGraph } from '@bunraku/catalog/graph';
-import { messageOf, problem, type LogEntry, type Value } from '@bunraku/values';
+import type { RelationshipGraph } from '@bunraku/catalog/graph';
+import { messageOf, type LogEntry, type Value } from '@bunraku/values';
 import type { Generated, Host, Provider, ProviderRegistry, RunResources } from '../providers/provider.ts';
 import { createRegistry } from '../providers/registry.ts';
+import { capitalize, declare } from './declare.ts';
 import { hasDeferred, resolveParameters, type Resolver } from './deferred.ts';
+import { generateAll } from './generation.ts';
 import { RunResource, type Surroundings } from './run-resource.ts';
-
-const INHERITED_METAPARAMETERS = ['noop', 'schedule', 'loglevel'];
-const MAX_GENERATION_DEPTH = 100;
-
-const capitalize = (name: string): string => name.replaceAll(/(?<=^|::)[a-z]/g, (letter) => letter.toUpperCase());
-
-/** A declaration that no manifest made. */
-export function declare(
-  { type, title, parameters, sensitive = [] }: Generated,
-  tags: readonly string[] = [type],
-): CatalogResource {
-  const kind = 'compilable_type';
-  return { type: capitalize(type), title, tags, exported: false, kind, parameters, sensitiveParameters: sensitive };
-}
 
 /** The schedules and the bucket that every run has unless its catalog says otherwise. */
 function standardResources(): Generated[] {
@@ -54,7 +42,6 @@ export class Inventory implements RunResources, Surroundings {
   private readonly resources = new Map<CatalogResource, RunResource>();
   private readonly containers = new Map<CatalogResource, CatalogResource>();
   private readonly containerPaths = new Map<CatalogResource, readonly string[]>();
-  private readonly generations: Generation[] = [];
   /** How often each provider in use has tried to change the machine. */
   private readonly attempts = new Map<Provider, number>();
   private allAttempts = 0;
@@ -101,7 +88,8 @@ export class Inventory implements RunResources, Surroundings {
 
   containmentPath(declaration: CatalogResource): readonly string[] {
     const resource = this.resources.get(declaration);
-    const title = (resource?.validated ? resource.provider.titleFor?.(resource.spec) : undefined) ?? declaration.title;
+    const title =
+      (resource?.validated ? resource.provider.naming?.title?.(resource.spec) : undefined) ?? declaration.title;
     const name = declaration.type === 'Class' ? capitalize(title) : referenceTo({ type: declaration.type, title });
     const container = this.containers.get(declaration);
     if (!container) return [name];
@@ -128,17 +116,16 @@ export class Inventory implements RunResources, Surroundings {
       resource.provider = this.enlist(await this.registry.providerOf(resource.type, resource));
       if (!resource.unresolved) await resource.validate();
     }
-    const ordered: CatalogResource[] = [];
-    for (const declaration of declarations) {
-      const resource = this.resources.get(declaration);
-      if (resource?.provider.generate) await this.generate(resource, ordered, containments, 0);
-      else ordered.push(declaration);
+    const { ordered, generations } = await generateAll(this, declarations);
+    for (const { parent, child } of generations) {
+      const container = this.containers.get(parent);
+      if (container) containments.push({ container, content: child });
     }
     const automatic = new Map<CatalogResource, readonly AutomaticRelation[]>();
     for (const { provider, spec, validated, declaration } of this.resources.values()) {
-      if (provider.relations && validated) automatic.set(declaration, await provider.relations(spec));
+      if (provider.ordering && validated) automatic.set(declaration, await provider.ordering.relations(spec));
     }
-    return connect(ordered, this.index, containments, { generations: this.generations, automatic });
+    return connect(ordered, this.index, containments, { generations, automatic });
   }
 
   /** Brings a resource up to date when its turn has come. */
@@ -152,9 +139,13 @@ export class Inventory implements RunResources, Surroundings {
     await resource.validate();
   }
 
-  /** The resources that `parent` adds at its turn. */
-  expand(parent: RunResource): Promise<RunResource[]> {
-    return this.offspring(parent, 'eval_generate', async () => parent.provider.expand!(parent.spec));
+  /** Adds a generated resource beside its parent. False if the run has one of that name already. */
+  adopt(parent: RunResource, child: RunResource): boolean {
+    if (!this.index.addUnlessKnown(child.declaration)) return false;
+    this.resources.set(child.declaration, child);
+    const container = this.containers.get(parent.declaration);
+    if (container) this.containers.set(child.declaration, container);
+    return true;
   }
 
   async usualProviderOf(type: string): Promise<Provider> {
@@ -221,69 +212,5 @@ export class Inventory implements RunResources, Surroundings {
       if (!this.find(standard.type, standard.title)) admit(declare(standard, [standard.type, standard.title]));
     }
     return declarations;
-  }
-
-  private async generate(
-    parent: RunResource,
-    ordered: CatalogResource[],
-    containments: Containment[],
-    depth: number,
-  ): Promise<void> {
-    if (depth > MAX_GENERATION_DEPTH) {
-      throw problem('generation-too-deep', `Resources keep generating more: ${parent.ref} is at depth ${depth}`);
-    }
-    const { provider } = parent;
-    const children = provider.generate
-      ? await this.offspring(parent, 'generate', async () => {
-          // What it generates is needed for the graph, so its Deferred values cannot wait.
-          if (!parent.validated) await this.settle(parent);
-          return provider.generate!(parent.spec);
-        })
-      : [];
-    const shared = children.length > 0 && (provider.standsForGenerated?.(parent.spec) ?? false);
-    const childFirst = children.length > 0 && (provider.depthFirst?.(parent.spec) ?? false);
-    const container = this.containers.get(parent.declaration);
-    if (!childFirst) ordered.push(parent.declaration);
-    for (const child of children) {
-      this.generations.push({ parent: parent.declaration, child: child.declaration, childFirst, shared });
-      if (container) containments.push({ container, content: child.declaration });
-      await this.generate(child, ordered, containments, depth + 1);
-    }
-    if (childFirst) ordered.push(parent.declaration);
-  }
-
-  /** All or none: half of a recursion or purge is worse than a failure. */
-  private async offspring(
-    parent: RunResource,
-    method: string,
-    ask: () => Promise<readonly Generated[]>,
-  ): Promise<RunResource[]> {
-    const children: RunResource[] = [];
-    try {
-      const { tags } = parent.declaration;
-      for (const generated of await ask()) {
-        const parameters = new Map(generated.parameters);
-        for (const name of INHERITED_METAPARAMETERS) {
-          const value = parent.parameters.get(name);
-          if (value !== undefined && !parameters.has(name)) parameters.set(name, value);
-        }
-        const inheritedTags = tags.includes(generated.type) ? tags : [generated.type, ...tags];
-        if (this.index.find(generated.type, generated.title)) continue;
-        const child = await this.standalone(declare({ ...generated, parameters }, inheritedTags));
-        child.purging = generated.purging ?? false;
-        children.push(child);
-      }
-    } catch (error) {
-      this.generationFailed = true;
-      parent.log('err', `Failed to generate additional resources using '${method}': ${messageOf(error)}`);
-      return [];
-    }
-    const container = this.containers.get(parent.declaration);
-    return children.filter((child) => {
-      if (!this.index.addUnlessKnown(child.declaration)) return false;
-      this.resources.set(child.declaration, child);
-      if (container) this.containers.set(child.declaration, container);
-      return true;
-    });
   }
 }

@@ -100,8 +100,8 @@ export class RunResource implements Resource {
   }
 
   get refreshable(): boolean {
-    const { provider } = this;
-    return provider.refresh !== undefined && (!this.validated || (provider.refreshable?.(this.spec) ?? true));
+    const { refresh } = this.provider;
+    return refresh !== undefined && (!this.validated || (refresh.appliesTo?.(this.spec) ?? true));
   }
 
   get beingRemoved(): boolean {

@@ -110,7 +110,7 @@ export class Turn {
       line: declaration.line ?? null,
       resource: resource.ref,
       resource_type: declaration.type,
-      provider_used: (resource.validated ? resource.provider.nameFor?.(resource.spec) : undefined) ?? null,
+      provider_used: (resource.validated ? resource.provider.naming?.provider(resource.spec) : undefined) ?? null,
       containment_path: resource.containmentPath,
       evaluation_time: this.seconds,
       tags: declaration.tags,

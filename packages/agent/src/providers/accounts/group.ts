@@ -1,5 +1,6 @@
-import { runChecked, which } from '../../system/command.ts';
+import { runChecked } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
+import { needsCommand } from '../needs-command.ts';
 import { ParameterReader, type Presence } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
 import { localGroups, type Group } from '../../system/accounts.ts';
@@ -77,10 +78,12 @@ function plan(spec: GroupSpec): Plan {
 }
 
 export const groupProvider = (context: ProviderContext): Provider<GroupSpec> => ({
-  nameFor: () => 'groupadd',
-  unsuitable: () => (which('groupadd') ? undefined : 'the command groupadd is missing'),
+  naming: { provider: () => 'groupadd' },
+  readiness: needsCommand('groupadd'),
   validate: (resource) => validate(resource, context),
   plan,
-  read: ({ name, localOnly }) => stateOf(groupNamed(name, localOnly)),
-  instances: () => localGroups().map((group) => ({ title: group.name, parameters: stateOf(group) })),
+  survey: {
+    read: ({ name, localOnly }) => stateOf(groupNamed(name, localOnly)),
+    instances: () => localGroups().map((group) => ({ title: group.name, parameters: stateOf(group) })),
+  },
 });

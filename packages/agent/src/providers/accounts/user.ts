@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Value } from '@bunraku/values';
-import { which } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
+import { needsCommand } from '../needs-command.ts';
 import {
   IN_SYNC,
   type Attributes,
@@ -157,17 +157,21 @@ async function stateOf(user: User | undefined): Promise<Attributes> {
 }
 
 export const userProvider = (context: ProviderContext): Provider<UserSpec> => ({
-  nameFor: () => 'useradd',
-  unsuitable: () => (which('useradd') ? undefined : 'the command useradd is missing'),
+  naming: { provider: () => 'useradd' },
+  readiness: needsCommand('useradd'),
   validate: (resource) => userSpecOf(resource, context.log),
   plan,
-  generate: (spec) => unmanagedKeys(spec, context),
-  // The keys of a user who is leaving must go while there is still a user to remove them as.
-  depthFirst: (spec) => spec.ensure === 'absent',
-  read: async ({ name, localOnly }) => stateOf(userNamed(name, localOnly)),
-  instances: async () => {
-    const instances = [];
-    for (const user of localUsers()) instances.push({ title: user.name, parameters: await stateOf(user) });
-    return instances;
+  generation: {
+    generate: (spec) => unmanagedKeys(spec, context),
+    // The keys of a user who is leaving must go while there is still a user to remove them as.
+    depthFirst: (spec) => spec.ensure === 'absent',
+  },
+  survey: {
+    read: async ({ name, localOnly }) => stateOf(userNamed(name, localOnly)),
+    instances: async () => {
+      const instances = [];
+      for (const user of localUsers()) instances.push({ title: user.name, parameters: await stateOf(user) });
+      return instances;
+    },
   },
 });

@@ -70,29 +70,41 @@ export function bridgeProvider(type: string, session: BridgeSession, need?: stri
       return { resource, traits, providerName: traits.get('provider') };
     },
     plan,
-    nameFor: (spec) => optionalText(spec.providerName),
-    unsuitable: async (spec) => (isAvailable ? optionalText(await ask('unsuitable', spec)) : undefined),
-    prefetch: async ([first]) => {
-      if (isAvailable && first) await inPhase('prefetch', first);
+    naming: { provider: (spec) => optionalText(spec.providerName) },
+    readiness: {
+      unsuitable: async (spec) => (isAvailable ? optionalText(await ask('unsuitable', spec)) : undefined),
+      prefetch: async ([first]) => {
+        if (isAvailable && first) await inPhase('prefetch', first);
+      },
     },
-    refresh: (spec) => tell('refresh', spec),
-    refreshUndo: () => ({ kind: 'irreversible', reason: 'a Ruby type has been refreshed' }),
-    refreshable: ({ traits }) => traits.get('refreshable') === true,
-    refreshesItself: ({ traits }) => traits.get('refreshesItself') === true,
-    depthFirst: ({ traits }) => traits.get('depthFirst') === true,
-    generate: async (spec) => (spec.traits.get('generates') ? generatedIn(await inPhase('generate', spec)) : []),
-    // A type with both hooks hands back in the second what it made in the first, as concat does.
-    standsForGenerated: ({ traits }) => traits.get('expands') === true,
-    expands: ({ traits }) => traits.get('expands') === true,
-    expand: async (spec) => generatedIn(await inPhase('expand', spec)),
-    relations: async (spec) => {
-      const found = isAvailable
-        ? ((await inPhase('relations', spec)) as [AutomaticRelation['kind'], string, string][])
-        : [];
-      return found.map(([kind, otherType, name]) => ({ kind, type: otherType, name }));
+    refresh: {
+      run: (spec) => tell('refresh', spec),
+      undo: () => ({ kind: 'irreversible', reason: 'a Ruby type has been refreshed' }),
+      appliesTo: ({ traits }) => traits.get('refreshable') === true,
+      onOwnChange: ({ traits }) => traits.get('refreshesItself') === true,
     },
-    read: async (spec) => attributesIn(await ask('read', spec)),
-    instances: () => instancesIn(session.call('instances', type)),
-    unmanaged: () => instancesIn(session.call('unmanaged', type)),
+    generation: {
+      depthFirst: ({ traits }) => traits.get('depthFirst') === true,
+      generate: async (spec) => (spec.traits.get('generates') ? generatedIn(await inPhase('generate', spec)) : []),
+      // A type with both hooks hands back in the second what it made in the first, as concat does.
+      standsForGenerated: ({ traits }) => traits.get('expands') === true,
+    },
+    expansion: {
+      appliesTo: ({ traits }) => traits.get('expands') === true,
+      expand: async (spec) => generatedIn(await inPhase('expand', spec)),
+    },
+    ordering: {
+      relations: async (spec) => {
+        const found = isAvailable
+          ? ((await inPhase('relations', spec)) as [AutomaticRelation['kind'], string, string][])
+          : [];
+        return found.map(([kind, otherType, name]) => ({ kind, type: otherType, name }));
+      },
+    },
+    survey: {
+      read: async (spec) => attributesIn(await ask('read', spec)),
+      instances: () => instancesIn(session.call('instances', type)),
+      unmanaged: () => instancesIn(session.call('unmanaged', type)),
+    },
   };
 }

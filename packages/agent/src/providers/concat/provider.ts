@@ -89,9 +89,11 @@ export function concatFileProvider(context: ProviderContext): Provider<ConcatSpe
   const fragmentsOf = counterparts('concat_fragment', context);
   return {
     validate: validateFile,
-    generate: (spec) => [{ type: 'file', title: spec.path, parameters: fileParameters(spec) }],
-    standsForGenerated: () => true,
-    relations: ({ path }) => [{ kind: 'before', type: 'file', name: path }],
+    generation: {
+      generate: (spec) => [{ type: 'file', title: spec.path, parameters: fileParameters(spec) }],
+      standsForGenerated: () => true,
+    },
+    ordering: { relations: ({ path }) => [{ kind: 'before', type: 'file', name: path }] },
     plan: async (spec) => {
       if (!spec.isPresent) return IN_SYNC;
       const fragments = fragmentsOf(spec.resource);
@@ -122,13 +124,15 @@ export function concatFragmentProvider(context: ProviderContext): Provider<Resou
       reader.matching('order', /^[^/:\n]*$/, "a number or text without '/', ':' or a line break");
       return resource;
     },
-    // Only now are all files known, generated ones included.
-    relations: (resource) => {
-      if (filesOf(resource).length === 0) {
-        const target = new ParameterReader(resource).text('target') ?? '';
-        resource.log('warning', `Target Concat_file with path or title '${target}' not found in the catalog`);
-      }
-      return [];
+    ordering: {
+      // Only now are all files known, generated ones included.
+      relations: (resource) => {
+        if (filesOf(resource).length === 0) {
+          const target = new ParameterReader(resource).text('target') ?? '';
+          resource.log('warning', `Target Concat_file with path or title '${target}' not found in the catalog`);
+        }
+        return [];
+      },
     },
     plan: () => IN_SYNC,
   };

@@ -52,9 +52,16 @@ async function execute(spec: ExecSpec): Promise<void> {
   }
 }
 
+async function refresh(spec: ExecSpec): Promise<void> {
+  if (!(await isNeeded(spec))) return;
+  // As in Puppet, the refresh command is tried once and is quiet when it succeeds.
+  const quiet = spec.logOutput === 'false' ? 'false' : 'on_failure';
+  await execute(spec.refresh === undefined ? spec : { ...spec, command: spec.refresh, tries: 1, logOutput: quiet });
+}
+
 export const execProvider = ({ log }: ProviderContext): Provider<ExecSpec> => ({
   validate: (resource) => readExec(resource, log),
-  nameFor: ({ provider }) => provider,
+  naming: { provider: ({ provider }) => provider },
   plan: async (spec) => {
     if (spec.refreshOnly || !(await isNeeded(spec)) || spec.returns.length === 0) return IN_SYNC;
     const change = {
@@ -67,11 +74,5 @@ export const execProvider = ({ log }: ProviderContext): Provider<ExecSpec> => ({
     };
     return { changes: [change], undo: () => [ALREADY_RUN] };
   },
-  refresh: async (spec) => {
-    if (!(await isNeeded(spec))) return;
-    // As in Puppet, the refresh command is tried once and is quiet when it succeeds.
-    const quiet = spec.logOutput === 'false' ? 'false' : 'on_failure';
-    await execute(spec.refresh === undefined ? spec : { ...spec, command: spec.refresh, tries: 1, logOutput: quiet });
-  },
-  refreshUndo: () => ALREADY_RUN,
+  refresh: { run: refresh, undo: () => ALREADY_RUN },
 });

@@ -41,15 +41,19 @@ export function fileProvider(context: ProviderContext): Provider<FileSpec> {
       recursor?.sources.delete(path);
       return spec;
     },
-    nameFor: () => 'posix',
+    naming: { provider: () => 'posix' },
     plan: (spec) => new FilePlan(spec, context, writer).compare(),
-    expands: ({ recursion }) => recursion !== undefined,
-    expand: (spec) => (recursor ??= new Recursor(context)).expand(spec),
-    creates: ({ path, ensure, sources, found }) => {
-      const isMade = ensure === undefined ? sources.length > 0 || found !== undefined : ensure !== 'absent';
-      return isMade ? path : undefined;
+    expansion: {
+      appliesTo: ({ recursion }) => recursion !== undefined,
+      expand: (spec) => (recursor ??= new Recursor(context)).expand(spec),
     },
-    read: currentState,
+    batching: {
+      creates: ({ path, ensure, sources, found }) => {
+        const isMade = ensure === undefined ? sources.length > 0 || found !== undefined : ensure !== 'absent';
+        return isMade ? path : undefined;
+      },
+    },
+    survey: { read: currentState },
     close: async () => {
       fs.rmSync(downloadPath(context.vardir), { force: true });
       await writer.close();

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { flatten, Hash, stringify, type Log } from '@bunraku/values';
 import { which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
+import { whyMissing } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
 import { hasWildcards } from '../wildcards.ts';
@@ -79,21 +80,23 @@ export function packageProvider({ log }: ProviderContext): Provider<PackageSpec>
   // The registry sends here only what one of these serves.
   const managerNamed = (name = usual): PackageManager => managers.find((manager) => manager.name === name)!;
   return {
-    nameFor: ({ manager }) => manager.name,
-    unsuitable: ({ manager }) => (which(manager.command) ? undefined : `the command ${manager.command} is missing`),
+    naming: { provider: ({ manager }) => manager.name },
+    readiness: { unsuitable: ({ manager }) => whyMissing(manager.command) },
     validate: (resource) => {
       const reader = new ParameterReader(resource);
       return validate(reader, managerNamed(reader.text('provider')), log);
     },
     plan: (spec) => planPackage(spec, log),
     // As in Puppet, a refresh leaves the package alone and reaches its subscribers.
-    refresh: () => {},
-    applyTogether: (plans) => joinNeighbours(plans, log),
-    read: async (spec) => stateOf(await spec.manager.query(spec), spec.manager),
-    instances: async () => {
-      const manager = managerNamed();
-      const installed = (await manager.list()).filter(({ versions }) => versions.length > 0);
-      return installed.map((state) => ({ title: state.name, parameters: stateOf(state, manager) }));
+    refresh: { run: () => {} },
+    batching: { applyTogether: (plans) => joinNeighbours(plans, log) },
+    survey: {
+      read: async (spec) => stateOf(await spec.manager.query(spec), spec.manager),
+      instances: async () => {
+        const manager = managerNamed();
+        const installed = (await manager.list()).filter(({ versions }) => versions.length > 0);
+        return installed.map((state) => ({ title: state.name, parameters: stateOf(state, manager) }));
+      },
     },
   };
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { problem } from '@bunraku/values';
-import { commandOutput, runCommand, which } from '../../system/command.ts';
+import { commandOutput, runCommand } from '../../system/command.ts';
 import { userNamed } from '../accounts/database.ts';
 import { attributesOf } from '../changes.ts';
+import { needsCommand } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
 import { decodeLosslessly, encodeLosslessly } from '../text/lossless.ts';
@@ -153,14 +154,17 @@ export function cronProvider({ resources }: ProviderContext): Provider<JobSpec> 
   });
   return {
     ...provider,
-    unsuitable: () => (which('crontab') ? undefined : 'the command crontab is missing'),
-    // A job that a resource has adopted is managed although its name says otherwise, so it must not be purged.
-    unmanaged: async () => {
-      const specs = resources.ofType('cron').map(validate);
-      return (await provider.instances!()).filter(({ title, parameters }) => {
-        const fields = Object.fromEntries(parameters) as Fields;
-        return !specs.some((spec) => spec.user === fields.target && describes(spec, title, fields));
-      });
+    readiness: needsCommand('crontab'),
+    survey: {
+      ...provider.survey!,
+      // A job that a resource has adopted is managed although its name says otherwise, so it must not be purged.
+      unmanaged: async () => {
+        const specs = resources.ofType('cron').map(validate);
+        return (await provider.survey!.instances!()).filter(({ title, parameters }) => {
+          const fields = Object.fromEntries(parameters) as Fields;
+          return !specs.some((spec) => spec.user === fields.target && describes(spec, title, fields));
+        });
+      },
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   type Attributes,
   type Awaitable,
   type Change,
+  type Instance,
   type Plan,
   type Provider,
   type Resource,
@@ -28,8 +29,8 @@ export interface RecordType<Spec extends RecordSpec> extends TableFormat {
   targetOf(spec: Spec): Awaitable<string | undefined>;
   write(target: string | undefined, text: string, spec: Spec): Awaitable<void>;
   undo(target: string, spec: Spec, current: Entry | undefined): readonly Undo[];
-  /** The tables whose records are the type's instances. */
-  listedTargets(): Awaitable<readonly string[]>;
+  /** The tables whose records are the type's instances, if it can be listed. */
+  readonly listedTargets?: () => Awaitable<readonly string[]>;
   /** Other tables, from which a record of this name is moved. */
   otherTargets?(): readonly string[];
   /** Whether a record of another name stands for the resource, when none has its name. */
@@ -118,21 +119,25 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
     return { changes, flush, undo: () => undoIn(target, found.home) };
   }
 
+  async function read(spec: Spec): Promise<Attributes> {
+    const found = await locate(spec, await type.targetOf(spec));
+    return stateOf(found?.entries.at(-1), found?.home);
+  }
+
+  async function instancesIn(targets: Awaitable<readonly string[]>): Promise<Instance[]> {
+    const instances = [];
+    for (const target of await targets) {
+      const entries = await tables.entries(target);
+      instances.push(...entries.map((entry) => ({ title: entry.name, parameters: stateOf(entry, target) })));
+    }
+    return instances;
+  }
+
+  const { listedTargets } = type;
   return {
-    nameFor: () => type.providerName,
     validate: (resource) => type.validate(resource),
     plan,
-    read: async (spec) => {
-      const found = await locate(spec, await type.targetOf(spec));
-      return stateOf(found?.entries.at(-1), found?.home);
-    },
-    instances: async () => {
-      const instances = [];
-      for (const target of await type.listedTargets()) {
-        const entries = await tables.entries(target);
-        instances.push(...entries.map((entry) => ({ title: entry.name, parameters: stateOf(entry, target) })));
-      }
-      return instances;
-    },
+    naming: { provider: () => type.providerName },
+    survey: { read, ...(listedTargets && { instances: () => instancesIn(listedTargets()) }) },
   };
 }

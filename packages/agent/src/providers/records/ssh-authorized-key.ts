@@ -121,8 +121,8 @@ function write(target: string | undefined, text: string, spec: KeySpec): void {
   fs.chownSync(target, user.uid, user.gid);
 }
 
-export const sshAuthorizedKeyProvider = (): Provider<KeySpec> => ({
-  ...recordProvider({
+export const sshAuthorizedKeyProvider = (): Provider<KeySpec> =>
+  recordProvider({
     providerName: 'parsed',
     validate,
     parse,
@@ -135,8 +135,5 @@ export const sshAuthorizedKeyProvider = (): Provider<KeySpec> => ({
       return home === undefined ? target : path.join(home, '.ssh/authorized_keys');
     },
     undo: (target) => (fs.existsSync(path.dirname(target)) ? [target] : [path.dirname(target), target]).map(undoOfEdit),
-    listedTargets: () => [],
-  }),
-  // There is no one file to list. A user's `purge_ssh_keys` does the purging.
-  instances: undefined,
-});
+    // No `listedTargets`: there is no one file to list. A user's `purge_ssh_keys` does the purging.
+  });

@@ -47,5 +47,5 @@ export const sshkeyProvider = (context: ProviderContext): Provider<FlatFileSpec>
     parse: (lines) => lines.map(parseLine),
     print,
   }),
-  titleFor: ({ name }) => name,
+  naming: { provider: () => 'parsed', title: ({ name }) => name },
 });

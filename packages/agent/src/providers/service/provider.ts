@@ -1,6 +1,7 @@
 import { problem, type Log } from '@bunraku/values';
 import { runCommand, which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
+import { whyMissing } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
 import { baseManager, runOwnCommand } from './base.ts';
@@ -150,16 +151,17 @@ const unitSpec = (name: string): ServiceSpec => ({
 });
 
 export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredService> => ({
-  nameFor: (spec) => managerOf(spec).name,
-  unsuitable: ({ provider }) =>
-    provider === 'systemd' && !which('systemctl') ? 'the command systemctl is missing' : undefined,
+  naming: { provider: (spec) => managerOf(spec).name },
+  readiness: { unsuitable: ({ provider }) => (provider === 'systemd' ? whyMissing('systemctl') : undefined) },
   validate: (resource) => validate(resource, log),
   plan,
-  refresh,
-  read,
-  instances: async () => {
-    const instances = [];
-    for (const title of await serviceUnits()) instances.push({ title, parameters: await read(unitSpec(title)) });
-    return instances;
+  refresh: { run: refresh },
+  survey: {
+    read,
+    instances: async () => {
+      const instances = [];
+      for (const title of await serviceUnits()) instances.push({ title, parameters: await read(unitSpec(title)) });
+      return instances;
+    },
   },
 });

@@ -58,7 +58,7 @@ function plan(spec: LineSpec, isNoop: boolean): Plan {
 }
 
 export const fileLineProvider = (context: ProviderContext): Provider<LineSpec> => ({
-  nameFor: () => 'ruby',
+  naming: { provider: () => 'ruby' },
   validate,
   plan: (spec) => plan(spec, context.isNoop(spec.reader.resource)),
 });

@@ -71,15 +71,19 @@ function plan(spec: SettingSpec): Plan {
 }
 
 export const iniSettingProvider = ({ files, resources }: ProviderContext): Provider<SettingSpec> => ({
-  nameFor: () => 'ruby',
+  naming: { provider: () => 'ruby' },
   validate: (resource) => validate(resource, files.showDiff ?? false),
   plan,
-  // A rollback refreshes subscribers that are no part of a run, and must not write what it has just taken back.
-  refresh: (spec) =>
-    spec.refreshOnly && resources.find('ini_setting', spec.title) ? changeOf(spec)?.apply?.() : undefined,
-  refreshUndo: (spec) => (spec.refreshOnly && changeOf(spec) ? undoOfEdit(spec.path) : undefined),
-  read: (spec) => {
-    const value = spec.setting === undefined ? undefined : open(spec).get(spec.section, spec.setting);
-    return attributesOf({ ensure: value === undefined ? 'absent' : 'present', value });
+  refresh: {
+    // A rollback refreshes subscribers that are no part of a run, and must not write what it has just taken back.
+    run: (spec) =>
+      spec.refreshOnly && resources.find('ini_setting', spec.title) ? changeOf(spec)?.apply?.() : undefined,
+    undo: (spec) => (spec.refreshOnly && changeOf(spec) ? undoOfEdit(spec.path) : undefined),
+  },
+  survey: {
+    read: (spec) => {
+      const value = spec.setting === undefined ? undefined : open(spec).get(spec.section, spec.setting);
+      return attributesOf({ ensure: value === undefined ? 'absent' : 'present', value });
+    },
   },
 });

@@ -1,6 +1,7 @@
+import { createClient, serve } from '@bunraku/agent/client';
 import { problem, type Log } from '@bunraku/values';
-import { agentState, credentialsOf, serversOf } from '../agent/client-settings.ts';
-import { goToBackground, reportStarted, serve } from '../agent/service.ts';
+import { agentSettings, agentState, clientSettings } from '../agent/agent-settings.ts';
+import { goToBackground, reportStarted, serviceSettings } from '../agent/background.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { describeFailure } from '../terminal/failure.ts';
@@ -17,7 +18,7 @@ const TEST_SETTINGS = {
 };
 
 function printFingerprint(settings: Settings, log: Log): void {
-  const fingerprint = credentialsOf(settings, log).fingerprint();
+  const fingerprint = createClient(clientSettings(settings), log).credentials.fingerprint();
   if (fingerprint === undefined) throw problem('not-enrolled', 'This machine has no certificate and no request yet');
   print(`(SHA256) ${fingerprint}`);
 }
@@ -27,7 +28,7 @@ async function runOnce(settings: Settings, log: Log): Promise<number> {
   process.on('SIGUSR1', () => {});
   reportStarted();
   try {
-    return await (await import('../agent/run-once.ts')).runOnce(settings, log);
+    return await (await import('@bunraku/agent/run-once')).runOnce(agentSettings(settings), log);
   } catch (error) {
     // To the log, since nobody reads the standard error of an agent in the background.
     log(describeFailure(error, settings.get('trace')));
@@ -80,8 +81,10 @@ export default defineCommand({
     if (options.enable) return agentState(settings).enable();
     if (options.fingerprint) return printFingerprint(settings, log);
     // Refused now, while somebody is there to read why.
-    serversOf(settings);
+    if (clientSettings(settings).servers.servers.length === 0 && !settings.get('use_cached_catalog')) {
+      throw usageError('No server is set, and there is no default', 'Give --server, or set server or server_list.');
+    }
     if (settings.get('daemonize')) return goToBackground(settings);
-    return settings.get('onetime') ? runOnce(settings, log) : serve(settings, log);
+    return settings.get('onetime') ? runOnce(settings, log) : serve(serviceSettings(settings), log);
   },
 });

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { secondsSince, type Reporter } from '@bunraku/agent';
+import { applyOnThisMachine, asOnlyRun, finishRun, secondsSince, startReport, type Reporter } from '@bunraku/agent';
 import type { Catalog, Classification } from '@bunraku/catalog';
 import type { CompileRequest, CompilerSettings } from '@bunraku/compiler';
 import { diskHost } from '@bunraku/host/disk';
 import { problem, readSource, Source, type Hash, type Log } from '@bunraku/values';
 import { localSurroundings } from '../run/local-modules.ts';
-import { applyOnThisMachine, asOnlyRun, finishRun, startReport } from '../run/run.ts';
+import { runSettings } from '../run/run-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
@@ -86,7 +86,7 @@ export default defineCommand({
     }
     const input =
       options.catalog === undefined ? await manifestOf(file, options.execute) : await savedCatalog(options.catalog);
-    const reporter = startReport(given, log, crypto.randomUUID());
+    const reporter = startReport(runSettings(given), log, crypto.randomUUID());
     const code = compilerSettings(given);
     const gathering = performance.now();
     let surroundings = await localSurroundings(given, code, reporter.log);
@@ -101,15 +101,10 @@ export default defineCommand({
     const request = { node: settings.get('certname'), environment, facts: surroundings.facts, classification };
     const catalog =
       'resources' in input ? input : await compile(code, { ...request, manifest: input, log: reporter.log }, reporter);
-    return asOnlyRun(settings, reporter.log, async (signal) => {
-      const report = await applyOnThisMachine(catalog, settings, {
-        ...surroundings,
-        mode: 'user',
-        reporter,
-        code,
-        signal,
-      });
-      return finishRun({ mode: 'user', report, catalog }, settings, log);
+    const run = runSettings(settings);
+    return asOnlyRun(run, reporter.log, async (signal) => {
+      const report = await applyOnThisMachine(catalog, run, { ...surroundings, reporter, signal });
+      return finishRun({ report, catalog }, run, log);
     });
   },
 });

@@ -1,7 +1,8 @@
+import { hostOf } from '@bunraku/agent';
 import { findSchema, typeNames } from '@bunraku/agent/survey';
 import { METAPARAMETERS, nativeSchema, type ResourceSchema } from '@bunraku/catalog';
 import { localSurroundings } from '../run/local-modules.ts';
-import { hostOf } from '../run/run.ts';
+import { runSettings } from '../run/run-settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { print, table, wrap } from '../terminal/output.ts';
@@ -45,7 +46,7 @@ export default defineCommand({
   examples: ['bunraku describe cron', 'bunraku describe --list'],
   async run({ args, options, settings, log }) {
     if ((args.length === 0) !== options.list) throw usageError('Give either TYPE or --list');
-    const host = hostOf(settings, await localSurroundings(settings, compilerSettings(settings), log));
+    const host = hostOf(runSettings(settings), await localSurroundings(settings, compilerSettings(settings), log));
     if (options.list) {
       const summary = (type: string): string =>
         nativeSchema(type)?.doc?.split(/(?<=\.) /)[0] ?? "A module's Ruby type.";

@@ -1,8 +1,9 @@
+import { applyOnThisMachine, asOnlyRun, hostOf, startReport, type Surroundings } from '@bunraku/agent';
 import { catalogFor, findSchema, listResources, readResource, typeNames, type Instance } from '@bunraku/agent/survey';
 import { METAPARAMETERS, type ResourceSchema } from '@bunraku/catalog';
 import { didYouMean, Hash, type Log } from '@bunraku/values';
 import { localSurroundings } from '../run/local-modules.ts';
-import { applyOnThisMachine, asOnlyRun, hostOf, startReport, type Surroundings } from '../run/run.ts';
+import { runSettings } from '../run/run-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
@@ -23,11 +24,12 @@ function parseAssignments(words: readonly string[], schema: ResourceSchema): Map
   );
 }
 
-/** False if the change failed. It is journaled like any run, but leaves the last-run files to real runs. */
+/** False if the change failed. It is journaled like any run, but leaves the hooks and last-run files to real runs. */
 function change(type: string, wanted: Instance, settings: Settings, around: Surroundings, log: Log): Promise<boolean> {
-  return asOnlyRun(settings, log, async (signal) => {
-    const run = { mode: 'user', reporter: startReport(settings, log), code: compilerSettings(settings) } as const;
-    const report = await applyOnThisMachine(catalogFor(type, wanted), settings, { ...around, ...run, signal });
+  const run = { ...runSettings(settings), hooks: {} };
+  return asOnlyRun(run, log, async (signal) => {
+    const reporter = startReport(run, log);
+    const report = await applyOnThisMachine(catalogFor(type, wanted), run, { ...around, reporter, signal });
     return report.status !== 'failed';
   });
 }
@@ -52,7 +54,7 @@ export default defineCommand({
   async run({ args: [word, title, ...assignments], options, settings, log }) {
     if ((word === undefined) !== options.types) throw usageError('Give either TYPE or --types');
     const surroundings = await localSurroundings(settings, compilerSettings(settings), log);
-    const host = hostOf(settings, surroundings);
+    const host = hostOf(runSettings(settings), surroundings);
     if (word === undefined) return print(typeNames(host).join('\n'));
 
     const type = word.toLowerCase();

@@ -1,6 +1,7 @@
+import { asOnlyRun, hostOf } from '@bunraku/agent';
 import { recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/journal';
 import { machineFacts } from '../facts/machine-facts.ts';
-import { asOnlyRun, hostOf } from '../run/run.ts';
+import { runSettings } from '../run/run-settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { print, table } from '../terminal/output.ts';
 
@@ -28,12 +29,13 @@ export default defineCommand({
     if (run !== undefined && !/^[1-9]\d*$/.test(run)) throw usageError(`RUN must be a run's number, not '${run}'`);
     if (options.list && run !== undefined) throw usageError('--list takes no RUN');
     if (options.list) return print(listing([...recordedRuns(statedir)]));
-    const host = hostOf(settings, { facts: await machineFacts(settings, log), libraries: [], files: {} });
+    const here = runSettings(settings);
+    const host = hostOf(here, { facts: await machineFacts(settings, log), libraries: [], files: {} });
     const chosen = {
       run: run === undefined ? undefined : Number(run),
       noop: settings.get('noop'),
       force: options.force,
     };
-    return (await asOnlyRun(settings, log, (signal) => rollBack({ ...chosen, statedir, host, log, signal }))) ? 0 : 1;
+    return (await asOnlyRun(here, log, (signal) => rollBack({ ...chosen, statedir, host, log, signal }))) ? 0 : 1;
   },
 });

@@ -60,18 +60,18 @@ export const compile: typeof Api.compile = (node, options = {}) => compileNode(n
 
 async function applyHere(catalog: FullCatalog, options: Api.ApplyOptions): Promise<Api.Run> {
   const { settings, log } = readOptions(options, 'user');
-  const { withRunLock } = await import('@bunraku/agent');
-  const { applyOnThisMachine, finishRun, startReport } = await import('../run/run.ts');
+  const { applyOnThisMachine, finishRun, startReport, withRunLock } = await import('@bunraku/agent');
+  const { runSettings } = await import('../run/run-settings.ts');
   const { localSurroundings } = await import('../run/local-modules.ts');
-  const reporter = startReport(settings, log, crypto.randomUUID());
+  const run = { ...runSettings(settings), showSummary: undefined };
+  const reporter = startReport(run, log, crypto.randomUUID());
   const code = compilerSettings(settings);
   const surroundings = await localSurroundings(settings, code, reporter.log);
   // The process's signals are the caller's to handle.
   const signal = options.signal ?? new AbortController().signal;
-  return withRunLock(settings.get('agent_catalog_run_lockfile'), async () => {
-    const mode = 'user';
-    const report = await applyOnThisMachine(catalog, settings, { ...surroundings, mode, reporter, code, signal });
-    finishRun({ mode, report, catalog }, settings.with({ summarize: 'false' }), log);
+  return withRunLock(run.lockfile, async () => {
+    const report = await applyOnThisMachine(catalog, run, { ...surroundings, reporter, signal });
+    finishRun({ report, catalog }, run, log);
     const where = (test: (status: ResourceStatus) => boolean): string[] =>
       Object.values(report.resource_statuses)
         .filter(test)

@@ -104,6 +104,11 @@ export class Reporter {
     this.times.set(name, (this.times.get(name) ?? 0) + seconds);
   }
 
+  /** A finished report, after something that followed the transaction has failed. */
+  asUnfinished(report: Report): Report {
+    return { ...report, status: 'failed', transaction_completed: false, logs: [...this.logs] };
+  }
+
   /** Without arguments, the report of a run that failed before it could apply a catalog. */
   finish(catalog?: Catalog, result?: RunResult): Report {
     const { identity } = this;

@@ -12,6 +12,8 @@ export const AGENT = {
   report_port: port('$serverport', 'The port of report_server.'),
   waitforcert: duration('2m', 'How long to wait between asking for a certificate; 0 to give up at once.'),
   maxwaitforcert: durationOrUnlimited('unlimited', 'How long to wait for a certificate in all.'),
+  waitforlock: duration('0', 'How long to wait between tries while another run is in progress; 0 to give up at once.'),
+  maxwaitforlock: durationOrUnlimited('1m', 'How long to wait for another run in all.'),
   runinterval: duration('30m', 'The time from one run to the next.'),
   runtimeout: duration('1h', 'How long a run may go on starting resources; 0 for no limit.'),
   splay: flag(false, 'Wait a random time before the first run.'),

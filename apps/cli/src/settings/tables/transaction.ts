@@ -1,4 +1,4 @@
-import { count, flag, list, location, oneOf } from '../declare.ts';
+import { count, flag, list, location, oneOf, optional, text } from '../declare.ts';
 
 export const TRANSACTION = {
   noop: flag(false, 'Report what would change, and change nothing.'),
@@ -13,6 +13,8 @@ export const TRANSACTION = {
   ),
   rollback_on_failure: flag(false, 'Undo a run at once if any resource fails.'),
   journal_keep: count('20', 'How many runs that changed something can be rolled back; 0 for no journal.'),
+  prerun_command: optional(text, 'A shell command to run before the catalog is applied. If it fails, nothing is.'),
+  postrun_command: optional(text, 'A shell command to run after each run. If it fails, so does the run.'),
   detailed_exitcodes: flag(false, 'Exit with 2 for changes, 4 for failures, and 6 for both.'),
   show_diff: flag(false, "Log the differences when a file's content changes."),
   summarize: flag(false, 'Print counts and times after the run.'),

@@ -4,18 +4,21 @@ import path from 'node:path';
 import { metricOf, referenceTo, type Catalog, type Report } from '@bunraku/catalog';
 import { messageOf, type Log } from '@bunraku/values';
 import { replaceFile } from '../system/replace-file.ts';
-import { labelOf } from './reporter.ts';
+import { labelOf } from '../transaction/reporter.ts';
 
 const MAX_IMPLICIT_YAML_KEY = 1000;
 const PIECE_LENGTH = 32_768;
 const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g;
 
-export interface OutcomeSettings {
+export interface LastRunFiles {
   readonly lastrunfile: string;
   /** Undefined when reports are switched off. */
   readonly lastrunreport: string | undefined;
   readonly classfile: string;
   readonly resourcefile: string;
+}
+
+interface OutcomeSettings extends LastRunFiles {
   readonly runMode: 'user' | 'agent';
   /** The environment that the run started in, if the server moved it to another. */
   readonly initialEnvironment?: string | undefined;

@@ -1,20 +1,18 @@
-import path from 'node:path';
-import { secondsSince, type Reporter } from '@bunraku/agent';
-import { formatEndpoint, rememberedEnvironment, Retrieval, type AgentState, type Session } from '@bunraku/agent/client';
-import { gatherFacts } from '@bunraku/agent/facts';
 import type { Catalog, Report } from '@bunraku/catalog';
 import { DiagnosticError, messageOf, type Hash, type Log } from '@bunraku/values';
-import { factOptions } from '../facts/machine-facts.ts';
+import { gatherFacts } from '../facts/index.ts';
+import { afterPostrun } from '../run/hooks.ts';
 import { applyOnThisMachine, finishRun, startReport } from '../run/run.ts';
-import type { Settings } from '../settings/settings.ts';
-import { compilerSettings } from '../site/compiler-settings.ts';
-import { agentState, createClient, retrievalSettings, type Client } from './client-settings.ts';
+import { secondsSince, type Reporter } from '../transaction/reporter.ts';
+import { formatEndpoint } from './connection.ts';
+import { rememberedEnvironment, Retrieval } from './retrieval.ts';
+import type { Session } from './session.ts';
+import { createClient, type AgentSettings, type Client } from './settings.ts';
 
 /** One run of the agent, from asking for a catalog to sending the report. The caller holds the run lock. */
 export class AgentRun {
   private readonly transactionUuid = crypto.randomUUID();
   private readonly reporter: Reporter;
-  private readonly state: AgentState;
   private readonly client: Client;
   /** A stop cuts requests short only until there is a catalog; after that the current resource and the report go on. */
   private readonly requests = new AbortController();
@@ -24,20 +22,19 @@ export class AgentRun {
   private cacheStatus: Report['cached_catalog_status'] = 'not_used';
 
   constructor(
-    private readonly settings: Settings,
+    private readonly settings: AgentSettings,
     private readonly log: Log,
     private readonly signal: AbortSignal,
   ) {
-    this.reporter = startReport(settings, log, this.transactionUuid);
-    this.state = agentState(settings);
+    this.reporter = startReport(settings.run, log, this.transactionUuid);
     this.client = createClient(settings, this.reporter.log, this.requests.signal);
     this.environment = this.initialEnvironment =
-      rememberedEnvironment(retrievalSettings(settings), this.state) ?? settings.get('environment');
+      rememberedEnvironment(settings.retrieval, settings.state) ?? settings.retrieval.environment;
   }
 
   /** Gives the exit status. */
   async perform(): Promise<number> {
-    const { settings, log, signal, initialEnvironment } = this;
+    const { settings, log, reporter, signal, initialEnvironment } = this;
     const { credentials, session } = this.client;
     const stopRequests = (): void => this.requests.abort();
     signal.addEventListener('abort', stopRequests);
@@ -45,12 +42,12 @@ export class AgentRun {
     signal.removeEventListener('abort', stopRequests);
 
     const report: Report = {
-      ...(catalog ? await this.apply(catalog) : this.reporter.finish()),
+      ...(catalog ? await this.apply(catalog) : await afterPostrun(settings.run.hooks, reporter, reporter.finish())),
       environment: this.environment,
       cached_catalog_status: this.cacheStatus,
       server_used: session && formatEndpoint(session.server),
     };
-    const status = finishRun({ mode: 'agent', report, catalog, initialEnvironment }, settings, log);
+    const status = finishRun({ report, catalog, initialEnvironment }, settings.run, log);
     if (session && credentials.complete && !this.requests.signal.aborted) await this.tellServer(session, report);
     session?.close();
     return status;
@@ -59,7 +56,7 @@ export class AgentRun {
   private async obtainCatalog(): Promise<Catalog | undefined> {
     const { settings, reporter } = this;
     const { session } = this.client;
-    if (settings.get('use_cached_catalog')) {
+    if (settings.useCachedCatalog) {
       // Files and the report still go to a server, if one is up.
       await session?.chooseServer().catch((error) => reporter.log({ level: 'warning', message: messageOf(error) }));
       return this.fromCache('explicitly_requested');
@@ -70,7 +67,7 @@ export class AgentRun {
       reporter.log({ level: 'err', message: `Could not retrieve catalog from remote server: ${messageOf(error)}` });
       // A server that puts the node elsewhere has answered, and has said that the cached catalog is not the node's.
       const disowned = error instanceof DiagnosticError && error.diagnostic.code === 'wrong-environment';
-      if (settings.get('usecacheonfailure') && !disowned && !this.signal.aborted) return this.fromCache('on_failure');
+      if (settings.useCacheOnFailure && !disowned && !this.signal.aborted) return this.fromCache('on_failure');
       reporter.log({ level: 'err', message: 'Could not retrieve catalog; skipping run' });
       return undefined;
     }
@@ -80,9 +77,9 @@ export class AgentRun {
     await session.chooseServer();
     await this.client.credentials.maintain(session.ca);
     const retrieval = new Retrieval({
-      settings: retrievalSettings(this.settings),
+      settings: this.settings.retrieval,
       session,
-      state: this.state,
+      state: this.settings.state,
       transactionUuid: this.transactionUuid,
       log: this.reporter.log,
       gatherFacts: (environment) => this.gatherFacts(environment),
@@ -98,7 +95,7 @@ export class AgentRun {
   private fromCache(status: Report['cached_catalog_status']): Catalog | undefined {
     const { log } = this.reporter;
     try {
-      const catalog = this.state.cachedCatalog(this.environment);
+      const catalog = this.settings.state.cachedCatalog(this.environment);
       this.cacheStatus = status;
       log({ level: 'notice', message: `Using cached catalog from environment '${catalog.environment}'` });
       return catalog;
@@ -111,21 +108,13 @@ export class AgentRun {
   private async apply(catalog: Catalog): Promise<Report> {
     const { reporter, signal } = this;
     const { environment } = catalog;
-    const settings = this.settings.with({ environment });
-    const libdir = settings.get('libdir');
-    return applyOnThisMachine(catalog, settings, {
-      mode: 'agent',
+    const { run, libdir } = this.settings.inEnvironment(environment);
+    return applyOnThisMachine(catalog, run, {
       reporter,
       signal,
       facts: this.facts ?? (await this.gatherFacts(environment)),
       libraries: [libdir],
       files: this.client.session?.fileServices(environment) ?? {},
-      // The synced plugins are laid out as an environment's own `lib` is, so Deferred values find their functions.
-      code: {
-        ...compilerSettings(settings),
-        modulepath: [],
-        environmentRoots: { [environment]: path.dirname(libdir) },
-      },
     });
   }
 
@@ -134,17 +123,14 @@ export class AgentRun {
     const { settings, log } = this;
     const complain = (what: string) => (error: unknown) =>
       log({ level: 'err', message: `Could not send ${what}: ${messageOf(error)}` });
-    if (settings.get('resubmit_facts') && report.transaction_completed) {
+    if (settings.resubmitFacts && report.transaction_completed) {
       await session.submitFacts(this.environment, await this.gatherFacts(this.environment)).catch(complain('facts'));
     }
-    if (settings.get('report')) await session.submitReport(report).catch(complain('report'));
+    if (settings.sendsReport) await session.submitReport(report).catch(complain('report'));
   }
 
   private async gatherFacts(environment: string): Promise<Hash> {
-    const { settings, reporter } = this;
-    // Ruby's facts see the environment of the run, whereas agent_specified_environment is the configured one.
-    const { setting } = factOptions(settings.with({ environment }), reporter.log);
-    const options = { ...factOptions(settings, reporter.log), setting };
+    const options = this.settings.factOptions(environment, this.reporter.log);
     return (this.facts = await this.timed('fact_generation', () => gatherFacts(options)));
   }
 

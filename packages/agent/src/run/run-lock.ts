@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { problem } from '@bunraku/values';
+import { DiagnosticError, problem } from '@bunraku/values';
 import { inDirectory } from '../system/pinned-path.ts';
 
 const ATTEMPTS = 3;
@@ -46,6 +46,9 @@ async function claim(claims: string, lockfile: string): Promise<net.Server> {
     await new Promise((resolve) => setTimeout(resolve, Math.random() * MAX_PAUSE_MS));
   }
 }
+
+export const isRunInProgress = (error: unknown): boolean =>
+  error instanceof DiagnosticError && error.diagnostic.code === 'run-in-progress';
 
 /** Runs `work` as the only run on this state, or throws the problem `run-in-progress`. */
 export async function withRunLock<T>(lockfile: string, work: () => Promise<T>): Promise<T> {

@@ -1,8 +1,7 @@
-import { pause } from '@bunraku/agent/client';
 import { DiagnosticError, messageOf, problem, type Log } from '@bunraku/values';
 import { asOnlyRun } from '../run/run.ts';
-import type { Settings } from '../settings/settings.ts';
-import { createClient } from './client-settings.ts';
+import { pause } from './daemon.ts';
+import { createClient, type AgentSettings } from './settings.ts';
 
 const TRANSIENT = new Set(['server-unreachable', 'server-refused', 'run-in-progress']);
 
@@ -10,8 +9,8 @@ const isTransient = (error: unknown): boolean =>
   error instanceof DiagnosticError && TRANSIENT.has(error.diagnostic.code);
 
 /** Under the run lock, or two agents could each make a key for the one name. */
-function attempt(settings: Settings, log: Log): Promise<boolean> {
-  return asOnlyRun(settings, log, async (signal) => {
+function attempt(settings: AgentSettings, log: Log): Promise<boolean> {
+  return asOnlyRun(settings.run, log, async (signal) => {
     const { credentials, session } = createClient(settings, log, signal);
     try {
       await session!.chooseServer();
@@ -22,10 +21,10 @@ function attempt(settings: Settings, log: Log): Promise<boolean> {
   });
 }
 
-/** Returns once this machine has a certificate. As in Puppet, a single run waits only if its command line says so. */
-export async function enrol(settings: Settings, log: Log): Promise<void> {
-  const interval = settings.isFlag('waitforcert') ? settings.get('waitforcert') : 0;
-  const deadline = performance.now() + settings.get('maxwaitforcert') * 1000;
+/** Returns once this machine has a certificate. */
+export async function enrol(settings: AgentSettings, log: Log): Promise<void> {
+  const { intervalSeconds: interval, limitSeconds } = settings.forCertificate;
+  const deadline = performance.now() + limitSeconds * 1000;
   for (;;) {
     try {
       if (await attempt(settings, log)) return;
@@ -34,7 +33,7 @@ export async function enrol(settings: Settings, log: Log): Promise<void> {
       log({ level: 'err', message: messageOf(error) });
     }
     if (interval === 0 || performance.now() >= deadline) {
-      const certname = settings.get('certname');
+      const { certname } = settings.credentials;
       throw problem('not-enrolled', `There is no certificate for ${certname} yet`, {
         hint: `Run 'bunraku ca sign ${certname}' on the server. With --waitforcert the agent waits for that.`,
       });

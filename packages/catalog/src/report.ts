@@ -53,6 +53,32 @@ export interface Metric {
   readonly values: readonly (readonly [name: string, label: string, value: number])[];
 }
 
+/** Something that a rollback did not take back. */
+export interface Leftover {
+  readonly resource: string;
+  /** `ran` is a command, whose effects are unknown; `kept` has been edited since the run. */
+  readonly outcome: 'ran' | 'irreversible' | 'kept' | 'failed';
+  readonly reason: string;
+}
+
+export interface RollbackResult {
+  /** The number of the run's journal; null for a failed run that had changed nothing. */
+  readonly run: number | null;
+  /** Of the run that was undone. */
+  readonly transaction_uuid: string | null;
+  /** False if something was kept or failed, or the rollback was stopped. It can then be run again. */
+  readonly complete: boolean;
+  readonly restored: number;
+  readonly left: readonly Leftover[];
+}
+
+/** Resources that the agent leaves alone, because the run that changed them was rolled back. */
+export interface Hold {
+  readonly run: number;
+  readonly since: string;
+  readonly resources: readonly string[];
+}
+
 export interface Report {
   readonly host: string;
   readonly time: string;
@@ -75,6 +101,12 @@ export interface Report {
   readonly job_id?: string | null | undefined;
   readonly server_used?: string | null | undefined;
   readonly cached_catalog_status?: 'not_used' | 'explicitly_requested' | 'on_failure' | undefined;
+  // The rest are our own, and Puppet's server ignores them.
+  /** The number of the journal that the run wrote. */
+  readonly journal_run?: number | undefined;
+  /** Set when the run failed and `rollback_on_failure` took it back. */
+  readonly rollback?: RollbackResult | undefined;
+  readonly held?: readonly Hold[] | undefined;
 }
 
 /** A count or time from a report, such as `metricOf(report, 'resources', 'failed')`; 0 if it is not there. */

@@ -23,7 +23,7 @@ const COMMON = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  external: ['libsql', 'pg-native'],
+  external: ['@napi-rs/xattr', 'libsql', 'pg-native'],
   loader: { '.css': 'text' },
   logLevel: 'warning',
 };

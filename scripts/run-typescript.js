@@ -13,7 +13,7 @@ await build({
   bundle: true,
   format: 'esm',
   platform: 'node',
-  external: ['libsql', 'pg-native'],
+  external: ['@napi-rs/xattr', 'libsql', 'pg-native'],
   loader: { '.css': 'text' },
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

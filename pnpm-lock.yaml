@@ -6,7 +6,7 @@ settings:
 
 patchedDependencies:
   js-yaml:
-    hash: 09a1bcec97b9f14e0cffcd21a9f17460c93552ca763d4934aecbade987ff0a76
+    hash: c3a1c060661a2d483d4e05372befa10fd564812446188e5ba3a4f579ea3cc585
     path: patches/js-yaml.patch
 
 importers:
@@ -306,7 +306,10 @@ importers:
     dependencies:
       js-yaml:
         specifier: 5.6.1
-        version: 5.6.1(patch_hash=09a1bcec97b9f14e0cffcd21a9f17460c93552ca763d4934aecbade987ff0a76)
+        version: 5.6.1(patch_hash=c3a1c060661a2d483d4e05372befa10fd564812446188e5ba3a4f579ea3cc585)
+      oniguruma-parser:
+        specifier: ^0.12.2
+        version: 0.12.2
       oniguruma-to-es:
         specifier: ^4.3.6
         version: 4.3.6
@@ -3022,7 +3025,7 @@ snapshots:
 
   is-promise@4.0.0: {}
 
-  js-yaml@5.6.1(patch_hash=09a1bcec97b9f14e0cffcd21a9f17460c93552ca763d4934aecbade987ff0a76):
+  js-yaml@5.6.1(patch_hash=c3a1c060661a2d483d4e05372befa10fd564812446188e5ba3a4f579ea3cc585):
     dependencies:
       argparse: 3.0.5
 

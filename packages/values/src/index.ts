@@ -42,3 +42,4 @@ export * from './time/timestamp.ts';
 export { refusedTypeReason, UnresolvedType } from './types/foreign.ts';
 export * from './types/infer.ts';
 export * from './types/parse.ts';
+export type { Match } from './patterns/match.ts';

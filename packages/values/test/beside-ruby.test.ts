@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { Float, formatFloat, Hash, inspect, integer, Regexp, sprintf, Timestamp } from '../src/index.ts';
-import { translateSimplePattern } from '../src/rich/simple-pattern.ts';
-import { disagreements } from './support/ruby.ts';
+import { translateSimplePattern } from '../src/patterns/simple-pattern.ts';
+import { disagreements, FAILED } from './support/ruby.ts';
 
 const sample = (count, ...parts) => fc.sample(fc.tuple(...parts), { seed: 7, numRuns: count });
 const oneOf = (...choices) => fc.constantFrom(...choices);
@@ -133,6 +133,53 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
     expect(disagreements(scan, matches, cases)).toEqual([]);
   });
 
+  test('groups in repetitions, empty rounds and back-references give the same', () => {
+    const times = oneOf('', '', '*', '+', '?', '*?', '{2}', '{0,2}');
+    const letter = joined(oneOf(...'aab.', '[ab]'), times);
+    const inner = joined(oneOf('(', '(', '(?:'), several(letter, 2), oneOf('', '', '|b', '|'), oneOf(')'), times);
+    const part = fc.oneof(letter, inner);
+    const outer = joined(oneOf('(', '(?:', '(?:', '(?>'), part, oneOf('', '|'), part, oneOf(')'), times);
+    const pattern = joined(oneOf('', '\\A'), fc.oneof(inner, outer), oneOf('', '', 'c', '\\1', '\\z'));
+    // A count around or inside another repetition that can match nothing is a listed difference.
+    const cases = sample(4000, pattern, several(oneOf(...'aabc'), 5)).filter(
+      ([source]) => !/\)[*+?{].*\)\{|\)\{.*\)[*+?{]|\(\?>.*\)\{/.test(source),
+    );
+    const differences = disagreements(scan, matches, cases);
+    // Either may refuse a rare one, but neither gives another answer.
+    expect(differences.filter((difference) => !difference.includes(FAILED))).toEqual([]);
+    expect(differences.length).toBeLessThan(20);
+  });
+
+  test('letter case is folded the same, one letter against two included', () => {
+    const atom = oneOf('s', 'ss', 'ß', 'ẞ', 'ﬁ', 'fi', 'k', 'É', 'σ', 'i', '[ß]', '[a-z]', '[^s]', '(s)', '.', 's+');
+    const cases = sample(
+      3000,
+      joined(oneOf('(?i)', '(?i)\\A'), atom, oneOf('', 'é', '\\z')),
+      several(oneOf(...'sSßẞﬁfIéÉΣςı'), 4),
+    );
+    expect(disagreements(scan, matches, cases)).toEqual([]);
+  });
+
+  test('named classes hold the same characters', () => {
+    const names = 'alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit'.split(' ');
+    const sources = names.flatMap((name) => [
+      `[[:${name}:]]`,
+      `[[:^${name}:]]`,
+      `[^[:${name}:]]`,
+      `\\p{${name}}`,
+      `\\P{${name}}`,
+    ]);
+    const text = 'aZ0_ \t\n\v$+-\x7f\x85\xa0\xad²ªéßǅ\u0301٣Ⅷ\u2003\u2028\u200b‿€。中Ａ😀\ue000';
+    const cases = [...sources, '\\d', '\\s', '\\w', '\\h', '[\\D]', '[\\S]', '[\\W]'].map((source) => [source, text]);
+    expect(disagreements(scan, matches, cases)).toEqual([]);
+  });
+
+  test('a repetition with groups takes a long text', () => {
+    expect([...Regexp.of('(?:(a)|b)*').match(`a${'b'.repeat(100_000)}`)].map(({ length }) => length)).toEqual([
+      100_001, 1,
+    ]);
+  });
+
   test('patterns that need the full converter match the same', () => {
     const patterns = [
       '(?<x>a)(b)\\k<x>',
@@ -152,6 +199,10 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
       '(?<p>a)\\g<p>',
       'a\\Kb',
       '\\y',
+      '(?<x>a)?(?<x>b)\\k<x>?',
+      '(?<p>\\((?:(?<q>a)|\\g<p>)*\\))|(?:(?<r>a)|b)+',
+      '(?:(a)|b)+(?<=(b|c))',
+      'a(?i)(?:(B)|c)*|y',
     ];
     const cases = patterns.flatMap((source) => ['aba', 'aabc', 'É é', ']\r\ny'].map((text) => [source, text]));
     expect(disagreements(scan, matches, cases)).toEqual([]);

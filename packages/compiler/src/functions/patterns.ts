@@ -11,6 +11,7 @@ import {
   stringify,
   T,
   typeNameOf,
+  type Match,
   type Value,
 } from '@bunraku/values';
 import { defineFunction, optional, signature } from '../runtime/define.ts';
@@ -82,7 +83,7 @@ const split = defineFunction('split', {
   ],
 });
 
-function expand(replacement: string | Hash, found: RegExpExecArray, text: string): string {
+function expand(replacement: string | Hash, found: Match, text: string): string {
   if (replacement instanceof Hash) return stringify(replacement.get(found[0]) ?? null);
   if (!replacement.includes('\\')) return replacement;
   return replacement.replaceAll(/\\(?:k<([^>]*)>|[\d&`'+\\])/g, (escape, name?: string) => {

@@ -1,9 +1,11 @@
-// Checks that each package's source imports only what the architecture allows, and only by package name.
+// Checks that each package's source imports only what the architecture allows, and only by package name,
+// and that its folders depend on each other one way at run time.
 //   node scripts/check-imports.js [ROOT]
 import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { importCircles } from './import-circles.js';
 
 process.chdir(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)));
 
@@ -38,15 +40,41 @@ const MAY_IMPORT = {
 };
 
 const FILES = ['node:fs', '@bunraku/host/disk'];
+const HTTP = ['node:http', 'node:https', 'node:http2', 'express'];
+const SQL = ['node:sqlite', 'libsql', 'pg', 'kysely'];
+const TERMINALS = ['node:tty', 'node:readline'];
+
 /** What else a package does not know, each with whatever lies below it. */
-const MUST_NOT_IMPORT = { language: FILES, compiler: FILES };
+const MUST_NOT_IMPORT = {
+  values: [...HTTP, ...SQL],
+  language: [...FILES, ...HTTP, ...SQL],
+  host: [...HTTP, ...SQL],
+  catalog: [...FILES, ...HTTP, ...SQL, 'node:tls'],
+  pki: [...HTTP, ...SQL],
+  ruby: [...HTTP, ...SQL],
+  compiler: [...FILES, ...HTTP, ...SQL],
+  query: [...FILES, ...HTTP, ...SQL],
+  store: HTTP,
+  site: [...HTTP, ...SQL],
+  preview: [...HTTP, ...SQL, ...TERMINALS],
+  agent: SQL,
+  server: SQL,
+  console: SQL,
+};
+
+/** These two open files, so what may not import `node:fs` may not take them from `values` either. */
+const FILE_READERS = /\b(?:readSource|readBytes)\b/;
 
 // Statements that start a line, and `import(…)` anywhere. Type-only imports count too.
 const IMPORT = /(?:^(?:import|export)\s[^;'"`=()]*?\bfrom\s*|^import\s*|\bimport\(\s*)(['"`])(.+?)\1/gm;
 
-function objection(folder, dependencies, file, specifier) {
+function objection(folder, dependencies, { file, specifier, statement }) {
+  const forbidden = MUST_NOT_IMPORT[path.basename(folder)] ?? [];
+  if (specifier === '@bunraku/values' && forbidden.includes('node:fs') && FILE_READERS.test(statement)) {
+ return `may not read files for ${folder}`;
+}
   const full = isBuiltin(specifier) ? specifier.replace(/^(?:node:)?/, 'node:') : specifier;
-  if (MUST_NOT_IMPORT[path.basename(folder)]?.some((name) => `${full}/`.startsWith(`${name}/`))) {
+  if (forbidden.some((name) => `${full}/`.startsWith(`${name}/`))) {
     return `may not be imported by ${folder}`;
   }
   if (isBuiltin(specifier)) return undefined;
@@ -62,17 +90,34 @@ function objection(folder, dependencies, file, specifier) {
   return Object.hasOwn(dependencies, name) ? undefined : `is not among the dependencies of ${folder}`;
 }
 
+function importsOf(file) {
+  const text = fs.readFileSync(file, 'utf8');
+  return Array.from(text.matchAll(IMPORT), ({ 0: statement, 2: specifier, index }) => {
+    return { file, line: text.slice(0, index).split('\n').length, specifier, statement };
+  });
+}
+
+const placeOf = ({ file, line, specifier }) => `${file}:${line}: '${specifier}'`;
+const runs = ({ specifier, statement }) => specifier.startsWith('.') && !/^\w+ type\b/.test(statement);
+
+function refuse(text) {
+  console.error(text);
+  process.exitCode = 1;
+}
+
 for (const folder of ['packages', 'apps'].flatMap((top) => fs.readdirSync(top).map((name) => `${top}/${name}`))) {
   const { dependencies = {} } = JSON.parse(fs.readFileSync(`${folder}/package.json`, 'utf8'));
-  for (const name of fs.readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' })) {
-    if (!name.endsWith('.ts')) continue;
-    const file = `${folder}/src/${name}`;
-    const text = fs.readFileSync(file, 'utf8');
-    for (const { 2: specifier, index } of text.matchAll(IMPORT)) {
-      const problem = objection(folder, dependencies, file, specifier);
-      if (!problem) continue;
-      console.error(`${file}:${text.slice(0, index).split('\n').length}: '${specifier}' ${problem}`);
-      process.exitCode = 1;
-    }
+  const names = fs.readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' });
+  const imports = names.filter((name) => name.endsWith('.ts')).flatMap((name) => importsOf(`${folder}/src/${name}`));
+  for (const found of imports) {
+    const problem = objection(folder, dependencies, found);
+    if (problem) refuse(`${placeOf(found)} ${problem}`);
+  }
+  for (const name of Object.keys(dependencies)) {
+    if (imports.some(({ specifier }) => `${specifier}/`.startsWith(`${name}/`))) continue;
+    refuse(`${folder}/package.json: '${name}' is a dependency that nothing imports`);
+  }
+  for (const circle of importCircles(imports.filter(runs))) {
+    refuse([`Folders of ${folder} import each other in a circle:`, ...circle.map(placeOf)].join('\n  '));
   }
 }

@@ -110,6 +110,9 @@ importers:
       '@bunraku/catalog':
         specifier: workspace:*
         version: link:../catalog
+      '@bunraku/host':
+        specifier: workspace:*
+        version: link:../host
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../pki
@@ -137,9 +140,6 @@ importers:
       graphology:
         specifier: ^0.26.0
         version: 0.26.0(graphology-types@0.24.8)
-      graphology-types:
-        specifier: ^0.24.8
-        version: 0.24.8
 
   packages/compiler:
     dependencies:

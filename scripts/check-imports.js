@@ -55,7 +55,8 @@ const MUST_NOT_IMPORT = {
   compiler: [...FILES, ...HTTP, ...SQL],
   query: [...FILES, ...HTTP, ...SQL],
   store: HTTP,
-  site: [...HTTP, ...SQL],
+  // It serves nothing, but a classifier may be a URL.
+  site: ['express', ...SQL],
   preview: [...HTTP, ...SQL, ...TERMINALS],
   agent: SQL,
   server: SQL,
@@ -71,8 +72,8 @@ const IMPORT = /(?:^(?:import|export)\s[^;'"`=()]*?\bfrom\s*|^import\s*|\bimport
 function objection(folder, dependencies, { file, specifier, statement }) {
   const forbidden = MUST_NOT_IMPORT[path.basename(folder)] ?? [];
   if (specifier === '@bunraku/values' && forbidden.includes('node:fs') && FILE_READERS.test(statement)) {
- return `may not read files for ${folder}`;
-}
+    return `may not read files for ${folder}`;
+  }
   const full = isBuiltin(specifier) ? specifier.replace(/^(?:node:)?/, 'node:') : specifier;
   if (forbidden.some((name) => `${full}/`.startsWith(`${name}/`))) {
     return `may not be imported by ${folder}`;

@@ -10,7 +10,7 @@ const otherCommandsLeftOut = {
   name: 'other-commands-left-out',
   setup({ onLoad }) {
     onLoad({ filter: /apps\/cli\/src\/commands\/[^/]+\.ts$/ }, ({ path: file }) =>
-      launcher.PRECOMPILED_COMMANDS.includes(path.basename(file, '.ts')) ? undefined : { contents: '' },
+      ['index', ...launcher.PRECOMPILED_COMMANDS].includes(path.basename(file, '.ts')) ? undefined : { contents: '' },
     );
   },
 };

@@ -1,4 +1,4 @@
-import { CommandLine } from './shell/command-line.ts';
+import { CommandLine } from './command-line.ts';
 import { guardOutput } from './terminal/output.ts';
 
 const commandLine = new CommandLine();

@@ -6,7 +6,6 @@ import { parseCrontab, printJob } from '../src/providers/records/crontab-format.
 import { IniDocument, type IniStyle } from '../src/providers/text/ini-document.ts';
 import { needsLine, withLine, type LineRule } from '../src/providers/text/line-edit.ts';
 import { decodeLosslessly, encodeLosslessly } from '../src/providers/text/lossless.ts';
-import { wildcardMatcher } from '../src/providers/wildcards.ts';
 
 test('any bytes survive being read as text and written again', () => {
   const piece = fc.oneof(
@@ -113,17 +112,4 @@ test('a crontab loses no line, whatever is in it', () => {
   ];
   const rows = parseCrontab(lines, 'root');
   expect(rows.map((row) => (typeof row === 'string' ? row : printJob(row))).join('\n')).toBe(lines.join('\n'));
-});
-
-test.each([
-  ['*.log', '.hidden.log', true],
-  ['*.log', 'a.log.1', false],
-  ['?', '💀', true],
-  ['[a-c]x', 'bx', true],
-  ['[!a-c]x', 'bx', false],
-  ['a\\*', 'a*', true],
-  ['a\\*', 'ab', false],
-  ['{a,b}(', '{a,b}(', true],
-])('the pattern %s against %s', (pattern, name, expected) => {
-  expect(wildcardMatcher([pattern])(name)).toBe(expected);
 });

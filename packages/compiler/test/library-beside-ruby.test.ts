@@ -1,7 +1,7 @@
 /** The parts of Hiera and the functions that must give Ruby's exact results, on generated input. */
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { FileCache } from '@bunraku/host';
+import { FileCache, glob } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import { DiagnosticError, Hash, inspect, toJson } from '@bunraku/values';
 import fc from 'fast-check';
@@ -10,7 +10,6 @@ import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { seededRandom } from '../src/functions/mersenne-twister.ts';
 import { DeepMerge } from '../src/hiera/deep-merge.ts';
-import { glob } from '../src/hiera/glob.ts';
 
 /** The inputs for which `ours` and a Ruby expression over `it` disagree. */
 function disagreements(inputs, ours, expression, libraries: string[] = []) {
@@ -84,7 +83,7 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
       .filter((parts) => parts.filter((part) => part === '**').length < 2)
       .map((parts) => [root, ...parts].join('/'));
     const ours = (pattern) => glob(new FileCache(diskHost), pattern).join(' ');
-    expect(disagreements(inputs, ours, 'Dir.glob(it).select { |path| File.file?(path) }.join(" ")')).toEqual([]);
+    expect(disagreements(inputs, ours, 'Dir.glob(it).join(" ")')).toEqual([]);
   });
 });
 

@@ -3,6 +3,8 @@ import { problem, type DiagnosticError } from './diagnostics/diagnostic.ts';
 /** How large one value may grow. An array that holds another twice is small until it is spelt out, so both count. */
 export const VALUE_LIMITS = { elements: 10_000_000, stringLength: 2 ** 27 } as const;
 
+export const MAX_FIELD_WIDTH = 1_000_000;
+
 export const limitExceeded = (what: string, limit: number): DiagnosticError =>
   problem('limit-exceeded', `${what} exceeds the limit of ${limit.toLocaleString('en-US')}`);
 

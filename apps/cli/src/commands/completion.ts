@@ -1,7 +1,8 @@
-import { COMMANDS, loadCommand } from '../shell/command-table.ts';
+import { COMMANDS } from '../shell/command-table.ts';
 import { defineCommand } from '../shell/command.ts';
 import { COMPLETION_SCRIPTS } from '../shell/completion.ts';
 import { print } from '../terminal/output.ts';
+import { loadCommand } from './index.ts';
 
 export default defineCommand({
   actions: {

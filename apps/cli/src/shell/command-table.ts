@@ -1,5 +1,3 @@
-import type { Command } from './command.ts';
-
 /** Every command with its summary, in the order of the help. Only the one that runs is loaded. */
 export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['compile', "Print a node's catalog"],
@@ -32,8 +30,3 @@ export const PUPPET_COMMANDS: ReadonlyMap<string, string> = new Map([
   ['master', "Use 'bunraku server'."],
   ['module', 'Install modules with r10k or g10k.'],
 ]);
-
-export async function loadCommand(name: string): Promise<Command> {
-  const module = (await import(`../commands/${name}.ts`)) as { default: Command };
-  return module.default;
-}

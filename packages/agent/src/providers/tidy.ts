@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { nameMatcher } from '@bunraku/host';
 import { isInteger, problem, type Log } from '@bunraku/values';
 import { attributesOf } from './changes.ts';
 import { ParameterReader } from './parameter-reader.ts';
 import { IN_SYNC, type Generated, type Provider, type ProviderContext, type Resource } from './provider.ts';
-import { wildcardMatcher } from './wildcards.ts';
 
 interface TidySpec {
   readonly resource: Resource;
@@ -55,7 +55,7 @@ function validate(resource: Resource, log: Log): TidySpec {
     root: path.resolve(reader.text('path') || reader.missing('path')),
     depth,
     maxFiles: reader.integer('max_files') ?? 0,
-    matches: patterns ? wildcardMatcher(patterns) : () => true,
+    matches: patterns ? nameMatcher(patterns, { dot: true }) : () => true,
     ageSeconds: quantityOf(reader, 'age', SECONDS, 'd'),
     sizeBytes: quantityOf(reader, 'size', BYTES, 'k'),
     clock: reader.choice('type', ['atime', 'mtime', 'ctime']) ?? 'atime',

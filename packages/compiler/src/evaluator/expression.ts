@@ -20,7 +20,7 @@ import { compileCollector } from './collector-expression.ts';
 import { compileCase, compileConditional, compileSelector } from './conditionals.ts';
 import { compileAmendment, compileDeclaration, compileRelationship } from './declarations.ts';
 import { compileList, unfold } from './lists.ts';
-import { compileAccess, compileBinary, compileNegation } from './operators/index.ts';
+import { compileAccess, compileBinary, compileNegation } from './operations.ts';
 import { compileHeredoc, compileInterpolation, compileRender } from './text.ts';
 import { compileTypeName } from './type-names.ts';
 import { compileAssignment, compileVariable } from './variables.ts';

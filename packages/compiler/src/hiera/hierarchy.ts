@@ -1,5 +1,6 @@
 /** A list of levels turned into files for one node. It is worked out again only if a variable that it read changes. */
 import path from 'node:path';
+import { glob } from '@bunraku/host';
 import {
   DiagnosticError,
   Hash,
@@ -12,7 +13,6 @@ import {
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import type { HieraConfig, Level } from './config.ts';
-import { glob } from './glob.ts';
 import { interpolate, readDotted, type Interpolator } from './interpolation.ts';
 import { openSource, type DataSource, type Location } from './sources.ts';
 import { peekVariable, reportUndefined } from './variables.ts';
@@ -47,7 +47,9 @@ function locationsOf(level: Level, call: Call, variables: Interpolator): (Locati
   if (locations.kind === 'paths') return locations.patterns.map((pattern) => fileAt(pattern));
   const { files } = call.compilation.environment;
   return locations.patterns.flatMap((pattern) =>
-    glob(files, fileAt(pattern).text).map((text): Location => ({ kind: 'path', text, pattern })),
+    glob(files, fileAt(pattern).text)
+      .filter((found) => files.isFile(found))
+      .map((text): Location => ({ kind: 'path', text, pattern })),
   );
 }
 

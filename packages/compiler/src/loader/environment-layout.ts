@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { FileCache, Host } from '@bunraku/host';
+import { glob, type FileCache, type Host } from '@bunraku/host';
 import { didYouMean, problem, type DiagnosticError } from '@bunraku/values';
 import type { CompilerSettings } from '../settings.ts';
 
@@ -44,21 +44,6 @@ function readEnvironmentConf(file: string, host: Host): ReadonlyMap<string, stri
   return values;
 }
 
-function expandWildcards(files: FileCache, pattern: string): string[] {
-  const wild = /^([^*?]*)\/([^/]*[*?][^/]*)(.*)$/.exec(pattern);
-  if (!wild) return [pattern];
-  const [, parent = '', segment = '', rest = ''] = wild;
-  const expression = segment
-    .replaceAll(/[.+^${}()|[\]\\]/g, '\\$&')
-    .replaceAll('*', '.*')
-    .replaceAll('?', '.');
-  const matches = new RegExp(`^(?!\\.)${expression}$`);
-  const names = files.names(parent);
-  return names
-    .filter((name) => matches.test(name))
-    .flatMap((name) => expandWildcards(files, `${parent}/${name}${rest}`));
-}
-
 const sharedModulepath = ({ basemodulepath, vendormoduledir }: CompilerSettings): string[] =>
   vendormoduledir === undefined ? [...basemodulepath] : [...basemodulepath, vendormoduledir];
 
@@ -84,7 +69,9 @@ export function findLayout(name: string, settings: CompilerSettings, files: File
       throw problem('bad-environment-conf', `${key} uses $${variable}, which is not a setting`, { at: { file } });
     });
   const listed = setting('modulepath')?.split(':').filter(Boolean) ?? ['modules', ...settings.basemodulepath];
-  const own = listed.flatMap((entry) => expandWildcards(files, path.resolve(root, entry)));
+  const own = listed
+    .map((entry) => path.resolve(root, entry))
+    .flatMap((entry) => (/[*?[{]/.test(entry) ? glob(files, entry) : [entry]));
   const vendored = settings.vendormoduledir === undefined ? [] : [settings.vendormoduledir];
   return {
     name,

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
+import { nameMatcher } from '@bunraku/host';
 import { CHECKSUM_TYPES } from '../files/checksums.ts';
 import { FileTree, type DescribeOptions } from '../files/file-tree.ts';
-import { globMatcher } from '../files/glob.ts';
 import type { Location, Mounts } from '../files/mounts.ts';
 import { badRequest, notFound } from '../http/http-error.ts';
 import type { Parameters } from '../http/parameters.ts';
@@ -18,7 +18,7 @@ function wholeNumber(query: Parameters, name: string): number | undefined {
 }
 
 function describeOptions(query: Parameters): DescribeOptions {
-  const ignored = query.all('ignore').map(globMatcher);
+  const isIgnored = nameMatcher(query.all('ignore'));
   const recurses = query.oneOf('recurse', ['false', 'true', 'remote']) !== 'false';
   const maxFiles = wholeNumber(query, 'max_files') ?? 0;
   return {
@@ -27,7 +27,7 @@ function describeOptions(query: Parameters): DescribeOptions {
     permissions: query.oneOf('source_permissions', ['ignore', 'use', 'use_when_creating']) !== 'ignore',
     depth: recurses ? (wholeNumber(query, 'recurselimit') ?? Infinity) : 0,
     maxFiles: maxFiles > 0 ? maxFiles : Infinity,
-    isIgnored: (name) => ignored.some((matches) => matches(name)),
+    isIgnored,
   };
 }
 

@@ -3,14 +3,14 @@ import { isUtf8 } from 'node:buffer';
 import { problem, type DiagnosticError } from '../diagnostics/diagnostic.ts';
 import { Binary } from '../rich/binary.ts';
 import { Regexp } from '../rich/regexp.ts';
+import { SemVerRange } from '../rich/semver-range.ts';
 import { Uri } from '../rich/uri.ts';
 import { capitalizeSegments, capitalizeWord } from '../text/characters.ts';
 import { formatFloat } from '../text/numbers.ts';
 import { doubleQuote, inspectBytes, inspectText, quote } from '../text/quote.ts';
-import { applyDirective, characterOf, type Directive } from '../text/sprintf.ts';
 import { DataType, printLiteral, typeNameOf } from '../types/data-type.ts';
 import { DEFAULT, Float, isInteger, type Value } from '../value.ts';
-import { SemVerRange } from '../rich/semver-range.ts';
+import { applyDirective, characterOf, type Directive } from './sprintf.ts';
 
 const INTEGER_FORMS = 'dxXobB';
 const FLOAT_FORMS = 'eEfgGaA';

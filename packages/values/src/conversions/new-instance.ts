@@ -5,11 +5,11 @@ import { DataType } from '../types/data-type.ts';
 import { describeMismatch } from '../types/mismatch.ts';
 import { ObjectType } from '../types/objects.ts';
 import { typeParameter } from '../types/parameters.ts';
-import { parseType } from '../types/parse.ts';
 import { NotUndefType, OptionalType } from '../types/unions.ts';
 import { isArray, type Value } from '../value.ts';
 import { arrayConstructors, hashConstructors } from './collections.ts';
 import { cannotConvert, positional, type Constructor } from './constructor.ts';
+import { parseType } from './parse-type.ts';
 import * as rich from './rich.ts';
 import * as scalars from './scalars.ts';
 

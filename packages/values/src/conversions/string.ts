@@ -4,13 +4,13 @@ import { Hash } from '../hash.ts';
 import { Binary } from '../rich/binary.ts';
 import { Sequence } from '../rich/sequence.ts';
 import { codePointLength, compareText } from '../text/characters.ts';
-import type { Directive } from '../text/sprintf.ts';
 import { ARRAY, HASH } from '../types/collections.ts';
 import { DataType, printLiteral, typeNameOf } from '../types/data-type.ts';
 import { typeOf } from '../types/infer.ts';
 import { ObjectValue } from '../types/objects.ts';
 import { DEFAULT, Float, isArray, isInteger, type Value } from '../value.ts';
 import { formatLeaf, illegalFormat, parseFormat } from './format.ts';
+import type { Directive } from './sprintf.ts';
 
 interface Format extends Directive {
   readonly separator?: string | undefined;

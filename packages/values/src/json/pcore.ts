@@ -1,12 +1,11 @@
 /** Data types as values in rich JSON. Puppet writes each as an object of its own model, such as `Pcore::IntegerType`. */
+import { builtinType } from '../conversions/builtin-types.ts';
 import { InitType } from '../conversions/new-instance.ts';
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
-import { DEFAULT, type Value } from '../value.ts';
 import { TypeAlias } from '../types/alias.ts';
 import { ANY, BooleanType, UNIT } from '../types/basic.ts';
 import type { Bounds } from '../types/bounds.ts';
-import { builtinType } from '../types/builtins.ts';
 import { CallableType } from '../types/callables.ts';
 import { ArrayType, CollectionType, HashType, StructType, TupleType } from '../types/collections.ts';
 import type { DataType } from '../types/data-type.ts';
@@ -16,6 +15,7 @@ import { ClassType, ResourceType } from '../types/references.ts';
 import { SemVerType, UriType } from '../types/rich.ts';
 import { EnumType, PatternType, RegexpType, StringType } from '../types/strings.ts';
 import { OptionalType, VariantType, WrapperType } from '../types/unions.ts';
+import { DEFAULT, type Value } from '../value.ts';
 
 export const STRUCT_ELEMENT = 'Pcore::StructElement';
 

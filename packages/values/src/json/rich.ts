@@ -1,15 +1,15 @@
 /** Puppet's rich JSON: plain JSON in which other values are objects tagged with `__ptype`. */
+import { builtinType } from '../conversions/builtin-types.ts';
 import { newInstance } from '../conversions/new-instance.ts';
+import type { TypeResolver } from '../conversions/parse-type.ts';
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
 import { Regexp } from '../rich/regexp.ts';
 import { Sensitive } from '../rich/sensitive.ts';
 import { Timespan } from '../time/timespan.ts';
 import { TypeAlias } from '../types/alias.ts';
-import { builtinType } from '../types/builtins.ts';
 import { DataType } from '../types/data-type.ts';
 import { ObjectValue } from '../types/objects.ts';
-import type { TypeResolver } from '../types/parse.ts';
 import { DEFAULT, Float, isArray, RichValue, type Value } from '../value.ts';
 import { describeType, readType, STRUCT_ELEMENT } from './pcore.ts';
 import { jsonFloat, jsonString, toJson } from './write.ts';

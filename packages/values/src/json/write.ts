@@ -1,7 +1,7 @@
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
+import { rubyString } from '../stringify.ts';
 import { formatFloat } from '../text/numbers.ts';
-import { rubyString } from '../text/stringify.ts';
 import { Float, isArray, type Value } from '../value.ts';
 
 const NEEDS_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/;

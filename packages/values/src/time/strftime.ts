@@ -1,6 +1,6 @@
 /** Ruby's `Time#strftime`. */
 import { problem } from '../diagnostics/diagnostic.ts';
-import { MAX_FIELD_WIDTH } from '../text/sprintf.ts';
+import { MAX_FIELD_WIDTH } from '../limits.ts';
 import { COMPOSITES, millisecondsAt, MONTHS, WEEKDAYS } from './calendar.ts';
 import { SECOND, type TimeValue } from './time-value.ts';
 

@@ -1,5 +1,5 @@
 import { problem } from '../diagnostics/diagnostic.ts';
-import { MAX_FIELD_WIDTH } from '../text/sprintf.ts';
+import { MAX_FIELD_WIDTH } from '../limits.ts';
 import { SECOND, TimeValue } from './time-value.ts';
 
 const DEFAULT_FORMATS = [

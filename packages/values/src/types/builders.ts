@@ -1,6 +1,5 @@
 import type { Hash } from '../hash.ts';
 import type { Callable } from '../rich/callable.ts';
-import { DEFERRED } from '../rich/deferred.ts';
 import { Regexp } from '../rich/regexp.ts';
 import type { Sensitive } from '../rich/sensitive.ts';
 import type { Integer, Value } from '../value.ts';
@@ -10,7 +9,9 @@ import { CallableType } from './callables.ts';
 import { ArrayType, CollectionType, HashType, StructType, TupleType } from './collections.ts';
 import type { DataType, InstanceOf } from './data-type.ts';
 import { DATA, RICH_DATA } from './data.ts';
+import { DEFERRED } from './deferred.ts';
 import { ERROR } from './error.ts';
+import { IterableType } from './iterable.ts';
 import { FLOAT, INTEGER, IntegerType, NUMERIC } from './numbers.ts';
 import { OBJECT } from './object-declaration.ts';
 import { ObjectType } from './objects.ts';
@@ -18,7 +19,6 @@ import { BINARY, SEMVER, SEMVER_RANGE, TIMESPAN, TIMESTAMP, URI } from './rich.t
 import { EnumType, NON_EMPTY_STRING, PatternType, REGEXP, STRING, StringType } from './strings.ts';
 import { NotUndefType, OptionalType, VariantType } from './unions.ts';
 import { IteratorType, SensitiveType, TypeType } from './wrappers.ts';
-import { IterableType } from './iterable.ts';
 
 const sizeOf = (min: number | undefined, max = Infinity): Bounds | undefined =>
   min === undefined ? undefined : new Bounds(min, max);

@@ -1,7 +1,7 @@
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash, identityOf } from '../hash.ts';
+import { stringify } from '../stringify.ts';
 import { quote } from '../text/quote.ts';
-import { stringify } from '../text/stringify.ts';
 import { isArray, RichValue, type Value } from '../value.ts';
 
 /** While an alias prints itself, the aliases being spelt out; undefined when aliases print as their names. */

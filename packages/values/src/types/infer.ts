@@ -10,12 +10,13 @@ import { TimeValue } from '../time/time-value.ts';
 import { Float, isArray, type RichValue, type Value } from '../value.ts';
 import { ANY, BooleanType, LeafType, SCALAR, SCALAR_DATA_TYPE, UNDEF, UNIT } from './basic.ts';
 import { Bounds } from './bounds.ts';
-import { builtinType } from './builtins.ts';
+import { T } from './builders.ts';
 import { CallableType } from './callables.ts';
 import { ArrayType, entryType, HashType, StructType, TupleType } from './collections.ts';
 import { DataType } from './data-type.ts';
 import { DATA, RICH_DATA } from './data.ts';
 import { ERROR, ErrorType } from './error.ts';
+import { RuntimeType } from './foreign.ts';
 import { FloatType, INTEGER, IntegerType, NUMERIC, RangedType } from './numbers.ts';
 import { ObjectValue } from './objects.ts';
 import { ClassType, ResourceType } from './references.ts';
@@ -88,7 +89,8 @@ function inferRich(value: RichValue, isDetailed: boolean): DataType {
     return (value.typeName === 'Timespan' ? TIMESPAN : TIMESTAMP).within(new Bounds(value.nanoseconds));
   }
   const { typeName } = value;
-  return builtinType(typeName) ?? new LeafType(typeName, (other) => (other as RichValue | null)?.typeName === typeName);
+  const known = [T.binary, T.semVer, T.semVerRange, T.default, new RuntimeType()].find(({ name }) => name === typeName);
+  return known ?? new LeafType(typeName, (other) => (other as RichValue | null)?.typeName === typeName);
 }
 
 function infer(value: Value, isDetailed: boolean): DataType {

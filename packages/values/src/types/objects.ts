@@ -1,10 +1,10 @@
 /** Object types, and their instances. */
-import { strictEquals } from '../equality.ts';
 import { Hash, identityOf } from '../hash.ts';
 import { quote } from '../text/quote.ts';
 import { RichValue, type Value } from '../value.ts';
 import { StructType } from './collections.ts';
 import { DataType, printLiteral, type Expansion } from './data-type.ts';
+import { strictEquals } from './equality.ts';
 
 export interface Attribute {
   readonly name: string;

@@ -1,5 +1,4 @@
 /** The types of Timespan, Timestamp, SemVer, SemVerRange, URI and Binary values. */
-import { equals } from '../equality.ts';
 import { Hash } from '../hash.ts';
 import { Binary } from '../rich/binary.ts';
 import { Regexp } from '../rich/regexp.ts';
@@ -13,6 +12,7 @@ import { isNumeric, type Integer, type Value } from '../value.ts';
 import { LeafType } from './basic.ts';
 import type { Bounds } from './bounds.ts';
 import { DataType } from './data-type.ts';
+import { equals } from './equality.ts';
 import { RangedType } from './numbers.ts';
 import { badParameter, countedParameters, stringParameter } from './parameters.ts';
 

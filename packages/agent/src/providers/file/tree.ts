@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import { nameMatcher } from '@bunraku/host';
 import { problem } from '@bunraku/values';
 import { inspectPath } from '../../system/pinned-path.ts';
-import { wildcardMatcher } from '../wildcards.ts';
 import type { SearchQuery } from './services.ts';
 
 export interface TreeEntry {
@@ -19,7 +19,7 @@ export const statOf = (file: string, links: SearchQuery['links']): fs.Stats | un
 /** What lies below `root`. `isShielded` leaves out a path and all under it. */
 export function listTree(root: string, query: SearchQuery, isShielded?: (file: string) => boolean): TreeEntry[] {
   const { links, recurseLimit = Infinity, maxFiles } = query;
-  const isIgnored = wildcardMatcher(query.ignore);
+  const isIgnored = nameMatcher(query.ignore, { dot: true });
   const entries: TreeEntry[] = [];
   const visit = (relative: string, ancestors: readonly fs.Stats[]): void => {
     const directory = below(root, relative);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
+import { hasWildcards, nameMatcher } from '@bunraku/host';
 import { problem } from '@bunraku/values';
 import { commandOutput, runChecked } from '../../system/command.ts';
 import { stampOf } from '../text/text-file.ts';
-import { hasWildcards, wildcardMatcher } from '../wildcards.ts';
 import {
   notInstalled,
   sourceOf,
@@ -79,7 +79,7 @@ function requiredBy({ providers, dependencies }: Database, names: readonly strin
 
 /** What is on the machine of the packages that a name such as `php7*` stands for. */
 function matchesOf({ packages }: Database, pattern: string): PackageState[] {
-  const matches = wildcardMatcher([pattern.includes(':') ? pattern : `${pattern}:*`]);
+  const matches = nameMatcher([pattern.includes(':') ? pattern : `${pattern}:*`], { dot: true });
   return [...packages.values()].filter(
     ({ name, versions, leftovers }) => name.includes(':') && matches(name) && (versions.length > 0 || leftovers),
   );

@@ -1,7 +1,7 @@
+import { hasWildcards } from '@bunraku/host';
 import { problem, type Log } from '@bunraku/values';
 import { attributesOf } from '../changes.ts';
 import { IN_SYNC, type Attributes, type Change, type Plan, type Undo } from '../provider.ts';
-import { hasWildcards } from '../wildcards.ts';
 import type { Installation, PackageSpec, PackageState } from './manager.ts';
 import { isRange, satisfies } from './versions.ts';
 

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
+import { hasWildcards } from '@bunraku/host';
 import { flatten, Hash, stringify, type Log } from '@bunraku/values';
 import { which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
 import { whyMissing } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
-import { hasWildcards } from '../wildcards.ts';
 import { aptManager, dpkgManager } from './debian.ts';
-import { joinNeighbours } from './neighbours.ts';
 import type { PackageManager, PackageSpec, PackageState } from './manager.ts';
+import { joinNeighbours } from './neighbours.ts';
 import { ensureOf, planPackage } from './plan.ts';
 import { dnfManager, rpmManager } from './redhat.ts';
 

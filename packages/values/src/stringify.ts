@@ -1,11 +1,11 @@
 /** The ways in which a value becomes text without a format. */
-import { Hash } from '../hash.ts';
-import { withinStringLimit } from '../limits.ts';
-import { Regexp } from '../rich/regexp.ts';
-import { Sensitive } from '../rich/sensitive.ts';
-import { DEFAULT, Float, isArray, type Value } from '../value.ts';
-import { formatFloat } from './numbers.ts';
-import { inspectText } from './quote.ts';
+import { Hash } from './hash.ts';
+import { withinStringLimit } from './limits.ts';
+import { Regexp } from './rich/regexp.ts';
+import { Sensitive } from './rich/sensitive.ts';
+import { formatFloat } from './text/numbers.ts';
+import { inspectText } from './text/quote.ts';
+import { DEFAULT, Float, isArray, type Value } from './value.ts';
 
 /** What string interpolation shows. */
 export function stringify(value: Value): string {

@@ -1,15 +1,14 @@
 /** Ruby's `Kernel#format`. */
 import { problem, type DiagnosticError } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
+import { MAX_FIELD_WIDTH } from '../limits.ts';
+import { inspect, rubyString } from '../stringify.ts';
+import { codePointLength } from '../text/characters.ts';
+import { exponentForm, fixedForm, generalForm, hexadecimalForm } from '../text/float-digits.ts';
+import { parseRubyFloat, parseRubyInteger } from '../text/numbers.ts';
 import { TimeValue } from '../time/time-value.ts';
 import { typeNameOf } from '../types/data-type.ts';
 import { Float, isInteger, type Value } from '../value.ts';
-import { codePointLength } from './characters.ts';
-import { exponentForm, fixedForm, generalForm, hexadecimalForm } from './float-digits.ts';
-import { parseRubyFloat, parseRubyInteger } from './numbers.ts';
-import { inspect, rubyString } from './stringify.ts';
-
-export const MAX_FIELD_WIDTH = 1_000_000;
 
 export interface Directive {
   readonly flags: string;

@@ -1,13 +1,13 @@
-import { InitType } from '../conversions/new-instance.ts';
-import { HASH, ARRAY, StructType, TupleType } from './collections.ts';
-import type { DataType } from './data-type.ts';
-import { BuiltinAlias, RICH_DATA, RICH_DATA_KEY } from './data.ts';
-import { T } from './builders.ts';
-import { REFUSED_TYPES, RuntimeType } from './foreign.ts';
-import { CatalogEntryType, ClassType, ResourceType } from './references.ts';
-import { EnumType, PatternType } from './strings.ts';
-import { NotUndefType, OptionalType, VariantType } from './unions.ts';
-import { SensitiveType } from './wrappers.ts';
+import { T } from '../types/builders.ts';
+import { ARRAY, HASH, StructType, TupleType } from '../types/collections.ts';
+import type { DataType } from '../types/data-type.ts';
+import { BuiltinAlias, RICH_DATA, RICH_DATA_KEY } from '../types/data.ts';
+import { REFUSED_TYPES, RuntimeType } from '../types/foreign.ts';
+import { CatalogEntryType, ClassType, ResourceType } from '../types/references.ts';
+import { EnumType, PatternType } from '../types/strings.ts';
+import { NotUndefType, OptionalType, VariantType } from '../types/unions.ts';
+import { SensitiveType } from '../types/wrappers.ts';
+import { InitType } from './new-instance.ts';
 
 let byName: ReadonlyMap<string, DataType> | undefined;
 

@@ -1,7 +1,7 @@
-import { Hash } from './hash.ts';
-import { compareText, foldCase } from './text/characters.ts';
-import { DataType } from './types/data-type.ts';
-import { Float, isArray, isNumeric, RichValue, type Value } from './value.ts';
+import { Hash } from '../hash.ts';
+import { compareText, foldCase } from '../text/characters.ts';
+import { Float, isArray, isNumeric, RichValue, type Value } from '../value.ts';
+import { DataType } from './data-type.ts';
 
 type Equality = (left: Value, right: Value) => boolean;
 

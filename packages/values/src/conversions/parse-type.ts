@@ -3,9 +3,9 @@ import { didYouMean } from '../diagnostics/suggest.ts';
 import { Hash } from '../hash.ts';
 import { Regexp } from '../rich/regexp.ts';
 import { parseNumber } from '../text/numbers.ts';
+import { DataType } from '../types/data-type.ts';
 import { DEFAULT, type Value } from '../value.ts';
-import { builtinType, builtinTypeNames } from './builtins.ts';
-import { DataType } from './data-type.ts';
+import { builtinType, builtinTypeNames } from './builtin-types.ts';
 
 /** Finds a type that is not built in, by its name. */
 export type TypeResolver = (name: string) => DataType | undefined;

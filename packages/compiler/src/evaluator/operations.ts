@@ -1,12 +1,12 @@
 import type { Access, Binary, Expression, TypeName, Unary } from '@bunraku/language';
 import { equals, isTruthy, problem, type Value } from '@bunraku/values';
-import type { Scope } from '../../assembly/scope.ts';
-import { located } from '../../runtime/located.ts';
-import { isIn, matchesPattern, order } from '../../runtime/matching.ts';
-import { compileExpression, once, spanOf, type Evaluate, type Unit } from '../expression.ts';
-import { isFixed } from '../parameters.ts';
-import { access } from './access.ts';
-import { calculate, negate, type Site } from './arithmetic.ts';
+import type { Scope } from '../assembly/scope.ts';
+import { located } from '../runtime/located.ts';
+import { isIn, matchesPattern, order } from '../runtime/matching.ts';
+import { compileExpression, once, spanOf, type Evaluate, type Unit } from './expression.ts';
+import { access } from './operators/access.ts';
+import { calculate, negate, type Site } from './operators/arithmetic.ts';
+import { isFixed } from './parameters.ts';
 
 type Operation = (left: Value, right: Value, scope: Scope) => Value;
 

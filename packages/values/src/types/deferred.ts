@@ -1,10 +1,10 @@
 import { Hash } from '../hash.ts';
-import { ARRAY } from '../types/collections.ts';
-import { ObjectType, ObjectValue } from '../types/objects.ts';
-import { PatternType } from '../types/strings.ts';
-import { OptionalType } from '../types/unions.ts';
+import { Regexp } from '../rich/regexp.ts';
 import type { Value } from '../value.ts';
-import { Regexp } from './regexp.ts';
+import { ARRAY } from './collections.ts';
+import { ObjectType, ObjectValue } from './objects.ts';
+import { PatternType } from './strings.ts';
+import { OptionalType } from './unions.ts';
 
 /** A call that the agent makes when it applies the catalog. A name that starts with `$` digs into that variable. */
 export class Deferred extends ObjectValue {

@@ -1,13 +1,14 @@
-import { didYouMean, DiagnosticError, logEntryOf } from '@bunraku/values';
-import { version } from '../../../../package.json';
-import { loadSettings } from '../settings/load-settings.ts';
-import { Settings } from '../settings/settings.ts';
-import { describeFailure } from '../terminal/failure.ts';
-import { createLog, terminalLog } from '../terminal/logger.ts';
-import { print } from '../terminal/output.ts';
-import { COMMANDS, loadCommand, PUPPET_COMMANDS } from './command-table.ts';
-import { usageError, type Invocation } from './command.ts';
-import { bindPositionals, parseArguments } from './parse-arguments.ts';
+import { DiagnosticError, didYouMean, logEntryOf } from '@bunraku/values';
+import { version } from '../../../package.json';
+import { loadCommand } from './commands/index.ts';
+import { loadSettings } from './settings/load-settings.ts';
+import { Settings } from './settings/settings.ts';
+import { COMMANDS, PUPPET_COMMANDS } from './shell/command-table.ts';
+import { usageError, type Invocation } from './shell/command.ts';
+import { bindPositionals, parseArguments } from './shell/parse-arguments.ts';
+import { describeFailure } from './terminal/failure.ts';
+import { createLog, terminalLog } from './terminal/logger.ts';
+import { print } from './terminal/output.ts';
 
 /** Runs one command line. It is an object so that a failure is shown with the settings known by then. */
 export class CommandLine {
@@ -22,7 +23,7 @@ export class CommandLine {
     const asksForHelp = first === undefined || ['help', '--help', '-h'].includes(first);
     const [name, words] = asksForHelp ? [rest[0], ['--help']] : [first, rest];
     if (name === undefined) {
-      print((await import('./help.ts')).generalHelp());
+      print((await import('./shell/help.ts')).generalHelp());
       return 0;
     }
     if (!COMMANDS.has(name)) {
@@ -45,7 +46,7 @@ export class CommandLine {
     const command = await loadCommand(name);
     const parsed = parseArguments(command, words);
     if (parsed.help) {
-      print((await import('./help.ts')).commandHelp(name, command));
+      print((await import('./shell/help.ts')).commandHelp(name, command));
       return 0;
     }
     const options = parsed.options as Invocation['options'];

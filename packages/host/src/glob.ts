@@ -1,6 +1,6 @@
 /** File patterns as Ruby's `Dir.glob` reads them, in its order, which decides which file wins. */
-import type { FileCache } from '@bunraku/host';
-import { problem } from '@bunraku/values';
+import type { FileCache } from './file-cache.ts';
+import { nameMatcher } from './name-pattern.ts';
 
 /** Alternatives stay in the order written. */
 function expandBraces(pattern: string): string[] {
@@ -13,19 +13,6 @@ function expandBraces(pattern: string): string[] {
     return cuts.flatMap((cut, at) => expandBraces(before + pattern.slice(cut + 1, cuts[at + 1] ?? index) + after));
   }
   return [pattern];
-}
-
-function segmentMatcher(segment: string): RegExp {
-  const source = segment.replaceAll(/\[([!^]?)([^\]]+)\]|\\?./gs, (token, negated?: string, set?: string) => {
-    if (set !== undefined) return `[${negated ? '^' : ''}${set}]`;
-    if (token === '*') return '.*';
-    return token === '?' ? '.' : token.at(-1)!.replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
-  });
-  try {
-    return new RegExp(`^${segment.startsWith('.') ? '' : '(?!\\.)'}${source}$`, 's');
-  } catch {
-    throw problem('bad-hiera-config', `Invalid glob '${segment}'`);
-  }
 }
 
 /** Cuts at the slashes that are not between braces. */
@@ -42,29 +29,27 @@ function segmentsOf(pattern: string): string[] {
 
 function walk(files: FileCache, at: string, segments: readonly string[], isDeep: boolean): string[] {
   const [first, second] = segments;
-  if (first === undefined) return files.isFile(at) ? [at] : [];
+  if (first === undefined) return files.fingerprint(at) === undefined ? [] : [at];
   const recurs = first === '**' && second !== undefined;
   const segment = recurs ? second : first;
   const rest = segments.slice(recurs ? 2 : 1);
   const choices = expandBraces(segment);
   if (recurs && segment === '**') return walk(files, at, segments.slice(1), isDeep);
   // From `**` on, alternatives within a name come in the folder's order and not their own.
-  if (choices[0] !== segment && (!(isDeep || recurs) || segment.includes('/'))) {
+  if (choices[0] !== segment && (!(isDeep || recurs) || (segment.includes('/') && rest.length > 0))) {
     return expandBraces(segments.join('/')).flatMap((plain) => walk(files, at, segmentsOf(plain), isDeep));
   }
   if (!/[*?[{]/.test(first)) return walk(files, `${at}/${first.replaceAll(/\\(.)/g, '$1')}`, rest, isDeep);
-  const matchers = choices.map(segmentMatcher);
+  const matches = nameMatcher(choices);
   const entries = files.list(at || '/');
   return entries.flatMap((entry) => {
     const inside = `${at}/${entry.name}`;
-    const here = matchers.some((matcher) => matcher.test(entry.name))
-      ? walk(files, inside, rest, isDeep || recurs)
-      : [];
+    const here = matches(entry.name) ? walk(files, inside, rest, isDeep || recurs) : [];
     // `**` enters neither hidden folders nor links, so it cannot loop.
     const descends = recurs && entry.isDirectory && !entry.name.startsWith('.');
     return descends ? [...here, ...walk(files, inside, segments, true)] : here;
   });
 }
 
-/** The files that match an absolute pattern. */
+/** The files and folders that match an absolute pattern. */
 export const glob = (files: FileCache, pattern: string): string[] => walk(files, '', segmentsOf(pattern), false);

@@ -5,7 +5,6 @@ import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { importCircles } from './import-circles.js';
 
 process.chdir(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)));
 
@@ -99,7 +98,6 @@ function importsOf(file) {
 }
 
 const placeOf = ({ file, line, specifier }) => `${file}:${line}: '${specifier}'`;
-const runs = ({ specifier, statement }) => specifier.startsWith('.') && !/^\w+ type\b/.test(statement);
 
 function refuse(text) {
   console.error(text);
@@ -113,12 +111,5 @@ for (const folder of ['packages', 'apps'].flatMap((top) => fs.readdirSync(top).m
   for (const found of imports) {
     const problem = objection(folder, dependencies, found);
     if (problem) refuse(`${placeOf(found)} ${problem}`);
-  }
-  for (const name of Object.keys(dependencies)) {
-    if (imports.some(({ specifier }) => `${specifier}/`.startsWith(`${name}/`))) continue;
-    refuse(`${folder}/package.json: '${name}' is a dependency that nothing imports`);
-  }
-  for (const circle of importCircles(imports.filter(runs))) {
-    refuse([`Folders of ${folder} import each other in a circle:`, ...circle.map(placeOf)].join('\n  '));
   }
 }

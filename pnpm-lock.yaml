@@ -6,7 +6,7 @@ settings:
 
 patchedDependencies:
   js-yaml:
-    hash: c3a1c060661a2d483d4e05372befa10fd564812446188e5ba3a4f579ea3cc585
+    hash: c5beda5bd5e548d8b166e521d3fda59602ca5c43401dd339c176e674ae75560e
     path: patches/js-yaml.patch
 
 importers:
@@ -306,7 +306,7 @@ importers:
     dependencies:
       js-yaml:
         specifier: 5.6.1
-        version: 5.6.1(patch_hash=c3a1c060661a2d483d4e05372befa10fd564812446188e5ba3a4f579ea3cc585)
+        version: 5.6.1(patch_hash=c5beda5bd5e548d8b166e521d3fda59602ca5c43401dd339c176e674ae75560e)
       oniguruma-parser:
         specifier: ^0.12.2
         version: 0.12.2
@@ -3025,7 +3025,7 @@ snapshots:
 
   is-promise@4.0.0: {}
 
-  js-yaml@5.6.1(patch_hash=c3a1c060661a2d483d4e05372befa10fd564812446188e5ba3a4f579ea3cc585):
+  js-yaml@5.6.1(patch_hash=c5beda5bd5e548d8b166e521d3fda59602ca5c43401dd339c176e674ae75560e):
     dependencies:
       argparse: 3.0.5
 

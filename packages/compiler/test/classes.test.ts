@@ -106,6 +106,11 @@ describe('nodes', () => {
 describe('the classifier', () => {
   const classification = (classes, more = {}) => ({ classes, parameters: valueOf({ kernel: 'Chosen' }), ...more });
 
+  test('a parameter may have a qualified name', () => {
+    const given = classification([], { parameters: valueOf({ 'ntp::server': 'time' }) });
+    expect(compile('notify { $ntp::server: }', { classification: given }).references).toContain('Notify[time]');
+  });
+
   test('has its classes evaluated in its order, with parameters or without', () => {
     const code = `class a { $v = first } class b($p) { notify { 'n': message => [$a::v, $p, $kernel] } } class c { notify { 'c': } }`;
     const classes = [

@@ -28,6 +28,7 @@ describe('reading', () => {
     [':key: :value', '{"key"=>"value"}'],
     ['list: [\n  a,\n]\n', '{"list"=>["a"]}'],
     ['a: &a {x: 1, y: 1}\nb: {x: 2, <<: *a, y: 3}', '{"a"=>{"x"=>1, "y"=>1}, "b"=>{"x"=>1, "y"=>3}}'],
+    ['a: &a x\nb:\n  *a: 1\nc: {*a: 2}', '{"a"=>"x", "b"=>{"x"=>1}, "c"=>{"x"=>2}}'],
     ['__proto__: 1\n2: a\n1: b', '{"__proto__"=>1, 2=>"a", 1=>"b"}'],
     ['a: |\r\n  one\r\n  two\r\n', '{"a"=>"one\\ntwo\\n"}'],
     ['a: 1\n---\n[broken', '{"a"=>1}'],

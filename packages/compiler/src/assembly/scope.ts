@@ -80,7 +80,8 @@ export class Scope implements ScopeView {
 
   /** `className` is empty for the top scope. */
   findQualified(className: string, name: string): Value | undefined {
-    if (className === '') return this.compilation.topScope.own.variables.get(name);
+    const top = this.compilation.topScope.own.variables;
+    if (className === '') return top.get(name);
     for (let scope = this.compilation.classScope(className); scope; scope = scope.inherited) {
       const value = scope.own.variables.get(name);
       if (value !== undefined) return value;
@@ -89,7 +90,8 @@ export class Scope implements ScopeView {
         if (frame.variables.has(name)) return frame.variables.get(name);
       }
     }
-    return undefined;
+    // A classifier's parameter, or a fact, may have a qualified name.
+    return top.get(`${className}::${name}`);
   }
 
   findCapture(index: number): Value | undefined {

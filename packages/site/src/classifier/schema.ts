@@ -3,7 +3,8 @@ import { didYouMean, Float, Hash, isArray, problem, stringify, type Value } from
 
 // Each `description` finishes the sentence "… must be".
 const CLASS_NAME = { description: 'a class name', type: 'string', pattern: '^(::)?[A-Za-z]\\w*(::[A-Za-z]\\w*)*$' };
-const PARAMETERS = { description: 'a hash of parameters', type: ['object', 'null'] };
+// Perl and PHP write an empty hash as `[]`.
+const PARAMETERS = { description: 'a hash of parameters', type: ['object', 'null', 'array'], maxItems: 0 };
 
 const ENTRY = {
   environment: { description: 'the name of an environment', type: ['string', 'null'], pattern: '^\\w+$' },

@@ -13,7 +13,7 @@ const versioned = (version: string) => ({
 });
 
 function hideRuby() {
-  vi.stubEnv('PATH', scratch());
+  vi.stubEnv('PATH', scratch()).stubEnv('BUNRAKU_RUBY', '');
   onTestFinished(() => void vi.unstubAllEnvs());
 }
 
@@ -117,7 +117,7 @@ describeNeeding(['ruby'], 'failures', () => {
   test.each([
     ['crashes', 'Process.kill(:KILL, Process.pid)', 'ruby-crashed'],
     ['exits', 'exit', 'ruby-error'],
-    ['closes its socket', 'IO.for_fd(3).close; sleep', 'ruby-crashed'],
+    ['closes its pipe', 'IO.for_fd(4).close; sleep', 'ruby-crashed'],
   ])('Ruby that %s fails that compile alone', (_name, code, diagnostic) => {
     const site = rubySite({ ...versioned('1'), ...legacy('bad', code) });
     expect(site.value('kit::version()')).toBe('1');

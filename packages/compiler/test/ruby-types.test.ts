@@ -75,7 +75,7 @@ describeNeeding(['ruby'], 'schemas on disk', () => {
 
   test('spare a new process from starting Ruby', () => {
     const { site } = cachedSite();
-    vi.stubEnv('PATH', scratch());
+    vi.stubEnv('PATH', scratch()).stubEnv('BUNRAKU_RUBY', '');
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(site.parameter("topic { 'a': depth => 1 }", 'a', 'depth')).toBe(1);
   });

@@ -1,21 +1,12 @@
-/** A `ruby` child and a blocking socket to it, carrying frames: a 32-bit length, then that many bytes. */
+/** A `ruby` child and blocking pipes to it, carrying frames: a 32-bit length, then that many bytes. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { channel } from 'node:diagnostics_channel';
 import fs from 'node:fs';
-import type { Socket } from 'node:net';
+import { openPipes } from './pipes.ts';
 
 const BUFFER_BYTES = 2 ** 16;
 
-/** A machine that had the official packages of Puppet or OpenVox may have no Ruby but theirs. */
-const PROGRAMS = ['ruby', '/opt/puppetlabs/puppet/bin/ruby'];
-
-/** Node has no public way to use a child's pipe synchronously; this handle has been the same since Node 0.12. */
-interface PipeSocket extends Socket {
-  readonly _handle: { readonly fd: number; setBlocking(blocking: boolean): void } | null;
-}
-
 const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
-const GONE = new Set<string | undefined>(['EPIPE', 'ECONNRESET']);
 
 export class Connection {
   private buffer = Buffer.allocUnsafe(BUFFER_BYTES);
@@ -24,38 +15,36 @@ export class Connection {
   private closed = false;
 
   private constructor(
+    readonly program: string,
     private readonly child: ChildProcess,
-    private readonly socket: PipeSocket,
+    private readonly input: number,
+    private readonly output: number,
   ) {}
 
-  /** Undefined when there is no `ruby` to run. */
-  static open(args: readonly string[], env: NodeJS.ProcessEnv | undefined): Connection | undefined {
-    return PROGRAMS.reduce<Connection | undefined>(
-      (open, program) => open ?? this.start(program, args, env),
-      undefined,
-    );
-  }
-
-  private static start(program: string, args: readonly string[], env?: NodeJS.ProcessEnv): Connection | undefined {
+  /** The child reads descriptor 3 and writes descriptor 4. Undefined when the program cannot be run. */
+  static open(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Connection | undefined {
+    const [toChild, fromChild] = openPipes();
     // What Ruby code prints goes to standard error, where it can spoil neither a frame nor a printed catalog.
     // Its own process group lets one signal end it together with whatever it started.
-    const child = spawn(program, args, { stdio: ['ignore', 2, 2, 'pipe'], detached: true, env });
+    const stdio = ['ignore' as const, 2, 2, toChild.reader, fromChild.writer];
+    const child = spawn(program, args, { stdio, detached: true, env });
+    for (const descriptor of [toChild.reader, fromChild.writer]) fs.closeSync(descriptor);
     // Both failures are seen synchronously: no pid here, or the end of the stream in `read`.
     child.on('error', () => {});
-    if (child.pid === undefined) return undefined;
-    const socket = (child.stdio[3] as PipeSocket).on('error', () => {});
+    if (child.pid === undefined) {
+      for (const descriptor of [toChild.writer, fromChild.reader]) fs.closeSync(descriptor);
+      return undefined;
+    }
     // A thread that is blocked in `read` cannot be interrupted, so whoever ends the thread must end the child.
     channel('bunraku:ruby:start').publish({ pid: child.pid });
-    socket._handle!.setBlocking(true);
-    socket.unref();
     child.unref();
-    const connection = new Connection(child, socket);
+    const connection = new Connection(program, child, fromChild.reader, toChild.writer);
     child.once('exit', () => connection.close());
     return connection;
   }
 
   get isOpen(): boolean {
-    return !this.closed && !this.socket.destroyed;
+    return !this.closed;
   }
 
   /** False when the child has gone. */
@@ -63,11 +52,11 @@ export class Connection {
     try {
       for (let sent = 0; sent < frame.length;) {
         if (!this.isOpen) return false;
-        sent += fs.writeSync(this.socket._handle!.fd, frame, sent);
+        sent += fs.writeSync(this.output, frame, sent);
       }
       return true;
     } catch (error) {
-      if (GONE.has(errorCode(error))) return false;
+      if (errorCode(error) === 'EPIPE') return false;
       throw error;
     }
   }
@@ -96,7 +85,7 @@ export class Connection {
         if (errorCode(error) !== 'ESRCH') throw error;
       }
     }
-    this.socket.destroy();
+    for (const descriptor of [this.input, this.output]) fs.closeSync(descriptor);
     channel('bunraku:ruby:stop').publish({ pid });
   }
 
@@ -110,11 +99,10 @@ export class Connection {
     while (this.end - this.start < size) {
       if (!this.isOpen) return false;
       try {
-        const count = fs.readSync(this.socket._handle!.fd, this.buffer, this.end, this.buffer.length - this.end, null);
+        const count = fs.readSync(this.input, this.buffer, this.end, this.buffer.length - this.end, null);
         if (count === 0) return false;
         this.end += count;
       } catch (error) {
-        if (GONE.has(errorCode(error))) return false;
         if (errorCode(error) !== 'EINTR') throw error;
       }
     }

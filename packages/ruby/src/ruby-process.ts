@@ -3,10 +3,14 @@ import { DiagnosticError, problem, type Place, type Value } from '@bunraku/value
 import { Connection } from './connection.ts';
 import { readMarshal } from './marshal-reader.ts';
 import { MarshalWriter } from './marshal-writer.ts';
+import { rubyPrograms } from './programs.ts';
 import { plainCodec, type RichCodec } from './tagged.ts';
 
 /** The first item of every message, in both directions. `Bunraku::Channel` has the same list. */
-const [CALL, RETURN, RAISE, NOTIFY, TIMED_OUT, DEADLINE] = [0, 1, 2, 3, 4, 5];
+const [CALL, RETURN, RAISE, NOTIFY, TIMED_OUT] = [0, 1, 2, 3, 4];
+
+const OLDEST_RUBY = [2, 5] as const;
+const WHICH_RUBY = `Install Ruby ${OLDEST_RUBY.join('.')} or later, or name one in BUNRAKU_RUBY. The Puppet gem is not needed.`;
 
 /** The file name under which Ruby runs code that came from no file. */
 const INLINE_FILE = '(erb)';
@@ -55,18 +59,25 @@ const placeOfFrame = (file: Value | undefined, line: Value | undefined): Place |
 export class RubyProcess {
   private readonly connection: Connection;
   private readonly writer = new MarshalWriter();
+  private readonly neededBy: string;
   private deadline = Infinity;
+  private greeted = false;
+  private owesReply = false;
 
-  constructor({ script, args = [], env, gems = false, neededBy }: RubyOptions) {
+  constructor({ script, args = [], env = process.env, gems = false, neededBy }: RubyOptions) {
     const folder = rubyFolder();
-    const flags = ['-W0', '-EUTF-8', '-I', folder, ...(gems ? [] : ['--disable-gems', '-rbunraku/gems_on_demand'])];
-    const connection = Connection.open([...flags, `${folder}/${script}`, ...args], env);
+    const flags = ['-W0', '-EUTF-8', '-I', folder, '-rbunraku/greeting'];
+    if (!gems) flags.push('--disable-gems', '-rbunraku/gems_on_demand');
+    const programs = rubyPrograms(env);
+    let connection: Connection | undefined;
+    for (const program of programs)
+      connection ??= Connection.open(program, [...flags, `${folder}/${script}`, ...args], env);
     if (!connection) {
-      throw problem('ruby-missing', `${neededBy} needs Ruby, and there is no 'ruby' on the PATH`, {
-        hint: "Install the system's ruby package. The Puppet gem is not needed.",
-      });
+      const missing = env.BUNRAKU_RUBY ? `${env.BUNRAKU_RUBY} cannot be run` : "there is no 'ruby' on the PATH";
+      throw problem('ruby-missing', `${neededBy} needs Ruby, and ${missing}`, { hint: WHICH_RUBY });
     }
     this.connection = connection;
+    this.neededBy = neededBy;
   }
 
   /** False once the child has crashed, run out of time or been closed. */
@@ -74,7 +85,10 @@ export class RubyProcess {
     return this.connection.isOpen;
   }
 
-  /** Throws a `RubyError`, whatever `caller.answer` threw and Ruby did not rescue, or `ruby-timeout` or `ruby-crashed`. */
+  /**
+   * Throws a `RubyError`, whatever `caller.answer` threw and Ruby did not rescue, or `ruby-timeout` or `ruby-crashed`.
+   * The first call throws `ruby-unusable` if this Ruby is broken or too old.
+   */
   call(operation: string, args: readonly Value[], caller: Caller = {}): Value {
     const thrown = this.begin(operation, args, caller);
     for (;;) {
@@ -104,6 +118,12 @@ export class RubyProcess {
     }
   }
 
+  /** Calls without waiting. The operation must ask nothing, and its outcome is dropped. */
+  post(operation: string): void {
+    this.begin(operation, [], {});
+    this.owesReply = true;
+  }
+
   close(): void {
     this.connection.close();
   }
@@ -114,12 +134,23 @@ export class RubyProcess {
     args: readonly Value[],
     { codec = plainCodec, deadline = Infinity }: Caller,
   ): unknown[] {
-    if (deadline !== this.deadline) {
-      this.deadline = deadline;
-      this.send([DEADLINE, Number.isFinite(deadline) ? Math.ceil(deadline) : null], codec);
-    }
-    this.send([CALL, operation, args], codec);
+    if (!this.greeted) this.awaitGreeting();
+    this.deadline = deadline;
+    while (this.owesReply) this.owesReply = this.receive(plainCodec)[0] === NOTIFY;
+    this.send([CALL, operation, args, Number.isFinite(deadline) ? Math.ceil(deadline) : null], codec);
     return [];
+  }
+
+  private awaitGreeting(): void {
+    const version = this.connection.read()?.toString();
+    this.greeted = true;
+    const [major = 0, minor = 0] = version?.split('.').map(Number) ?? [];
+    if ((major - OLDEST_RUBY[0] || minor - OLDEST_RUBY[1]) >= 0) return;
+    this.close();
+    const fault = version === undefined ? 'does not start' : `is version ${version}, which is too old`;
+    throw problem('ruby-unusable', `${this.neededBy} needs Ruby, and '${this.connection.program}' ${fault}`, {
+      hint: WHICH_RUBY,
+    });
   }
 
   /** Ruby's result or its next question. */

@@ -50,6 +50,33 @@ test('missing Ruby is one message that names what needs it', () => {
   expect(error.diagnostic).toMatchObject({ code: 'ruby-missing', message: expect.stringContaining('app/motd.erb') });
 });
 
+function withPrograms(programs: Record<string, string>) {
+  const PATH = scratch(programs);
+  for (const name of Object.keys(programs)) fs.chmodSync(`${PATH}/${name}`, 0o755);
+  return PATH;
+}
+
+const greeting = (version: string) => `#!/bin/sh\nprintf '\\005\\0\\0\\000${version}' >&4`;
+
+test.each([
+  ['broken', '#!/bin/sh\nexit 1', "'ruby' does not start"],
+  ['too old', greeting('2.4.9'), "'ruby' is version 2.4.9, which is too old"],
+])('a Ruby that is %s is refused as such', (_, ruby, message) => {
+  const { run } = start({ env: { PATH: withPrograms({ ruby }) } });
+  expect(thrownBy(() => run('1')).diagnostic).toMatchObject({
+    code: 'ruby-unusable',
+    message: `the test needs Ruby, and ${message}`,
+  });
+});
+
+test("Puppet's own Ruby is preferred, unless another is named", () => {
+  const own = withPrograms({ 'ruby2.1': greeting('2.1.0'), named: greeting('2.2.0') });
+  const PATH = withPrograms({ ruby: greeting('2.0.0'), puppet: `#!${own}/ruby2.1\n` });
+  const refusal = (env) => thrownBy(() => start({ env }).run('1')).message;
+  expect(refusal({ PATH })).toContain('2.1.0');
+  expect(refusal({ PATH, BUNRAKU_RUBY: `${own}/named` })).toContain('2.2.0');
+});
+
 describeNeeding(['ruby'], 'values', () => {
   test('any data comes back unchanged', () => {
     const { ruby } = start();
@@ -103,7 +130,7 @@ describeNeeding(['ruby'], 'values', () => {
     expect(start().run(code)).toEqual(Hash.of({ a: 's', b: '1..2' }));
   });
 
-  test('a value larger than the socket buffer crosses both ways', () => {
+  test("a value larger than the pipe's buffer crosses both ways", () => {
     const text = 'ü'.repeat(3_000_000);
     const { ruby } = start();
     expect(ruby.call('echo', [text]) === text).toBe(true);
@@ -180,8 +207,8 @@ describeNeeding(['ruby'], 'the end of a child', () => {
     expect(ruby.isRunning).toBe(false);
   });
 
-  test('a script that cannot start is a crash, not a hang', () => {
-    expect(thrownBy(() => start({ script: 'absent.rb' }).run('1')).diagnostic.code).toBe('ruby-crashed');
+  test('a script that cannot start is refused, and does not hang', () => {
+    expect(thrownBy(() => start({ script: 'absent.rb' }).run('1')).diagnostic.code).toBe('ruby-unusable');
   });
 
   test.each([

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require 'bunraku/backports' if RUBY_VERSION < '3.1'
 require 'bunraku/watchdog'
 require 'bunraku/wire'
 
@@ -12,15 +13,16 @@ module Bunraku
 
   # The conversation with Node. Either side may call the other while it is being called.
   module Channel
-    CALL, RETURN, RAISE, NOTIFY, TIMED_OUT, DEADLINE = *0..5
+    CALL, RETURN, RAISE, NOTIFY, TIMED_OUT = *0..4
     MAX_MESSAGE_BYTES = 256 * 2**20
     OWN_FOLDER = File.expand_path('..', __dir__)
     # Ruby's own libraries, and ours: an error is shown at the line that called into them.
     LIBRARY_FOLDERS = [OWN_FOLDER, '<internal:', *$LOAD_PATH].freeze
 
-    @socket = IO.for_fd(3, 'r+b')
-    @socket.sync = true
-    @socket.close_on_exec = true
+    @input = IO.for_fd(3, 'rb')
+    @output = IO.for_fd(4, 'wb')
+    @output.sync = true
+    @input.close_on_exec = @output.close_on_exec = true
     @unsent = String.new
     @questions = 0
 
@@ -52,12 +54,13 @@ module Bunraku
 
       def await
         while true # Not `loop`, which would swallow a StopIteration from Node.
-          kind, first, second, token = read
+          kind, first, second, third = read
+          @watchdog.deadline = third if kind == CALL
+          @watchdog.busy = true
           case kind
           when CALL then answer(first, second)
           when RETURN then return first
-          when RAISE then raise exception_from_node(first, second, token)
-          when DEADLINE then @watchdog.deadline = first
+          when RAISE then raise exception_from_node(first, second, third)
           end
         end
       end
@@ -70,9 +73,8 @@ module Bunraku
 
       def read
         @watchdog.busy = false
-        size = @socket.read(4) or exit!(0)
-        bytes = @socket.read(size.unpack1('V'))
-        @watchdog.busy = true
+        size = @input.read(4) or exit!(0)
+        bytes = @input.read(size.unpack1('V'))
         load_message(bytes)
       rescue SystemCallError
         exit!(0)
@@ -97,7 +99,7 @@ module Bunraku
 
       def write(message)
         queue(message)
-        @socket.write(@unsent)
+        @output.write(@unsent)
         @unsent.clear
       rescue SystemCallError
         exit!(0)

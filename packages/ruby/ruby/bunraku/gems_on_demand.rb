@@ -14,11 +14,16 @@ module Bunraku
       super('rubygems')
       super
     end
+  end
+end
 
-    def gem(*requirements)
-      require 'rubygems'
-      super
-    end
+module Kernel
+  private
+
+  # RubyGems replaces this.
+  def gem(*requirements)
+    require 'rubygems'
+    gem(*requirements)
   end
 end
 

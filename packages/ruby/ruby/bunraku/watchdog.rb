@@ -19,7 +19,10 @@ module Bunraku
     end
 
     def deadline=(milliseconds)
-      @deadline = milliseconds && milliseconds / 1000.0
+      deadline = milliseconds && milliseconds / 1000.0
+      return if deadline == @deadline
+
+      @deadline = deadline
       limit_cpu
     end
 

@@ -267,6 +267,9 @@ importers:
       '@bunraku/host':
         specifier: workspace:*
         version: link:../host
+      '@bunraku/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@bunraku/store':
         specifier: workspace:*
         version: link:../store

@@ -12,7 +12,7 @@ const ENTRIES = {
   index: 'apps/cli/src/library/index.ts',
   'compile-worker': 'packages/site/src/serving/compile-worker.ts',
   'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
-  'export-worker': 'packages/store/src/exports/export-worker.ts',
+  'answer-worker': 'packages/site/src/asking/answer-worker.ts',
 };
 const ASSETS = {
   'cli.js': 'apps/cli/launcher.cjs',

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
-import os from 'node:os';
 import { SslDirectory } from '@bunraku/pki';
 import {
   CertificateAuthority,
@@ -10,12 +9,13 @@ import {
   type AuthoritySettings,
   type AutosignSetting,
 } from '@bunraku/pki/ca';
+import type { Classifier } from '@bunraku/site/classifier';
+import { Catalogs, type CatalogSettings } from '@bunraku/site/serving';
 import type { Retention, Store } from '@bunraku/store';
 import { DiagnosticError, problem } from '@bunraku/values';
 import type { Logger } from 'pino';
-import { Catalogs, type CatalogSettings } from './catalogs.ts';
+import { compileObserver, gaugeCompiles } from './compile-telemetry.ts';
 import { Chores } from './chores.ts';
-import type { Classifier } from '@bunraku/site/classifier';
 import { Environments } from './environments.ts';
 import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
@@ -31,11 +31,10 @@ const STORE_SILENCE_MS = 10_000;
 const HOUR_MS = 3_600_000;
 const FOREIGN_TERM_WARNING_MS = 180 * 24 * HOUR_MS;
 
-export interface ServerSettings extends Omit<CatalogSettings, 'serverFacts'> {
+export interface ServerSettings extends CatalogSettings {
   /** Undefined for every address, IPv6 too where the machine has it. */
   readonly bind: string | undefined;
   readonly port: number;
-  readonly certname: string;
   readonly alternativeNames: readonly string[];
   readonly ssldir: string;
   readonly authority: AuthoritySettings;
@@ -64,14 +63,6 @@ function namesOf({ certname, alternativeNames, bind }: ServerSettings): string[]
   // `puppet` is the server that an agent with no settings looks for.
   const others = alternativeNames.length > 0 ? alternativeNames : ['puppet'];
   return [...new Set([certname, ...others, 'localhost', '127.0.0.1', ...bound])];
-}
-
-function serverFactsOf({ certname }: ServerSettings): Record<string, string> {
-  const addresses = Object.values(os.networkInterfaces()).flatMap((list) => list ?? []);
-  const address = (family: string): string | undefined =>
-    addresses.find((entry) => entry.family === family && !entry.internal && !entry.scopeid)?.address;
-  const [serverip, serverip6] = [address('IPv4'), address('IPv6')];
-  return { servername: certname, ...(serverip && { serverip }), ...(serverip6 && { serverip6 }) };
 }
 
 async function maintain(authority: CertificateAuthority, log: Logger): Promise<void> {
@@ -110,7 +101,8 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const environments = new Environments(settings.compiler);
   const mounts = new Mounts(environments, settings.fileServerConf);
   // First, so that a worker loads the compiler while this thread sees to certificates.
-  const catalogs = new Catalogs({ ...settings, serverFacts: serverFactsOf(settings) }, { ...parts, environments });
+  const catalogs = new Catalogs(settings, { store, classifier, environments, observer: compileObserver(telemetry) });
+  gaugeCompiles(telemetry, catalogs);
 
   const files = new SslDirectory(settings.ssldir, settings.certname);
   const serverNames = namesOf(settings);
@@ -121,7 +113,6 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
 
   const routes = allRoutes({
     store,
-    classifier,
     telemetry,
     log,
     authority,

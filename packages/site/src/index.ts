@@ -1,4 +1,5 @@
-export { parseFacts } from './facts/envelope.ts';
-export { legacyFactsWarning, readFactsFile, withClientFacts } from './facts/facts-file.ts';
-export { readFacts, storedFacts } from './facts/sent-facts.ts';
-export type { CompileJob, CompileOutcome, WorkerSettings } from './serving/compile-job.ts';
+export { answerFrom, type Ask, type Question } from './asking/questions.ts';
+export { layoutAt, type CodeVersion } from './code/version.ts';
+export { factsDocumentOf, factsOf } from './facts/sent-facts.ts';
+export type { SiteNode } from './node.ts';
+export { Site, type GivenFacts, type SiteOptions } from './site.ts';

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { applyOnThisMachine, asOnlyRun, finishRun, secondsSince, startReport, type Reporter } from '@bunraku/agent';
-import type { Catalog, Classification } from '@bunraku/catalog';
-import type { CompileRequest, CompilerSettings } from '@bunraku/compiler';
-import { diskHost } from '@bunraku/host/disk';
-import { problem, readSource, Source, type Hash, type Log } from '@bunraku/values';
+import type { Catalog } from '@bunraku/catalog';
+import type { CompileRequest } from '@bunraku/compiler';
+import type { Site, SiteNode } from '@bunraku/site';
+import { problem, readSource, Source } from '@bunraku/values';
 import { localSurroundings } from '../run/local-modules.ts';
 import { runSettings } from '../run/run-settings.ts';
-import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
+import { siteOptions, withSite } from '../site/site.ts';
 
 type Manifest = NonNullable<CompileRequest['manifest']>;
 
@@ -27,28 +27,14 @@ async function manifestOf(file: string | undefined, code: string | undefined): P
   return { path: path.resolve(file) };
 }
 
-async function classify(settings: Settings, facts: Hash, log: Log): Promise<Classification | undefined> {
-  if (!settings.isSet('enc') && !settings.isSet('external_nodes')) return undefined;
-  const { createClassifier, parseClassification } = await import('@bunraku/site/classifier');
-  const { classifierOptions } = await import('../site/classifier.ts');
-  const classifier = createClassifier(classifierOptions(settings, log));
-  const document = await classifier.classify(settings.get('certname'), () => facts);
-  return document === undefined ? undefined : parseClassification(document);
-}
-
-async function compile(code: CompilerSettings, request: CompileRequest, reporter: Reporter): Promise<Catalog> {
+async function compile(site: Site, node: SiteNode, manifest: Manifest, reporter: Reporter): Promise<Catalog> {
   const start = performance.now();
-  const compiler = new (await import('@bunraku/compiler')).Compiler(code, diskHost);
-  try {
-    const { catalog } = compiler.compile(request);
-    const seconds = secondsSince(start);
-    reporter.addTime('config_retrieval', seconds);
-    const message = `Compiled catalog for ${catalog.name} in environment ${catalog.environment} in ${seconds.toFixed(2)} seconds`;
-    reporter.log({ level: 'notice', message });
-    return catalog;
-  } finally {
-    compiler.close();
-  }
+  const { catalog } = await site.compile(node, { manifest, log: reporter.log });
+  const seconds = secondsSince(start);
+  reporter.addTime('config_retrieval', seconds);
+  const message = `Compiled catalog for ${catalog.name} in environment ${catalog.environment} in ${seconds.toFixed(2)} seconds`;
+  reporter.log({ level: 'notice', message });
+  return catalog;
 }
 
 export default defineCommand({
@@ -92,15 +78,17 @@ export default defineCommand({
     let surroundings = await localSurroundings(given, code, reporter.log);
     reporter.addTime('fact_generation', secondsSince(gathering));
 
-    const classification = 'resources' in input ? undefined : await classify(given, surroundings.facts, log);
-    const environment = classification?.environment ?? given.get('environment');
-    const moved = environment !== given.get('environment');
-    const settings = moved ? given.with({ environment }) : given;
-    if (moved) surroundings = await localSurroundings(settings, code, reporter.log);
-
-    const request = { node: settings.get('certname'), environment, facts: surroundings.facts, classification };
-    const catalog =
-      'resources' in input ? input : await compile(code, { ...request, manifest: input, log: reporter.log }, reporter);
+    let settings = given;
+    const catalog = await withSite({ ...siteOptions(given, log, code), database: undefined }, async (site) => {
+      if ('resources' in input) return input;
+      const node = await site.node(given.get('certname'), surroundings.facts);
+      const { environment } = site.versionFor(node);
+      if (environment !== given.get('environment')) {
+        settings = given.with({ environment });
+        surroundings = await localSurroundings(settings, code, reporter.log);
+      }
+      return compile(site, { ...node, facts: surroundings.facts }, input, reporter);
+    });
     const run = runSettings(settings);
     return asOnlyRun(run, reporter.log, async (signal) => {
       const report = await applyOnThisMachine(catalog, run, { ...surroundings, reporter, signal });

@@ -5,8 +5,7 @@ import { toYaml } from '@bunraku/values/yaml';
 import { graphFaults } from '@bunraku/preview/faults';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
-import { compileNode } from '../site/compile-node.ts';
-import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
 import { summarizeCatalog } from '../terminal/catalog-summary.ts';
 import { painter, print } from '../terminal/output.ts';
 
@@ -33,16 +32,15 @@ export default defineCommand({
     'bunraku compile web1.example.com',
     'bunraku compile web1.example.com --facts web1.json --environment staging > web1.catalog.json',
   ],
-  run: ({ args: [node = ''], options, settings, log }) =>
-    compileNode(
-      { node, factsFile: options.facts, settings, log, createStore: options.publish },
-      async (result, site, request) => {
-        const faults = graphFaults(result);
-        for (const fault of faults) log(logEntryOf({ ...fault, severity: options.check ? 'error' : 'warning' }));
-        if (options.check && faults.length > 0) return 1;
-        if (options.publish) await site.publish(request, result);
-        print(render(result, options['render-as'] ?? (process.stdout.isTTY ? 'summary' : 'json'), settings));
-        return 0;
-      },
-    ),
+  run: ({ args: [name = ''], options, settings, log }) =>
+    withSite({ ...siteOptions(settings, log), publishes: options.publish }, async (site) => {
+      const node = await site.node(name, options.facts);
+      const result = await site.compile(node, { explain: true });
+      const faults = graphFaults(result);
+      for (const fault of faults) log(logEntryOf({ ...fault, severity: options.check ? 'error' : 'warning' }));
+      if (options.check && faults.length > 0) return 1;
+      if (options.publish) await site.publish(node, result);
+      print(render(result, options['render-as'] ?? (process.stdout.isTTY ? 'summary' : 'json'), settings));
+      return 0;
+    }),
 });

@@ -1,9 +1,9 @@
-import { toJson } from '@bunraku/values';
-import { diffFleet, resolveSide, temporaryFolder, type NodeTask } from '@bunraku/preview/diff';
+import { Site, type SiteNode } from '@bunraku/site';
+import { diffFleet, resolveSide, temporaryFolder } from '@bunraku/preview/diff';
 import { Progress } from '../diff/progress.ts';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, Site } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';
 
 async function chooseNodes(named: readonly string[], all: boolean, site: Site): Promise<string[]> {
@@ -37,23 +37,24 @@ export default defineCommand({
   async run({ args, options, settings, log }) {
     if (options.from === undefined)
       throw usageError('Say what to compare with --from', 'For example: --from production');
-    const site = await Site.open(settings, log);
+    const site = await Site.open(siteOptions(settings, log));
     try {
       const nodes = await chooseNodes(args, options.all, site);
       const environment = settings.get('environment');
-      const context = { settings: site.compilerSettings, environment, scratch: temporaryFolder, log };
+      const context = { settings: site.options.compiler, environment, scratch: temporaryFolder, log };
       const [from, to] = [resolveSide(options.from, context), resolveSide(options.to ?? `env:${environment}`, context)];
       if (nodes.length > 1 && [from, to].some((side) => side.kind === 'saved' && !side.isFolder)) {
         throw usageError("A saved catalog is one node's", 'For several nodes, give a folder of NODE.json files.');
       }
-      const taskFor = async (node: string): Promise<NodeTask> => {
-        if (from.kind === 'saved' && to.kind === 'saved') return { node, facts: '{}', classification: undefined };
-        const facts = await site.facts(node, options.facts);
-        return { node, facts: toJson(facts), classification: await site.classify(node, () => facts) };
-      };
+      const nodeFor = async (name: string): Promise<SiteNode> =>
+        from.kind === 'saved' && to.kind === 'saved'
+          ? { name, facts: undefined, classification: undefined, extensions: undefined, serverFacts: {} }
+          : site.node(name, options.facts);
       const progress = new Progress(nodes.length);
-      const plan = { from, to, database: site.store && settings.get('database') };
-      const diff = await diffFleet(plan, nodes, taskFor, () => progress.advance()).finally(() => progress.clear());
+      const plan = { from, to, settings: site.options.compiler, hasStore: site.store !== undefined };
+      const diff = await diffFleet(site, plan, settings.get('compile_memory'), nodes, nodeFor, () =>
+        progress.advance(),
+      ).finally(() => progress.clear());
       const format = options['render-as'] ?? 'text';
       print(
         format === 'text'

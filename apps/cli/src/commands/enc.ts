@@ -1,13 +1,23 @@
+import { factsOf, type Site } from '@bunraku/site';
 import { toEncYaml } from '@bunraku/site/classifier';
 import { problem, type Hash } from '@bunraku/values';
 import { defineCommand } from '../shell/command.ts';
-import { Site } from '../site/site.ts';
+import { siteOptions, withSite } from '../site/site.ts';
 import { print } from '../terminal/output.ts';
 
 /** Set for the programs that this command runs, which under a shared puppet.conf may be this command again. */
 const RUNNING = 'BUNRAKU_ENC_RUNNING';
 
 const UNCLASSIFIED = '{"classes":{},"parameters":{}}';
+
+/** This machine's facts would put the node in the wrong groups. */
+async function factsFor(name: string, file: string | undefined, site: Site): Promise<Hash> {
+  const facts = file === undefined ? await site.storedFacts(name) : await site.givenFacts(name, file);
+  if (facts !== undefined) return factsOf({ name, facts });
+  throw problem('no-facts', `The classifier matches on facts, and none are stored for ${name}`, {
+    hint: 'Give them with --facts.',
+  });
+}
 
 export default defineCommand({
   description:
@@ -24,22 +34,11 @@ export default defineCommand({
   async run({ args: [node = ''], options, settings, log }) {
     const nested = process.env[RUNNING] !== undefined;
     process.env[RUNNING] = '1';
-    const site = await Site.open(nested ? settings.with({ node_terminus: 'plain' }) : settings, log);
-
-    // This machine's facts would put the node in the wrong groups.
-    async function facts(): Promise<Hash> {
-      const known = options.facts === undefined ? await site.storedFacts(node) : await site.facts(node, options.facts);
-      if (known) return known;
-      throw problem('no-facts', `The classifier matches on facts, and none are stored for ${node}`, {
-        hint: 'Give them with --facts.',
-      });
-    }
-
-    try {
-      const document = (await site.classify(node, facts)) ?? UNCLASSIFIED;
-      print(options['render-as'] === 'json' ? document : toEncYaml(document));
-    } finally {
-      await site.close();
-    }
+    const found = await withSite(
+      siteOptions(nested ? settings.with({ node_terminus: 'plain' }) : settings, log),
+      (site) => site.classify(node, () => factsFor(node, options.facts, site)),
+    );
+    const document = found ?? UNCLASSIFIED;
+    print(options['render-as'] === 'json' ? document : toEncYaml(document));
   },
 });

@@ -1,8 +1,7 @@
 import { explainResource, placeShortener } from '@bunraku/preview/explain';
 import { explanationAsText } from '../explain/render.ts';
 import { defineCommand } from '../shell/command.ts';
-import { compileNode } from '../site/compile-node.ts';
-import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';
 
 export default defineCommand({
@@ -13,16 +12,10 @@ export default defineCommand({
   section: 'server',
   examples: ["bunraku explain web1.example.com 'File[/etc/ntp.conf]'", 'bunraku explain web1.example.com ntp'],
   run: ({ args: [node = '', reference = ''], options, settings, log }) =>
-    compileNode({ node, factsFile: options.facts, settings, log }, (result, site) => {
+    withSite(siteOptions(settings, log), async (site) => {
+      const result = await site.compile(await site.node(node, options.facts), { explain: true });
       const explanation = explainResource(result, reference);
       if (options['render-as'] === 'json') print(JSON.stringify(explanation, undefined, 2));
-      else
-        print(
-          explanationAsText(
-            explanation,
-            placeShortener(explanation.environment, site.compilerSettings),
-            painter(settings),
-          ),
-        );
+      else print(explanationAsText(explanation, placeShortener(explanation, site.options.compiler), painter(settings)));
     }),
 });

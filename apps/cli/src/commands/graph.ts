@@ -2,8 +2,7 @@ import { problem } from '@bunraku/values';
 import { pictureAsDot } from '../graph/dot.ts';
 import { drawCatalog, withoutImpliedArrows } from '@bunraku/preview/graph';
 import { defineCommand } from '../shell/command.ts';
-import { compileNode } from '../site/compile-node.ts';
-import { NODE_OPTIONS, NODE_SETTINGS } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
 import { print } from '../terminal/output.ts';
 
 async function toSvg(dot: string): Promise<string> {
@@ -34,8 +33,8 @@ export default defineCommand({
   ],
   async run({ args: [node = ''], options, settings, log }) {
     const { focus, by = focus === undefined ? 'class' : 'resource' } = options;
-    const picture = await compileNode({ node, factsFile: options.facts, settings, log }, (result) =>
-      drawCatalog(result, by, focus),
+    const picture = await withSite(siteOptions(settings, log), async (site) =>
+      drawCatalog(await site.compile(await site.node(node, options.facts), { explain: true }), by, focus),
     );
     const dot = pictureAsDot(node, options['all-arrows'] ? picture : withoutImpliedArrows(picture));
     print(options['render-as'] === 'svg' ? await toSvg(dot) : dot);

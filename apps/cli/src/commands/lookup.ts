@@ -1,11 +1,10 @@
-import { Compiler, type Call } from '@bunraku/compiler';
+import type { Call } from '@bunraku/compiler';
 import { explainLookup, keyNotFound, lookupOptionsFor } from '@bunraku/compiler/lookup';
-import { diskHost } from '@bunraku/host/disk';
 import { Hash, printLiteral, stringify, toJson, type Value } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
 import { explanationData, explanationText } from '../lookup/explanation.ts';
 import { defineCommand, usageError, type OptionValues } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, Site } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
 import { painter, print, type Paint } from '../terminal/output.ts';
 
 const OPTIONS = {
@@ -76,16 +75,9 @@ export default defineCommand({
     'bunraku lookup ntp::servers --node web1.example.com --explain',
     'bunraku lookup users --merge deep --facts web1.json --render-as json',
   ],
-  async run({ args, options, settings, log }) {
-    const site = await Site.open(settings, log);
-    const compiler = new Compiler(site.compilerSettings, diskHost);
-    try {
-      const request = await site.request(options.node ?? settings.get('certname'), options.facts);
-      const use = (call: Call): string => answer(call, args, options, painter(settings));
-      print(compiler.withNode(request, use, { evaluate: options.compile }));
-    } finally {
-      compiler.close();
-      await site.close();
-    }
-  },
+  run: ({ args, options, settings, log }) =>
+    withSite(siteOptions(settings, log), async (site) => {
+      const node = await site.node(options.node ?? settings.get('certname'), options.facts);
+      print(await site.withNode(node, options.compile, (call) => answer(call, args, options, painter(settings))));
+    }),
 });

@@ -2,7 +2,6 @@
 import { catalogToJson, type Catalog as FullCatalog, type ResourceStatus } from '@bunraku/catalog';
 import { diffCatalogs as diffFullCatalogs } from '@bunraku/preview/compare';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
-import { diskHost } from '@bunraku/host/disk';
 import { DiagnosticError, parseJson, Source, summarizeDiagnostic, type Hash } from '@bunraku/values';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import type * as Api from './api.js';
@@ -44,16 +43,11 @@ export const diffCatalogs: typeof Api.diffCatalogs = (from, to) =>
 async function compileNode(node: string, options: Api.CompileOptions): Promise<Api.Catalog> {
   const { settings, log } = readOptions(options, 'server');
   const facts = options.facts && (parseJson(new Source(undefined, JSON.stringify(options.facts))) as Hash);
-  const [{ Compiler }, { Site }] = await Promise.all([import('@bunraku/compiler'), import('../site/site.ts')]);
-  const site = await Site.open(settings, log);
-  const compiler = new Compiler(site.compilerSettings, diskHost);
-  try {
-    const { catalog } = compiler.compile(await site.request(node, facts));
-    return viewOf(catalog, catalogToJson(catalog));
-  } finally {
-    compiler.close();
-    await site.close();
-  }
+  const { siteOptions, withSite } = await import('../site/site.ts');
+  const { catalog } = await withSite(siteOptions(settings, log), async (site) =>
+    site.compile(await site.node(node, facts)),
+  );
+  return viewOf(catalog, catalogToJson(catalog));
 }
 
 export const compile: typeof Api.compile = (node, options = {}) => compileNode(node, options).catch(rethrow);

@@ -1,12 +1,9 @@
-import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { answerFrom, factsDocumentOf, type Question, type Site, type SiteNode } from '@bunraku/site';
+import { WorkerPool } from '@bunraku/site/pool';
 import { ChangeGroups, type ChangeGroup } from '../compare/index.ts';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
-import type { DiffPlan, Failure, NodeOutcome, NodeTask } from './node-differ.ts';
-
-/** As much as the main thread has, so that code recurses as deeply here as under `compile`. */
-const WORKER_STACK_MB = 4;
+import type { DiffPlan, Failure, NodeOutcome } from './node-differ.ts';
 
 export interface FleetDiff {
   readonly from: string;
@@ -51,38 +48,40 @@ class Tally {
   }
 }
 
-/** Compares the nodes on every core. `taskFor` is asked only when a worker is free, so facts never pile up. */
+/** Compares the nodes on every core. `nodeFor` is asked only when a worker is free, so facts never pile up. */
 export async function diffFleet(
+  site: Site,
   plan: DiffPlan,
+  memoryMiB: number,
   nodes: readonly string[],
-  taskFor: (node: string) => Promise<NodeTask>,
+  nodeFor: (name: string) => Promise<SiteNode>,
   onNodeDone: () => void,
 ): Promise<FleetDiff> {
   const tally = new Tally();
   const waiting = nodes.values();
-  const work = async (): Promise<void> => {
-    const options = { workerData: plan, resourceLimits: { stackSizeMb: WORKER_STACK_MB } };
-    const worker = new Worker(new URL('./diff-worker.js', import.meta.url), options);
-    // Rejects if the worker fails, even between tasks.
-    const ended = once(worker, 'exit');
-    const outcomeOf = async (node: string): Promise<NodeOutcome> => {
-      try {
-        worker.postMessage(await taskFor(node));
-      } catch (error) {
-        if (error instanceof DiagnosticError) return { failures: [{ side: undefined, diagnostic: error.diagnostic }] };
-        throw error;
-      }
-      return (await once(worker, 'message'))[0] as NodeOutcome;
-    };
-    const takeTurns = async (): Promise<void> => {
-      for (const node of waiting) {
-        tally.add(node, await outcomeOf(node));
-        onNodeDone();
-      }
-      worker.postMessage(null);
-    };
-    await Promise.all([takeTurns(), ended]);
+  const size = Math.min(availableParallelism(), nodes.length);
+  const pool = new WorkerPool<SiteNode, NodeOutcome, Question>({
+    script: new URL('diff-worker.js', import.meta.url),
+    settings: plan,
+    size,
+    timeoutSeconds: 2 * plan.settings.compileTimeoutSeconds,
+    memoryMiB,
+  });
+  const outcomeOf = async (name: string): Promise<NodeOutcome> => {
+    try {
+      const node = await nodeFor(name);
+      return await pool.run({ ...node, facts: factsDocumentOf(node) }, (question) => answerFrom(site.store!, question));
+    } catch (error) {
+      if (error instanceof DiagnosticError) return { failures: [{ side: undefined, diagnostic: error.diagnostic }] };
+      throw error;
+    }
   };
-  await Promise.all(Array.from({ length: Math.min(availableParallelism(), nodes.length) }, work));
+  const work = async (): Promise<void> => {
+    for (const name of waiting) {
+      tally.add(name, await outcomeOf(name));
+      onNodeDone();
+    }
+  };
+  await Promise.all(Array.from({ length: size }, work)).finally(() => pool.close());
   return tally.result(plan);
 }

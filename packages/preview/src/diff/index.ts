@@ -1,4 +1,3 @@
 export { diffFleet, type FleetDiff } from './fleet.ts';
-export type { NodeTask } from './node-differ.ts';
 export { resolveSide } from './sides.ts';
 export { temporaryFolder } from './temporary-folder.ts';

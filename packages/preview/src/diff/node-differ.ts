@@ -1,12 +1,10 @@
 import path from 'node:path';
 import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../compare/index.ts';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
-import { Compiler } from '@bunraku/compiler';
-import { environmentLayout } from '@bunraku/compiler/layout';
-import { diskHost } from '@bunraku/host/disk';
-import { parseClassification } from '@bunraku/site/classifier';
-import { BlockingExportSource } from '@bunraku/store/light';
-import { DiagnosticError, parseJson, readSource, Source, type Diagnostic, type Hash } from '@bunraku/values';
+import type { CompilerSettings } from '@bunraku/compiler';
+import { layoutAt, type Ask, type SiteNode } from '@bunraku/site';
+import { NodeCompiler } from '@bunraku/site/worker';
+import { DiagnosticError, readSource, type Diagnostic } from '@bunraku/values';
 import { placeShortener, type Shortener } from '../short-places.ts';
 import { moduleSources } from './module-sources.ts';
 import type { Side } from './sides.ts';
@@ -14,15 +12,8 @@ import type { Side } from './sides.ts';
 export interface DiffPlan {
   readonly from: Side;
   readonly to: Side;
-  /** Where exports are collected from, if there is a store. */
-  readonly database: string | undefined;
-}
-
-/** `facts` and `classification` are JSON. */
-export interface NodeTask {
-  readonly node: string;
-  readonly facts: string;
-  readonly classification: string | undefined;
+  readonly settings: CompilerSettings;
+  readonly hasStore: boolean;
 }
 
 export interface Failure {
@@ -34,7 +25,6 @@ export interface Failure {
 export type NodeOutcome = { readonly changes: readonly Change[] } | { readonly failures: readonly Failure[] };
 
 interface LoadedCode {
-  readonly compiler: Compiler;
   readonly readSource: SourceReader;
   /** A revision is compiled in a temporary folder, whose name would tell the reader nothing. */
   readonly shorten: Shortener;
@@ -43,21 +33,23 @@ interface LoadedCode {
 /** Compares one node after another, keeping both sides' code loaded. */
 export class NodeDiffer {
   private readonly loaded = new Map<Side, LoadedCode>();
-  private readonly exports: BlockingExportSource | undefined;
+  private readonly compiler: NodeCompiler;
 
-  constructor(private readonly plan: DiffPlan) {
-    this.exports = plan.database === undefined ? undefined : new BlockingExportSource(plan.database);
+  constructor(
+    private readonly plan: DiffPlan,
+    private readonly ask: Ask,
+  ) {
+    this.compiler = new NodeCompiler(plan.settings, { supervised: true });
     for (const side of [plan.from, plan.to]) {
       if (side.kind !== 'code') continue;
       this.loaded.set(side, {
-        compiler: new Compiler(side.settings, diskHost),
-        readSource: moduleSources(environmentLayout(side.environment, side.settings, diskHost)?.modulepath ?? []),
-        shorten: placeShortener(side.environment, side.settings),
+        readSource: moduleSources(layoutAt(side.version, plan.settings)?.modulepath ?? []),
+        shorten: placeShortener(side.version, plan.settings),
       });
     }
   }
 
-  diff(task: NodeTask): NodeOutcome {
+  diff(task: SiteNode): NodeOutcome {
     const failures: Failure[] = [];
     // A problem of the user's fails this node only, so that the others still get their turn.
     const attempt = <Result>(side: Side | undefined, action: () => Result): Result | undefined => {
@@ -74,11 +66,6 @@ export class NodeDiffer {
     return changes ? { changes: changes.map((change) => this.shortChange(change)) } : { failures };
   }
 
-  async close(): Promise<void> {
-    for (const { compiler } of this.loaded.values()) compiler.close();
-    await this.exports?.close();
-  }
-
   private shortChange(change: Change): Change {
     if (change.subject !== 'resource') return change;
     return this.loaded.get(change.action === 'removed' ? this.plan.from : this.plan.to)?.shorten(change) ?? change;
@@ -91,22 +78,14 @@ export class NodeDiffer {
     return { ...diagnostic, place: diagnostic.place && shorten(diagnostic.place), related };
   }
 
-  private catalogOf(side: Side, { node, facts, classification }: NodeTask): DiffSide {
+  private catalogOf(side: Side, node: SiteNode): DiffSide {
     if (side.kind === 'saved') {
-      return { catalog: catalogFromJson(readSource(side.isFolder ? path.join(side.path, `${node}.json`) : side.path)) };
+      return {
+        catalog: catalogFromJson(readSource(side.isFolder ? path.join(side.path, `${node.name}.json`) : side.path)),
+      };
     }
-    const { compiler, readSource: readModuleSource } = this.loaded.get(side)!;
-    const { catalog, exports } = compiler.compile({
-      node,
-      environment: side.environment,
-      facts: parseJson(new Source(undefined, facts)) as Hash,
-      // If the classifier's environment won, as it does elsewhere, both sides would be the same one.
-      classification:
-        classification === undefined ? undefined : { ...parseClassification(classification), environment: undefined },
-      exports: this.exports,
-      version: 'diff',
-      log: () => {},
-    });
-    return { catalog, exports, readSource: readModuleSource };
+    const ask = this.plan.hasStore ? this.ask : undefined;
+    const { catalog, exports } = this.compiler.compile(node, side.version, { ask, version: 'diff', log: () => {} });
+    return { catalog, exports, readSource: this.loaded.get(side)!.readSource };
   }
 }

@@ -3,12 +3,13 @@ import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import { environmentLayout } from '@bunraku/compiler/layout';
 import { diskHost } from '@bunraku/host/disk';
+import type { CodeVersion } from '@bunraku/site';
 import { problem, type Log } from '@bunraku/values';
 import { checkOut, findCommit } from './git.ts';
 
 /** Where one side's catalogs come from, as plain data that can be sent to a worker. */
 export type Side = { readonly label: string } & (
-  | { readonly kind: 'code'; readonly environment: string; readonly settings: CompilerSettings }
+  | { readonly kind: 'code'; readonly version: CodeVersion }
   | { readonly kind: 'saved'; readonly path: string; readonly isFolder: boolean }
 );
 
@@ -25,13 +26,13 @@ type Finder = (name: string, context: SideContext) => Side | undefined;
 
 const CODE_MARKS = ['environment.conf', 'manifests', 'hiera.yaml', 'Puppetfile'];
 
-function codeAt(root: string, label: string, { settings, environment }: SideContext): Side {
-  return { kind: 'code', label, environment, settings: { ...settings, environmentRoots: { [environment]: root } } };
+function codeAt(root: string, label: string, { environment }: SideContext): Side {
+  return { kind: 'code', label, version: { environment, root } };
 }
 
 const findEnvironment: Finder = (name, { settings }) => {
   const label = settings.environmentRoots?.[name] === undefined ? `environment ${name}` : 'the working tree';
-  return environmentLayout(name, settings, diskHost) && { kind: 'code', label, environment: name, settings };
+  return environmentLayout(name, settings, diskHost) && { kind: 'code', label, version: { environment: name } };
 };
 
 const findRevision: Finder = (name, context) => {

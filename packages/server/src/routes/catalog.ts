@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { catalogToJson } from '@bunraku/catalog';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
-import type { Catalogs } from '../catalogs.ts';
+import type { Catalogs } from '@bunraku/site/serving';
 import { badRequest, HttpError, isStoreFailure } from '../http/http-error.ts';
 import { decodeFormText, Parameters } from '../http/parameters.ts';
 import { text, type Call, type Reply, type Route } from '../http/route.ts';
@@ -54,7 +54,7 @@ export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
         node: call.name,
         environment: form.environment(),
         facts: factsIn(form),
-        trustedExtensions: call.caller!.extensions,
+        extensions: call.caller!.extensions,
         checkEnvironment: form.get('check_environment') === 'true',
         signal: call.signal,
       })

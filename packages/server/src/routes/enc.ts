@@ -1,10 +1,10 @@
 import { checkCertname } from '@bunraku/pki';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
-import { canonicalClassification, toEncYaml, type Classifier } from '@bunraku/site/classifier';
+import { canonicalClassification, toEncYaml } from '@bunraku/site/classifier';
+import type { Catalogs } from '@bunraku/site/serving';
 import { blamingClient, HttpError, notFound } from '../http/http-error.ts';
 import { jsonText, NO_CONTENT, textBody, type Call, type Reply, type Route } from '../http/route.ts';
-import { storedFacts } from '@bunraku/site';
 
 const MAX_DOCUMENT_BYTES = 4 * 2 ** 20;
 const SILENCES = ['silent-classifier', 'unclassified-node'];
@@ -19,7 +19,7 @@ function silenceAsNotFound(error: unknown): never {
   throw new HttpError(404, summarizeDiagnostic(error.diagnostic), 'RESOURCE_NOT_FOUND');
 }
 
-export function encRoutes(store: Store, classifier: Classifier): Route[] {
+export function encRoutes(store: Store, catalogs: Catalogs): Route[] {
   const path = '/enc/v1/nodes/:name';
   return [
     {
@@ -29,7 +29,7 @@ export function encRoutes(store: Store, classifier: Classifier): Route[] {
       async handle(call) {
         const { name } = call;
         await blamingClient('all', () => checkCertname(name));
-        const document = await classifier.classify(name, () => storedFacts(store, name)).catch(silenceAsNotFound);
+        const document = await catalogs.classify(name).catch(silenceAsNotFound);
         if (document === undefined) throw notFound(`a classification of ${name}`);
         return render(call, document);
       },

@@ -1,5 +1,4 @@
-import type { Catalogs } from '../catalogs.ts';
-import type { Classifier } from '@bunraku/site/classifier';
+import type { Catalogs } from '@bunraku/site/serving';
 import type { Mounts } from '../files/mounts.ts';
 import type { Route } from '../http/route.ts';
 import { bucketRoutes } from './bucket.ts';
@@ -13,7 +12,6 @@ import { statusRoutes, type StatusServices } from './status.ts';
 export interface Services extends CaServices, StatusServices {
   readonly certname: string;
   readonly catalogs: Catalogs;
-  readonly classifier: Classifier;
   readonly mounts: Mounts;
 }
 
@@ -22,7 +20,7 @@ export const allRoutes = (services: Services): Route[] => [
   ...fileRoutes(services.mounts),
   ...nodeRoutes(services.store, services.catalogs, services.environments),
   ...bucketRoutes(services.store),
-  ...encRoutes(services.store, services.classifier),
+  ...encRoutes(services.store, services.catalogs),
   ...caRoutes(services),
   ...statusRoutes(services),
 ];

@@ -1,11 +1,10 @@
 import type { ReportOutline, Store } from '@bunraku/store';
 import { Hash, toJson } from '@bunraku/values';
-import type { Catalogs } from '../catalogs.ts';
+import type { Catalogs } from '@bunraku/site/serving';
 import { parseClassification } from '@bunraku/site/classifier';
 import type { Environments } from '../environments.ts';
 import { badRequest, blamingClient } from '../http/http-error.ts';
 import { json, jsonBody, jsonText, textBody, type Route } from '../http/route.ts';
-import { readFacts, storedFacts } from '@bunraku/site';
 
 const MAX_FACTS_BYTES = 16 * 2 ** 20;
 const MAX_REPORT_BYTES = 128 * 2 ** 20;
@@ -34,9 +33,7 @@ export function nodeRoutes(store: Store, catalogs: Catalogs, environments: Envir
       access: 'node',
       async handle({ name, query }) {
         const requested = environments.requested(query.environment()).name;
-        const { classification, environment } = await catalogs.classify(name, requested, () =>
-          storedFacts(store, name),
-        );
+        const { classification, environment } = await catalogs.place(name, requested);
         const parameters = classification === undefined ? Hash.EMPTY : parseClassification(classification).parameters;
         return jsonText(
           toJson(Hash.of({ name, environment, parameters: parameters.size > 0 ? parameters : undefined })),
@@ -49,9 +46,9 @@ export function nodeRoutes(store: Store, catalogs: Catalogs, environments: Envir
       access: 'node',
       maxBodyBytes: MAX_FACTS_BYTES,
       async handle(call) {
-        const document = textBody(call);
-        await blamingClient('all', () => readFacts(call.name, document));
-        await store.nodes.saveFacts(call.name, call.query.environment(), document);
+        await blamingClient(['bad-facts'], () =>
+          catalogs.submitFacts(call.name, call.query.environment(), textBody(call)),
+        );
         return json({});
       },
     },

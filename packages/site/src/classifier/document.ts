@@ -29,7 +29,7 @@ export function mergeDocuments(documents: readonly Hash[]): string {
 
 /** Reads what `classify` or `canonicalClassification` gave, which needs no further check. */
 export function parseClassification(json: string): Classification {
-  const document = fromRichData(parseJson(new Source(undefined, json))) as Hash;
+  const document = fromRichData(parseJson(new Source(undefined, json), { copyStrings: true })) as Hash;
   return {
     environment: document.get('environment') as string | undefined,
     classes: classEntries(document.get('classes')).map(([name, parameters]) => ({

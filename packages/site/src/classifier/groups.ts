@@ -1,8 +1,9 @@
 /** The ordered groups of a classifier file. */
-import { flatten, Hash, isArray, messageOf, problem, Regexp, stringify, type Value } from '@bunraku/values';
+import { flatten, Hash, messageOf, problem, Regexp, stringify, type Value } from '@bunraku/values';
+import { dig } from '../facts/dig.ts';
 
-/** Asked only when a group matches on facts. */
-export type FactsProvider = () => Hash | Promise<Hash>;
+/** Asked only when a group matches on facts. It may give them all, or only those at `paths`, by path. */
+export type FactsProvider = (paths: readonly string[]) => Hash | Promise<Hash>;
 
 type Test = (value: Value | undefined) => boolean;
 
@@ -38,14 +39,6 @@ function valueTest(patterns: Value, origin: string): Test {
     );
 }
 
-function dig(facts: Hash, path: string): Value | undefined {
-  let value: Value | undefined = facts;
-  for (const key of facts.has(path) ? [path] : path.split('.')) {
-    value = value instanceof Hash ? value.get(key) : isArray(value) ? value[Number(key)] : undefined;
-  }
-  return value;
-}
-
 /** The groups of a checked file. What stands beside `groups` is a first group, which every node is in. */
 export function readGroups(file: Hash, origin: string): Group[] {
   const listed = file.get('groups') as Hash[] | undefined;
@@ -64,7 +57,8 @@ export function readGroups(file: Hash, origin: string): Group[] {
 
 export async function matchingDocuments(groups: readonly Group[], node: string, facts: FactsProvider): Promise<Hash[]> {
   const named = groups.filter((group) => group.name?.(node) ?? true);
-  const known = named.some((group) => group.facts.length > 0) ? await facts() : Hash.EMPTY;
+  const paths = [...new Set(named.flatMap((group) => group.facts.map(([path]) => path)))];
+  const known = paths.length > 0 ? await facts(paths) : Hash.EMPTY;
   return named
     .filter((group) => group.facts.every(([path, test]) => test(dig(known, path))))
     .map((group) => group.document);

@@ -1,13 +1,13 @@
-import type { Store } from '@bunraku/store';
-import { DiagnosticError, Hash, parseJson, problem, Source, type Value } from '@bunraku/values';
+import { DiagnosticError, Hash, parseJson, problem, Source, toJson, type Value } from '@bunraku/values';
+import type { SiteNode } from '../node.ts';
 
 /** The values in the facts document that `node` sent. */
-export function readFacts(node: string, document: string | undefined): Hash {
+function readFacts(node: string, document: string | undefined): Hash {
   if (document === undefined) return Hash.EMPTY;
   const refusal = (reason: string): DiagnosticError => problem('bad-facts', `The facts sent for ${node} ${reason}`);
   let parsed: Value;
   try {
-    parsed = parseJson(new Source(undefined, document));
+    parsed = parseJson(new Source(undefined, document), { copyStrings: true });
   } catch (error) {
     throw error instanceof DiagnosticError ? refusal(`are not JSON: ${error.message}`) : error;
   }
@@ -17,7 +17,10 @@ export function readFacts(node: string, document: string | undefined): Hash {
   return values;
 }
 
-/** Empty for a node that has sent none yet. */
-export async function storedFacts(store: Store, node: string): Promise<Hash> {
-  return readFacts(node, (await store.nodes.facts(node))?.document);
-}
+type WithFacts = Pick<SiteNode, 'name' | 'facts'>;
+
+export const factsOf = ({ name, facts }: WithFacts): Hash => (facts instanceof Hash ? facts : readFacts(name, facts));
+
+/** The facts as an agent would send them. */
+export const factsDocumentOf = ({ name, facts }: WithFacts): string | undefined =>
+  facts instanceof Hash ? toJson(Hash.of({ name, values: facts })) : facts;

@@ -1,3 +1,2 @@
-export { unsettle } from './messages.ts';
 export { Slots } from './slots.ts';
 export { WorkerPool } from './worker-pool.ts';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Session } from 'node:inspector';
-import { setFlagsFromString } from 'node:v8';
+import { setFlagsFromString, type HeapInfo } from 'node:v8';
+import type { Worker } from 'node:worker_threads';
 
 export const MIB = 2 ** 20;
 
@@ -25,27 +26,33 @@ export function residentBytes(pid: number): number {
 
 /**
  * Measures the heap of a busy worker. V8's own limit cannot serve, since one large allocation past it aborts the
- * whole process; an in-process inspector session is the only thing in Node 20 that can interrupt a worker to ask.
+ * whole process. Before Node 22.16 only an inspector session, in process and with no port, can interrupt one to ask.
  */
 export class HeapProbe {
   private session: Promise<Session> | undefined;
   private readonly sessionIds = new Map<string, string>();
-  private readonly sizes = new Map<string, number>();
+  private readonly waiting = new Map<string, (bytes: number) => void>();
 
-  /** Asks for a new measurement and returns the last one, which is zero at first. */
-  sample(workerName: string): number {
-    this.session ??= this.connect();
-    void this.session.then((session) => {
-      const sessionId = this.sessionIds.get(workerName);
+  /** A worker that ends meanwhile is not reported. */
+  measure(
+    worker: Worker & { getHeapStatistics?(): Promise<HeapInfo> },
+    name: string,
+    report: (bytes: number) => void,
+  ): void {
+    if (worker.getHeapStatistics) {
+      worker.getHeapStatistics().then(
+        (heap) => report(heap.used_heap_size),
+        () => {},
+      );
+      return;
+    }
+    void (this.session ??= this.connect()).then((session) => {
+      const sessionId = this.sessionIds.get(name);
+      if (sessionId === undefined || this.waiting.has(sessionId)) return;
+      this.waiting.set(sessionId, report);
       const message = JSON.stringify({ id: 1, method: 'Runtime.getHeapUsage' });
-      if (sessionId) session.post('NodeWorker.sendMessageToWorker', { sessionId, message }, () => {});
+      session.post('NodeWorker.sendMessageToWorker', { sessionId, message }, () => {});
     });
-    return this.sizes.get(this.sessionIds.get(workerName) ?? '') ?? 0;
-  }
-
-  /** Drops what was measured during a job that is over. */
-  forget(workerName: string): void {
-    this.sizes.delete(this.sessionIds.get(workerName) ?? '');
   }
 
   async close(): Promise<void> {
@@ -60,7 +67,8 @@ export class HeapProbe {
     });
     session.on('NodeWorker.receivedMessageFromWorker', ({ params: { sessionId, message } }) => {
       const { result } = JSON.parse(message) as { result?: { usedSize: number } };
-      if (result) this.sizes.set(sessionId, result.usedSize);
+      if (result) this.waiting.get(sessionId)?.(result.usedSize);
+      this.waiting.delete(sessionId);
     });
     session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
     return session;

@@ -1,60 +1,64 @@
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { Worker } from 'node:worker_threads';
 import { problem } from '@bunraku/values';
+import { answerAcross, createBridge } from './bridge.ts';
 import { limitHeapGrowth, MIB, residentBytes, type HeapProbe } from './memory.ts';
-import { settleError, type Settled, type WorkerData, type WorkerMessage } from './messages.ts';
+import type { WorkerData, WorkerMessage } from './messages.ts';
+import { settleError, type Settled } from './settled.ts';
 
 const WATCH_EVERY_MS = 50;
 /** V8's limit is only a last resort, kept above anything that can be allocated between two looks. */
 const HEAP_MARGIN_MIB = 2048;
 const YOUNG_GENERATION_MIB = 24;
 const STACK_MIB = 16;
+/** The compiler stops itself at the time limit, and can say where. The worker is ended only if it does not. */
+const TIMEOUT_GRACE_MS = 2000;
 
-export interface WorkerOptions<Question, Answer> {
+export interface WorkerOptions {
   readonly script: URL;
   readonly settings: unknown;
-  /** 0 for no limit. */
-  readonly timeoutMs: number;
+  /** For each job; 0 for no limit. */
+  readonly timeoutSeconds: number;
   /** For the worker's heap and its child processes together. */
   readonly memoryMiB: number;
-  answer(question: Question): Promise<Answer>;
 }
+
+/** Answers what a job asks while it runs. */
+export type Answerer<Question> = (question: Question) => Promise<unknown>;
 
 let started = 0;
 
 /** One thread, which does one job at a time and is ended, with its child processes, if a job passes a limit. */
-export class PoolWorker<Job, Result, Question, Answer> {
+export class PoolWorker<Job, Result, Question> {
   alive = true;
 
   private readonly name = `compile-${++started}`;
+  /** As last measured during the job in progress. */
+  private heapBytes = 0;
   private readonly thread: Worker;
   private readonly exited: Promise<void>;
   private readonly children = new Set<number>();
   /** The time that the thread takes to start is not held against its first job. */
   private readyAt = Infinity;
+  private answer: Answerer<Question> | undefined;
   private finish: ((outcome: Settled<Result>) => void) | undefined;
 
   constructor(
-    private readonly options: WorkerOptions<Question, Answer>,
+    private readonly options: WorkerOptions,
     private readonly probe: HeapProbe,
   ) {
-    const { port1: replies, port2: answers } = new MessageChannel();
-    const answered = new Int32Array(new SharedArrayBuffer(4));
+    const [bridge, far] = createBridge();
     this.thread = new Worker(options.script, {
       name: this.name,
-      workerData: { settings: options.settings, answers, answered } satisfies WorkerData<unknown>,
-      transferList: [answers],
+      workerData: { settings: options.settings, bridge: far } satisfies WorkerData<unknown>,
+      transferList: [far.port],
       resourceLimits: {
         maxOldGenerationSizeMb: options.memoryMiB + HEAP_MARGIN_MIB,
         maxYoungGenerationSizeMb: YOUNG_GENERATION_MIB,
         stackSizeMb: STACK_MIB,
       },
     });
-    const reply = (outcome: Settled<Answer>): void => {
-      replies.postMessage(outcome);
-      Atomics.store(answered, 0, 1);
-      Atomics.notify(answered, 0);
-    };
-    this.thread.on('message', (message: WorkerMessage<Result, Question>) => this.receive(message, reply));
+    answerAcross(bridge, (question: Question) => this.answer!(question));
+    this.thread.on('message', (message: WorkerMessage<Result>) => this.receive(message));
     this.thread.on('error', (error) => void this.end(error));
     this.exited = new Promise((resolve) => {
       this.thread.once('exit', () => {
@@ -64,15 +68,16 @@ export class PoolWorker<Job, Result, Question, Answer> {
     });
   }
 
-  run(job: Job): Promise<Settled<Result>> {
+  run(job: Job, answer: Answerer<Question>): Promise<Settled<Result>> {
+    this.answer = answer;
+    this.heapBytes = 0;
     const startedAt = performance.now();
     const elapsedMs = (): number => performance.now() - Math.max(startedAt, this.readyAt);
     const watch = setInterval(() => this.enforceLimits(elapsedMs()), WATCH_EVERY_MS);
     return new Promise((resolve) => {
       this.finish = (outcome) => {
         clearInterval(watch);
-        this.probe.forget(this.name);
-        this.finish = undefined;
+        this.finish = this.answer = undefined;
         resolve(outcome);
       };
       this.thread.postMessage(job);
@@ -89,17 +94,12 @@ export class PoolWorker<Job, Result, Question, Answer> {
     return this.exited;
   }
 
-  private receive(message: WorkerMessage<Result, Question>, reply: (outcome: Settled<Answer>) => void): void {
+  private receive(message: WorkerMessage<Result>): void {
     if (message.kind === 'ready') {
       this.readyAt = performance.now();
       limitHeapGrowth();
     } else if (message.kind === 'done') {
       this.finish?.(message.outcome);
-    } else if (message.kind === 'question') {
-      void this.options
-        .answer(message.question)
-        .then((result) => ({ result }), settleError)
-        .then(reply);
     } else if (message.kind === 'child-stopped') {
       this.children.delete(message.child.pid);
     } else {
@@ -109,8 +109,8 @@ export class PoolWorker<Job, Result, Question, Answer> {
   }
 
   private enforceLimits(elapsedMs: number): void {
-    const { timeoutMs, memoryMiB } = this.options;
-    if (timeoutMs > 0 && elapsedMs > timeoutMs) {
+    const { timeoutSeconds, memoryMiB } = this.options;
+    if (timeoutSeconds > 0 && elapsedMs > timeoutSeconds * 1000 + TIMEOUT_GRACE_MS) {
       const message = `The compile was ended after ${Math.round(elapsedMs / 1000)} seconds`;
       const hint = 'Look for a regular expression that backtracks. The limit is compile_timeout.';
       void this.end(problem('compile-timeout', message, { hint }));
@@ -119,7 +119,12 @@ export class PoolWorker<Job, Result, Question, Answer> {
     let allowance = memoryMiB * MIB;
     for (const pid of this.children) allowance -= residentBytes(pid);
     // No heap is larger than the whole process, which spares an ordinary compile the measurement.
-    if (process.memoryUsage.rss() > allowance && this.probe.sample(this.name) > allowance) {
+    if (process.memoryUsage.rss() <= allowance) return;
+    const { finish } = this;
+    this.probe.measure(this.thread, this.name, (bytes) => {
+      if (this.finish === finish) this.heapBytes = bytes;
+    });
+    if (this.heapBytes > allowance) {
       const message = `The compile was ended for using more than ${memoryMiB} MiB of memory`;
       void this.end(problem('compile-memory', message, { hint: 'The limit is compile_memory.' }));
     }

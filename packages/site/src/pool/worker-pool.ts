@@ -1,25 +1,25 @@
 import { problem } from '@bunraku/values';
 import { HeapProbe } from './memory.ts';
-import { unsettle } from './messages.ts';
-import { PoolWorker, type WorkerOptions } from './pool-worker.ts';
+import { PoolWorker, type Answerer, type WorkerOptions } from './pool-worker.ts';
+import { unsettle } from './settled.ts';
 import { Slots } from './slots.ts';
 
 const RETIRE_AFTER_IDLE_MS = 10 * 60_000;
 
-export interface PoolOptions<Question, Answer> extends WorkerOptions<Question, Answer> {
+export interface PoolOptions extends WorkerOptions {
   readonly size: number;
 }
 
 /** Threads that are started when there is work for them. One is always kept, with its parsed code. */
-export class WorkerPool<Job, Result, Question, Answer> {
+export class WorkerPool<Job, Result, Question> {
   private readonly slots: Slots;
   private readonly probe = new HeapProbe();
-  private readonly workers = new Set<PoolWorker<Job, Result, Question, Answer>>();
+  private readonly workers = new Set<PoolWorker<Job, Result, Question>>();
   /** The most recently used is last and is used first, so that under a light load the others retire. */
-  private readonly idle: { worker: PoolWorker<Job, Result, Question, Answer>; retirement: NodeJS.Timeout }[] = [];
+  private readonly idle: { worker: PoolWorker<Job, Result, Question>; retirement: NodeJS.Timeout }[] = [];
   private closed = false;
 
-  constructor(private readonly options: PoolOptions<Question, Answer>) {
+  constructor(private readonly options: PoolOptions) {
     this.slots = new Slots(options.size);
     this.rest(this.start());
   }
@@ -32,11 +32,11 @@ export class WorkerPool<Job, Result, Question, Answer> {
     return this.workers.size - this.idle.length;
   }
 
-  run(job: Job): Promise<Result> {
+  run(job: Job, answer: Answerer<Question>): Promise<Result> {
     return this.slots.run(async () => {
       if (this.closed) throw problem('stopping', 'The server is stopping');
       const worker = this.take();
-      const outcome = await worker.run(job);
+      const outcome = await worker.run(job, answer);
       if (worker.alive) this.rest(worker);
       else this.workers.delete(worker);
       return unsettle(outcome);
@@ -49,13 +49,13 @@ export class WorkerPool<Job, Result, Question, Answer> {
     await Promise.all(Array.from(this.workers, (worker) => worker.end(problem('stopping', 'The server is stopping'))));
   }
 
-  private start(): PoolWorker<Job, Result, Question, Answer> {
-    const worker = new PoolWorker<Job, Result, Question, Answer>(this.options, this.probe);
+  private start(): PoolWorker<Job, Result, Question> {
+    const worker = new PoolWorker<Job, Result, Question>(this.options, this.probe);
     this.workers.add(worker);
     return worker;
   }
 
-  private take(): PoolWorker<Job, Result, Question, Answer> {
+  private take(): PoolWorker<Job, Result, Question> {
     for (let entry = this.idle.pop(); entry; entry = this.idle.pop()) {
       clearTimeout(entry.retirement);
       if (entry.worker.alive) return entry.worker;
@@ -64,7 +64,7 @@ export class WorkerPool<Job, Result, Question, Answer> {
     return this.start();
   }
 
-  private rest(worker: PoolWorker<Job, Result, Question, Answer>): void {
+  private rest(worker: PoolWorker<Job, Result, Question>): void {
     const retirement = setTimeout(() => {
       if (this.workers.size === 1) return;
       this.idle.splice(this.idle.indexOf(entry), 1);

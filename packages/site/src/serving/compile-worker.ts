@@ -1,52 +1,45 @@
-// The entry of a worker thread. All the work that grows with a catalog is done here, so the main thread stays free.
-import { constants, gzipSync } from 'node:zlib';
-import { catalogToBytes } from '@bunraku/catalog';
-import { Compiler, trustedFacts, type CompileRequest } from '@bunraku/compiler';
-import { diskHost } from '@bunraku/host/disk';
-import { decodeExport, encodeExport, encodeQuery, type FoundRecord, type TermQuery } from '@bunraku/store/light';
-import { Hash, type LogEntry } from '@bunraku/values';
-import { parseClassification } from '../classifier/document.ts';
-import { readFacts } from '../facts/sent-facts.ts';
-import type { CompiledCatalog, CompileJob, CompileOutcome, WorkerSettings } from './compile-job.ts';
-import { settle } from '../pool/messages.ts';
+// The entry of a server's worker. All the work that grows with facts or a catalog is done here.
+import { Hash, toJson, type Log, type LogEntry } from '@bunraku/values';
+import type { Ask, Question } from '../asking/questions.ts';
+import { dig } from '../facts/dig.ts';
+import { factsOf } from '../facts/sent-facts.ts';
+import { NodeCompiler } from '../node-compiler.ts';
 import { serveJobs } from '../pool/serve-jobs.ts';
+import { settle } from '../pool/settled.ts';
+import { packResult } from '../publication.ts';
+import type { CompileJob, CompileOutcome, FactsJob, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
 const MAX_LOG_ENTRIES = 1000;
 
-function compile(compiler: Compiler, request: CompileRequest): CompiledCatalog {
-  const { catalog, exports, collected } = compiler.compile(request);
-  return {
-    catalog: gzipSync(catalogToBytes(catalog), { level: constants.Z_BEST_SPEED }),
-    resources: catalog.resources.length,
-    exports: exports.map((resource) => encodeExport(resource)),
-    collected,
-  };
+/** This fact is all that Puppet's protocol says of noop before the report. */
+const saysNoop = (facts: Hash): boolean => facts.get('clientnoop') === true || facts.get('clientnoop') === 'true';
+
+function examineFacts({ node, paths }: FactsJob): FactsOutcome {
+  const facts = factsOf(node);
+  return { picked: toJson(new Hash(paths.map((path) => [path, dig(facts, path) ?? null]))), noop: saysNoop(facts) };
 }
 
-serveJobs<WorkerSettings, CompileJob, CompileOutcome, TermQuery, FoundRecord[]>((settings, ask) => {
-  const compiler = new Compiler(settings.compiler, diskHost, { supervised: true });
-  return ({ node, environment, facts, classification, trustedExtensions, serverFacts, underLoad }) => {
+serveJobs<WorkerSettings, Job, CompileOutcome | FactsOutcome, Question>((settings, ask) => {
+  const compiler = new NodeCompiler(settings.compiler, { supervised: true });
+
+  function compile({ node, version, underLoad }: CompileJob): CompileOutcome {
     const startedAt = performance.now();
+    const facts = factsOf(node);
     const logs: LogEntry[] = [];
     let omitted = 0;
-    const request: CompileRequest = {
-      node,
-      environment,
-      facts: readFacts(node, facts),
-      trusted: trustedFacts(node, 'remote', Hash.of(trustedExtensions)),
-      serverFacts: Hash.of(serverFacts),
-      underLoad,
-      classification: classification === undefined ? undefined : parseClassification(classification),
-      exports: { find: (query) => ask(encodeQuery(query)).map(decodeExport) },
-      log(entry) {
-        if (entry.level === 'debug' && !settings.debug) return;
-        if (logs.length < MAX_LOG_ENTRIES) logs.push(entry);
-        else omitted++;
-      },
+    const log: Log = (entry) => {
+      if (entry.level === 'debug' && !settings.debug) return;
+      if (logs.length < MAX_LOG_ENTRIES) logs.push(entry);
+      else omitted++;
     };
-    const compiled = settle(() => compile(compiler, request));
+    const compiled = settle(() => {
+      const result = compiler.compile({ ...node, facts }, version, { underLoad, log, ask: ask as Ask });
+      return { packed: packResult(result), resources: result.catalog.resources.length };
+    });
     if (omitted > 0) logs.push({ level: 'warning', message: `${omitted} more messages of this compile are left out` });
-    return { compiled, logs, milliseconds: performance.now() - startedAt };
-  };
+    return { compiled, logs, noop: saysNoop(facts), milliseconds: performance.now() - startedAt };
+  }
+
+  return (job) => (job.kind === 'compile' ? compile(job) : examineFacts(job));
 });

@@ -19,7 +19,10 @@ class JsonReader {
   private at: number;
   private collections = 0;
 
-  constructor(private readonly source: Source) {
+  constructor(
+    private readonly source: Source,
+    private readonly copyStrings: boolean,
+  ) {
     this.text = source.text;
     this.at = this.text.startsWith('\ufeff') ? 1 : 0;
   }
@@ -68,10 +71,10 @@ class JsonReader {
   private string(): string {
     const { text, at: start } = this;
     let end = start + 1;
-    let hasEscapes = false;
+    let needsParsing = this.copyStrings;
     for (let code = text.charCodeAt(end); code !== QUOTE; code = text.charCodeAt(++end)) {
       if (code === BACKSLASH) {
-        hasEscapes = true;
+        needsParsing = true;
         end++;
       } else if (!(code >= SPACE)) {
         this.fail(end < text.length ? 'a string holds a line break or a control character' : 'a string is not closed');
@@ -79,7 +82,7 @@ class JsonReader {
     }
     let string: string;
     try {
-      string = hasEscapes ? (JSON.parse(text.slice(start, end + 1)) as string) : text.slice(start + 1, end);
+      string = needsParsing ? (JSON.parse(text.slice(start, end + 1)) as string) : text.slice(start + 1, end);
     } catch {
       this.fail('a string holds an unknown escape');
     }
@@ -138,5 +141,9 @@ class JsonReader {
   }
 }
 
-/** Unlike `JSON.parse`, it keeps the order of keys, every digit of an integer, and `1.0` apart from `1`. */
-export const parseJson = (source: Source): Value => new JsonReader(source).document();
+/**
+ * Unlike `JSON.parse`, it keeps the order of keys, every digit of an integer, and `1.0` apart from `1`. Without
+ * `copyStrings` they are slices, and a cache that keeps one keeps the whole text in memory.
+ */
+export const parseJson = (source: Source, { copyStrings = false } = {}): Value =>
+  new JsonReader(source, copyStrings).document();

@@ -1,0 +1,17 @@
+/** What a compile may ask of the store. Questions and answers cross threads, so both are plain data. */
+import type { Store } from '@bunraku/store';
+import type { TermQuery } from '@bunraku/store/light';
+
+const ANSWERS = {
+  exports: (store: Store, query: TermQuery) => store.exports.collect(query),
+};
+
+type Kind = keyof typeof ANSWERS;
+
+export type Question = { [Each in Kind]: { kind: Each; subject: Parameters<(typeof ANSWERS)[Each]>[1] } }[Kind];
+
+/** Blocks until the store has answered. */
+export type Ask = <Asked extends Question>(question: Asked) => Awaited<ReturnType<(typeof ANSWERS)[Asked['kind']]>>;
+
+export const answerFrom = (store: Store, { kind, subject }: Question): Promise<unknown> =>
+  ANSWERS[kind](store, subject as never);

@@ -1,0 +1,2 @@
+export { Environments } from '../code/environments.ts';
+export { Catalogs, type CatalogSettings, type CompileObserver } from './catalogs.ts';

@@ -1,25 +1,9 @@
 import { Regexp } from '@bunraku/values';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assemble, type Layout } from '../src/providers/concat/assemble.ts';
 import { parseCrontab, printJob } from '../src/providers/records/crontab-format.ts';
 import { IniDocument, type IniStyle } from '../src/providers/text/ini-document.ts';
 import { needsLine, withLine, type LineRule } from '../src/providers/text/line-edit.ts';
-import { decodeLosslessly, encodeLosslessly } from '../src/providers/text/lossless.ts';
-
-test('any bytes survive being read as text and written again', () => {
-  const piece = fc.oneof(
-    fc.uint8Array({ maxLength: 4 }),
-    fc.constantFrom('é', '\n', '💀', '𐂀').map((it) => Buffer.from(it)),
-  );
-  fc.assert(
-    fc.property(fc.array(piece), (pieces) => {
-      const bytes = Buffer.concat(pieces);
-      expect(encodeLosslessly(decodeLosslessly(bytes))).toEqual(bytes);
-    }),
-    { seed: 1, numRuns: 500 },
-  );
-});
 
 describe('an INI document', () => {
   const STYLE = { separator: ' = ', sectionPrefix: '[', sectionSuffix: ']', indentChar: ' ', indentWidth: undefined };

@@ -1,5 +1,5 @@
 import type { Host } from '@bunraku/host';
-import { logEntryOf, type Value } from '@bunraku/values';
+import { bytesAsBinary, logEntryOf, type Value } from '@bunraku/values';
 import { catalogOf } from './assembly/catalog-form.ts';
 import { Compilation } from './assembly/compilation.ts';
 import { provenanceOf } from './assembly/provenance.ts';
@@ -55,7 +55,7 @@ export class Compiler {
 
   /** The value with every Deferred in it, at any depth, replaced by its result. */
   resolveDeferred(value: Value, request: CompileRequest): Value {
-    return this.withNode(request, (call) => resolveNow(call, value));
+    return this.withNode(request, (call) => bytesAsBinary(resolveNow(call, value)));
   }
 
   /** Ends the Ruby processes. */

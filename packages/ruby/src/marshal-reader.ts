@@ -1,6 +1,5 @@
 /** Reads the part of Ruby's Marshal format that `Bunraku::Wire.export` produces. */
-import { isUtf8 } from 'node:buffer';
-import { Binary, Float, Hash, integer, type Value } from '@bunraku/values';
+import { Float, Hash, integer, type Value } from '@bunraku/values';
 import type { RichCodec } from './tagged.ts';
 
 const SPECIAL_FLOATS: Readonly<Record<string, number>> = { inf: Infinity, '-inf': -Infinity, nan: NaN };
@@ -34,7 +33,7 @@ class MarshalReader {
       case 'I':
         return this.withEncoding();
       case '"':
-        return this.remember(this.string());
+        return this.remember(this.string(true));
       case 'f':
         return this.remember(this.float());
       case 'l':
@@ -55,8 +54,10 @@ class MarshalReader {
     return value;
   }
 
+  /** Only strings come with an encoding, and a binary one comes without. */
   private withEncoding(): Value {
-    const value = this.value();
+    this.at++;
+    const value = this.remember(this.string(false));
     for (let left = this.long(); left > 0; left--) {
       this.skipSymbol();
       this.value();
@@ -64,18 +65,16 @@ class MarshalReader {
     return value;
   }
 
-  /** Bytes that are not text stay intact, as a Binary. */
-  private string(): string | Binary {
+  private string(isMarkedBinary: boolean): Value {
     const size = this.long();
     const start = this.at;
     const text = this.bytes.toString('utf8', start, (this.at += size));
-    if (!text.includes('\ufffd')) return text;
-    const raw = this.bytes.subarray(start, this.at);
-    return isUtf8(raw) ? text : new Binary(Buffer.from(raw));
+    if (!text.includes('\ufffd') && (!isMarkedBinary || text.length === size)) return text;
+    return this.codec.decodeBytes(this.bytes.subarray(start, this.at), isMarkedBinary);
   }
 
   private float(): Float {
-    const text = this.string() as string;
+    const text = this.string(false) as string;
     return new Float(SPECIAL_FLOATS[text] ?? Number(text));
   }
 

@@ -1,6 +1,16 @@
 /** Writes values in Ruby's Marshal format, which Ruby reads in C and which keeps `1.0`, big integers and any key. */
-import { Float, Hash, isArray, problem, type RichValue, type Value } from '@bunraku/values';
-import { Tagged, type RichCodec } from './tagged.ts';
+import {
+  bytesOf,
+  Float,
+  Hash,
+  holdsBytes,
+  isArray,
+  isBinaryString,
+  problem,
+  type RichValue,
+  type Value,
+} from '@bunraku/values';
+import { plainCodec, Tagged, type RichCodec } from './tagged.ts';
 
 const INITIAL_BYTES = 2 ** 16;
 const MAX_KEPT_BYTES = 2 ** 20;
@@ -89,9 +99,11 @@ export class MarshalWriter {
   private string(text: string): void {
     this.reserve(16 + (text.length > MAX_KEPT_BYTES ? Buffer.byteLength(text) : text.length * 3));
     this.document.objects++;
-    this.byte(code('I'));
+    const isBinary = isBinaryString(text);
+    if (!isBinary) this.byte(code('I'));
     this.byte(code('"'));
     this.text(text);
+    if (isBinary) return;
     // One instance variable, E = true: the encoding is UTF-8.
     this.long(1);
     this.symbol('E');
@@ -111,7 +123,7 @@ export class MarshalWriter {
         return;
       }
     }
-    const size = bytes.write(text, at + 5);
+    const size = holdsBytes(text) ? bytesOf(text).copy(bytes, at + 5) : bytes.write(text, at + 5);
     bytes[at] = 4;
     bytes.writeUInt32LE(size, at + 1);
     this.at += 5 + size;
@@ -179,7 +191,7 @@ export class MarshalWriter {
 }
 
 const keyWriter = new MarshalWriter();
-const OMITTING: RichCodec = { encode: () => '', decode: () => null };
+const OMITTING: RichCodec = { ...plainCodec, encode: () => '' };
 
 /** Text that two values share only if Ruby cannot tell them apart; undefined for a value that is more than data. */
 export function plainDataKey(value: Value): string | undefined {

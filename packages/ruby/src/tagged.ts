@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { Binary, Deferred, DEFAULT, Regexp, RichValue, Sensitive, type Value } from '@bunraku/values';
 
 /** How a value that is not plain data crosses: `Bunraku::Wire` builds or takes apart the Ruby object for each tag. */
@@ -25,6 +26,8 @@ export class Tagged extends RichValue {
 export interface RichCodec {
   encode(value: RichValue): Tagged | string;
   decode(tag: string, fields: readonly Value[]): Value;
+  /** For a string that leaves ASCII, and that Ruby marks as binary or that is not valid UTF-8. */
+  decodeBytes(bytes: Buffer, isMarkedBinary: boolean): Value;
 }
 
 /** Keeps the rich values that need no live counterpart. Anything else, a Ruby symbol too, crosses as its text. */
@@ -45,4 +48,6 @@ export const plainCodec: RichCodec = {
     if (tag === 'deferred') return new Deferred(first as string, second as Value[]);
     return tag === 'symbol' && first === 'undef' ? null : first;
   },
+
+  decodeBytes: (bytes) => (isUtf8(bytes) ? bytes.toString() : new Binary(Buffer.from(bytes))),
 };

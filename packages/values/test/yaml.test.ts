@@ -2,7 +2,17 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
-import { Binary, DiagnosticError, Float, Hash, inspect, parseJson, Source, toJson } from '../src/index.ts';
+import {
+  Binary,
+  bytesAsBinary,
+  DiagnosticError,
+  Float,
+  Hash,
+  inspect,
+  parseJson,
+  Source,
+  toJson,
+} from '../src/index.ts';
 import { parseYaml, readYamlDocument, toYaml } from '../src/yaml/index.ts';
 
 const read = (text, options?) => parseYaml(new Source('data.yaml', text), options);
@@ -41,7 +51,7 @@ describe('reading', () => {
   );
 
   test('bytes that are not text stay bytes', () => {
-    expect(read('!!binary /w==')).toEqual(new Binary(Buffer.from([255])));
+    expect(bytesAsBinary(read('!!binary /w=='))).toEqual(new Binary(Buffer.from([255])));
   });
 
   test('an error has a place, and no text that could be a secret', () => {

@@ -1,4 +1,5 @@
 /** From the resources of a finished compile to the catalog that is sent. */
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import {
   RELATIONSHIP_METAPARAMETERS,
@@ -7,11 +8,14 @@ import {
   type CollectedExport,
 } from '@bunraku/catalog';
 import {
+  bytesAsBinary,
+  bytesOf,
   CatalogEntryType,
   DataType,
   DiagnosticError,
   flatten,
   Hash,
+  holdsBytes,
   isArray,
   MAX_INTEGER,
   MIN_INTEGER,
@@ -93,6 +97,9 @@ function kindOf({ kind, type, span }: Resource): CatalogResource['kind'] {
 
 function catalogResource(resource: Resource, compilation: Compilation): CatalogResource {
   const { kind, title, span } = resource;
+  if (holdsBytes(title) && !isUtf8(bytesOf(title))) {
+    throw problem('bad-title', `The title of this ${resource.type} holds bytes that are not UTF-8`, { at: span });
+  }
   const { namevar } = kind;
   const parameters = new Map<string, Value>(parseTitle(kind, title));
   if (!kind.schema && resource.givenTitle !== title) parameters.set(namevar, title);
@@ -123,7 +130,7 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
     } else if (name === 'mode' && typeof value === 'number') {
       warnIfOctal(compilation, value);
     }
-    parameters.set(name, value);
+    parameters.set(name, bytesAsBinary(value));
   }
   if (resource.scope && parameters.get(namevar) === resource.givenTitle) parameters.delete(namevar);
   return {

@@ -1,4 +1,4 @@
-import { Float, Hash, integer, isInteger, isTruthy, problem, stringify, T, type Value } from '@bunraku/values';
+import { bytesOf, Float, Hash, integer, isInteger, isTruthy, problem, stringify, T, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
 import { joined } from './collections.ts';
@@ -7,7 +7,7 @@ import { seededRandom } from './mersenne-twister.ts';
 
 // Asked for at the call: loading node:crypto takes longer than a small compile.
 const digestOf = (algorithm: string, text: string): Buffer =>
-  process.getBuiltinModule('node:crypto').createHash(algorithm).update(text).digest();
+  process.getBuiltinModule('node:crypto').createHash(algorithm).update(bytesOf(text)).digest();
 
 function digestFunction(name: string, doc: string, algorithmFor: (call: Call) => string): BuiltinFunction {
   return defineFunction(name, {

@@ -1,7 +1,6 @@
 /** Functions that read the compiling machine's files or run its programs. */
-import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
-import { Binary, problem, stringify, T, type Value } from '@bunraku/values';
+import { Binary, problem, stringify, T, textOf, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
 import type { Environment } from '../loader/environment.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
@@ -20,8 +19,6 @@ function firstFound({ compilation }: Call, names: readonly string[], find: Finde
   return null;
 }
 
-const textOrBinary = (bytes: Buffer): Value => (isUtf8(bytes) ? bytes.toString() : new Binary(bytes));
-
 function readFirst(call: Call, names: readonly string[]): Buffer {
   const found = firstFound(call, names, findFile);
   if (found !== null) return call.compilation.environment.files.host.readBytes(found, MAX_CONTENT_BYTES);
@@ -34,15 +31,12 @@ function readFirst(call: Call, names: readonly string[]): Buffer {
   );
 }
 
-const CONTENT = T.variant(T.string, T.binary);
-
 const file = defineFunction('file', {
-  doc: 'The content of the first file that exists, each named by an absolute path or as `module/name`. A byte-order mark is dropped, and bytes that are not UTF-8 give a Binary.',
+  doc: 'The content of the first file that exists, each named by an absolute path or as `module/name`. A byte-order mark is dropped and bytes that are not UTF-8 are kept.',
   signatures: [
-    signature([T.optional(T.string), repeated(T.optional(T.string))], CONTENT, (call, first, others) => {
-      const content = textOrBinary(readFirst(call, [first, ...others].map(stringify)));
-      return typeof content === 'string' ? content.replace(/^\ufeff/, '') : content;
-    }),
+    signature([T.optional(T.string), repeated(T.optional(T.string))], T.string, (call, first, others) =>
+      textOf(readFirst(call, [first, ...others].map(stringify))).replace(/^\ufeff/, ''),
+    ),
   ],
 });
 
@@ -60,7 +54,7 @@ function finder(name: string, doc: string, find: Finder): BuiltinFunction {
   });
 }
 
-function runGenerator({ compilation }: Call, program: string, args: readonly Value[]): Value {
+function runGenerator({ compilation }: Call, program: string, args: readonly Value[]): string {
   if (!/^\/[-/\w.+]+$/.test(program) || program.includes('..')) {
     throw problem(
       'bad-generator',
@@ -81,14 +75,14 @@ function runGenerator({ compilation }: Call, program: string, args: readonly Val
       killSignal: 'SIGKILL',
       maxBuffer: MAX_CONTENT_BYTES,
     });
-  if (status === 0 && !error) return textOrBinary(stdout);
+  if (status === 0 && !error) return textOf(stdout);
   const reason = error ? error.message : `it ended with ${signal ?? `status ${status}`}: ${stdout.toString().trim()}`;
   throw problem('generator-failed', `Failed to run the generator ${program}: ${reason}`);
 }
 
 const generate = defineFunction('generate', {
   doc: 'Runs a program on the compiling machine, in its own folder, and returns all that it prints. A status other than 0 is an error.',
-  signatures: [signature([T.string, repeated(T.any)], CONTENT, runGenerator)],
+  signatures: [signature([T.string, repeated(T.any)], T.string, runGenerator)],
 });
 
 export const fileFunctions = [

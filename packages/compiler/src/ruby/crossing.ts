@@ -2,6 +2,7 @@
 import { plainCodec, Tagged, type RichCodec } from '@bunraku/ruby';
 import {
   Binary,
+  binaryStringOf,
   Callable,
   ClassType,
   DataType,
@@ -14,6 +15,7 @@ import {
   ResourceType,
   RichValue,
   Sensitive,
+  textOf,
   type Value,
 } from '@bunraku/values';
 import { LookupContext } from '../hiera/lookup-context.ts';
@@ -127,6 +129,10 @@ export class Crossing implements RichCodec {
       default:
         return plainCodec.decode(tag, fields);
     }
+  }
+
+  decodeBytes(bytes: Buffer, isMarkedBinary: boolean): string {
+    return isMarkedBinary ? binaryStringOf(bytes) : textOf(bytes);
   }
 }
 

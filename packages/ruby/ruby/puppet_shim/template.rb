@@ -176,7 +176,7 @@ module PuppetShim
     def wrapper_class
       @wrapper_class ||= begin
         # ERB's first line is an encoding comment, so its code is numbered from 0.
-        source = "proc {#{ERB.new(@text, trim_mode: '-').src}\n}"
+        source = "proc {#{ERB.new(@text, trim_mode: '-').src}\n}".force_encoding(Encoding::UTF_8)
         body = eval(source, Wrapper::EMPTY_BINDING.dup, @file || INLINE_FILE, 0)
         Class.new(Wrapper) { define_method(:__render__, &body) }
       end

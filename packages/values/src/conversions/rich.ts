@@ -12,11 +12,12 @@ import { T } from '../types/builders.ts';
 import type { DataType } from '../types/data-type.ts';
 import type { ObjectType } from '../types/objects.ts';
 import { TIMESPAN_FIELDS, timespanFromFields } from '../types/rich.ts';
+import { bytesOf } from '../text/bytes.ts';
 import type { Value } from '../value.ts';
 import { cannotConvert, orNamed, positional, type Constructor } from './constructor.ts';
 
 function decode(text: string, format: string | null | undefined): Binary {
-  if (format === '%s' || format === '%r') return new Binary(Buffer.from(text));
+  if (format === '%s' || format === '%r') return new Binary(bytesOf(text));
   if (format === '%b') return new Binary(Buffer.from(text.replace(/[^A-Za-z\d+/=]/g, ''), 'base64'));
   const padded = text.includes('=') ? text : text.padEnd(Math.ceil(text.length / 4) * 4, '=');
   const standard = format === '%u' ? padded.replaceAll('-', '+').replaceAll('_', '/') : text;

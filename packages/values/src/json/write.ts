@@ -1,13 +1,18 @@
 import { problem } from '../diagnostics/diagnostic.ts';
 import { Hash } from '../hash.ts';
 import { rubyString } from '../stringify.ts';
+import { bytesOf, holdsBytes, textOf } from '../text/bytes.ts';
 import { formatFloat } from '../text/numbers.ts';
 import { Float, isArray, type Value } from '../value.ts';
 
 const NEEDS_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/;
 
-/** Most strings need no escapes, and finding that out is quicker than `JSON.stringify`. */
-export const jsonString = (text: string): string => (NEEDS_ESCAPES.test(text) ? JSON.stringify(text) : `"${text}"`);
+export function jsonString(text: string): string {
+  // Most strings need no escapes, and finding that out is quicker than `JSON.stringify`.
+  if (!NEEDS_ESCAPES.test(text)) return `"${text}"`;
+  // As Ruby's JSON does, this takes a binary string for UTF-8.
+  return JSON.stringify(holdsBytes(text) ? textOf(bytesOf(text)) : text);
+}
 
 export function jsonFloat({ value }: Float): string {
   if (Number.isFinite(value)) return formatFloat(value);

@@ -1,4 +1,5 @@
 /** Puppet counts and orders code points, whereas JavaScript counts and orders UTF-16 units. */
+import { bytesOf } from './bytes.ts';
 import { remembering } from './remembering.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;
@@ -11,7 +12,7 @@ export const codePointLength = (text: string): number => (SURROGATE.test(text) ?
 /** Ruby's `<=>` on strings: the order of their UTF-8 bytes. */
 export function compareText(left: string, right: string): number {
   if (left === right) return 0;
-  if (SURROGATE.test(left) || SURROGATE.test(right)) return Buffer.compare(Buffer.from(left), Buffer.from(right));
+  if (SURROGATE.test(left) || SURROGATE.test(right)) return Buffer.compare(bytesOf(left), bytesOf(right));
   return left < right ? -1 : 1;
 }
 

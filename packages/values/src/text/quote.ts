@@ -1,3 +1,5 @@
+import { bytesOf } from './bytes.ts';
+
 const PUPPET_ESCAPES: Readonly<Record<string, string>> = { '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
 const RUBY_ESCAPES: Readonly<Record<string, string>> = {
@@ -31,7 +33,8 @@ export function inspectText(text: string): string {
     .replace(/(?!\x85)[\p{Cc}\p{Cn}\u2028\u2029]/gu, (hidden) => {
       const hex = hexOf(hidden);
       return RUBY_ESCAPES[hidden] ?? (hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
-    });
+    })
+    .replace(/[\udc00-\udcff]/gu, (byte) => `\\x${bytesOf(byte).toString('hex').toUpperCase()}`);
   return `"${escaped}"`;
 }
 

@@ -1,5 +1,4 @@
 /** Builds values from YAML events as Ruby's `YAML.safe_load` does with aliases and symbols allowed. */
-import { isUtf8 } from 'node:buffer';
 import {
   COLLECTION_STYLE,
   EVENT_ID,
@@ -15,7 +14,7 @@ import {
 import { problem, type DiagnosticError } from '../diagnostics/diagnostic.ts';
 import type { Source, Span } from '../diagnostics/source.ts';
 import { Hash } from '../hash.ts';
-import { Binary } from '../index.ts';
+import { binaryStringOf } from '../index.ts';
 import { limitExceeded } from '../limits.ts';
 import { Float, isArray, isNumeric, toDouble, type Value } from '../value.ts';
 import { plainKind, plainNumber, symbolName } from './plain-scalar.ts';
@@ -179,10 +178,7 @@ class Builder {
     if (tag === undefined) return event.style === SCALAR_STYLE.PLAIN ? this.plain(event, text) : text;
     if (tag === 'str' || tag === 'ruby/string') return text;
     if (tag.startsWith('ruby/sym')) return this.surprise('symbol', text, event);
-    if (tag === 'binary') {
-      const bytes = Buffer.from(text, 'base64');
-      return isUtf8(bytes) ? bytes.toString() : new Binary(bytes);
-    }
+    if (tag === 'binary') return binaryStringOf(Buffer.from(text, 'base64'));
     const value = this.plain(event, text);
     if (tag !== 'float') return value;
     const number = isNumeric(value) ? toDouble(value) : text.trim() === '' ? NaN : Number(text);

@@ -1,5 +1,5 @@
 import { Hash } from '../hash.ts';
-import { Binary, formatFloat } from '../index.ts';
+import { Binary, bytesOf, formatFloat, holdsBytes } from '../index.ts';
 import { Float, isArray, RichValue, type Value } from '../value.ts';
 import { LineWriter } from './line-writer.ts';
 import { chooseStyle, LINE_BREAK } from './scalar-style.ts';
@@ -46,6 +46,7 @@ class Emitter {
     if (isArray(value)) this.sequence(value, position === 'item' ? inner : outer);
     else if (value instanceof Hash) this.mapping(value, position === 'root' ? 0 : inner);
     else if (value instanceof Float) out.word(floatText(value.value));
+    else if (typeof value === 'string' && holdsBytes(value)) this.node(new Binary(bytesOf(value)), outer, position);
     else if (value instanceof Binary) {
       out.word('!binary');
       out.scalar(Buffer.from(value.bytes).toString('base64'), value.bytes.length ? 'literal' : 'double', inner, true);

@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { problem } from '@bunraku/values';
+import { bytesOf, problem, textOf } from '@bunraku/values';
 import { commandOutput, runCommand } from '../../system/command.ts';
 import { userNamed } from '../accounts/database.ts';
 import { attributesOf } from '../changes.ts';
 import { needsCommand } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
-import { decodeLosslessly, encodeLosslessly } from '../text/lossless.ts';
 import { isUnnamed, parseCrontab, printJob, SETTING, TIME_FIELDS } from './crontab-format.ts';
 import { recordProvider, type RecordSpec } from './record-provider.ts';
 import type { Fields } from './record-tables.ts';
@@ -103,7 +102,7 @@ async function read(user: string): Promise<string> {
   // The user may be created later in the run.
   if (!userNamed(user)) return '';
   const { status, stdout, stderr } = await runCommand(crontab(user, '-l'), { encoding: 'latin1' });
-  if (status === 0) return decodeLosslessly(Buffer.from(stdout, 'latin1'));
+  if (status === 0) return textOf(Buffer.from(stdout, 'latin1'));
   if (stderr.includes('no crontab for')) return '';
   throw problem('command-failed', `Could not read the crontab of ${user}: ${stderr.trim()}`);
 }
@@ -138,7 +137,7 @@ export function cronProvider({ resources }: ProviderContext): Provider<JobSpec> 
     print: printJob,
     read,
     write: async (_target, text, { user }) => {
-      await commandOutput(crontab(user, '-'), { input: encodeLosslessly(text) });
+      await commandOutput(crontab(user, '-'), { input: bytesOf(text) });
     },
     targetOf: (spec) => spec.user,
     listedTargets: usersWithCrontabs,

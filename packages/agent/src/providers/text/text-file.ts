@@ -1,9 +1,8 @@
 // Reading and rewriting a file of which only a part is managed.
 import fs from 'node:fs';
-import { problem } from '@bunraku/values';
+import { bytesOf, problem, textOf } from '@bunraku/values';
 import { resolveTrusted } from '../../system/pinned-path.ts';
 import type { Undo } from '../provider.ts';
-import { decodeLosslessly, encodeLosslessly } from './lossless.ts';
 
 const MAX_EDITED_FILE_BYTES = 256 * 2 ** 20;
 
@@ -19,7 +18,7 @@ export function readTextFile(file: string, encoding: TextEncoding = 'utf8'): str
     throw problem('file-too-large', `${file} is larger than ${MAX_EDITED_FILE_BYTES} bytes, too large to edit`);
   }
   const bytes = fs.readFileSync(real);
-  return encoding === 'latin1' ? bytes.toString('latin1') : decodeLosslessly(bytes);
+  return encoding === 'latin1' ? bytes.toString('latin1') : textOf(bytes);
 }
 
 function overwrite(descriptor: number, bytes: Buffer): void {
@@ -48,7 +47,7 @@ export function writeTextFile(file: string, text: string, { encoding, mode = 0o6
     }
     const old = fs.readFileSync(descriptor);
     try {
-      overwrite(descriptor, encoding === 'latin1' ? Buffer.from(text, 'latin1') : encodeLosslessly(text));
+      overwrite(descriptor, encoding === 'latin1' ? Buffer.from(text, 'latin1') : bytesOf(text));
     } catch (error) {
       overwrite(descriptor, old);
       throw error;

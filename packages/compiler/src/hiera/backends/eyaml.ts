@@ -4,7 +4,7 @@ import type { KeyObject } from 'node:crypto';
 import path from 'node:path';
 import type { FileCache, Host } from '@bunraku/host';
 import { openEnvelope } from '@bunraku/pki/envelope';
-import { Binary, Hash, isArray, messageOf, problem, stringify, type Value } from '@bunraku/values';
+import { binaryStringOf, Hash, isArray, messageOf, problem, stringify, type Value } from '@bunraku/values';
 
 const MAX_CACHED_SECRETS = 10_000;
 
@@ -55,7 +55,7 @@ function privateKey(options: Hash, files: FileCache): PrivateKey {
 
 const ENCRYPTED = /ENC\[(?:(\w+),)?([a-zA-Z0-9+/ =\n]+?)\]/;
 
-function decryptText(text: string, options: Hash, files: FileCache): string | Binary {
+function decryptText(text: string, options: Hash, files: FileCache): string {
   const pieces = text.split(ENCRYPTED) as (string | undefined)[];
   const parts = pieces.flatMap((piece = '', index) => {
     if (index % 3 !== 2) return index % 3 === 0 ? Buffer.from(piece) : [];
@@ -66,7 +66,7 @@ function decryptText(text: string, options: Hash, files: FileCache): string | Bi
   const bytes = Buffer.concat(parts);
   // A folded block ends in a newline that is not part of the secret.
   const plain = Buffer.from(bytes.toString('latin1').replace(/(?:\r\n?|\n)$/, ''), 'latin1');
-  return isUtf8(plain) ? plain.toString() : new Binary(plain);
+  return isUtf8(plain) ? plain.toString() : binaryStringOf(plain);
 }
 
 /** Decrypts every string in the value of `key`; hash keys are never encrypted. */

@@ -95,6 +95,7 @@ export interface Access extends Node<'access'> {
   readonly keys: readonly Expression[];
 }
 
+/** Its place is that of its name. */
 export interface Parameter extends Located {
   readonly name: string;
   readonly type?: Expression | undefined;
@@ -137,6 +138,7 @@ export interface Selector extends Node<'selector'> {
   readonly options: readonly { readonly match: Expression; readonly value: Expression }[];
 }
 
+/** Its place begins with its name. */
 export interface Attribute extends Located {
   /** `*` for `* => $hash`. */
   readonly name: string;
@@ -182,8 +184,9 @@ export interface RenderExpression extends Node<'renderExpression'> {
 export interface ClassDefinition extends Node<'class' | 'define'> {
   /** In full, with the names of enclosing classes, and no leading `::`. */
   readonly name: string;
+  readonly nameAt: Located;
   readonly parameters: readonly Parameter[];
-  readonly parent?: string | undefined;
+  readonly parent?: Word | undefined;
   readonly body: Block;
 }
 
@@ -195,13 +198,18 @@ export interface NodeDefinition extends Node<'node'> {
 
 export interface FunctionDefinition extends Node<'function'>, Lambda {
   readonly name: string;
+  readonly nameAt: Located;
 }
 
 /** `type A = …`. The forms `type A = { … }` and `type A = B { … }` arrive as `Object[{ … }]`. */
 export interface TypeAliasDefinition extends Node<'typeAlias'> {
   readonly name: string;
+  readonly nameAt: Located;
   readonly type: Expression;
 }
+
+/** Stands for a statement with a syntax error. */
+export type Invalid = Node<'invalid'>;
 
 export type Definition = ClassDefinition | NodeDefinition | FunctionDefinition | TypeAliasDefinition;
 
@@ -235,7 +243,8 @@ export type Expression =
   | Collector
   | RenderText
   | RenderExpression
-  | Definition;
+  | Definition
+  | Invalid;
 
 export interface Manifest {
   /** Definitions stay in place here, where they evaluate to `undef`. */

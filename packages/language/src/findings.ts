@@ -15,15 +15,24 @@ export interface Finding {
   readonly opened?: Located | undefined;
 }
 
-/** A finding after which the rest of the text cannot be read. */
+/** A finding that ends the statement in which it arises or, past a limit, all reading. */
 export class FatalFinding extends Error {
-  constructor(readonly finding: Finding) {
+  readonly isPastLimit: boolean;
+
+  constructor(
+    readonly finding: Finding,
+    { isPastLimit = false } = {},
+  ) {
     super(finding.message);
+    this.isPastLimit = isPastLimit;
   }
 }
 
 export const nestedTooDeeply = (at: Located, limit = MAX_NESTING): FatalFinding =>
-  new FatalFinding({ code: 'nested-too-deeply', message: `The code is nested more than ${limit} levels deep`, at });
+  new FatalFinding(
+    { code: 'nested-too-deeply', message: `The code is nested more than ${limit} levels deep`, at },
+    { isPastLimit: true },
+  );
 
 /** Collects what the lexer, the grammar and the checks find in one source. */
 export class Findings {
@@ -35,6 +44,10 @@ export class Findings {
 
   get hasErrors(): boolean {
     return this.errors > 0;
+  }
+
+  get isFull(): boolean {
+    return this.errors >= MAX_FINDINGS_OF_A_SEVERITY;
   }
 
   error(code: string, at: Located, message: string, hint?: string): void {

@@ -2,51 +2,69 @@ import { messageOf, parseJson, Source, type Diagnostic } from '@bunraku/values';
 import type { Heredoc, Manifest, Template } from './ast.ts';
 import { checkTree } from './checks/check-tree.ts';
 import { FatalFinding, Findings } from './findings.ts';
-import { UnexpectedToken } from './grammar/base.ts';
-import { describeUnexpected } from './grammar/describe-unexpected.ts';
 import { Grammar } from './grammar/grammar.ts';
 import { tokenize, type Language } from './lexer/tokenize.ts';
+import { findRunaway, upToRunaway, withoutRunaway } from './runaway-string.ts';
 
 export interface ParseResult<Tree> {
-  /** Undefined if any diagnostic is an error. */
-  readonly tree: Tree | undefined;
+  /** With an `invalid` node for each statement that has a syntax error. It must not be run if there is any error. */
+  readonly tree: Tree;
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** How many heredocs of code may lie inside one another. */
 const MAX_EMBEDDING = 16;
+/** Each missing quote has the whole text read again. */
+const MAX_REPAIRS = 8;
 
 let grammar: Grammar | undefined;
 
-function readTree(source: Source, language: Language, findings: Findings): Template {
+const NO_TREE: Template = { body: { kind: 'block', offset: 0, length: 0, statements: [] } };
+
+/** `text` is the source's, or that with some of its faults blanked out. */
+function parse(
+  source: Source,
+  language: Language,
+  embedding: number,
+  text = source.text,
+  repairs = 0,
+): ParseResult<Template> {
   // First, because building the grammar numbers the token types.
   grammar ??= Grammar.build();
-  const { tokens, failure } = tokenize(source.text, language, findings);
-  try {
-    return grammar.run(grammar[language], tokens, findings);
-  } catch (error) {
-    if (!(error instanceof UnexpectedToken)) throw error;
-    throw failure && error.token === tokens.at(-1) ? failure : new FatalFinding(describeUnexpected(error, tokens));
-  }
-}
-
-function parse(source: Source, language: Language, embedding: number): ParseResult<Template> {
   const findings = new Findings(source);
   const checkHeredoc = (node: Heredoc): void => {
     if (node.text.kind !== 'string') return;
     const fault = heredocFault(node.syntax, node.text.value, embedding + 1);
     if (fault !== undefined) findings.error('invalid-heredoc-text', node.text, fault);
   };
+  const tokens = tokenize(text, language, findings);
   try {
-    const tree = readTree(source, language, findings);
-    checkTree(tree, language, findings, checkHeredoc);
-    if (!findings.hasErrors) return { tree, diagnostics: findings.diagnostics };
+    const { tree, isSound } = grammar.run(grammar[language], text, tokens, findings);
+    const runaway = findings.hasErrors ? findRunaway(text, tokens) : undefined;
+    const known = runaway === undefined ? undefined : upToRunaway(source, findings.diagnostics, runaway);
+    if (runaway !== undefined && known) {
+      if (repairs === MAX_REPAIRS) return { tree: NO_TREE, diagnostics: known };
+      const { tree: repaired, diagnostics } = parse(
+        source,
+        language,
+        embedding,
+        withoutRunaway(text, runaway),
+        repairs + 1,
+      );
+      const later = diagnostics.filter(({ place }) => place!.line! > source.lineAt(runaway));
+      return { tree: repaired, diagnostics: [...known, ...later] };
+    }
+    if (isSound) checkTree(tree, language, findings, checkHeredoc);
+    return { tree, diagnostics: findings.diagnostics };
   } catch (error) {
     if (!(error instanceof FatalFinding)) throw error;
     findings.add(error.finding);
+    return { tree: NO_TREE, diagnostics: findings.diagnostics };
   }
-  return { tree: undefined, diagnostics: findings.diagnostics };
 }
+
+export const firstError = (diagnostics: readonly Diagnostic[]): Diagnostic | undefined =>
+  diagnostics.find(({ severity }) => severity === 'error');
 
 export const parseManifest = (source: Source): ParseResult<Manifest> => parse(source, 'manifest', 0);
 
@@ -69,7 +87,7 @@ function faultIn(format: string | undefined, text: string, embedding: number): s
     case 'epp': {
       if (embedding > MAX_EMBEDDING) return `heredocs of code are nested more than ${MAX_EMBEDDING} levels deep`;
       const { diagnostics } = parse(new Source(undefined, text), format === 'pp' ? 'manifest' : 'template', embedding);
-      return diagnostics.find(({ severity }) => severity === 'error')?.message;
+      return firstError(diagnostics)?.message;
     }
     default:
       return undefined;

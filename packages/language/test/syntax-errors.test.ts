@@ -21,7 +21,7 @@ test.each([
   ["file { '/a': ensure = file }", '1:21', "expected '=>'"],
   ["file { '/a': ensure => file; mode => '1' }", '1:35', "Attributes are separated by ','"],
   ["class a {\n  file { '/a': ensure => file,\n}\n", '3:1', 'opened at site.pp:1:9'],
-  ['notify { "a: }\nnotify { "b": }', '2:11', 'closing quote missing'],
+  ['notify { "a: }\nnotify { "b": }', '1:10', 'noticed at site.pp:2:11'],
   ['notify { ‘a’: }', '1:10', 'straight quotes'],
   ["$a = '😀' 2 ]", '1:12', "Syntax error at ']'"],
   ['if $a = 1 {}', '1:7', "'=='"],
@@ -40,7 +40,7 @@ test.each([
   ['$a = /(?0)/', '1:6', 'no known option'],
   ['$a = @(END)\ntext\nEDN\n', '2:1', "end tag 'END'"],
   ['$a = @(END:json)\n{\nEND\n', '2:1', "syntax 'json'"],
-  ['class Web {}', '1:1', 'lower-case'],
+  ['class Web {}', '1:7', 'lower-case'],
   ["node 'a' inherits 'b' {}", '1:10', 'Node inheritance'],
   ['plan a() {}', '1:1', 'Bolt'],
 ])('%j is refused at %s', (text, place, words) => {

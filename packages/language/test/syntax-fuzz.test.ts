@@ -48,13 +48,15 @@ const mutationsOf = (samples: string[]) => {
   );
 };
 
+const holdsInvalid = (tree) => JSON.stringify(tree).includes('"kind":"invalid"');
+
 const RUNS = Number(process.env.FUZZ_RUNS ?? 5000);
 
 test.each([
   ['manifest', MANIFESTS, parseManifest],
   ['template', TEMPLATES, parseTemplate],
 ])(
-  'a mutated %s gives a tree or an error inside the text, and leaves the parser as it was',
+  'a mutated %s gives a tree, with errors inside the text, and leaves the parser as it was',
   (_kind, samples, parse) => {
     const parseSamples = () => samples.map((text) => parse(new Source('f', text)));
     const before = parseSamples();
@@ -62,10 +64,11 @@ test.each([
     const outcomes = new Set();
     const survives = fc.property(mutationsOf(samples), (text) => {
       const { tree, diagnostics } = parse(new Source('f', text));
-      outcomes.add(tree === undefined);
+      const fails = diagnostics.some(({ severity }) => severity === 'error');
+      outcomes.add(fails);
       const lines = text.split('\n');
       return (
-        (tree === undefined) === diagnostics.some(({ severity }) => severity === 'error') &&
+        (fails || !holdsInvalid(tree)) &&
         diagnostics.every(({ place }) => place.column >= 1 && place.column <= lines[place.line - 1].length + 1) &&
         diagnostics.every((diagnostic) => renderDiagnostic(diagnostic).includes('^'))
       );
@@ -112,6 +115,7 @@ test.each([
 ])('%j repeated 30,000 times is read to an end', (piece) => {
   for (const parse of [parseManifest, parseTemplate]) {
     const { tree, diagnostics } = parse(new Source('f', piece.repeat(30_000)));
-    expect(tree === undefined).toBe(diagnostics.some(({ severity }) => severity === 'error'));
+    expect(diagnostics.length).toBeLessThan(1000);
+    expect(diagnostics.some(({ severity }) => severity === 'error') || !holdsInvalid(tree)).toBe(true);
   }
 });

@@ -178,5 +178,7 @@ export function compileExpression(node: Expression, unit: Unit): Evaluate {
     case 'function':
     case 'typeAlias':
       return evaluateUndef;
+    case 'invalid':
+      throw new Error('A tree with a syntax error was evaluated');
   }
 }

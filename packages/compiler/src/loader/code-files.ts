@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { FileReader, Host } from '@bunraku/host';
-import type { Located, Manifest, ParseResult, Template } from '@bunraku/language';
+import { firstError, type Located, type Manifest, type ParseResult, type Template } from '@bunraku/language';
 import { DiagnosticError, type Diagnostic, type Source, type Span } from '@bunraku/values';
 import type { Environment } from './environment.ts';
 import { ParseCache } from './parse-cache.ts';
@@ -14,7 +14,8 @@ export interface ParsedFile<Tree> {
 export const spanIn = (source: Source, { offset, length }: Located): Span => ({ source, offset, length });
 
 export function requireTree<Tree>(source: Source, { tree, diagnostics }: ParseResult<Tree>): ParsedFile<Tree> {
-  if (tree === undefined) throw new DiagnosticError(diagnostics.find(({ severity }) => severity === 'error')!);
+  const error = firstError(diagnostics);
+  if (error) throw new DiagnosticError(error);
   return { source, tree, warnings: diagnostics };
 }
 

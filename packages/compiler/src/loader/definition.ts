@@ -1,11 +1,12 @@
-import type { Block, Parameter } from '@bunraku/language';
+import type { Block, Parameter, Word } from '@bunraku/language';
 import { problem, type Span } from '@bunraku/values';
+import { spanIn } from './code-files.ts';
 
 export interface DefinitionText {
   readonly span: Span;
   readonly body: Block;
   readonly parameters?: readonly Parameter[] | undefined;
-  readonly parent?: string | undefined;
+  readonly parent?: Word | undefined;
 }
 
 export interface ClassFinder {
@@ -57,11 +58,13 @@ export class Definition {
   private loadParent(): Definition | undefined {
     const [text] = this.texts;
     if (text?.parent === undefined) return undefined;
-    const parent = this.classes?.findClass(text.parent);
+    const name = text.parent.value;
+    const parent = this.classes?.findClass(name);
     if (parent) return parent;
-    throw problem('unknown-class', `Could not find class '${text.parent}', the parent class of '${this.name}'`, {
-      at: text.span,
-      hint: this.classes?.hintFor('class', text.parent),
+    throw problem('unknown-class', `Could not find class '${name}', the parent class of '${this.name}'`, {
+      at: spanIn(text.span.source, text.parent),
+      related: [{ label: 'defined', at: text.span }],
+      hint: this.classes?.hintFor('class', name),
     });
   }
 }

@@ -1,11 +1,18 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Host, TextCache } from '@bunraku/host';
-import { parseManifest, parseTemplate, type Manifest, type ParseResult, type Template } from '@bunraku/language';
+import {
+  firstError,
+  parseManifest,
+  parseTemplate,
+  type Manifest,
+  type ParseResult,
+  type Template,
+} from '@bunraku/language';
 import type { Source } from '@bunraku/values';
 
 /** Raise it whenever the tree's shape, the grammar or a check changes. */
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 4;
 
 /** Parsed code, kept between processes under the digest of its text. */
 export class ParseCache {
@@ -37,7 +44,7 @@ export class ParseCache {
       };
     }
     const result = parse(source);
-    if (result.tree) this.cache.set(name, JSON.stringify(result));
+    if (!firstError(result.diagnostics)) this.cache.set(name, JSON.stringify(result));
     return result;
   }
 }

@@ -38,7 +38,7 @@ function checkManifest(host: Host, file: string, modulepath: readonly string[]):
   const source = host.readSource(file);
   const { tree, diagnostics } = parseManifest(source);
   const inModules = modulepath.map((folder) => path.relative(folder, file)).find((rest) => LOADED_FILE.test(rest));
-  return tree && inModules !== undefined ? [...diagnostics, ...checkModuleFile(tree, source, inModules)] : diagnostics;
+  return inModules !== undefined ? [...diagnostics, ...checkModuleFile(tree, source, inModules)] : diagnostics;
 }
 
 function checkData(host: Host, file: string): readonly Diagnostic[] {

@@ -1,4 +1,4 @@
-import type { Definition, Expression, Parameter } from '../ast.ts';
+import type { Definition, Expression, NodeDefinition, Parameter } from '../ast.ts';
 import { forEachChild } from '../children.ts';
 import type { Findings } from '../findings.ts';
 import { checkLastStatement } from './effects.ts';
@@ -67,8 +67,8 @@ function checkLevel(node: Definition, level: Level, findings: Findings): void {
   findings.error('not-top-level', node, `A ${labelOf(node)} may only appear ${places}`);
 }
 
-function checkName(node: Definition & { readonly name: string }, findings: Findings): void {
-  const { name } = node;
+function checkName(node: Exclude<Definition, NodeDefinition>, findings: Findings): void {
+  const { name, nameAt } = node;
   const isAlias = node.kind === 'typeAlias';
   if (isAlias ? name.startsWith('::') : !DEFINITION_NAME.test(name)) {
     const hint = isAlias
@@ -76,14 +76,14 @@ function checkName(node: Definition & { readonly name: string }, findings: Findi
       : "Each part of a name begins with a lower-case letter, and holds only letters, digits and '_'.";
     findings.error(
       'illegal-definition-name',
-      node,
+      nameAt,
       `'${name}' is unacceptable as the name of a ${labelOf(node)}`,
       hint,
     );
   } else if (RESERVED_TYPE_NAMES.has(name)) {
-    findings.error('reserved-name', node, `The name '${name}' is reserved for a data type`);
+    findings.error('reserved-name', nameAt, `The name '${name}' is reserved for a data type`);
   } else if (name === 'plan') {
-    findings.warning('reserved-name', node, "The name 'plan' is reserved for future use");
+    findings.warning('reserved-name', nameAt, "The name 'plan' is reserved for future use");
   }
 }
 

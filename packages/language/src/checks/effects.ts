@@ -35,6 +35,7 @@ function hasEffect(node: Expression): boolean {
     case 'node':
     case 'function':
     case 'typeAlias':
+    case 'invalid':
       return true;
     default:
       return false;
@@ -53,14 +54,20 @@ function report(node: Expression, findings: Findings): void {
   findings.error('no-effect', node, message, hintFor(node));
 }
 
+/** Beside a syntax error, a value that stands alone may be a piece of the broken statement. */
+const isDamaged = (statements: readonly Expression[]): boolean => statements.some(({ kind }) => kind === 'invalid');
+
 /** Only a block's last statement may be there for its value. */
 export function checkUnusedValues({ statements }: Block, findings: Findings): void {
-  const unused = statements.find((statement, index) => index < statements.length - 1 && !hasEffect(statement));
-  if (unused) report(unused, findings);
+  const unused = statements.map((statement, index) => index < statements.length - 1 && !hasEffect(statement));
+  if (!unused.includes(true) || isDamaged(statements)) return;
+  // Several in a row are one slip, such as a call without its parentheses.
+  statements.forEach((statement, index) => unused[index] && !unused[index - 1] && report(statement, findings));
 }
 
 /** Classes, defined types and nodes have no value, so not even their last statement may be there for one. */
 export function checkLastStatement({ statements }: Block, findings: Findings): void {
   const last = statements.at(-1);
-  if (last && !hasEffect(last)) report(last, findings);
+  const before = statements.at(-2);
+  if (last && !hasEffect(last) && (!before || hasEffect(before)) && !isDamaged(statements)) report(last, findings);
 }

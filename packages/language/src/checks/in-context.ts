@@ -35,9 +35,10 @@ export function checkModuleFile({ body }: Manifest, source: Source, pathInModule
     if (namespace !== undefined && node.name.toLowerCase().startsWith(namespace)) return;
     const message = `Unacceptable location: the name '${node.name}' cannot be defined in ${pathInModules}`;
     const hint = namespace && `Names in this file must begin with '${namespace}'.`;
-    findings.error('misplaced-definition', node, message, hint);
+    findings.error('misplaced-definition', node.nameAt, message, hint);
   };
   for (const statement of body.statements) {
+    if (statement.kind === 'invalid') continue;
     if (!isDefinition(statement) || statement.kind === 'node') {
       const message = `This ${labelOf(statement)} is unacceptable at the top level of a module's file`;
       findings.error('misplaced-statement', statement, message, 'Move it into a class, or into the main manifest.');

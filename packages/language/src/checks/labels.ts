@@ -39,6 +39,7 @@ const LABELS: Readonly<Record<Expression['kind'], string>> = {
   define: 'defined type',
   node: 'node definition',
   function: 'function definition',
+  invalid: 'statement',
   typeAlias: 'type alias',
 };
 

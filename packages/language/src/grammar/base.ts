@@ -8,7 +8,7 @@ import { NextTokenStrategy } from './lookahead.ts';
 export class UnexpectedToken extends Error {
   constructor(
     readonly token: Token,
-    readonly expected: string,
+    expected: string,
   ) {
     super(expected);
   }
@@ -47,15 +47,10 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
     });
   }
 
-  /** Throws `UnexpectedToken` or `FatalFinding`. */
-  run<Tree>(rule: () => Tree, tokens: Token[], findings: Findings): Tree {
+  protected begin(tokens: Token[], findings: Findings): void {
     this.input = tokens;
     this.findings = findings;
     this.depth = 0;
-    const tree = rule.call(this);
-    const [error] = this.errors;
-    if (error) throw new UnexpectedToken(error.token as Token, error.message);
-    return tree;
   }
 
   protected peek(distance = 1): Token {
@@ -82,9 +77,11 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
 
   protected nested<Result>(parse: () => Result): Result {
     if (++this.depth > MAX_NESTING) throw nestedTooDeeply(this.peek());
-    const result = parse();
-    this.depth--;
-    return result;
+    try {
+      return parse();
+    } finally {
+      this.depth--;
+    }
   }
 
   protected unexpected(expected: string, token = this.peek()): never {

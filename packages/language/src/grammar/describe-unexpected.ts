@@ -1,8 +1,7 @@
 import type { Finding } from '../findings.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
-import type { UnexpectedToken } from './base.ts';
+import { nestingChange } from './brackets.ts';
 import { CLOSERS, hintFor } from './hints.ts';
-import { nestingChange } from './statements.ts';
 
 const MAX_QUOTED_LENGTH = 40;
 
@@ -24,7 +23,7 @@ function innermostOpenBracket(tokens: readonly Token[]): Token | undefined {
   return tokens.findLast((token) => (depth += nestingChange(token)) > 0);
 }
 
-export function describeUnexpected({ token, expected }: UnexpectedToken, tokens: readonly Token[]): Finding {
+export function describeUnexpected(token: Token, expected: string, tokens: readonly Token[]): Finding {
   const expectation = expected && `: expected ${expected}`;
   const index = tokens.indexOf(token);
   if (index === -1) {

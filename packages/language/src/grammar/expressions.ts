@@ -1,9 +1,9 @@
 import { tokenMatcher, type IOrAlt, type ParserMethod } from 'chevrotain';
-import type * as Ast from '../ast.ts';
 import type { Expression } from '../ast.ts';
+import type * as Ast from '../ast.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
-import { GrammarBase } from './base.ts';
 import { gatherPairs, scalarNode, typeName, type HashEntry } from './nodes.ts';
+import { RecoveringGrammar } from './recovery.ts';
 
 /** From the loosest to the tightest. Operators of one level group to the left. */
 const LEVELS = ['or', 'and', '?', '< <= > >=', '== !=', '<< >>', '+ -', '* / %', '=~ !~', 'in'];
@@ -33,7 +33,7 @@ const STATEMENT_KINDS: ReadonlySet<string> = new Set([
 export type Rule<Result, Args extends unknown[] = []> = ParserMethod<Args, Result>;
 
 /** Values, operators and calls. */
-export abstract class ExpressionGrammar extends GrammarBase {
+export abstract class ExpressionGrammar extends RecoveringGrammar {
   /** An expression, or a resource, chain or assignment. */
   protected abstract readonly statement: Rule<Expression>;
   protected abstract readonly block: Rule<Ast.Block>;

@@ -1,12 +1,14 @@
 import type { IOrAlt } from 'chevrotain';
-import type * as Ast from '../ast.ts';
 import type { Expression } from '../ast.ts';
+import type * as Ast from '../ast.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
+import type { Statement } from './nodes.ts';
 import { StatementGrammar } from './statements.ts';
 
 type NodeMatch = Ast.NodeDefinition['matches'][number];
 
-const keywordAsWord = ({ image, offset, length }: Token): Ast.Word => ({ kind: 'word', offset, length, value: image });
+const placeOf = ({ offset, length }: Token): Ast.Located => ({ offset, length });
+const asWord = ({ image, offset, length }: Token): Ast.Word => ({ kind: 'word', offset, length, value: image });
 
 /** `type A = { … }` and `type A = Parent { … }` are short for `Object[{ … }]`. */
 function objectType(hash: Ast.HashLiteral, parent?: Ast.TypeName): Expression {
@@ -28,13 +30,15 @@ export class Grammar extends StatementGrammar {
   readonly manifest = this.RULE('manifest', (): Ast.Manifest => ({ body: this.wholeBody() }));
 
   readonly template = this.RULE('template', (): Ast.Template => {
-    return { parameters: this.OPTION(() => this.SUBRULE(this.pipedParameters)), body: this.wholeBody() };
+    const [first, read] = [this.peek(), []];
+    let parameters: Ast.Parameter[] | undefined;
+    try {
+      parameters = this.OPTION(() => this.SUBRULE(this.pipedParameters));
+    } catch (error) {
+      this.recover(error, first, read, undefined);
+    }
+    return { parameters, body: this.wholeBody(read) };
   });
-
-  override reset(): void {
-    super.reset();
-    this.namespace = '';
-  }
 
   /** Rules are fields, so the grammar can be analysed only once the constructor has returned. */
   static build(): Grammar {
@@ -43,8 +47,13 @@ export class Grammar extends StatementGrammar {
     return grammar;
   }
 
-  private wholeBody(): Ast.Block {
-    return { kind: 'block', offset: 0, length: 0, statements: this.SUBRULE(this.statements) };
+  private wholeBody(read: Statement[] = []): Ast.Block {
+    return {
+      kind: 'block',
+      offset: 0,
+      length: 0,
+      statements: this.SUBRULE(this.statements, { ARGS: [undefined, read] }),
+    };
   }
 
   protected override compoundForms(): IOrAlt<Expression>[] {
@@ -73,38 +82,51 @@ export class Grammar extends StatementGrammar {
     const keyword = this.take(Tokens.Class);
     const definition = this.OPTION((): Expression => {
       const outer = this.namespace;
-      const name = outer + this.take(Tokens.DefinitionName).image;
+      const written = this.take(Tokens.DefinitionName);
+      const name = outer + written.image;
       const parameters = this.SUBRULE(this.parameterList);
       const parent = this.OPTION1(() => {
         this.take(Tokens.Inherits);
         const DEF = [{ ALT: () => this.take(Tokens.DefinitionName) }, { ALT: () => this.take(Tokens.Default) }];
-        return this.OR({ DEF, ERR_MSG: 'the name of a class' }).image;
+        return asWord(this.OR({ DEF, ERR_MSG: 'the name of a class' }));
       });
       this.namespace = `${name}::`;
-      const body = this.SUBRULE(this.block);
-      this.namespace = outer;
-      return { kind: 'class', ...this.spanFrom(keyword), name, parameters, parent, body };
+      try {
+        const body = this.SUBRULE(this.block);
+        return { kind: 'class', ...this.spanFrom(keyword), name, nameAt: placeOf(written), parameters, parent, body };
+      } finally {
+        this.namespace = outer;
+      }
     });
     if (definition) return definition;
     const declares = keyword === this.resourceStart && this.sees(Tokens.OpenBrace);
-    return declares ? keywordAsWord(keyword) : this.unexpected('the name of a class, without quotes');
+    return declares ? asWord(keyword) : this.unexpected('the name of a class, without quotes');
   });
 
   private readonly definedType = this.RULE('definedType', (): Ast.ClassDefinition => {
     const keyword = this.take(Tokens.Define);
-    const name = this.namespace + this.take(Tokens.DefinitionName).image;
+    const written = this.take(Tokens.DefinitionName);
+    const name = this.namespace + written.image;
     const parameters = this.SUBRULE(this.parameterList);
     const body = this.SUBRULE(this.block);
-    return { kind: 'define', ...this.spanFrom(keyword), name, parameters, body };
+    return { kind: 'define', ...this.spanFrom(keyword), name, nameAt: placeOf(written), parameters, body };
   });
 
   private readonly functionDefinition = this.RULE('functionDefinition', (): Ast.FunctionDefinition => {
     const keyword = this.take(Tokens.Function);
-    const name = this.take(Tokens.DefinitionName).image;
+    const written = this.take(Tokens.DefinitionName);
     const parameters = this.SUBRULE(this.parameterList);
     const returnType = this.OPTION(() => this.SUBRULE(this.returnType));
     const body = this.SUBRULE(this.block);
-    return { kind: 'function', ...this.spanFrom(keyword), name, parameters, returnType, body };
+    return {
+      kind: 'function',
+      ...this.spanFrom(keyword),
+      name: written.image,
+      nameAt: placeOf(written),
+      parameters,
+      returnType,
+      body,
+    };
   });
 
   private readonly nodeDefinition = this.RULE('nodeDefinition', (): Ast.NodeDefinition => {
@@ -144,7 +166,8 @@ export class Grammar extends StatementGrammar {
   private readonly typeKeyword = this.RULE('typeKeyword', (): Expression => {
     const keyword = this.take(Tokens.Type);
     const alias = this.OPTION((): Expression => {
-      const name = this.take(Tokens.TypeName).image;
+      const written = this.take(Tokens.TypeName);
+      const name = written.image;
       if (this.sees(Tokens.OpenBracket)) {
         this.refuse('unsupported-type-mapping', keyword, 'Mapping a Runtime type to a data type is not supported');
       }
@@ -154,10 +177,10 @@ export class Grammar extends StatementGrammar {
       }
       this.take(Tokens.Equals);
       const type = this.SUBRULE(this.aliasedType);
-      return { kind: 'typeAlias', ...this.spanFrom(keyword), name, type };
+      return { kind: 'typeAlias', ...this.spanFrom(keyword), name, nameAt: placeOf(written), type };
     });
     if (alias) return alias;
-    return this.sees(Tokens.OpenParenthesis) ? keywordAsWord(keyword) : this.unexpected("a type name after 'type'");
+    return this.sees(Tokens.OpenParenthesis) ? asWord(keyword) : this.unexpected("a type name after 'type'");
   });
 
   private readonly aliasedType = this.RULE('aliasedType', (): Expression => {

@@ -1,8 +1,8 @@
 /** Guesses at the slip behind a syntax error, from the tokens around it. */
-import { tokenMatcher } from 'chevrotain';
 import { didYouMean } from '@bunraku/values';
+import { tokenMatcher } from 'chevrotain';
 import { KEYWORDS, Tokens, type Token } from '../lexer/tokens.ts';
-import { nestingChange } from './statements.ts';
+import { nestingChange } from './brackets.ts';
 
 export const CLOSERS = /^'[\])}|]'$/;
 

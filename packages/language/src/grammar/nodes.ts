@@ -15,6 +15,8 @@ export type HashEntry = HashLiteral['entries'][number];
 /** An expression in a block, and the comma before it if it has one. */
 export interface Statement {
   readonly expression: Expression;
+  /** Its first token, or the separator before that. */
+  readonly first: Token;
   readonly comma: Token | undefined;
 }
 
@@ -101,7 +103,7 @@ const statementCall = (callee: Expression, args: readonly Expression[]): Express
 });
 
 /** `include a, b` is read as a word and then a list; this joins them into a call. */
-export function joinStatementCalls(statements: readonly Statement[]): Expression[] {
+export function joinStatementCalls(statements: readonly Statement[], findings: Findings): Expression[] {
   const joined: Expression[] = [];
   for (let index = 0; index < statements.length;) {
     const list = [statements[index++]!.expression];
@@ -115,7 +117,8 @@ export function joinStatementCalls(statements: readonly Statement[]): Expression
         previous?.kind === 'word'
           ? `The function '${previous.value}' cannot be called without parentheses`
           : "Syntax error at ',': statements are not separated by commas";
-      throw new FatalFinding({ code: 'syntax-error', message, at: comma });
+      findings.error('syntax-error', comma, message);
+      joined.push({ kind: 'invalid', ...spanning(list[0]!, list.at(-1)!) });
     } else {
       joined.push(list[0]!);
     }

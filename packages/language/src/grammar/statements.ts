@@ -1,7 +1,8 @@
 import { tokenMatcher, type IOrAlt } from 'chevrotain';
-import type * as Ast from '../ast.ts';
 import type { Expression } from '../ast.ts';
+import type * as Ast from '../ast.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
+import { closes, nestingChange } from './brackets.ts';
 import { ExpressionGrammar, type Rule } from './expressions.ts';
 import { isStatementFunction, joinStatementCalls, untitledBraces, withForm, type Statement } from './nodes.ts';
 
@@ -23,19 +24,44 @@ export abstract class StatementGrammar extends ExpressionGrammar {
     ];
   }
 
-  protected readonly statements = this.RULE('statements', (): Expression[] => {
-    const read: Statement[] = [];
-    this.MANY({
-      GATE: () => read.length > 0 || !tokenMatcher(this.peek(), Tokens.Separator),
-      DEF: () => {
+  /** Up to the `}` of `block`, or without one to the end. `read` holds what came before, in a template. */
+  protected readonly statements = this.RULE(
+    'statements',
+    (block: Token | undefined, read: Statement[] = []): Expression[] => {
+      let first!: Token;
+      const readNext = (): void => {
+        first = this.peek();
         const separator = this.OPTION(() => this.take(Tokens.Separator));
         if (!separator && !isStatementFunction(read.at(-1)?.expression)) this.refusePlan();
         const comma = separator?.tokenType === Tokens.Comma ? separator : undefined;
-        read.push({ expression: this.SUBRULE(this.statement), comma });
-      },
-    });
-    return this.ACTION(() => joinStatementCalls(read));
-  });
+        read.push({ expression: this.SUBRULE(this.statement), first, comma });
+      };
+      const GATE = (): boolean => read.length > 0 || !tokenMatcher(this.peek(), Tokens.Separator);
+      for (;;) {
+        try {
+          this.MANY({ GATE, DEF: readNext });
+          if (this.RECORDING_PHASE || this.atEnd || (block && this.seesEndOfBlock())) break;
+          first = this.peek();
+          this.unexpected(block ? "'}'" : '');
+        } catch (error) {
+          this.recover(error, first, read, block);
+        }
+      }
+      return this.ACTION(() => joinStatementCalls(read, this.findings));
+    },
+  );
+
+  /** A block cannot outlast the interpolation or tag that it began in. */
+  private seesEndOfBlock(): boolean {
+    const closed = closes(this.peek());
+    return closed === 'brace' || closed === 'string' || closed === 'tag' || this.sees(Tokens.StringMiddle);
+  }
+
+  protected readBlock(): void {
+    const open = this.take(Tokens.OpenBrace);
+    this.SUBRULE(this.statements, { ARGS: [open] });
+    if (this.sees(Tokens.CloseBrace)) this.take(Tokens.CloseBrace);
+  }
 
   private refusePlan(): void {
     if (this.peek().image === 'plan' && this.sees(Tokens.Name) && this.sees(Tokens.Name, 2)) {
@@ -45,7 +71,7 @@ export abstract class StatementGrammar extends ExpressionGrammar {
 
   protected readonly block: Rule<Ast.Block> = this.RULE('block', (): Ast.Block => {
     const open = this.take(Tokens.OpenBrace);
-    const statements = this.SUBRULE(this.statements);
+    const statements = this.SUBRULE(this.statements, { ARGS: [open] });
     this.take(Tokens.CloseBrace);
     return { kind: 'block', offset: open.offset, length: this.lengthFrom(open), statements };
   });
@@ -190,12 +216,4 @@ export abstract class StatementGrammar extends ExpressionGrammar {
     }
     return true;
   }
-}
-
-/** 1 for a token that opens a bracket of any kind, -1 for one that closes it. */
-export function nestingChange(token: Token): number {
-  const type = token.tokenType;
-  if (type === Tokens.CloseBrace || type === Tokens.CloseBracket || type === Tokens.CloseParenthesis) return -1;
-  const opens = [Tokens.OpenBrace, Tokens.AnyBracket, Tokens.AnyParenthesis];
-  return opens.some((opener) => tokenMatcher(token, opener)) ? 1 : 0;
 }

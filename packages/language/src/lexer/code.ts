@@ -35,11 +35,14 @@ function readWord(cursor: Cursor): void {
     return cursor.emit(KEYWORDS.get(word) ?? (NOT_A_NAME.test(word) ? Tokens.Word : Tokens.Name), word, start);
   }
   const name = cursor.take(TYPE_NAME);
-  if (name === undefined) throw cursor.failure('illegal-name', cursor.span(start, 2), "A name must follow '::'");
+  if (name === undefined) {
+    cursor.position += 2;
+    return cursor.refuse('illegal-name', start, "A name must follow '::'");
+  }
   if (cursor.text.startsWith('::', cursor.position)) {
     const written = name + cursor.take(/[\w:]+/y);
     const hint = "Every part of a type's name begins with a capital letter.";
-    throw cursor.failure('illegal-name', cursor.span(start, written.length), `Illegal type name '${written}'`, hint);
+    return cursor.refuse('illegal-name', start, `Illegal type name '${written}'`, hint);
   }
   cursor.emit(Tokens.TypeName, name, start);
 }
@@ -53,7 +56,7 @@ function readNumber(cursor: Cursor): void {
   const written = number ?? cursor.take(/\w+/y)!;
   const kind = /^0x/i.test(written) ? 'hexadecimal ' : written.startsWith('0') ? 'octal ' : '';
   const message = `Illegal number: '${written}' is not a valid ${kind}number`;
-  throw cursor.failure('illegal-number', cursor.span(start, written.length), message, 'Quote it if it is text.');
+  cursor.refuse('illegal-number', start, message, 'Quote it if it is text.');
 }
 
 function readRegex(cursor: Cursor): boolean {

@@ -1,7 +1,7 @@
 import type { TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
 import { FatalFinding, type Findings } from '../findings.ts';
-import { makeToken, type Token } from './tokens.ts';
+import { invalidToken, makeToken, Tokens, type Token } from './tokens.ts';
 
 const MAX_TOKENS = 2_000_000;
 
@@ -38,6 +38,17 @@ export class Cursor {
     if (this.tokens.push(makeToken(type, image, this.toOffset(start), this.position - start)) <= MAX_TOKENS) return;
     const message = `The file has more than the limit of ${MAX_TOKENS.toLocaleString('en-US')} words and symbols`;
     throw this.failure('limit-exceeded', this.span(start), message, 'Split it into several files.');
+  }
+
+  /** Adds the text from `start` to here as a token that no rule takes. */
+  refuse(code: string, start: number, message: string, hint?: string): void {
+    this.emit(Tokens.Invalid, '', start);
+    this.tokens[this.tokens.length - 1] = invalidToken({
+      code,
+      at: this.span(start, this.position - start),
+      message,
+      hint,
+    });
   }
 
   span(start: number, length = 1): Located {

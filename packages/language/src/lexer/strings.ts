@@ -54,7 +54,8 @@ function readCodePoint(cursor: Cursor, backslash: number): string {
   const point = Number.parseInt(escape.replaceAll(/[u{}]/g, ''), 16);
   if (point <= 0x10ffff && (point < 0xd800 || point > 0xdfff)) return String.fromCodePoint(point);
   const at = cursor.span(backslash, escape.length + 1);
-  throw cursor.failure('invalid-unicode-escape', at, `\\${escape} is not a Unicode character`);
+  cursor.findings.error('invalid-unicode-escape', at, `\\${escape} is not a Unicode character`);
+  return '';
 }
 
 /** What a backslash and the text after it stand for. One that escapes nothing stands for itself. */

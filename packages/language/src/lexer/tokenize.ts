@@ -2,17 +2,12 @@ import { FatalFinding, type Findings } from '../findings.ts';
 import { readCode } from './code.ts';
 import { Cursor } from './cursor.ts';
 import { closeTag, readTemplateText, unclosedTag } from './template.ts';
-import { makeToken, Tokens, type Token } from './tokens.ts';
+import { invalidToken, type Token } from './tokens.ts';
 
 export type Language = 'manifest' | 'template';
 
-export interface TokenStream {
-  readonly tokens: Token[];
-  /** Why the last token is `Invalid`. It is reported only if the grammar gets that far, as the first fault should be. */
-  readonly failure?: FatalFinding;
-}
-
-export function tokenize(text: string, language: Language, findings: Findings): TokenStream {
+/** Where a string, comment, heredoc or tag has no end, the last token is `Invalid` and says so. */
+export function tokenize(text: string, language: Language, findings: Findings): Token[] {
   const tokens: Token[] = [];
   const cursor = new Cursor(text, tokens, findings);
   if (text.startsWith('\ufeff')) cursor.position = cursor.lineStart = 1;
@@ -31,11 +26,10 @@ export function tokenize(text: string, language: Language, findings: Findings): 
       }
       complete = tokens.length;
     }
-    return { tokens };
+    return tokens;
   } catch (failure) {
     if (!(failure instanceof FatalFinding)) throw failure;
     tokens.length = complete;
-    tokens.push(makeToken(Tokens.Invalid, '', failure.finding.at.offset, 1));
-    return { tokens, failure };
+    return [...tokens, invalidToken(failure.finding)];
   }
 }

@@ -1,8 +1,12 @@
 import type { IToken, TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
+import type { Finding } from '../findings.ts';
 
 /** `image` is what the token means: a string's text after escapes, a variable's name without its `$`. */
-export interface Token extends IToken, Located {}
+export interface Token extends IToken, Located {
+  /** Why it is `Invalid`. It is reported when the grammar gets there, so that errors come in order. */
+  readonly finding?: Finding;
+}
 
 /** Chevrotain completes these when the grammar is built; `createToken` would do that work at import time. */
 const define = (name: string, ...categories: TokenType[]): TokenType => ({ name, CATEGORIES: categories });
@@ -101,7 +105,7 @@ export const Tokens = {
   ShiftRight: define("'>>'", BinaryOperator),
   Pipe: define("'|'"),
   Question: define("'?'"),
-  /** A character that the language has no use for, or the place where the lexer gave up. */
+  /** A character that the language has no use for, or text that the lexer could not read. */
   Invalid: define('an invalid token'),
 } as const;
 
@@ -168,4 +172,9 @@ export const makeToken = (tokenType: TokenType, image: string, offset: number, l
   startOffset: offset,
   offset,
   length,
+});
+
+export const invalidToken = (finding: Finding): Token => ({
+  ...makeToken(Tokens.Invalid, '', finding.at.offset, finding.at.length),
+  finding,
 });

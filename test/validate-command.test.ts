@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { bunraku, stateFlags } from './support/cli.ts';
+import { describeNeeding } from './support/needs.ts';
 import { scratch, type Files } from './support/scratch.ts';
 
 const validate = (files: Files, ...args: string[]) =>
@@ -34,6 +35,40 @@ test('every faulty file is reported in one pass', async () => {
   const { problems } = JSON.parse(stdout);
   expect(problems.map(({ file }) => file)).toEqual(Object.keys(faulty));
   expect(problems.map(({ line }) => line)).toEqual([2, 2, 3, 1, 2]);
+});
+
+test('every error of a file is reported, in the order of its lines', async () => {
+  const site = "class a ($b, $b) {\n  file { '/a' ensure => file }\n  $c = [1 2]\n}\nnotice(,)\n";
+  const { status, stdout } = await validate({ 'site.pp': site }, 'site.pp', '--render-as', 'json');
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).problems.map(({ line }) => line)).toEqual([1, 2, 3, 5]);
+});
+
+const ERB = {
+  'templates/good.erb': "<%- @a.each do |b| -%>\nKöln <%= b %><%% kept %>\n<% end; raise 'never run' -%>\n",
+  'templates/open.erb': '<% if @a %>\none\n',
+  'templates/stray.erb': 'one\r\n<%= @a) %>\r\nthree\r\n',
+};
+
+describeNeeding(['ruby'], 'with Ruby', () => {
+  test('the syntax of ERB is checked, and nothing in it is run', async () => {
+    const { status, stdout } = await validate(ERB, '.', '--render-as', 'json');
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout)).toMatchObject({
+      checked: { templates: 3 },
+      problems: [
+        { code: 'erb-syntax-error', file: 'templates/open.erb', line: 2 },
+        { code: 'erb-syntax-error', file: 'templates/stray.erb', line: 2 },
+      ],
+    });
+  });
+});
+
+test('without Ruby, ERB does not pass for checked', async () => {
+  const env = { BUNRAKU_RUBY: '/nonexistent' };
+  const { stdout, stderr } = await bunraku(['validate', '.', ...stateFlags(scratch())], { cwd: scratch(ERB), env });
+  expect(stdout).toContain('0 templates and 0 data files: 0 errors, 1 warning');
+  expect(stderr).toContain('No ERB template is checked');
 });
 
 test.each([

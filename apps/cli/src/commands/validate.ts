@@ -19,7 +19,7 @@ function summary({ checked, diagnostics }: Validation, errors: number): string {
 }
 
 export default defineCommand({
-  description: 'Folders are searched for manifests, EPP templates and Hiera data. Exits 1 if any has an error.',
+  description: 'Folders are searched for manifests, EPP and ERB templates and Hiera data. Exits 1 if any has an error.',
   arguments: 'PATH...',
   options: { 'render-as': { choices: ['text', 'json'], doc: 'The format; text by default.' } },
   settings: ['strict', 'environment', 'environmentpath', 'modulepath'],

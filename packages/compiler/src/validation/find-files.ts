@@ -3,7 +3,7 @@ import type { Host } from '@bunraku/host';
 import { DiagnosticError } from '@bunraku/values';
 import { readConfig } from '../hiera/config.ts';
 
-export type FileKind = 'manifest' | 'template' | 'hiera-config' | 'data' | 'plan';
+export type FileKind = 'manifest' | 'template' | 'erb' | 'hiera-config' | 'data' | 'plan';
 
 export interface FoundFile {
   readonly path: string;
@@ -58,6 +58,7 @@ export function kindByName(file: string): FileKind | undefined {
   const extension = path.extname(file);
   if (extension === '.pp') return 'manifest';
   if (extension === '.epp') return 'template';
+  if (extension === '.erb') return 'erb';
   return DATA_EXTENSIONS.includes(extension) ? 'data' : undefined;
 }
 

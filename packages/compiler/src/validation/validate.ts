@@ -14,6 +14,7 @@ import { readConfig } from '../hiera/config.ts';
 import { rootlessLayout } from '../loader/environment-layout.ts';
 import { environmentLayout } from '../loader/locate-environment.ts';
 import type { CompilerSettings } from '../settings.ts';
+import { ErbChecker } from './erb-checker.ts';
 import { findFiles, kindByName, type FoundFile } from './find-files.ts';
 
 export interface Validation {
@@ -24,6 +25,9 @@ export interface Validation {
 
 /** The loader reads only these folders of a module, so only there does a file's place matter. */
 const LOADED_FILE = /^[^/.][^/]*\/(?:manifests|functions|types)\//;
+
+const byPlace = ({ place: a }: Diagnostic, { place: b }: Diagnostic): number =>
+  (a?.line ?? 0) - (b?.line ?? 0) || (a?.column ?? 0) - (b?.column ?? 0);
 
 function caught(file: string, check: () => readonly Diagnostic[]): readonly Diagnostic[] {
   try {
@@ -50,12 +54,19 @@ function checkData(host: Host, file: string): readonly Diagnostic[] {
   return keys.flatMap((key) => caught(file, () => (content.entry(key), [])));
 }
 
-function checkFile(host: Host, { path: file, kind }: FoundFile, modulepath: readonly string[]): readonly Diagnostic[] {
+function checkFile(
+  host: Host,
+  erb: ErbChecker,
+  { path: file, kind }: FoundFile,
+  modulepath: readonly string[],
+): readonly Diagnostic[] {
   switch (kind) {
     case 'manifest':
       return checkManifest(host, file, modulepath);
     case 'template':
       return parseTemplate(host.readSource(file)).diagnostics;
+    case 'erb':
+      return erb.check(host.readSource(file));
     case 'data':
       return checkData(host, file);
     case 'hiera-config':
@@ -80,12 +91,12 @@ function filesAt(host: Host, given: string, diagnostics: Diagnostic[]): FoundFil
   }
   const kind = kindByName(given);
   if (kind) return [{ path: given, kind }];
-  const message = 'Only .pp, .epp, .yaml, .yml, .eyaml and .json files can be checked';
+  const message = 'Only .pp, .epp, .erb, .yaml, .yml, .eyaml and .json files can be checked';
   diagnostics.push(errorDiagnostic('unknown-file-kind', message, { at: { file: given } }));
   return [];
 }
 
-/** Checks files and folders without evaluating anything. A fault in one file does not hide those in others. */
+/** Checks files and folders without evaluating anything. One fault does not hide the next. */
 export function validatePaths(
   paths: readonly string[],
   environment: string,
@@ -96,11 +107,21 @@ export function validatePaths(
   const diagnostics: Diagnostic[] = [];
   const found = paths.flatMap((given) => filesAt(host, given, diagnostics));
   const files = [...new Map(found.map((file) => [path.resolve(file.path), file])).values()];
-  for (const file of files) diagnostics.push(...caught(file.path, () => checkFile(host, file, modulepath)));
+  const erb = new ErbChecker();
+  try {
+    for (const file of files)
+      diagnostics.push(...caught(file.path, () => checkFile(host, erb, file, modulepath)).toSorted(byPlace));
+  } finally {
+    erb.close();
+  }
 
   const count = (...kinds: string[]): number => files.filter(({ kind }) => kinds.includes(kind)).length;
   return {
-    checked: { manifests: count('manifest'), templates: count('template'), data: count('data', 'hiera-config') },
+    checked: {
+      manifests: count('manifest'),
+      templates: count('template', 'erb') - erb.unchecked,
+      data: count('data', 'hiera-config'),
+    },
     diagnostics: applyStrictness(diagnostics, settings.strict),
   };
 }

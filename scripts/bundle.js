@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import launcher from '../apps/cli/launcher.cjs';
 import { licensesOf } from './licenses.js';
 import { precompile } from './precompile.js';
 
@@ -15,7 +16,6 @@ const ENTRIES = {
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',
 };
 const ASSETS = {
-  'cli.js': 'apps/cli/launcher.cjs',
   'lib/ruby': 'packages/ruby/ruby',
   'lib/index.d.ts': 'apps/cli/src/library/api.d.ts',
 };
@@ -42,6 +42,7 @@ const { metafile } = await build({
   metafile: true,
 });
 for (const [name, source] of Object.entries(ASSETS)) fs.cpSync(source, `dist/${name}`, { recursive: true });
+fs.writeFileSync('dist/cli.js', launcher.PREAMBLE + fs.readFileSync('apps/cli/launcher.cjs', 'utf8'), { mode: 0o755 });
 fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 fs.writeFileSync('dist/lib/package.json', '{ "type": "module" }\n');
 fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf(Object.keys(metafile.inputs)));

@@ -23,3 +23,20 @@ test('a Node that has no bytecode still applies a manifest', async () => {
   expect(result).toMatchObject({ status: 0, stderr: '' });
   expect(fs.readFileSync(`${root}/made`, 'utf8')).toBe('here');
 });
+
+test('SIGUSR1 opens no debugger, however early it comes', async () => {
+  // Node runs this before the launcher, and it waits until the signal has been acted on.
+  const early = `process.kill(process.pid, 'SIGUSR1'); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);`;
+  const root = scratch({ 'early.cjs': early });
+  const env = { ...process.env, NODE_OPTIONS: `--require ${root}/early.cjs` };
+  const { status, stderr } = await run([CLI[1], 'apply', '-e', '', ...stateFlags(root)], { env });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/^Starting inspector on .* failed[^\n]*\n$/)]);
+});
+
+test('nor does it in a command that was started as a script of node', async () => {
+  const manifest = `exec { '/bin/kill -USR1 $PPID; sleep 0.2': }`;
+  expect(await run([...CLI, 'apply', '-e', manifest, ...stateFlags(scratch())])).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+});

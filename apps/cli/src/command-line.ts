@@ -54,6 +54,7 @@ export class CommandLine {
     const section = typeof command.section === 'string' ? command.section : command.section(options);
     const { settings, warnings } = loadSettings({ ...command.presets?.(options), ...parsed.flags }, section);
     this.settings = settings;
+    if (settings.get('path') !== 'none') process.env.PATH = settings.get('path');
     const log = createLog(settings, command.logsToStdout ?? false);
     for (const warning of warnings) log(logEntryOf(warning));
     return (await command.run({ action, args, options, settings, log })) ?? 0;

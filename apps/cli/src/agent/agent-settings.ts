@@ -7,7 +7,7 @@ import {
   type Endpoint,
 } from '@bunraku/agent/client';
 import { factOptions } from '../facts/machine-facts.ts';
-import { runSettings } from '../run/run-settings.ts';
+import { proxySettings, runSettings } from '../run/run-settings.ts';
 import { alternativeNames, keyKind } from '../server/certificate-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 
@@ -61,6 +61,7 @@ export const clientSettings = (settings: Settings): ClientSettings => ({
     puppetVersion: settings.get('puppet_version'),
     connectTimeoutSeconds: settings.get('http_connect_timeout'),
     readTimeoutSeconds: settings.get('http_read_timeout'),
+    proxy: proxySettings(settings),
     maxRetryDelaySeconds: Math.max(1, settings.get('runinterval')),
   },
   servers: {

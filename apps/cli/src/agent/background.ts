@@ -31,6 +31,7 @@ export const serviceSettings = (settings: Settings): ServiceSettings => ({
   splaySeconds: settings.get('splay') ? settings.get('splaylimit') : 0,
   command: [
     process.execPath,
+    ...process.execArgv,
     process.argv[1]!,
     ...wordsWith('--onetime', '--no-splay', '--waitforcert', settings.text('waitforcert')),
   ],

@@ -24,8 +24,6 @@ function printFingerprint(settings: Settings, log: Log): void {
 }
 
 async function runOnce(settings: Settings, log: Log): Promise<number> {
-  // Unhandled, it would open Node's debugger to every local user.
-  process.on('SIGUSR1', () => {});
   reportStarted();
   try {
     return await (await import('@bunraku/agent/run-once')).runOnce(agentSettings(settings), log);

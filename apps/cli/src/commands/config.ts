@@ -15,6 +15,7 @@ const withoutPassword = (url: string): string =>
   url.replace(/(\/\/[^/:]*:).*@/, '$1[redacted]@').replace(/\b(password|token)=[^&]*/gi, '$1=[redacted]');
 
 function show(settings: Settings, name: SettingName): string {
+  if (name === 'http_proxy_password' && settings.isSet(name)) return '[redacted]';
   if (SETTINGS[name].secret) return withoutPassword(settings.text(name));
   const value: unknown = settings.get(name);
   if (Array.isArray(value)) return value.join(SETTINGS[name].placeholder === 'DIR:DIR' ? ':' : ',');

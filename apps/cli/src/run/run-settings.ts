@@ -22,6 +22,14 @@ const transactionSettings = (settings: Settings, mode: RunSettings['mode']): Run
   graphdir: settings.get('graph') ? settings.get('graphdir') : undefined,
 });
 
+export function proxySettings(settings: Settings): RunSettings['proxy'] {
+  const names = ['http_proxy_host', 'http_proxy_user', 'http_proxy_password', 'no_proxy'] as const;
+  const [host, user, password, exceptions = ''] = names.map(
+    (name) => settings.get(name).replace(/^none$/, '') || undefined,
+  );
+  return { host, port: settings.get('http_proxy_port'), user, password, exceptions };
+}
+
 /** `code` changes where the functions of Deferred values are found. */
 export const runSettings = (
   settings: Settings,
@@ -40,6 +48,7 @@ export const runSettings = (
   vardir: settings.get('vardir'),
   clientbucketdir: settings.get('clientbucketdir'),
   showDiff: settings.get('show_diff'),
+  proxy: proxySettings(settings),
   transaction: transactionSettings(settings, mode),
   lastRun: {
     lastrunfile: settings.get('lastrunfile'),

@@ -49,7 +49,7 @@ export async function serve(settings: Settings): Promise<void> {
   const stopRequested = new Promise<void>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve());
   });
-  // Unhandled, SIGHUP would end the server and SIGUSR1 would open Node's debugger to every local user.
+  // Unhandled, SIGHUP would end the server.
   for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => telemetry.reopenLog());
 
   const oidMapping = path.join(settings.get('confdir'), 'custom_trusted_oid_mapping.yaml');

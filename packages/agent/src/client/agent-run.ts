@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Catalog, Report } from '@bunraku/catalog';
 import { DiagnosticError, messageOf, type Hash, type Log } from '@bunraku/values';
 import { gatherFacts } from '../facts/index.ts';
@@ -5,6 +6,7 @@ import { afterPostrun } from '../run/hooks.ts';
 import { applyOnThisMachine, finishRun, startReport } from '../run/run.ts';
 import { secondsSince, type Reporter } from '../transaction/reporter.ts';
 import { formatEndpoint } from './connection.ts';
+import { Outbox } from './outbox.ts';
 import { rememberedEnvironment, Retrieval } from './retrieval.ts';
 import type { Session } from './session.ts';
 import { createClient, type AgentSettings, type Client } from './settings.ts';
@@ -19,6 +21,7 @@ export class AgentRun {
   private readonly initialEnvironment: string;
   private environment: string;
   private facts: Hash | undefined;
+  private factFailure: unknown;
   private cacheStatus: Report['cached_catalog_status'] = 'not_used';
 
   constructor(
@@ -39,16 +42,19 @@ export class AgentRun {
     const stopRequests = (): void => this.requests.abort();
     signal.addEventListener('abort', stopRequests);
     const catalog = await this.obtainCatalog();
+    const facts = catalog && (this.facts ?? (await this.factsForCache(catalog)));
     signal.removeEventListener('abort', stopRequests);
 
     const report: Report = {
-      ...(catalog ? await this.apply(catalog) : await afterPostrun(settings.run.hooks, reporter, reporter.finish())),
+      ...(catalog && facts
+        ? await this.apply(catalog, facts)
+        : await afterPostrun(settings.run.hooks, reporter, reporter.finish())),
       environment: this.environment,
       cached_catalog_status: this.cacheStatus,
       server_used: session && formatEndpoint(session.server),
     };
     const status = finishRun({ report, catalog, initialEnvironment }, settings.run, log);
-    if (session && credentials.complete && !this.requests.signal.aborted) await this.tellServer(session, report);
+    if (session && credentials.complete) await this.tellServer(session, report);
     session?.close();
     return status;
   }
@@ -65,12 +71,22 @@ export class AgentRun {
       return await this.fetch(session!);
     } catch (error) {
       reporter.log({ level: 'err', message: `Could not retrieve catalog from remote server: ${messageOf(error)}` });
-      // A server that puts the node elsewhere has answered, and has said that the cached catalog is not the node's.
-      const disowned = error instanceof DiagnosticError && error.diagnostic.code === 'wrong-environment';
-      if (settings.useCacheOnFailure && !disowned && !this.signal.aborted) return this.fromCache('on_failure');
+      if (settings.useCacheOnFailure && this.blamesServer(error) && !this.signal.aborted)
+        return this.fromCache('on_failure');
       reporter.log({ level: 'err', message: 'Could not retrieve catalog; skipping run' });
       return undefined;
     }
+  }
+
+  /**
+   * Only then may the cached catalog stand in. After a fault of this machine, such as a full disk, a newer catalog is
+   * there to be had, and a server that puts the node elsewhere has said that the cached one is not the node's.
+   */
+  private blamesServer(error: unknown): boolean {
+    // A download that breaks off fails in `read`; every other call to the system here is on a file.
+    const isLocal =
+      error === this.factFailure || (error instanceof Error && 'syscall' in error && error.syscall !== 'read');
+    return !isLocal && !(error instanceof DiagnosticError && error.diagnostic.code === 'wrong-environment');
   }
 
   private async fetch(session: Session): Promise<Catalog> {
@@ -105,14 +121,20 @@ export class AgentRun {
     }
   }
 
-  private async apply(catalog: Catalog): Promise<Report> {
+  private factsForCache({ environment }: Catalog): Promise<Hash | undefined> {
+    return this.gatherFacts(environment).catch(
+      (error: unknown) => void this.reporter.log({ level: 'err', message: `${messageOf(error)}; skipping run` }),
+    );
+  }
+
+  private async apply(catalog: Catalog, facts: Hash): Promise<Report> {
     const { reporter, signal } = this;
     const { environment } = catalog;
     const { run, libdir } = this.settings.inEnvironment(environment);
     return applyOnThisMachine(catalog, run, {
       reporter,
       signal,
-      facts: this.facts ?? (await this.gatherFacts(environment)),
+      facts,
       libraries: [libdir],
       files: this.client.session?.fileServices(environment) ?? {},
     });
@@ -121,17 +143,24 @@ export class AgentRun {
   /** The run has happened, so a failure here is logged and leaves the exit status alone. */
   private async tellServer(session: Session, report: Report): Promise<void> {
     const { settings, log } = this;
-    const complain = (what: string) => (error: unknown) =>
-      log({ level: 'err', message: `Could not send ${what}: ${messageOf(error)}` });
+    const outbox = new Outbox(path.join(settings.run.transaction.statedir, 'unsent_reports'), log);
+    if (this.requests.signal.aborted) return settings.sendsReport ? outbox.keep(report) : undefined;
     if (settings.resubmitFacts && report.transaction_completed) {
-      await session.submitFacts(this.environment, await this.gatherFacts(this.environment)).catch(complain('facts'));
+      await this.gatherFacts(this.environment)
+        .then((facts) => session.submitFacts(this.environment, facts))
+        .catch((error: unknown) => log({ level: 'err', message: `Could not send facts: ${messageOf(error)}` }));
     }
-    if (settings.sendsReport) await session.submitReport(report).catch(complain('report'));
+    if (settings.sendsReport) await outbox.deliver(report, (next) => session.submitReport(next));
   }
 
   private async gatherFacts(environment: string): Promise<Hash> {
     const options = this.settings.factOptions(environment, this.reporter.log);
-    return (this.facts = await this.timed('fact_generation', () => gatherFacts(options)));
+    try {
+      return (this.facts = await this.timed('fact_generation', () => gatherFacts(options)));
+    } catch (error) {
+      this.factFailure = error;
+      throw error;
+    }
   }
 
   private async timed<Result>(step: string, task: () => Promise<Result>): Promise<Result> {

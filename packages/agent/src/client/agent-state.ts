@@ -37,7 +37,13 @@ export class AgentState {
 
   /** Takes the bytes as they were received, so Deferred values stay unresolved. They may hold secrets. */
   cacheCatalog(received: Uint8Array): void {
-    save(this.catalogFile, received, 0o600);
+    try {
+      save(this.catalogFile, received, 0o600);
+    } catch {
+      // The old one must not stay, or a later run would fall back to it and undo this one. Its room may be enough.
+      fs.rmSync(this.catalogFile, { force: true });
+      save(this.catalogFile, received, 0o600);
+    }
   }
 
   cachedCatalog(environment: string): Catalog {

@@ -5,7 +5,8 @@ import { pipeline, type Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import { DiagnosticError, errorDiagnostic, messageOf, problem, type Log } from '@bunraku/values';
+import { DiagnosticError, errorDiagnostic, messageOf, type Log } from '@bunraku/values';
+import { PATIENT_CONNECT, proxyFor, tunnel, TunnelAgent, type ProxySettings } from '../system/proxy.ts';
 
 const MAX_BUSY_RETRIES = 100;
 /** Shorter than any server's, so that a request is not sent on a connection that is being closed. */
@@ -26,6 +27,7 @@ export interface ConnectionOptions {
   readonly readTimeoutSeconds: number;
   /** The longest that a busy server can make us wait before one retry. */
   readonly maxRetryDelaySeconds: number;
+  readonly proxy?: ProxySettings | undefined;
   readonly log: Log;
   /** Ends waits and requests in progress. */
   readonly signal?: AbortSignal | undefined;
@@ -64,6 +66,16 @@ export class Unreachable extends DiagnosticError {
   }
 }
 
+/** The server answered, with an error. */
+export class Refused extends DiagnosticError {
+  constructor(
+    readonly status: number,
+    explanation: string,
+  ) {
+    super(errorDiagnostic('server-refused', `Error ${status} on SERVER: ${explanation}`));
+  }
+}
+
 export function encodeQuery(query: Query): string {
   const pairs = Object.entries(query).flatMap(([key, values = []]) =>
     [values].flat().map((value) => `${key}=${encodeURIComponent(value)}`),
@@ -97,7 +109,11 @@ export class Connection {
     tls: TlsOptions,
     private readonly options: ConnectionOptions,
   ) {
-    this.agent = new https.Agent({ ...tls, keepAlive: true, timeout: KEEP_ALIVE_MS });
+    const settings = { ...tls, ...PATIENT_CONNECT, keepAlive: true, timeout: KEEP_ALIVE_MS };
+    const proxy = proxyFor(endpoint.host, endpoint.port, options.proxy);
+    this.agent = proxy
+      ? new TunnelAgent(settings, () => tunnel(proxy, formatEndpoint(endpoint), options.connectTimeoutSeconds * 1000))
+      : new https.Agent(settings);
   }
 
   async request(request: Request): Promise<Response<Buffer>> {
@@ -119,7 +135,7 @@ export class Connection {
       const explanation = explanationIn(await this.read(body));
       const delay = retryDelaySeconds(message);
       if (delay === undefined || attempt === MAX_BUSY_RETRIES) {
-        throw problem('server-refused', `Error ${status} on SERVER: ${explanation}`);
+        throw new Refused(status, explanation);
       }
       const seconds = Math.min(delay, maxRetryDelaySeconds);
       log({
@@ -164,7 +180,7 @@ export class Connection {
       outgoing.on('socket', (socket) => {
         const awaitReply = (): unknown => socket.setTimeout(readTimeoutSeconds * 1000);
         if (outgoing.reusedSocket) awaitReply();
-        else socket.once('secureConnect', awaitReply);
+        else socket.setTimeout(connectTimeoutSeconds * 1000).once('secureConnect', awaitReply);
       });
       outgoing.on('response', (message) => {
         answered = true;

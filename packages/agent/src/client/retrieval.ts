@@ -62,15 +62,25 @@ export class Retrieval {
         throw problem('wrong-environment', `${message}, and strict_environment_mode is set`);
       }
       this.environment = catalog.environment;
-      if (!settings.noop) state.rememberEnvironment(settings.environment, catalog.environment);
+      this.record('the environment', () => state.rememberEnvironment(settings.environment, catalog.environment));
       if (catalog.environment === environment) {
-        if (!settings.noop) state.cacheCatalog(received);
+        this.record('the catalog', () => state.cacheCatalog(received));
         return catalog;
       }
       log({ level: 'notice', message: `The server moves this node from '${environment}' to '${catalog.environment}'` });
       environment = catalog.environment;
     }
     throw problem('wrong-environment', `The environment did not settle after ${MAX_ENVIRONMENT_CHANGES} changes`);
+  }
+
+  /** The new catalog is good although it cannot be written down. A noop run writes nothing. */
+  private record(what: string, write: () => void): void {
+    const { settings, log } = this.context;
+    try {
+      if (!settings.noop) write();
+    } catch (error) {
+      log({ level: 'err', message: `Could not keep ${what} for later runs: ${messageOf(error)}` });
+    }
   }
 
   private async startingEnvironment(): Promise<string> {

@@ -2,7 +2,10 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf, problem, type Log } from '@bunraku/values';
 import { isRunInProgress, withRunLock } from '../run/run-lock.ts';
-import { Daemon, type Schedule } from './daemon.ts';
+import { Daemon, pause, type Schedule } from './daemon.ts';
+import { namesThisService, serviceCommandsBelow } from './own-unit.ts';
+
+const DEADLOCK_CHECK_SECONDS = 1;
 
 export interface ServiceSettings extends Schedule {
   readonly pidfile: string;
@@ -10,6 +13,24 @@ export interface ServiceSettings extends Schedule {
   readonly command: readonly [string, ...string[]];
   /** Called once the service holds its lock and hears its signals. */
   readonly onStarted: () => void;
+}
+
+/** Ends the run after its current resource. Returns early if it cannot end before the service has. */
+async function windDown(run: ChildProcess, pidfile: string, log: Log): Promise<void> {
+  const isRunning = (): boolean => run.exitCode === null && run.signalCode === null;
+  if (!isRunning()) return;
+  if (serviceCommandsBelow(run.pid!).some((words) => namesThisService(words, pidfile))) {
+    return log({ level: 'notice', message: 'The run is restarting or stopping the agent, and goes on without it' });
+  }
+  run.kill('SIGTERM');
+  const ended = new AbortController();
+  run.once('exit', () => ended.abort());
+  for (;;) {
+    await pause(DEADLOCK_CHECK_SECONDS, ended.signal);
+    if (!isRunning()) return;
+    if (serviceCommandsBelow(run.pid!).length === 0) continue;
+    return log({ level: 'notice', message: 'The run is waiting for the init system, and ends by itself' });
+  }
 }
 
 /**
@@ -29,18 +50,15 @@ async function runAtIntervals(settings: ServiceSettings, log: Log): Promise<void
     }
   });
   for (const signal of ['SIGUSR1', 'SIGHUP']) process.on(signal, () => daemon.runNow());
-  for (const signal of ['SIGTERM', 'SIGINT']) {
-    process.on(signal, () => {
-      daemon.stop();
-      running?.kill('SIGTERM');
-    });
-  }
+  const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   log({ level: 'notice', message: `Starting the agent; it runs every ${settings.intervalSeconds} seconds` });
   settings.onStarted();
-  await daemon.serve();
+  await Promise.race([daemon.serve(), stopped]);
+  daemon.stop();
+  if (running?.pid !== undefined) await windDown(running, settings.pidfile, log);
 }
 
-/** Returns after SIGTERM or SIGINT, once any run in progress has ended. */
+/** Returns after SIGTERM or SIGINT, once any run in progress has ended or been left to itself. */
 export async function serve(settings: ServiceSettings, log: Log): Promise<void> {
   try {
     await withRunLock(settings.pidfile, () => runAtIntervals(settings, log));

@@ -1,6 +1,15 @@
 /** This machine's facts, as Facter 4 names and shapes them. */
 import path from 'node:path';
-import { DiagnosticError, formatPlace, Hash, isArray, messageOf, type Log, type Value } from '@bunraku/values';
+import {
+  DiagnosticError,
+  formatPlace,
+  Hash,
+  isArray,
+  messageOf,
+  rubyString,
+  type Log,
+  type Value,
+} from '@bunraku/values';
 import { dmi, memory, processors } from './core/hardware.ts';
 import { networking } from './core/networking.ts';
 import { operatingSystem } from './core/operating-system.ts';
@@ -54,10 +63,10 @@ export interface FactOptions {
   readonly log: Log;
 }
 
-/** Puppet sends a nil inside a fact as an empty string, and manifests are written for that. */
-function withoutNil(value: Value): Value {
-  if (value instanceof Hash) return new Hash(Array.from(value, ([key, part]) => [key, withoutNil(part)]));
-  return isArray(value) ? value.map(withoutNil) : (value ?? '');
+/** Puppet sends a nil inside a fact as an empty string, and keys as strings; manifests are written for that. */
+function asSent(value: Value): Value {
+  if (value instanceof Hash) return new Hash(Array.from(value, ([key, part]) => [rubyString(key), asSent(part)]));
+  return isArray(value) ? value.map(asSent) : (value ?? '');
 }
 
 class Gatherer {
@@ -82,7 +91,7 @@ class Gatherer {
     const custom = await this.attempt("the modules' Ruby facts", () => this.custom([core, external, environment]));
     const client = Hash.of({ clientcert: certname, clientversion: puppetVersion, clientnoop: noop });
     const layers = [includeLegacy ? core : structured, external, custom ?? Hash.EMPTY, environment, client];
-    const facts = withoutNil(layers.reduce((lower, higher) => lower.merge(higher))) as Hash;
+    const facts = asSent(layers.reduce((lower, higher) => lower.merge(higher))) as Hash;
     return new Hash([...facts].sort(([left], [right]) => ((left as string) < (right as string) ? -1 : 1)));
   }
 

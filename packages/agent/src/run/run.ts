@@ -33,13 +33,13 @@ export const startReport = ({ identity }: RunSettings, log: Log, transactionUuid
   new Reporter({ ...identity, transactionUuid }, log);
 
 export const hostOf = (
-  { vardir, clientbucketdir, showDiff }: RunSettings,
+  { vardir, clientbucketdir, showDiff, proxy }: RunSettings,
   { facts, libraries, files }: Surroundings,
 ): Host => ({
   facts,
   libraries,
   vardir,
-  files: { clientbucketdir, showDiff, ...files },
+  files: { clientbucketdir, showDiff, proxy, ...files },
 });
 
 async function transact(catalog: Catalog, settings: RunSettings, run: CatalogRun): Promise<Report> {

@@ -1,4 +1,5 @@
 import type { Hash, Log } from '@bunraku/values';
+import type { ProxySettings } from '../system/proxy.ts';
 import type { Resolver } from '../transaction/deferred.ts';
 import type { ReportIdentity } from '../transaction/reporter.ts';
 import type { TransactionSettings } from '../transaction/settings.ts';
@@ -19,6 +20,7 @@ export interface RunSettings {
   readonly vardir: string;
   readonly clientbucketdir: string;
   readonly showDiff: boolean;
+  readonly proxy: ProxySettings;
   readonly transaction: TransactionSettings;
   readonly lastRun: LastRunFiles;
   readonly detailedExitCodes: boolean;

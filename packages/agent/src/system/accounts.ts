@@ -4,6 +4,8 @@ import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { which } from './command.ts';
 
+/** getent's status for a key that no source has. */
+export const NOT_FOUND = 2;
 const LOOKUP_TIMEOUT_MS = 30_000;
 
 export interface User {
@@ -47,14 +49,21 @@ function rowsOf(database: Database): Map<string, string[]> {
 
 function lookUp(database: Database, key: string): string[] | undefined {
   const rows = rowsOf(database);
-  if (rows.has(key) || key === '' || key.includes('\0')) return rows.get(key);
-  const { status, stdout, signal } = spawnSync(which('getent') ?? 'getent', [database, '--', key], {
+  if (rows.has(key) || key === '' || key.startsWith('-') || key.includes('\0')) return rows.get(key);
+  const { status, stdout, stderr, signal, error } = spawnSync(which('getent') ?? 'getent', [database, key], {
     encoding: 'utf8',
     timeout: LOOKUP_TIMEOUT_MS,
   });
   // Taking a silent directory service for a missing account would have a local one made in its place.
   if (signal) throw problem('command-timeout', `getent ${database} ${key} gave no answer`);
-  if (status !== 0) return undefined;
+  // A system without getent has no directory service either.
+  if (status === NOT_FOUND || (error as NodeJS.ErrnoException | undefined)?.code === 'ENOENT') return undefined;
+  if (status !== 0 || !stdout.includes(':')) {
+    throw problem(
+      'command-failed',
+      `Could not look up ${key} with getent ${database}: ${error?.message ?? stderr.trim()}`,
+    );
+  }
   const row = stdout.trimEnd().split(':');
   rows.set(key, row);
   return row;

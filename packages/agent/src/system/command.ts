@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { messageOf, problem } from '@bunraku/values';
+import { DiagnosticError, errorDiagnostic, messageOf, problem } from '@bunraku/values';
+import { Capture, MAX_OUTPUT_BYTES } from './capture.ts';
 
-const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 const KILL_GRACE_MS = 2000;
 const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'];
 
@@ -15,7 +14,7 @@ export interface CommandOptions {
   readonly keepLocale?: boolean | undefined;
   readonly cwd?: string | undefined;
   readonly input?: string | Uint8Array | undefined;
-  /** Sends standard error to `stdout`, in order. */
+  /** Sends standard error to `stdout`, in order. Such output is for people, so of a huge one the end is kept. */
   readonly combine?: boolean | undefined;
   /** When it passes, the whole process group is ended and the call throws. */
   readonly timeoutSeconds?: number | undefined;
@@ -24,8 +23,18 @@ export interface CommandOptions {
   readonly umask?: number | undefined;
 }
 
+/** A command that a signal has ended has no status, and what it printed is incomplete. */
+export class KilledCommand extends DiagnosticError {
+  constructor(
+    readonly signal: NodeJS.Signals,
+    name: string,
+    readonly output: string,
+  ) {
+    super(errorDiagnostic('command-killed', `'${name}' was ended by ${signal}`));
+  }
+}
+
 export interface CommandResult {
-  /** 128 plus the signal's number for a command that a signal ended. */
   readonly status: number;
   readonly stdout: string;
   readonly stderr: string;
@@ -55,20 +64,6 @@ export function which(
   return candidates.find(isExecutable);
 }
 
-/** Output goes to a nameless file: with a pipe, a daemon that the command leaves behind would hang us or be killed. */
-function openSpool(): number {
-  const file = path.join(os.tmpdir(), `bunraku-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  const descriptor = fs.openSync(file, 'ax+', 0o600);
-  fs.unlinkSync(file);
-  return descriptor;
-}
-
-function readSpool(descriptor: number, encoding: BufferEncoding = 'utf8'): string {
-  const { size } = fs.fstatSync(descriptor);
-  const tail = Buffer.allocUnsafe(Math.min(size, MAX_OUTPUT_BYTES));
-  return tail.toString(encoding, 0, fs.readSync(descriptor, tail, 0, tail.length, size - tail.length));
-}
-
 function signalGroup(leader: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-leader, signal);
@@ -77,11 +72,13 @@ function signalGroup(leader: number, signal: NodeJS.Signals): void {
   }
 }
 
-function waitFor(argv: readonly string[], options: CommandOptions, output: readonly number[]): Promise<number> {
+type Ending = number | NodeJS.Signals;
+
+function waitFor(argv: readonly string[], options: CommandOptions, output: readonly number[]): Promise<Ending> {
   const [name = '', ...args] = argv;
   const locale = options.keepLocale ? {} : { LANG: 'C', LC_ALL: 'C', LANGUAGE: undefined };
   const previousMask = options.umask === undefined ? undefined : process.umask(options.umask);
-  return new Promise<number>((resolve, reject) => {
+  return new Promise<Ending>((resolve, reject) => {
     try {
       const child = spawn(which(name) ?? name, args, {
         cwd: options.cwd,
@@ -106,7 +103,7 @@ function waitFor(argv: readonly string[], options: CommandOptions, output: reado
       });
       child.on('exit', (status, signal) => {
         clearTimeout(timer);
-        if (!timedOut) return resolve(status ?? 128 + os.constants.signals[signal!]);
+        if (!timedOut) return resolve(status ?? signal!);
         signalGroup(child.pid!, 'SIGKILL');
         reject(problem('command-timeout', 'Command exceeded timeout'));
       });
@@ -116,16 +113,26 @@ function waitFor(argv: readonly string[], options: CommandOptions, output: reado
   });
 }
 
-/** Runs a program without a shell. Any exit status is a result; it throws if it cannot start or times out. */
+/** Runs a program without a shell. Any exit status is a result; it throws if there is none, or if output was lost. */
 export async function runCommand(argv: readonly string[], options: CommandOptions = {}): Promise<CommandResult> {
-  const spools = options.combine ? [openSpool()] : [openSpool(), openSpool()];
+  const captures = [await Capture.open()];
+  let status: Ending;
   try {
-    const status = await waitFor(argv, options, spools);
-    const [stdout = '', stderr = ''] = spools.map((spool) => readSpool(spool, options.encoding));
-    return { status, stdout, stderr };
+    if (!options.combine) captures.push(await Capture.open());
+    status = await waitFor(
+      argv,
+      options,
+      captures.map(({ writer }) => writer),
+    );
   } finally {
-    for (const spool of spools) fs.closeSync(spool);
+    for (const capture of captures) capture.close();
   }
+  const [stdout = '', stderr = ''] = captures.map((capture) => capture.text(options.encoding));
+  if (typeof status === 'string') throw new KilledCommand(status, argv[0]!, stdout);
+  if (captures[0]!.overflowed && !options.combine) {
+    throw problem('output-too-large', `'${argv[0]}' printed more than ${MAX_OUTPUT_BYTES} bytes`);
+  }
+  return { status, stdout, stderr };
 }
 
 /** The standard output of a program that must succeed. The error quotes the arguments: pass secrets as `input`. */
@@ -137,5 +144,5 @@ export async function commandOutput(argv: readonly string[], options: CommandOpt
 
 /** Runs a program that must succeed, for its effect. */
 export async function runChecked(argv: readonly string[], options: CommandOptions = {}): Promise<void> {
-  await commandOutput(argv, options);
+  await commandOutput(argv, { ...options, combine: true });
 }

@@ -27,6 +27,13 @@ function secretsIn(value: Value, isSecret: boolean): string[] {
   return isSecret && (typeof value === 'string' || typeof value === 'number') ? [String(value).trim()] : [];
 }
 
+/** The forms in which a command may print a secret: whole, one line of it, or the value alone of a NAME=VALUE. */
+function partsOf(secret: string, parameter: string): string[] {
+  const whole = parameter === 'environment' ? [secret, secret.slice(secret.indexOf('=') + 1).trim()] : [secret];
+  const lines = secret.includes('\n') && parameter === 'environment' ? whole.at(-1)!.split('\n') : [];
+  return [...whole, ...lines.map((line) => line.trim())];
+}
+
 /** A resource together with the provider that serves it. */
 export class RunResource implements Resource {
   readonly ref: string;
@@ -116,14 +123,18 @@ export class RunResource implements Resource {
 
   /** The last defence for text that others wrote, such as a command's output. */
   scrub(text: string): string {
+    const secrets: string[][] = [];
     this.parameters.forEach((value, name) => {
       const isSecret = this.sensitive.has(name);
-      if (!isSecret && typeof value !== 'object') return;
-      for (const secret of secretsIn(value, isSecret)) {
-        if (secret.length >= MIN_SCRUBBED_LENGTH) text = text.replaceAll(secret, REDACTED);
-      }
+      if (isSecret || typeof value === 'object')
+        secrets.push(secretsIn(value, isSecret).flatMap((secret) => partsOf(secret, name)));
     });
-    return text;
+    // The longest first, or a secret that holds another would be left in pieces.
+    return secrets
+      .flat()
+      .filter(({ length }) => length >= MIN_SCRUBBED_LENGTH)
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
   }
 
   private refusal(error: unknown): Error {

@@ -39,6 +39,11 @@ export const AGENT = {
   hostcert_renewal_interval: duration('30d', 'How long before it expires the certificate is renewed.'),
   http_connect_timeout: duration('2m', 'How long to wait for a connection.'),
   http_read_timeout: duration('10m', 'How long to wait for the next part of a reply.'),
+  http_proxy_host: text('none', 'The proxy for the server and for HTTP sources. The variable http_proxy wins.'),
+  http_proxy_port: port('3128', 'The port of http_proxy_host.'),
+  http_proxy_user: text('none', 'The user name that the proxy asks for.'),
+  http_proxy_password: { ...text('none', "That user's password, percent-encoded as in a URL."), secret: true },
+  no_proxy: text('localhost, 127.0.0.1', 'The ends of host names to reach directly. The variable no_proxy wins.'),
   key_type: oneOf(['rsa', 'ec'], 'rsa', 'The kind of a new private key.'),
   keylength: count('4096', 'The bits in a new RSA key.'),
 };

@@ -14,6 +14,10 @@ export const GENERAL = {
   logdir: location('$vardir/log', 'The folder that a relative logdest is in.'),
   certname: { ...text(HOST_NAME, "This machine's name in its certificate and to the server."), placeholder: 'NAME' },
   puppet_version: { ...text('7.34.0', 'The version of Puppet that modules and peers are told.'), placeholder: 'X.Y.Z' },
+  path: {
+    ...text('none', "The PATH of the commands that are run; 'none' keeps the one inherited."),
+    placeholder: 'DIR:DIR',
+  },
   log_level: oneOf(LOG_LEVELS, 'notice', 'The least severe messages that are shown.'),
   logdest: { ...text('console', "Where messages go: 'console', or a file to append to."), placeholder: 'FILE' },
   verbose: flag(false, 'Also show informational messages.'),

@@ -4,7 +4,7 @@ import { needsCommand } from '../needs-command.ts';
 import { ParameterReader, type Presence } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
 import { localGroups, type Group } from '../../system/accounts.ts';
-import { groupNamed } from './database.ts';
+import { groupNamed } from '../../system/named-accounts.ts';
 
 interface GroupSpec {
   readonly name: string;

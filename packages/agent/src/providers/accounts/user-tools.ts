@@ -1,7 +1,7 @@
 // Changes users with the shadow suite: useradd, usermod, userdel, chage and chpasswd.
 import { problem } from '@bunraku/values';
 import { commandOutput, isExecutable } from '../../system/command.ts';
-import { groupNamed } from './database.ts';
+import { groupNamed } from '../../system/named-accounts.ts';
 import type { UserFields, UserSpec } from './user-spec.ts';
 
 type Field = keyof UserFields;

@@ -14,7 +14,7 @@ import {
 } from '../provider.ts';
 import { keyNamesIn } from '../records/ssh-authorized-key.ts';
 import { localGroups, localUsers, type User } from '../../system/accounts.ts';
-import { groupNamed, shadowOf, userNamed } from './database.ts';
+import { groupNamed, shadowOf, userNamed } from '../../system/named-accounts.ts';
 import { userSpecOf, type UserFields, type UserSpec } from './user-spec.ts';
 import { addUser, deleteUser, modifyUser } from './user-tools.ts';
 
@@ -153,7 +153,10 @@ function unmanagedKeys(spec: UserSpec, { resources }: ProviderContext): Generate
 
 async function stateOf(user: User | undefined): Promise<Attributes> {
   if (!user) return attributesOf({ ensure: 'absent' });
-  return asAttributes({ ...(await currentFields(user, true)), password: undefined }, { ensure: 'present' });
+  return asAttributes(
+    { ...(await currentFields(user, process.geteuid!() === 0)), password: undefined },
+    { ensure: 'present' },
+  );
 }
 
 export const userProvider = (context: ProviderContext): Provider<UserSpec> => ({

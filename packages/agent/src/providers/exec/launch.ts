@@ -1,13 +1,14 @@
 import { problem } from '@bunraku/values';
 import { findUser, groupId } from '../../system/accounts.ts';
-import { runCommand, which } from '../../system/command.ts';
+import { KilledCommand, runCommand, which } from '../../system/command.ts';
 import { inspectPath } from '../../system/pinned-path.ts';
 import { programOf, type Command, type ExecSpec } from './spec.ts';
 
 const COMMAND_NOT_FOUND = 127;
 
 export interface Outcome {
-  readonly status: number;
+  /** Undefined if a signal ended the command; `output` then ends by saying which. */
+  readonly status: number | undefined;
   readonly output: string;
 }
 
@@ -71,6 +72,9 @@ export async function launch(spec: ExecSpec, command: Command): Promise<Outcome>
     timeoutSeconds: spec.timeout,
     cwd,
     umask,
+  }).catch((error: unknown) => {
+    if (!(error instanceof KilledCommand)) throw error;
+    return { status: undefined, stdout: `${error.output}[ended by ${error.signal}]` };
   });
   if (status === COMMAND_NOT_FOUND) {
     throw problem(

@@ -1,4 +1,4 @@
-import { flatten, isArray, Sensitive, type Log, type Value } from '@bunraku/values';
+import { flatten, isArray, rubyString, Sensitive, type Log, type Value } from '@bunraku/values';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Resource } from '../provider.ts';
 
@@ -48,11 +48,15 @@ export function readExec(resource: Resource, log: Log): ExecSpec {
   let secret = ['command', 'unless', 'onlyif', 'refresh'].some((name) => sensitive.has(name));
 
   const wordsOf = (name: string, value: Value): string[] =>
-    flatten(value).flatMap((word) => {
+    flatten(value).flatMap((word, position) => {
       if (typeof word === 'string') return word;
-      if (!(word instanceof Sensitive)) throw reader.invalid(name, 'expects a string or an array of strings');
-      secret ||= name !== 'environment';
-      return wordsOf(name, word.value);
+      if (word instanceof Sensitive) {
+        secret ||= name !== 'environment';
+        return position === 0 || isArray(word.value) ? wordsOf(name, word.value) : rubyString(word.value);
+      }
+      // As in Puppet, an argument may be any value, and `undef` is an empty one.
+      if (position > 0) return rubyString(word);
+      throw reader.invalid(name, 'expects a string or an array of strings');
     });
   const commandOf = (name: string, value: Value): Command => {
     const words = wordsOf(name, value);

@@ -6,6 +6,7 @@ import path from 'node:path';
 import tls from 'node:tls';
 import { problem } from '@bunraku/values';
 import { digestOf, piecesOf } from '../../system/digest.ts';
+import { PATIENT_CONNECT, proxyFor, tunnel, TunnelAgent } from '../../system/proxy.ts';
 import { replaceFile } from '../../system/replace-file.ts';
 import { isValidChecksum, timeChecksum } from './checksum.ts';
 import type { MetadataQuery } from './services.ts';
@@ -21,11 +22,24 @@ function trusted({ files }: SourceSurroundings): string[] {
   return [...(system.length > 0 ? system : tls.rootCertificates), ...(files.authorities ?? [])];
 }
 
+function routeTo(url: URL, surroundings: SourceSurroundings): https.RequestOptions {
+  const secure = url.protocol === 'https:';
+  const port = Number(url.port || (secure ? 443 : 80));
+  const proxy = proxyFor(url.hostname, port, surroundings.files.proxy);
+  if (secure) {
+    const agent = proxy && new TunnelAgent({}, () => tunnel(proxy, `${url.hostname}:${port}`, IDLE_TIMEOUT_MS));
+    return { agent: agent ?? false, ca: trusted(surroundings) };
+  }
+  if (!proxy) return { agent: false };
+  const [target, headers] = [url.origin + url.pathname + url.search, { ...proxy.headers, Host: url.host }];
+  return { agent: false, hostname: proxy.host, port: proxy.port, path: target, headers };
+}
+
 async function ask(method: string, source: string, surroundings: SourceSurroundings): Promise<http.IncomingMessage> {
   let url = new URL(source);
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const secure = url.protocol === 'https:';
-    const options = { method, timeout: IDLE_TIMEOUT_MS, agent: false, ca: secure ? trusted(surroundings) : undefined };
+    const options = { method, timeout: IDLE_TIMEOUT_MS, ...PATIENT_CONNECT, ...routeTo(url, surroundings) };
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       const request = (secure ? https : http).request(url, options, resolve).on('error', reject);
       request.on('timeout', () => request.destroy(new Error(`${url.host} stopped answering`))).end();

@@ -1,3 +1,5 @@
+import type { ProxySettings } from '../../system/proxy.ts';
+
 export interface FileMetadata {
   /** `.` for the source itself. */
   readonly relativePath: string;
@@ -44,6 +46,8 @@ export interface Bucket {
 
 /** What the `file` type needs from outside the machine. */
 export interface FileServices {
+  /** For `http:` and `https:` sources. */
+  readonly proxy?: ProxySettings | undefined;
   readonly server?: FileServer | undefined;
   /** For a `filebucket` with no path. What it leaves out means the agent's own server and port. */
   readonly remoteBucket?: ((server: string | undefined, port: number | undefined) => Bucket) | undefined;

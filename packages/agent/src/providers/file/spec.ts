@@ -125,7 +125,8 @@ export function readFile(resource: Resource): FileSpec {
     throw reader.invalid('path', `File paths must be fully qualified, not '${file}'`);
   }
   const given = reader.text('ensure');
-  if (given === '') throw reader.invalid('ensure', `expects one of ${KINDS.join(', ')}, or a link's target`);
+  if (given === '' || resource.parameters.get('ensure') === true)
+    throw reader.invalid('ensure', `expects one of ${KINDS.join(', ')}, or a link's target`);
   const kind = given === 'false' ? 'absent' : KINDS.find((known) => known === given);
   const targets = given !== undefined && !kind ? [given] : (reader.allMatching('target', /./, 'a path') ?? NONE);
   const content = readContent(reader);

@@ -17,6 +17,7 @@ const VERSION_FORMAT = '%|EPOCH?{%{EPOCH}:}:{}|%{VERSION}-%{RELEASE}';
 const QUERY = ['--nosignature', '--nodigest', '--qf', `%{NAME} %{ARCH} ${VERSION_FORMAT}\\n`];
 /** The files of the SQLite, Berkeley DB and ndb back ends that a transaction writes. */
 const DATABASE_FILES = ['rpmdb.sqlite', 'Packages', 'Packages.db'];
+const BROKEN_DATABASE = /^error: .*(database|rpmdb|index|sqlite)/im;
 const UPDATES_EXIST = 100;
 const ARCHITECTURE = /\.(noarch|x86_64|i[3-6]86|aarch64|armv\w+|ppc(64(le)?)?|s390x?|riscv64)$/;
 
@@ -40,7 +41,15 @@ function parseQuery(output: string): Map<string, PackageState> {
 async function queryOne(...args: string[]): Promise<PackageState | undefined> {
   const { status, stdout, stderr } = await runCommand(['rpm', '-q', ...QUERY, ...args]);
   if (status === 0) return [...parseQuery(stdout).values()][0];
-  if (!/^error: .*(database|rpmdb|index)/m.test(stderr)) return undefined;
+  const saysNone = /is not installed|no package provides/.test(stdout) || /^error: file .*: No such file/m.test(stderr);
+  if (saysNone && !BROKEN_DATABASE.test(stderr)) return undefined;
+  throw problem('command-failed', `Could not query the rpm database: ${stderr.trim()}`);
+}
+
+/** Asked for everything, rpm exits 0 although it could read nothing. */
+async function queryAll(): Promise<Map<string, PackageState>> {
+  const { status, stdout, stderr } = await runCommand(['rpm', '-qa', ...QUERY]);
+  if (status === 0 && !BROKEN_DATABASE.test(stderr)) return parseQuery(stdout);
   throw problem('command-failed', `Could not query the rpm database: ${stderr.trim()}`);
 }
 
@@ -56,7 +65,7 @@ export function rpmManager(): PackageManager {
     const pending = fs.statSync(log, { throwIfNoEntry: false })?.size ? [log] : [];
     return stampOf(...DATABASE_FILES.map((file) => `${folder}/${file}`), ...pending);
   };
-  const database = whileUnchanged(stamp, async () => parseQuery(await commandOutput(['rpm', '-qa', ...QUERY])));
+  const database = whileUnchanged(stamp, queryAll);
   return {
     name: 'rpm',
     command: 'rpm',

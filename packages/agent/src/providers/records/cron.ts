@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { bytesOf, problem, textOf } from '@bunraku/values';
 import { commandOutput, runCommand } from '../../system/command.ts';
-import { userNamed } from '../accounts/database.ts';
+import { userNamed } from '../../system/named-accounts.ts';
 import { attributesOf } from '../changes.ts';
 import { needsCommand } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
@@ -15,7 +15,7 @@ interface JobSpec extends RecordSpec {
   readonly user: string;
 }
 
-const SPOOLS = ['/var/spool/cron/crontabs', '/var/spool/cron'];
+const SPOOLS = ['/var/spool/cron/crontabs', '/var/spool/cron/tabs', '/var/spool/cron'];
 const SPECIALS = [
   'reboot',
   'yearly',
@@ -67,9 +67,12 @@ function validate(resource: Resource): JobSpec {
   const special = reader.choice('special', SPECIALS)?.replace('absent', '');
   const command = reader.text('command')?.trim();
   if (command?.includes('\n')) throw reader.invalid('command', 'a job must fit on one line');
-  const environment = reader.texts('environment')?.filter((setting) => setting !== 'absent');
-  if (environment?.some((setting) => !SETTING.test(setting) || setting.includes('\n'))) {
-    throw reader.invalid('environment', 'expects settings such as PATH=/bin, one to an element');
+  const environment = reader
+    .texts('environment')
+    ?.flatMap((settings) => settings.split(/\r?\n/))
+    .filter((setting) => setting !== 'absent' && setting.trim() !== '');
+  if (environment?.some((setting) => !SETTING.test(setting))) {
+    throw reader.invalid('environment', 'expects settings such as PATH=/bin, one to a line');
   }
   const fields: Fields = {
     command,
@@ -103,7 +106,8 @@ async function read(user: string): Promise<string> {
   if (!userNamed(user)) return '';
   const { status, stdout, stderr } = await runCommand(crontab(user, '-l'), { encoding: 'latin1' });
   if (status === 0) return textOf(Buffer.from(stdout, 'latin1'));
-  if (stderr.includes('no crontab for')) return '';
+  // The second is BusyBox's way to say it.
+  if (/no crontab for|can't open '[^']*': No such file/.test(stderr)) return '';
   throw problem('command-failed', `Could not read the crontab of ${user}: ${stderr.trim()}`);
 }
 

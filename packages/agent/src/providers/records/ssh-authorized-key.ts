@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
 import { localGroups, type User } from '../../system/accounts.ts';
-import { userNamed } from '../accounts/database.ts';
+import { userNamed } from '../../system/named-accounts.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Provider, Resource } from '../provider.ts';
 import { splitLines, withoutEnding } from '../text/lines.ts';

@@ -5,8 +5,8 @@ import { commandOutput, runCommand } from '../../system/command.ts';
 import type { ServiceManager, ServiceSpec } from './manager.ts';
 
 /** Runs a command from a manifest. The message leaves the command out, as it may hold a secret. */
-export async function runOwnCommand(action: string, { name }: ServiceSpec, command: string): Promise<void> {
-  const { status, stdout } = await runCommand(['/bin/sh', '-c', command], { combine: true, keepLocale: true });
+export async function runOwnCommand(action: string, { name }: ServiceSpec, command: readonly string[]): Promise<void> {
+  const { status, stdout } = await runCommand(command, { combine: true, keepLocale: true });
   if (status !== 0)
     throw problem('command-failed', `Could not ${action} ${name}: the command returned ${status}: ${stdout.trim()}`);
 }
@@ -39,7 +39,7 @@ export const baseManager: ServiceManager = {
   start: (spec) => {
     if (spec.binary === undefined)
       throw problem('missing-parameter', 'Services must specify a start command or a binary');
-    return runOwnCommand('start', spec, spec.binary);
+    return runOwnCommand('start', spec, ['/bin/sh', '-c', spec.binary]);
   },
   stop: async (spec) => {
     const pid = await findProcess(spec);

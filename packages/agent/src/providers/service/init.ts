@@ -27,7 +27,7 @@ export const initManager: ServiceManager = {
   isRunning: async (spec) => {
     if (!spec.hasStatus) return baseManager.isRunning(spec);
     const script = initScriptOf(spec);
-    return script !== undefined && (await runCommand([script, 'status'])).status === 0;
+    return script !== undefined && (await runCommand([script, 'status'], { combine: true })).status === 0;
   },
   start: (spec) => runScript('start', spec),
   stop: (spec) => runScript('stop', spec),

@@ -10,8 +10,8 @@ export interface ServiceSpec {
   readonly provider: string | undefined;
   readonly ensure: 'running' | 'stopped' | undefined;
   readonly enable: Exclude<BootState, 'fixed'> | undefined;
-  /** The manifest's own commands, which win over the manager's. */
-  readonly commands: Readonly<Record<Action | 'status', string | undefined>>;
+  /** The manifest's own commands, as programs and arguments, which win over the manager's. */
+  readonly commands: Readonly<Record<Action | 'status', readonly string[] | undefined>>;
   readonly binary: string | undefined;
   /** Read on demand: systemd has no use for it, so a bad one must not refuse the catalog. */
   readonly pattern: () => Regexp | undefined;

@@ -17,13 +17,19 @@ interface DeclaredService extends ServiceSpec {
 const ACCESS = ['name', 'provider', 'start', 'stop', 'status', 'binary', 'pattern', 'hasstatus', 'path'];
 const RUN_STATES = { running: 'running', true: 'running', stopped: 'stopped', false: 'stopped' } as const;
 
+/** As in Puppet, several words are a program and its arguments, and one is a line for the shell. */
+function commandOf(reader: ParameterReader, name: string): string[] | undefined {
+  const words = reader.texts(name) ?? [];
+  return words.length > 1 ? words : words[0] === undefined ? undefined : ['/bin/sh', '-c', words[0]];
+}
+
 function validate(resource: Resource, log: Log): DeclaredService {
   const reader = new ParameterReader(resource);
   const provider = reader.text('provider');
   const unused = ['logonaccount', 'logonpassword', 'flags', 'control', 'manifest', 'timeout'];
   reader.warnOfUnused(provider === 'base' ? [...unused, 'enable'] : unused, provider ?? 'default', log);
   const ensure = reader.choice('ensure', ['running', 'stopped', 'true', 'false']);
-  const [start, stop, restart, status] = ['start', 'stop', 'restart', 'status'].map((name) => reader.text(name));
+  const [start, stop, restart, status] = ['start', 'stop', 'restart', 'status'].map((name) => commandOf(reader, name));
   return {
     name: reader.text('name') ?? reader.missing('name'),
     provider,
@@ -52,7 +58,7 @@ function managerOf(spec: ServiceSpec): ServiceManager {
 async function isRunning(spec: ServiceSpec): Promise<boolean> {
   const { status } = spec.commands;
   if (status === undefined) return managerOf(spec).isRunning(spec);
-  return (await runCommand(['/bin/sh', '-c', status], { keepLocale: true })).status === 0;
+  return (await runCommand(status, { keepLocale: true, combine: true })).status === 0;
 }
 
 async function perform(action: 'start' | 'stop', spec: ServiceSpec): Promise<void> {

@@ -4,10 +4,10 @@ import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog'
 import { didYouMean, problem, type Log } from '@bunraku/values';
 import { declare } from '../transaction/declare.ts';
 import { Inventory } from '../transaction/inventory.ts';
-import { rubyTypeNames } from './bridge/libraries.ts';
-import { attributesOf } from './changes.ts';
-import { NATIVE_TYPES } from './native-types.ts';
-import type { Host, Instance } from './provider.ts';
+import { rubyTypeNames } from '../providers/bridge/libraries.ts';
+import { attributesOf } from '../providers/changes.ts';
+import { NATIVE_TYPES } from '../providers/native-types.ts';
+import type { Host, Instance } from '../providers/provider.ts';
 
 export type { Instance };
 

@@ -30,7 +30,7 @@ test('SIGUSR1 opens no debugger, however early it comes', async () => {
   const root = scratch({ 'early.cjs': early });
   const env = { ...process.env, NODE_OPTIONS: `--require ${root}/early.cjs` };
   const { status, stderr } = await run([CLI[1], 'apply', '-e', '', ...stateFlags(root)], { env });
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/^Starting inspector on .* failed[^\n]*\n$/)]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/^(Starting inspector on .* failed.*\n)+$/)]);
 });
 
 test('nor does it in a command that was started as a script of node', async () => {

@@ -7,8 +7,8 @@ import { programOf, type Command, type ExecSpec } from './spec.ts';
 const COMMAND_NOT_FOUND = 127;
 
 export interface Outcome {
-  /** Undefined if a signal ended the command; `output` then ends by saying which. */
-  readonly status: number | undefined;
+  /** Or the signal that ended the command. */
+  readonly status: number | NodeJS.Signals;
   readonly output: string;
 }
 
@@ -74,7 +74,7 @@ export async function launch(spec: ExecSpec, command: Command): Promise<Outcome>
     umask,
   }).catch((error: unknown) => {
     if (!(error instanceof KilledCommand)) throw error;
-    return { status: undefined, stdout: `${error.output}[ended by ${error.signal}]` };
+    return { status: error.signal, stdout: error.output };
   });
   if (status === COMMAND_NOT_FOUND) {
     throw problem(

@@ -38,7 +38,7 @@ async function execute(spec: ExecSpec): Promise<void> {
   const { command, tries } = spec;
   for (let attempt = 1; ; attempt++) {
     const { status, output } = await launch(spec, command);
-    const succeeded = status !== undefined && spec.returns.includes(String(status));
+    const succeeded = typeof status === 'number' && spec.returns.includes(String(status));
     if (!succeeded && attempt < tries) {
       await sleep(spec.trySleep * 1000);
       continue;
@@ -49,7 +49,7 @@ async function execute(spec: ExecSpec): Promise<void> {
     if (succeeded) return;
     const shown = spec.secret ? '[command redacted]' : `'${[command].flat().join(' ')}'`;
     const ending =
-      status === undefined ? 'was ended by a signal instead of returning' : `returned ${status} instead of`;
+      typeof status === 'string' ? `was ended by ${status} instead of returning` : `returned ${status} instead of`;
     throw problem('command-failed', `${shown} ${ending} one of [${spec.returns.join(',')}]`);
   }
 }

@@ -122,9 +122,10 @@ export class AgentRun {
   }
 
   private factsForCache({ environment }: Catalog): Promise<Hash | undefined> {
-    return this.gatherFacts(environment).catch(
-      (error: unknown) => void this.reporter.log({ level: 'err', message: `${messageOf(error)}; skipping run` }),
-    );
+    return this.gatherFacts(environment).catch((error: unknown) => {
+      this.reporter.log({ level: 'err', message: `${messageOf(error)}; skipping run` });
+      return undefined;
+    });
   }
 
   private async apply(catalog: Catalog, facts: Hash): Promise<Report> {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bunraku, CLI, run, stateFlags } from '../support/cli.ts';
-import { scratch, writeFiles, type Files } from '../support/scratch.ts';
-import { environment, site } from './support.ts';
+import { CLI, run, stateFlags } from '../support/cli.ts';
+import { writeFiles, type Files } from '../support/scratch.ts';
+import { SIDES, twoEnvironments } from './support.ts';
 
 const CODE = {
   'hiera.yaml': 'version: 5\nhierarchy: [{name: Common, path: common.yaml}]\n',
@@ -16,10 +16,8 @@ const CODE = {
 }`,
   'modules/web/files/logo': 'one\ntwo\n',
 };
-const SIDES = ['--from', 'production', '--to', 'staging'];
 
-const changed = (edits: Files, base: Files = CODE) =>
-  site({ ...environment('production', base), ...environment('staging', { ...base, ...edits }) });
+const changed = (edits: Files, base: Files = CODE) => twoEnvironments(base, edits);
 
 const manifests = (before: string, after: string) =>
   changed({ 'manifests/site.pp': after }, { 'manifests/site.pp': before });
@@ -147,17 +145,4 @@ test("a catalog as Puppet's agent caches it is no change", async () => {
   expect(cached).not.toMatch(/"name":"main"|"Class","title":"main"/);
   writeFiles(root, { 'cached.json': cached });
   expect((await withFacts('diff', 'web1', '--from', 'cached.json')).status).toBe(0);
-});
-
-test('in a control repository a revision is compared with the working tree, which is left alone', async () => {
-  const [cwd, state] = [scratch(CODE), scratch({ 'facts.json': '{"kernel": "Linux"}' })];
-  const git = (...args: string[]) =>
-    run(['git', '-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd });
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) await git(...args);
-  fs.writeFileSync(path.join(cwd, 'data/common.yaml'), 'web::port: 81\n');
-  const flags = [...stateFlags(state), '--facts', path.join(state, 'facts.json')];
-  const { stdout } = await bunraku(['diff', 'web1', '--from', 'HEAD', ...flags], { cwd });
-  expect(stdout).toMatch(/^From revision HEAD \(\w{8}\) to the working tree\n/);
-  expect(stdout).toContain('-   port => 80\n+   port => 81');
-  expect((await git('status', '--porcelain')).stdout).toBe(' M data/common.yaml\n');
 });

@@ -18,3 +18,9 @@ export const environment = (name: string, files: Files): Files =>
 
 export const withManifest = (...lines: string[]) =>
   site(environment('production', { 'manifests/site.pp': lines.join('\n') }));
+
+/** `staging` is `production` with some files replaced. */
+export const twoEnvironments = (base: Files, edits: Files, others: Files = {}) =>
+  site({ ...environment('production', base), ...environment('staging', { ...base, ...edits }), ...others });
+
+export const SIDES = ['--from', 'production', '--to', 'staging'];

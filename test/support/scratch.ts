@@ -20,3 +20,10 @@ export function scratch(files: Files = {}) {
   writeFiles(root, files);
   return root;
 }
+
+/** Points a link elsewhere in one step, as a deployment does. */
+export function swap(link: string, target: string) {
+  fs.mkdirSync(path.dirname(link), { recursive: true });
+  fs.symlinkSync(target, `${link}.new`);
+  fs.renameSync(`${link}.new`, link);
+}

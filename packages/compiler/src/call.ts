@@ -3,6 +3,7 @@ import type { ResourceSchema } from '@bunraku/catalog';
 import type { Callable, DataType, Diagnostic, Hash, Log, Span, Value } from '@bunraku/values';
 import type { Environment } from './loader/environment.ts';
 import type { CompilerSettings } from './settings.ts';
+import type { ValueWatcher } from './watcher.ts';
 
 /** One that asks for more than a `Call` can be called only by the evaluator. */
 export interface PuppetFunction<In extends Call = Call> {
@@ -64,6 +65,7 @@ export interface CompilationView {
   /** When the compile must be over, on the clock of `Date.now()`; Infinity without a limit. */
   readonly deadline: number;
   readonly log: Log;
+  readonly watcher: ValueWatcher | undefined;
   /** Logs a warning, unless this compile already gave one with the same code and `key`. */
   warnOnce(key: string, warning: Diagnostic): void;
   /** Per-compile state of another part of the compiler: `create` is both the key and, on first use, the maker. */

@@ -4,3 +4,4 @@ export type { Call } from './call.ts';
 export { Compiler } from './compiler.ts';
 export type { CompileRequest, CompileResult } from './request.ts';
 export { DEFAULT_COMPILER_SETTINGS, type CompilerSettings } from './settings.ts';
+export type { ValueWatcher } from './watcher.ts';

@@ -1,6 +1,7 @@
 import type { Catalog, CatalogResource, Classification, CollectedExport, ExportSource } from '@bunraku/catalog';
 import type { Hash, Log } from '@bunraku/values';
 import type { Provenance } from './assembly/provenance.ts';
+import type { ValueWatcher } from './watcher.ts';
 
 export interface CompileRequest {
   readonly node: string;
@@ -27,6 +28,7 @@ export interface CompileRequest {
    * compiler adds the code that it loaded for other nodes. What modules' Ruby and `generate` open by themselves is not seen.
    */
   readonly onRead?: ((path: string) => void) | undefined;
+  readonly watcher?: ValueWatcher | undefined;
   /** Receives warnings and what manifests log. */
   readonly log: Log;
 }

@@ -5,6 +5,8 @@ import {
   type CompileResult,
   type CompilerSettings,
 } from '@bunraku/compiler';
+import type { Host } from '@bunraku/host';
+import { diskHost } from '@bunraku/host/disk';
 import { decodeExport, encodeQuery } from '@bunraku/store/light';
 import { Hash } from '@bunraku/values';
 import type { Ask } from './asking/questions.ts';
@@ -17,7 +19,7 @@ import type { SiteNode } from './node.ts';
 /** What is up to the caller. All that says who the node is comes from the node. */
 export interface CompileOptions extends Pick<
   CompileRequest,
-  'log' | 'manifest' | 'version' | 'underLoad' | 'explain' | 'onRead'
+  'log' | 'manifest' | 'version' | 'underLoad' | 'explain' | 'onRead' | 'watcher'
 > {
   /** Absent where there is no store. */
   readonly ask?: Ask | undefined;
@@ -43,8 +45,11 @@ export class NodeCompiler {
   private readonly versions: LoadedVersions;
 
   /** `supervised` on a thread of the pool, which is ended if a compile overruns. */
-  constructor(settings: CompilerSettings, { supervised = false } = {}) {
-    this.versions = new LoadedVersions(settings, supervised);
+  constructor(
+    settings: CompilerSettings,
+    { supervised = false, host = diskHost }: { supervised?: boolean; host?: Host } = {},
+  ) {
+    this.versions = new LoadedVersions(settings, host, supervised);
   }
 
   compile(node: SiteNode, version: CodeVersion, options: CompileOptions): CompileResult {

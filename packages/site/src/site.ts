@@ -51,6 +51,15 @@ export class Site {
     return new Site(options, await openStore(database), new StoreThread(database));
   }
 
+  static async use<Result>(options: SiteOptions, work: (site: Site) => Promise<Result>): Promise<Result> {
+    const site = await Site.open(options);
+    try {
+      return await work(site);
+    } finally {
+      await site.close();
+    }
+  }
+
   /** The node as the server would have it at its next run. */
   async node(name: string, given?: GivenFacts): Promise<SiteNode> {
     const facts = given === undefined ? await this.knownFacts(name) : await this.givenFacts(name, given);

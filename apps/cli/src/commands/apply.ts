@@ -4,13 +4,13 @@ import { text } from 'node:stream/consumers';
 import { applyOnThisMachine, asOnlyRun, finishRun, secondsSince, startReport, type Reporter } from '@bunraku/agent';
 import type { Catalog } from '@bunraku/catalog';
 import type { CompileRequest } from '@bunraku/compiler';
-import type { Site, SiteNode } from '@bunraku/site';
+import { Site, type SiteNode } from '@bunraku/site';
 import { problem, readSource, Source } from '@bunraku/values';
 import { localSurroundings } from '../run/local-modules.ts';
 import { runSettings } from '../run/run-settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
-import { siteOptions, withSite } from '../site/site.ts';
+import { siteOptions } from '../site/site.ts';
 
 type Manifest = NonNullable<CompileRequest['manifest']>;
 
@@ -79,7 +79,7 @@ export default defineCommand({
     reporter.addTime('fact_generation', secondsSince(gathering));
 
     let settings = given;
-    const catalog = await withSite({ ...siteOptions(given, log, code), database: undefined }, async (site) => {
+    const catalog = await Site.use({ ...siteOptions(given, log, code), database: undefined }, async (site) => {
       if ('resources' in input) return input;
       const node = await site.node(given.get('certname'), surroundings.facts);
       const { environment } = site.versionFor(node);

@@ -1,11 +1,12 @@
 import { catalogToJson } from '@bunraku/catalog';
 import type { CompileResult } from '@bunraku/compiler';
+import { Site } from '@bunraku/site';
 import { logEntryOf, parseJson, Source } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
 import { graphFaults } from '@bunraku/preview/faults';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
 import { summarizeCatalog } from '../terminal/catalog-summary.ts';
 import { painter, print } from '../terminal/output.ts';
 
@@ -33,7 +34,7 @@ export default defineCommand({
     'bunraku compile web1.example.com --facts web1.json --environment staging > web1.catalog.json',
   ],
   run: ({ args: [name = ''], options, settings, log }) =>
-    withSite({ ...siteOptions(settings, log), publishes: options.publish }, async (site) => {
+    Site.use({ ...siteOptions(settings, log), publishes: options.publish }, async (site) => {
       const node = await site.node(name, options.facts);
       const result = await site.compile(node, { explain: true });
       const faults = graphFaults(result);

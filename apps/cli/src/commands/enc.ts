@@ -1,8 +1,8 @@
-import { factsOf, type Site } from '@bunraku/site';
+import { factsOf, Site } from '@bunraku/site';
 import { toEncYaml } from '@bunraku/site/classifier';
 import { problem, type Hash } from '@bunraku/values';
 import { defineCommand } from '../shell/command.ts';
-import { siteOptions, withSite } from '../site/site.ts';
+import { siteOptions } from '../site/site.ts';
 import { print } from '../terminal/output.ts';
 
 /** Set for the programs that this command runs, which under a shared puppet.conf may be this command again. */
@@ -34,7 +34,7 @@ export default defineCommand({
   async run({ args: [node = ''], options, settings, log }) {
     const nested = process.env[RUNNING] !== undefined;
     process.env[RUNNING] = '1';
-    const found = await withSite(
+    const found = await Site.use(
       siteOptions(nested ? settings.with({ node_terminus: 'plain' }) : settings, log),
       (site) => site.classify(node, () => factsFor(node, options.facts, site)),
     );

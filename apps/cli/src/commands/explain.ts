@@ -1,7 +1,7 @@
-import { explainResource, placeShortener } from '@bunraku/preview/explain';
+import { explainNode, placeShortener } from '@bunraku/preview/explain';
 import { explanationAsText } from '../explain/render.ts';
 import { defineCommand } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';
 
 export default defineCommand({
@@ -11,11 +11,10 @@ export default defineCommand({
   settings: [...NODE_SETTINGS, 'realize_own_exports'],
   section: 'server',
   examples: ["bunraku explain web1.example.com 'File[/etc/ntp.conf]'", 'bunraku explain web1.example.com ntp'],
-  run: ({ args: [node = '', reference = ''], options, settings, log }) =>
-    withSite(siteOptions(settings, log), async (site) => {
-      const result = await site.compile(await site.node(node, options.facts), { explain: true });
-      const explanation = explainResource(result, reference);
-      if (options['render-as'] === 'json') print(JSON.stringify(explanation, undefined, 2));
-      else print(explanationAsText(explanation, placeShortener(explanation, site.options.compiler), painter(settings)));
-    }),
+  async run({ args: [node = '', reference = ''], options, settings, log }) {
+    const site = siteOptions(settings, log);
+    const explanation = await explainNode(site, node, options.facts, reference);
+    if (options['render-as'] === 'json') print(JSON.stringify(explanation, undefined, 2));
+    else print(explanationAsText(explanation, placeShortener(explanation, site.compiler), painter(settings)));
+  },
 });

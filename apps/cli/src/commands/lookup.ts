@@ -1,10 +1,11 @@
 import type { Call } from '@bunraku/compiler';
 import { explainLookup, keyNotFound, lookupOptionsFor } from '@bunraku/compiler/lookup';
+import { Site } from '@bunraku/site';
 import { Hash, printLiteral, stringify, toJson, type Value } from '@bunraku/values';
 import { toYaml } from '@bunraku/values/yaml';
 import { explanationData, explanationText } from '../lookup/explanation.ts';
 import { defineCommand, usageError, type OptionValues } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, siteOptions, withSite } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
 import { painter, print, type Paint } from '../terminal/output.ts';
 
 const OPTIONS = {
@@ -76,7 +77,7 @@ export default defineCommand({
     'bunraku lookup users --merge deep --facts web1.json --render-as json',
   ],
   run: ({ args, options, settings, log }) =>
-    withSite(siteOptions(settings, log), async (site) => {
+    Site.use(siteOptions(settings, log), async (site) => {
       const node = await site.node(options.node ?? settings.get('certname'), options.facts);
       print(await site.withNode(node, options.compile, (call) => answer(call, args, options, painter(settings))));
     }),

@@ -42,19 +42,28 @@ function nodeList(nodes: readonly string[]): string {
   return visible(nodes.slice(0, MAX_NAMED_NODES).join(', ')) + more;
 }
 
-function totals({ changed, unchanged, failed }: FleetDiff): string {
+function totals({ changed, unchanged, failed, uncompared }: FleetDiff): string {
   const all = counted(changed.length + unchanged.length + failed.length, 'node');
-  return `${all}: ${changed.length} changed, ${unchanged.length} unchanged, ${failed.length} failed`;
+  const gap = uncompared.length === 0 ? '' : `; not compared: ${uncompared.join(', ')}`;
+  return `${all}: ${changed.length} changed, ${unchanged.length} unchanged, ${failed.length} failed${gap}`;
 }
 
 const failureTitle = ({ nodes, side }: FleetDiff['failures'][number]): string =>
   `${counted(nodes.length, 'node')} failed${side === undefined ? '' : ` in ${side}`}`;
 
 /** The failures, for standard error. */
-export const failureMessages = ({ failures }: FleetDiff): string[] =>
-  failures.map(
-    (failure) => `${failureTitle(failure)}: ${nodeList(failure.nodes)}\n${renderDiagnostic(failure.diagnostic)}`,
-  );
+export function failureMessages({ failures, uncompared }: FleetDiff): string[] {
+  const gap = [
+    `The sides' Puppetfiles differ in what is not installed for each (${uncompared.join(', ')}), so the comparison is incomplete.`,
+    "Deploy both as environments, or run 'r10k puppetfile install' in two folders, and compare those.",
+  ];
+  return [
+    ...failures.map(
+      (failure) => `${failureTitle(failure)}: ${nodeList(failure.nodes)}\n${renderDiagnostic(failure.diagnostic)}`,
+    ),
+    ...(uncompared.length > 0 ? [gap.join('\n')] : []),
+  ];
+}
 
 export function diffAsText(diff: FleetDiff, paint: Paint): string {
   const coloured = (line: string): string => {

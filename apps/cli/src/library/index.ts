@@ -43,8 +43,8 @@ export const diffCatalogs: typeof Api.diffCatalogs = (from, to) =>
 async function compileNode(node: string, options: Api.CompileOptions): Promise<Api.Catalog> {
   const { settings, log } = readOptions(options, 'server');
   const facts = options.facts && (parseJson(new Source(undefined, JSON.stringify(options.facts))) as Hash);
-  const { siteOptions, withSite } = await import('../site/site.ts');
-  const { catalog } = await withSite(siteOptions(settings, log), async (site) =>
+  const [{ Site }, { siteOptions }] = await Promise.all([import('@bunraku/site'), import('../site/site.ts')]);
+  const { catalog } = await Site.use(siteOptions(settings, log), async (site) =>
     site.compile(await site.node(node, facts)),
   );
   return viewOf(catalog, catalogToJson(catalog));

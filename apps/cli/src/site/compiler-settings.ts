@@ -22,16 +22,24 @@ export function compilerSettings(settings: Settings): CompilerSettings {
   };
 }
 
-/** The working directory, if it is the root of a control repository and no `environmentpath` says to look elsewhere. */
-function controlRepository(settings: Settings): string | undefined {
-  if (settings.isSet('environmentpath') || settings.isSet('codedir')) return undefined;
-  const marks = ['environment.conf', 'Puppetfile', 'manifests/site.pp'];
-  return marks.some((mark) => fs.existsSync(mark)) ? process.cwd() : undefined;
+const isControlRepository = (folder: string): boolean =>
+  ['environment.conf', 'Puppetfile', 'manifests/site.pp'].some((mark) => fs.existsSync(path.join(folder, mark)));
+
+/** Whether the user has said where environments are. */
+export const isDeployed = (settings: Settings): boolean =>
+  settings.isSet('environmentpath') || settings.isSet('codedir');
+
+/** The working directory if it is the root of a control repository, or else the nearest folder above it in its clone. */
+export function workingTree(): string | undefined {
+  const folders = [process.cwd()];
+  while (folders.at(-1) !== '/') folders.push(path.dirname(folders.at(-1)!));
+  const top = folders.findIndex((folder) => fs.existsSync(path.join(folder, '.git')));
+  return folders.slice(0, Math.max(top, 0) + 1).find(isControlRepository);
 }
 
 /** For commands that a person runs on code: in a control repository, that folder is the chosen environment. */
 export function workingCompilerSettings(settings: Settings): CompilerSettings {
-  const root = controlRepository(settings);
+  const root = !isDeployed(settings) && isControlRepository('.') ? process.cwd() : undefined;
   const environmentRoots = root === undefined ? undefined : { [settings.get('environment')]: root };
   return { ...compilerSettings(settings), environmentRoots };
 }

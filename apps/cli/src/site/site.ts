@@ -1,4 +1,4 @@
-import { Site, type SiteOptions } from '@bunraku/site';
+import type { SiteOptions } from '@bunraku/site';
 import type { Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import type { SettingName } from '../settings/tables/index.ts';
@@ -34,12 +34,3 @@ export const siteOptions = (
   log,
   machineFacts: async () => (await import('../facts/machine-facts.ts')).machineFacts(settings, log),
 });
-
-export async function withSite<Result>(options: SiteOptions, work: (site: Site) => Promise<Result>): Promise<Result> {
-  const site = await Site.open(options);
-  try {
-    return await work(site);
-  } finally {
-    await site.close();
-  }
-}

@@ -19,6 +19,7 @@ import { tagsOfName } from '../loader/resource-kind.ts';
 import type { CompileRequest } from '../request.ts';
 import type { CompilerSettings } from '../settings.ts';
 import { timeLimitExceeded } from '../time-limit.ts';
+import type { ValueWatcher } from '../watcher.ts';
 import { Chains } from './chains.ts';
 import type { Collection } from './collector.ts';
 import { Overrides } from './overrides.ts';
@@ -39,6 +40,7 @@ export class Compilation implements CompilationView {
   readonly settings: CompilerSettings;
   readonly deadline: number;
   readonly log: Log;
+  readonly watcher: ValueWatcher | undefined;
   readonly topScope: Scope;
 
   readonly resourceTable = new ResourceTable();
@@ -66,6 +68,7 @@ export class Compilation implements CompilationView {
     const code = (this.code = program.code);
     this.node = request.node;
     this.log = request.log;
+    this.watcher = request.watcher;
     this.environment = code.environment;
     this.settings = code.environment.settings;
     const { compileTimeoutSeconds } = this.settings;

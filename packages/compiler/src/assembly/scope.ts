@@ -55,13 +55,18 @@ export class Scope implements ScopeView {
 
   lookup(name: string): Value | undefined {
     const separator = name.lastIndexOf('::');
-    if (separator !== -1) return this.findQualified(qualifierOf(name), name.slice(separator + 2));
-    return /^\d+$/.test(name) ? this.findCapture(Number(name)) : this.find(name);
+    let value: Value | undefined;
+    if (separator !== -1) value = this.findQualified(qualifierOf(name), name.slice(separator + 2));
+    else value = /^\d+$/.test(name) ? this.findCapture(Number(name)) : this.find(name);
+    if (value !== undefined) this.compilation.watcher?.read(value);
+    return value;
   }
 
   callFunction(name: string, args: readonly Value[], span: Span | undefined, block?: Callable): Value {
     const { compilation } = this;
-    return compilation.program.requireFunction(name).invoke({ compilation, scope: this, span }, args, block);
+    const invoke = (): Value =>
+      compilation.program.requireFunction(name).invoke({ compilation, scope: this, span }, args, block);
+    return compilation.watcher ? compilation.watcher.calling(name, args, block !== undefined, invoke) : invoke();
   }
 
   /** For a name with no qualifier. */
@@ -128,6 +133,7 @@ export class Scope implements ScopeView {
     const frames: Frame[] = [];
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) frames.unshift(frame);
     for (const frame of frames) frame.variables.forEach((value, name) => visible.set(name, value));
+    this.compilation.watcher?.read([...visible.values()]);
     return visible;
   }
 

@@ -34,7 +34,9 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
         if (result !== undefined) return result;
       }
       target ??= unit.program.requireFunction(name);
-      return target.invoke({ compilation: scope.compilation, scope, span }, args, closure);
+      const { compilation } = scope;
+      if (compilation.watcher) return scope.callFunction(name, args, span, closure);
+      return target.invoke({ compilation, scope, span }, args, closure);
     } catch (error) {
       throw located(error, span, label);
     }

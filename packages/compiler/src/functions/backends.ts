@@ -39,7 +39,10 @@ const eyamlLookupKey = defineFunction('eyaml_lookup_key', {
     signature([T.nonEmptyString, T.hash(T.nonEmptyString), CONTEXT], T.any, (call, key, options, { search }) => {
       const entry = dataAt(call, options, readYamlData).entry(key);
       if (!entry) throw new NotFound();
-      return interpolate(decrypt(entry.value, key, options, call.compilation.environment.files), search);
+      const plain = decrypt(entry.value, key, options, call.compilation.environment.files);
+      const value = interpolate(plain, search);
+      if (plain !== entry.value) call.compilation.watcher?.decrypted(entry.value, value);
+      return value;
     }),
   ],
 });

@@ -70,7 +70,9 @@ function fileSource(
     if (!isEncrypted && !entry.interpolates) return entry.value;
     try {
       const plain = isEncrypted ? decrypt(entry.value, root, options, compilation.environment.files) : entry.value;
-      return interpolate(plain, search);
+      const value = interpolate(plain, search);
+      if (plain !== entry.value) compilation.watcher?.decrypted(entry.value, value);
+      return value;
     } catch (error) {
       throw error instanceof DiagnosticError ? error.locate(file.placeOf(root), 'in the value') : error;
     }

@@ -14,6 +14,7 @@ import {
   typeNameOf,
   type Value,
 } from '@bunraku/values';
+import type { ValueWatcher } from '../watcher.ts';
 
 /** `$0`, `$1` and so on. */
 export type Captures = ArrayLike<string | undefined>;
@@ -21,6 +22,7 @@ export type Captures = ArrayLike<string | undefined>;
 /** Where a match leaves its groups. */
 interface Capturing {
   captures: Captures | undefined;
+  readonly compilation?: { readonly watcher: ValueWatcher | undefined };
 }
 
 type Ordering = '<' | '<=' | '>' | '>=';
@@ -48,6 +50,11 @@ export function order(operator: Ordering, left: Value, right: Value): boolean {
 function capture(pattern: Regexp, text: Value, scope: Capturing): boolean {
   const match = typeof text === 'string' ? pattern.match(text) : null;
   if (match) scope.captures = match;
+  if (match)
+    scope.compilation?.watcher?.cut(
+      text,
+      Array.from(match, (group) => group ?? null),
+    );
   return match !== null;
 }
 

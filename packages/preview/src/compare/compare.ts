@@ -8,9 +8,10 @@ import {
 } from '@bunraku/catalog';
 import { cyclePath, type RelationshipGraph } from '@bunraku/catalog/graph';
 import { previewGraph } from '@bunraku/catalog/preview';
+import { SecretTexts } from '../secrets/secret-texts.ts';
 import type { Change, Cycle, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
 import { predictRefreshes } from './refreshes.ts';
-import { Secrets } from './secrets.ts';
+import { SecretParameters } from './secret-parameters.ts';
 import { compareSources, type SourceReader } from './sources.ts';
 import { compareValues } from './values.ts';
 
@@ -23,7 +24,7 @@ export interface DiffSide {
 
 interface Examined extends DiffSide {
   readonly graph: RelationshipGraph;
-  readonly secrets: Secrets;
+  readonly secrets: SecretParameters;
 }
 
 /** Puppet's agent caches `Class[main]` as `Class[Main]`, and drops the `name` of that and of `Stage[main]`. */
@@ -33,14 +34,14 @@ function withPlainMain(resource: CatalogResource): CatalogResource {
   return { ...resource, title: resource.type === 'Class' ? 'main' : resource.title, parameters };
 }
 
-function examine(side: DiffSide): Examined {
+function examine(side: DiffSide, known: SecretTexts): Examined {
   const catalog = { ...side.catalog, resources: side.catalog.resources.map(withPlainMain) };
   const graph = previewGraph(catalog);
   return {
     ...side,
     catalog,
     graph,
-    secrets: new Secrets([...catalog.resources, ...(side.exports ?? [])], graph.index),
+    secrets: new SecretParameters([...catalog.resources, ...(side.exports ?? [])], graph.index, known),
   };
 }
 
@@ -144,8 +145,8 @@ function newCycles(from: RelationshipGraph, to: RelationshipGraph): Cycle[] {
 }
 
 /** Everything that differs, then the refreshes that would follow. Tags, positions and manifest order do not count. */
-export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide): Change[] {
-  const [from, to] = [examine(fromSide), examine(toSide)];
+export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide, secrets = new SecretTexts()): Change[] {
+  const [from, to] = [examine(fromSide, secrets), examine(toSide, secrets)];
   const resources = compareResources(from, to, false);
   const exports = from.exports && to.exports ? compareResources(from, to, true).values() : [];
   const where = (test: (resource: CatalogResource, change: ResourceChange) => boolean): CatalogResource[] =>
@@ -153,12 +154,12 @@ export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide): Change[] {
 
   const comesOrGoes = new Set(where((_, { action }) => action !== 'changed'));
   const [older, newer] = [linksOf(from.graph, comesOrGoes), linksOf(to.graph, comesOrGoes)];
-  return [
+  return secrets.redactReferences([
     ...resources.values(),
     ...exports,
     ...missingFrom(newer, older, 'removed'),
     ...missingFrom(older, newer, 'added'),
     ...predictRefreshes(to.graph, where(causesEvent)),
     ...newCycles(from.graph, to.graph),
-  ];
+  ]);
 }

@@ -18,8 +18,12 @@ export class ChangeGroups {
   private readonly seen = new Map<string, { change: Change; position: number; nodes: string[] }>();
 
   add(node: string, changes: readonly Change[]): void {
+    const repeats = new Map<string, number>();
     changes.forEach((change, position) => {
-      const identity = identityOf(change);
+      // Two changes of one node look alike if their titles are redacted.
+      const look = identityOf(change);
+      repeats.set(look, (repeats.get(look) ?? 0) + 1);
+      const identity = `${repeats.get(look)} ${look}`;
       const entry = this.seen.get(identity);
       if (!entry) this.seen.set(identity, { change, position, nodes: [node] });
       else if (node > entry.nodes[0]!) entry.nodes.push(node);

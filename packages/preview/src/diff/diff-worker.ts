@@ -1,9 +1,10 @@
 // The entry of a thread that compares nodes.
-import type { Ask, Question, SiteNode } from '@bunraku/site';
+import type { SiteNode } from '@bunraku/site';
 import { serveJobs } from '@bunraku/site/worker';
-import { NodeDiffer, type DiffPlan, type NodeOutcome } from './node-differ.ts';
+import type { DiffPlan, NodeOutcome, SideAnswer, SideQuestion } from './messages.ts';
+import { NodeDiffer } from './node-differ.ts';
 
-serveJobs<DiffPlan, SiteNode, NodeOutcome, Question>((plan, ask) => {
-  const differ = new NodeDiffer(plan, ask as Ask);
+serveJobs<DiffPlan, SiteNode, NodeOutcome, SideQuestion>((plan, ask) => {
+  const differ = new NodeDiffer(plan, (question) => ask(question) as SideAnswer);
   return (node) => differ.diff(node);
 });

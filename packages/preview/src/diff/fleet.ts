@@ -1,87 +1,64 @@
 import { availableParallelism } from 'node:os';
-import { answerFrom, factsDocumentOf, type Question, type Site, type SiteNode } from '@bunraku/site';
+import type { GivenFacts, Site, SiteNode } from '@bunraku/site';
 import { WorkerPool } from '@bunraku/site/pool';
-import { ChangeGroups, type ChangeGroup } from '../compare/index.ts';
-import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
-import type { DiffPlan, Failure, NodeOutcome } from './node-differ.ts';
+import { withScratchState } from '../trial/scratch-state.ts';
+import { temporaryFolder } from '../trial/temporary-folder.ts';
+import type { DiffPlan, NodeOutcome, SideQuestion } from './messages.ts';
+import { Rounds } from './rounds.ts';
+import type { Side } from './sides.ts';
+import { Tally, type Totals } from './tally.ts';
+import { uncomparedModules } from './uncompared.ts';
 
-export interface FleetDiff {
+export interface FleetDiff extends Totals {
   readonly from: string;
   readonly to: string;
-  readonly changed: readonly string[];
-  readonly unchanged: readonly string[];
-  readonly failed: readonly string[];
-  readonly groups: readonly ChangeGroup[];
-  /** Nodes that fail alike are listed together. */
-  readonly failures: readonly (Failure & { readonly nodes: readonly string[] })[];
+  /** Modules that the Puppetfiles say differ, while the files that were compared do not. The rest is then incomplete. */
+  readonly uncompared: readonly string[];
 }
 
-class Tally {
-  private readonly groups = new ChangeGroups();
-  private readonly failures = new Map<string, Failure & { nodes: string[] }>();
-  private readonly nodes = { changed: [] as string[], unchanged: [] as string[], failed: [] as string[] };
-
-  add(node: string, outcome: NodeOutcome): void {
-    if ('changes' in outcome) {
-      this.nodes[outcome.changes.length > 0 ? 'changed' : 'unchanged'].push(node);
-      return this.groups.add(node, outcome.changes);
-    }
-    this.nodes.failed.push(node);
-    for (const failure of outcome.failures) {
-      // Many messages name the node, and are otherwise the same.
-      const key = `${failure.side} ${summarizeDiagnostic(failure.diagnostic).replaceAll(node, '')}`;
-      if (!this.failures.has(key)) this.failures.set(key, { ...failure, nodes: [] });
-      this.failures.get(key)!.nodes.push(node);
-    }
-  }
-
-  result({ from, to }: DiffPlan): FleetDiff {
-    for (const names of Object.values(this.nodes)) names.sort();
-    const failures = [...this.failures].sort(([a], [b]) => (a < b ? -1 : 1));
-    return {
-      from: from.label,
-      to: to.label,
-      ...this.nodes,
-      groups: this.groups.list(),
-      failures: failures.map(([, failure]) => ({ ...failure, nodes: failure.nodes.sort() })),
-    };
-  }
+export interface DiffRequest {
+  readonly from: Side;
+  readonly to: Side;
+  readonly nodes: readonly string[];
+  /** For all the nodes; by default each has its own. */
+  readonly facts: GivenFacts;
+  /** For each worker. */
+  readonly memoryMiB: number;
+  readonly onProgress: (done: number, total: number) => void;
 }
 
-/** Compares the nodes on every core. `nodeFor` is asked only when a worker is free, so facts never pile up. */
-export async function diffFleet(
-  site: Site,
-  plan: DiffPlan,
-  memoryMiB: number,
-  nodes: readonly string[],
-  nodeFor: (name: string) => Promise<SiteNode>,
-  onNodeDone: () => void,
-): Promise<FleetDiff> {
-  const tally = new Tally();
-  const waiting = nodes.values();
-  const size = Math.min(availableParallelism(), nodes.length);
-  const pool = new WorkerPool<SiteNode, NodeOutcome, Question>({
+const byNameAlone = async (name: string): Promise<SiteNode> => {
+  return { name, facts: undefined, classification: undefined, extensions: undefined, serverFacts: {} };
+};
+
+/** Compares the nodes on every core, and changes nothing. */
+export async function diffFleet(site: Site, request: DiffRequest): Promise<FleetDiff> {
+  const { from, to, nodes, facts, memoryMiB, onProgress } = request;
+  const { compiler, log } = site.options;
+  const uncompared = uncomparedModules(from, to, compiler);
+  const scratch = temporaryFolder();
+  const plan: DiffPlan = { from, to, ...withScratchState(compiler, scratch), scratchCache: `${scratch}/parsed` };
+  const workers = availableParallelism();
+  const pool = new WorkerPool<SiteNode, NodeOutcome, SideQuestion>({
     script: new URL('diff-worker.js', import.meta.url),
     settings: plan,
-    size,
-    timeoutSeconds: 2 * plan.settings.compileTimeoutSeconds,
+    size: workers,
+    timeoutSeconds: 2 * compiler.compileTimeoutSeconds,
     memoryMiB,
   });
-  const outcomeOf = async (name: string): Promise<NodeOutcome> => {
-    try {
-      const node = await nodeFor(name);
-      return await pool.run({ ...node, facts: factsDocumentOf(node) }, (question) => answerFrom(site.store!, question));
-    } catch (error) {
-      if (error instanceof DiagnosticError) return { failures: [{ side: undefined, diagnostic: error.diagnostic }] };
-      throw error;
-    }
-  };
-  const work = async (): Promise<void> => {
-    for (const name of waiting) {
-      tally.add(name, await outcomeOf(name));
-      onNodeDone();
-    }
-  };
-  await Promise.all(Array.from({ length: size }, work)).finally(() => pool.close());
-  return tally.result(plan);
+  const tally = new Tally();
+  const rounds = new Rounds(nodes, {
+    site,
+    pool,
+    workers,
+    nodeFor: from.kind === 'saved' && to.kind === 'saved' ? byNameAlone : (name) => site.node(name, facts),
+    onVerdict: (name, verdict) => tally.add(name, verdict),
+    onProgress,
+  });
+  await rounds.run().finally(() => pool.close());
+  if (rounds.unexamined > 0) {
+    const message = `The exports of ${rounds.unexamined} other nodes are taken as they are stored; --all compiles those nodes too`;
+    log({ level: 'warning', message });
+  }
+  return { from: from.label, to: to.label, ...tally.totals(), uncompared };
 }

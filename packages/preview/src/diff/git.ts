@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { problem, type Log } from '@bunraku/values';
+import { problem } from '@bunraku/values';
+import { pathInCopy, type Relocation } from '../trial/relocation.ts';
+import { puppetfileEntries } from './puppetfile.ts';
 
 const MAX_OUTPUT_BYTES = 2 ** 28;
 const SUBMODULE_MODE = '160000';
@@ -22,59 +24,72 @@ export function findCommit(folder: string, revision: string): string | undefined
   return status === 0 ? stdout.trim() : undefined;
 }
 
-const readIfThere = (file: string): string | undefined =>
-  fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined;
-
-/** Links the modules that r10k or git's submodules put in the working tree, since no commit holds their files. */
-function lendInstalledModules(top: string, copy: string, modulepath: readonly string[]): boolean {
-  let lent = false;
-  for (const folder of modulepath.filter((each) => fs.existsSync(each))) {
-    const relative = path.relative(top, path.join(fs.realpathSync(path.dirname(folder)), path.basename(folder)));
-    if (relative.startsWith('..')) continue;
-    const staged = git(top, ['--literal-pathspecs', 'ls-files', '-z', '--stage', '--', relative || '.']).split('\0');
-    const files = staged.filter((entry) => entry && !entry.startsWith(SUBMODULE_MODE));
-    const tracked = new Set(files.map((entry) => path.relative(relative, entry.replace(/^.*?\t/, '')).split('/')[0]));
-    // The folder is itself a tracked link, which the copy has too.
-    if (tracked.has('')) continue;
-    for (const name of fs.readdirSync(folder).filter((module) => !tracked.has(module) && !module.startsWith('.'))) {
-      const link = path.join(copy, relative, name);
-      const present = fs.lstatSync(link, { throwIfNoEntry: false });
-      if (present && !(present.isDirectory() && fs.readdirSync(link).length === 0)) continue;
-      // A submodule is checked out as an empty folder.
-      if (present) fs.rmdirSync(link);
-      fs.mkdirSync(path.dirname(link), { recursive: true });
-      fs.symlinkSync(path.join(folder, name), link);
-      lent = true;
-    }
-  }
-  return lent;
+/** Each path in an index, with the commit that it is at if it is a submodule. */
+function indexEntries(top: string, env?: NodeJS.ProcessEnv): Map<string, string | undefined> {
+  const entries = git(top, ['ls-files', '-z', '--stage'], env).matchAll(/(\d+) (\w+) \d\t([^\0]*)\0/g);
+  return new Map(Array.from(entries, ([, mode, id, file]) => [file!, mode === SUBMODULE_MODE ? id : undefined]));
 }
 
-/** Writes a commit's files below `scratch` without touching the repository, and returns the copy of `root`. */
+/** Writes a commit's files, and those of its submodules as it has them. */
+function writeCommit(top: string, commit: string, copy: string, scratch: string): void {
+  fs.mkdirSync(copy, { recursive: true });
+  // An index of our own, and not `git archive`, which leaves out what is marked export-ignore.
+  const ownIndex = { GIT_INDEX_FILE: path.join(scratch, `index-${crypto.randomUUID()}`) };
+  git(top, ['read-tree', '--no-sparse-checkout', commit], ownIndex);
+  git(top, ['checkout-index', '--all', `--prefix=${copy}/`], ownIndex);
+  for (const [name, wanted] of indexEntries(top, ownIndex)) {
+    if (wanted === undefined) continue;
+    const folder = path.join(top, name);
+    if (fs.existsSync(path.join(folder, '.git')) && findCommit(folder, wanted)) {
+      writeCommit(folder, wanted, path.join(copy, name), scratch);
+    } else if (indexEntries(top).get(name) !== wanted) {
+      throw problem(
+        'unknown-side',
+        `The revision has the submodule ${name} at ${wanted.slice(0, 8)}, which is not here`,
+        {
+          hint: `Check it out in ${folder}, and fetch that commit.`,
+        },
+      );
+    }
+  }
+}
+
+/** Links the modules that r10k put in the working tree, since no commit holds their files. */
+function lendInstalledModules(
+  tree: Relocation,
+  modulepath: readonly string[],
+  isWanted: (name: string) => boolean,
+): void {
+  const tracked = [...indexEntries(tree.original).keys()].map((file) => `${path.join(tree.original, file)}/`);
+  for (const folder of modulepath.filter((each) => fs.existsSync(each))) {
+    const real = path.join(fs.realpathSync(path.dirname(folder)), path.basename(folder));
+    const copy = pathInCopy(real, tree);
+    // A folder that is itself a tracked link or a submodule is whole in the copy.
+    if (copy === undefined || tracked.includes(`${real}/`)) continue;
+    for (const name of fs.readdirSync(folder).filter((each) => !each.startsWith('.') && isWanted(each))) {
+      const link = path.join(copy, name);
+      const isTracked = tracked.some((file) => file.startsWith(`${real}/${name}/`));
+      if (isTracked || fs.lstatSync(link, { throwIfNoEntry: false })) continue;
+      fs.mkdirSync(copy, { recursive: true });
+      fs.symlinkSync(path.join(folder, name), link);
+    }
+  }
+}
+
+/** Writes a commit below `scratch` without touching the repository. Gives the copy of it, and of `root` in it. */
 export function checkOut(
   root: string,
   commit: string,
   modulepath: readonly string[],
   scratch: string,
-  log: Log,
-): string {
-  const top = git(root, ['rev-parse', '--show-toplevel']);
-  const copy = path.join(scratch, 'tree');
-  fs.mkdirSync(copy);
-  // An index of our own, and not `git archive`, which leaves out what is marked export-ignore.
-  const ownIndex = { GIT_INDEX_FILE: path.join(scratch, 'index') };
-  git(top, ['read-tree', '--no-sparse-checkout', commit], ownIndex);
-  git(top, ['checkout-index', '--all', `--prefix=${copy}/`], ownIndex);
-
-  const copiedRoot = path.join(copy, git(root, ['rev-parse', '--show-prefix']));
-  const short = commit.slice(0, 8);
-  if (!fs.existsSync(copiedRoot)) throw problem('unknown-side', `The revision ${short} does not hold ${root}`);
-  const lent = lendInstalledModules(top, copy, modulepath);
-  const [then, now] = [copiedRoot, root].map((folder) => readIfThere(path.join(folder, 'Puppetfile')));
-  const moved = lent && git(top, ['diff-index', '--cached', commit]).includes(`:${SUBMODULE_MODE} `);
-  if (then !== now || moved) {
-    const message = `The Puppetfile or submodules of ${short} are not the working tree's, whose installed modules are used for it`;
-    log({ level: 'warning', message: `${message}. To compare versions of modules, deploy both as environments` });
+): { tree: Relocation; root: string } {
+  const tree = { original: git(root, ['rev-parse', '--show-toplevel']), copy: path.join(scratch, 'tree') };
+  writeCommit(tree.original, commit, tree.copy, scratch);
+  const copiedRoot = path.resolve(tree.copy, git(root, ['rev-parse', '--show-prefix']));
+  if (!fs.existsSync(copiedRoot)) {
+    throw problem('unknown-side', `The revision ${commit.slice(0, 8)} does not hold ${root}`);
   }
-  return copiedRoot;
+  const [then, now] = [puppetfileEntries(copiedRoot), puppetfileEntries(root)];
+  lendInstalledModules(tree, modulepath, (name) => then.has(name) || !now.has(name));
+  return { tree, root: copiedRoot };
 }

@@ -30,7 +30,7 @@ function sourceFile(file: string, size: number): SourceFile {
 
 const described = (digest: string): SourceFile => ({ digest, text: () => undefined });
 
-function readTree(root: string, depth: number): SourceFiles | undefined {
+function readTree(root: string, depth: number, skipped?: string): SourceFiles | undefined {
   if (!fs.existsSync(root)) return undefined;
   const files = new Map<string, SourceFile>();
   const visit = (relative: string, levels: number): void => {
@@ -40,11 +40,28 @@ function readTree(root: string, depth: number): SourceFiles | undefined {
     else if (stat.isFile()) files.set(relative, sourceFile(file, stat.size));
     else if (stat.isDirectory()) {
       if (relative !== '') files.set(relative, described('a folder'));
-      if (levels > 0) for (const name of fs.readdirSync(file)) visit(path.join(relative, name), levels - 1);
+      for (const name of levels > 0 ? fs.readdirSync(file) : []) {
+        if (name !== skipped) visit(path.join(relative, name), levels - 1);
+      }
     }
   };
   visit('', depth);
   return files;
+}
+
+const rootOf = (module: string, modulepath: readonly string[]): string | undefined =>
+  modulepath.map((folder) => path.join(folder, module)).find((folder) => fs.existsSync(folder));
+
+/** Equal for modules with the same files. Undefined for one that is not installed. */
+export function moduleDigest(module: string, modulepath: readonly string[]): string | undefined {
+  const root = rootOf(module, modulepath);
+  const files = root === undefined ? undefined : readTree(root, Infinity, '.git');
+  return (
+    files &&
+    Array.from(files, ([name, { digest }]) => `${name} ${digest}`)
+      .sort()
+      .join('\n')
+  );
 }
 
 /** Reads `puppet:///modules/…` as the server would, once for all nodes. Other sources are not part of the code. */
@@ -53,7 +70,7 @@ export function moduleSources(modulepath: readonly string[]): SourceReader {
   const read: SourceReader = (url, depth) => {
     const [, module, rest = ''] = MODULE_URL.exec(url) ?? [];
     if (module === undefined) return undefined;
-    const root = modulepath.map((folder) => path.join(folder, module)).find((folder) => fs.existsSync(folder));
+    const root = rootOf(module, modulepath);
     const relative = rest.replaceAll(/(?:%[\da-f]{2})+/gi, (code) =>
       Buffer.from(code.replaceAll('%', ''), 'hex').toString(),
     );

@@ -1,28 +1,28 @@
 import path from 'node:path';
-import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../compare/index.ts';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
-import type { CompilerSettings } from '@bunraku/compiler';
-import { layoutAt, type Ask, type SiteNode } from '@bunraku/site';
+import type { TextCache } from '@bunraku/host';
+import { diskHost } from '@bunraku/host/disk';
+import { layoutAt, type Ask, type Question, type SiteNode } from '@bunraku/site';
 import { NodeCompiler } from '@bunraku/site/worker';
+import { encodeExport } from '@bunraku/store/light';
 import { DiagnosticError, readSource, type Diagnostic } from '@bunraku/values';
+import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../compare/index.ts';
+import { allTextsOf } from '../secrets/parts.ts';
+import { SecretFlow } from '../secrets/secret-flow.ts';
+import { SecretTexts } from '../secrets/secret-texts.ts';
 import { placeShortener, type Shortener } from '../short-places.ts';
+import { withOriginalPaths } from '../trial/relocation.ts';
+import {
+  SIDES,
+  type DiffPlan,
+  type Failure,
+  type NodeExports,
+  type NodeOutcome,
+  type SideAnswer,
+  type SideName,
+  type SideQuestion,
+} from './messages.ts';
 import { moduleSources } from './module-sources.ts';
-import type { Side } from './sides.ts';
-
-export interface DiffPlan {
-  readonly from: Side;
-  readonly to: Side;
-  readonly settings: CompilerSettings;
-  readonly hasStore: boolean;
-}
-
-export interface Failure {
-  /** The label of the side that failed, if one is to blame. */
-  readonly side: string | undefined;
-  readonly diagnostic: Diagnostic;
-}
-
-export type NodeOutcome = { readonly changes: readonly Change[] } | { readonly failures: readonly Failure[] };
 
 interface LoadedCode {
   readonly readSource: SourceReader;
@@ -30,62 +30,90 @@ interface LoadedCode {
   readonly shorten: Shortener;
 }
 
+const layered = (kept: TextCache, scratch: TextCache): TextCache => ({
+  get: (name) => kept.get(name) ?? scratch.get(name),
+  set: (name, text) => scratch.set(name, text),
+});
+
 /** Compares one node after another, keeping both sides' code loaded. */
 export class NodeDiffer {
-  private readonly loaded = new Map<Side, LoadedCode>();
+  private readonly loaded: Partial<Record<SideName, LoadedCode>> = {};
   private readonly compiler: NodeCompiler;
 
   constructor(
     private readonly plan: DiffPlan,
-    private readonly ask: Ask,
+    private readonly ask: (question: SideQuestion) => SideAnswer,
   ) {
-    this.compiler = new NodeCompiler(plan.settings, { supervised: true });
-    for (const side of [plan.from, plan.to]) {
+    const openCache = (folder: string): TextCache =>
+      layered(diskHost.openCache(folder), diskHost.openCache(plan.scratchCache));
+    this.compiler = new NodeCompiler(plan.settings, { supervised: true, host: { ...diskHost, openCache } });
+    for (const name of SIDES) {
+      const side = plan[name];
       if (side.kind !== 'code') continue;
-      this.loaded.set(side, {
+      this.loaded[name] = {
         readSource: moduleSources(layoutAt(side.version, plan.settings)?.modulepath ?? []),
         shorten: placeShortener(side.version, plan.settings),
-      });
+      };
     }
   }
 
-  diff(task: SiteNode): NodeOutcome {
+  diff(node: SiteNode): NodeOutcome {
     const failures: Failure[] = [];
+    const secrets = new SecretTexts();
     // A problem of the user's fails this node only, so that the others still get their turn.
-    const attempt = <Result>(side: Side | undefined, action: () => Result): Result | undefined => {
+    const attempt = <Result>(side: SideName | undefined, action: () => Result): Result | undefined => {
       try {
         return action();
       } catch (error) {
         if (!(error instanceof DiagnosticError)) throw error;
-        failures.push({ side: side?.label, diagnostic: this.shortDiagnostic(error.diagnostic, side) });
+        const diagnostic = this.shortDiagnostic(secrets.redactDiagnostic(error.diagnostic), side);
+        failures.push({ side: side && this.plan[side].label, diagnostic });
         return undefined;
       }
     };
-    const [from, to] = [this.plan.from, this.plan.to].map((side) => attempt(side, () => this.catalogOf(side, task)));
-    const changes = from && to && attempt(undefined, () => diffCatalogs(from, to));
-    return changes ? { changes: changes.map((change) => this.shortChange(change)) } : { failures };
+    const [from, to] = SIDES.map((side) => attempt(side, () => this.catalogOf(side, node, secrets)));
+    const changes = from && to && attempt(undefined, () => diffCatalogs(from, to, secrets));
+    return {
+      verdict: changes ? { changes: changes.map((change) => this.shortChange(change)) } : { failures },
+      exports: { from: this.exportsOf('from', from, secrets), to: this.exportsOf('to', to, secrets) },
+    };
+  }
+
+  private catalogOf(name: SideName, node: SiteNode, secrets: SecretTexts): DiffSide {
+    const side = this.plan[name];
+    if (side.kind === 'saved') {
+      const file = side.isFolder ? path.join(side.path, `${node.name}.json`) : side.path;
+      return { catalog: catalogFromJson(readSource(file)) };
+    }
+    const ask = (question: Question): unknown => {
+      const reply = this.ask({ side: name, question });
+      for (const text of reply.secrets) secrets.add(text);
+      return reply.answer;
+    };
+    const options = { ask: ask as Ask, watcher: new SecretFlow(secrets), version: 'diff', log: () => {} };
+    const { catalog, exports } = this.compiler.compile(node, side.version, options);
+    const relocations = [this.plan.relocation, side.relocation ?? []].flat();
+    return { ...withOriginalPaths({ catalog, exports }, relocations), readSource: this.loaded[name]!.readSource };
+  }
+
+  private exportsOf(name: SideName, side: DiffSide | undefined, secrets: SecretTexts): NodeExports | undefined {
+    if (!side?.exports) return undefined;
+    const texts = side.exports.flatMap(({ title, parameters }) => allTextsOf([title, ...parameters.values()]));
+    return {
+      records: side.exports.map((resource) => encodeExport(this.loaded[name]!.shorten(resource))),
+      secrets: secrets.list().filter((secret) => texts.some((text) => text.includes(secret))),
+    };
   }
 
   private shortChange(change: Change): Change {
     if (change.subject !== 'resource') return change;
-    return this.loaded.get(change.action === 'removed' ? this.plan.from : this.plan.to)?.shorten(change) ?? change;
+    return this.loaded[change.action === 'removed' ? 'from' : 'to']?.shorten(change) ?? change;
   }
 
-  private shortDiagnostic(diagnostic: Diagnostic, side: Side | undefined): Diagnostic {
-    const shorten = side && this.loaded.get(side)?.shorten;
+  private shortDiagnostic(diagnostic: Diagnostic, side: SideName | undefined): Diagnostic {
+    const shorten = side && this.loaded[side]?.shorten;
     if (!shorten) return diagnostic;
     const related = diagnostic.related?.map(({ label, place }) => ({ label, place: shorten(place) }));
     return { ...diagnostic, place: diagnostic.place && shorten(diagnostic.place), related };
-  }
-
-  private catalogOf(side: Side, node: SiteNode): DiffSide {
-    if (side.kind === 'saved') {
-      return {
-        catalog: catalogFromJson(readSource(side.isFolder ? path.join(side.path, `${node.name}.json`) : side.path)),
-      };
-    }
-    const ask = this.plan.hasStore ? this.ask : undefined;
-    const { catalog, exports } = this.compiler.compile(node, side.version, { ask, version: 'diff', log: () => {} });
-    return { catalog, exports, readSource: this.loaded.get(side)!.readSource };
   }
 }

@@ -1,54 +1,71 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
-import { environmentLayout } from '@bunraku/compiler/layout';
-import { diskHost } from '@bunraku/host/disk';
-import type { CodeVersion } from '@bunraku/site';
-import { problem, type Log } from '@bunraku/values';
+import { layoutAt, type CodeVersion } from '@bunraku/site';
+import { problem } from '@bunraku/values';
+import { pathInCopy, type Relocation } from '../trial/relocation.ts';
+import { temporaryFolder } from '../trial/temporary-folder.ts';
 import { checkOut, findCommit } from './git.ts';
 
-/** Where one side's catalogs come from, as plain data that can be sent to a worker. */
+/** Where one side's catalogs come from, as plain data that can be sent to a worker. A revision has a `relocation`. */
 export type Side = { readonly label: string } & (
-  | { readonly kind: 'code'; readonly version: CodeVersion }
+  | { readonly kind: 'code'; readonly version: CodeVersion; readonly relocation?: Relocation }
   | { readonly kind: 'saved'; readonly path: string; readonly isFolder: boolean }
 );
 
 export interface SideContext {
   readonly settings: CompilerSettings;
-  /** The `environment` setting: the name that a revision or a folder is compiled under. */
+  /** The name that a revision or a folder is compiled under. */
   readonly environment: string;
-  /** An empty folder that lasts as long as the command. */
-  readonly scratch: () => string;
-  readonly log: Log;
+  /** The root of the control repository that the user is in. */
+  readonly workingTree: string | undefined;
+  /** Whether the user has said where environments are deployed. */
+  readonly isDeployed: boolean;
+  /** Whether `environment` was chosen for this very command. */
+  readonly isEnvironmentChosen: boolean;
 }
 
 type Finder = (name: string, context: SideContext) => Side | undefined;
 
 const CODE_MARKS = ['environment.conf', 'manifests', 'hiera.yaml', 'Puppetfile'];
 
-function codeAt(root: string, label: string, { environment }: SideContext): Side {
-  return { kind: 'code', label, version: { environment, root } };
-}
+const workingSide = ({ environment, workingTree: root }: SideContext): Side | undefined =>
+  root === undefined ? undefined : { kind: 'code', label: 'the working tree', version: { environment, root } };
 
-const findEnvironment: Finder = (name, { settings }) => {
-  const label = settings.environmentRoots?.[name] === undefined ? `environment ${name}` : 'the working tree';
-  return environmentLayout(name, settings, diskHost) && { kind: 'code', label, version: { environment: name } };
+const findEnvironment: Finder = (name, context) => {
+  const version = { environment: name };
+  if (layoutAt(version, context.settings)) return { kind: 'code', label: `environment ${name}`, version };
+  return name === context.environment ? workingSide(context) : undefined;
 };
 
-const findRevision: Finder = (name, context) => {
-  const layout = environmentLayout(context.environment, context.settings, diskHost);
-  const root = layout?.root ?? process.cwd();
+function revisionIn(root: string, name: string, { environment, settings }: SideContext): Side | undefined {
   const commit = findCommit(root, name);
   if (commit === undefined) return undefined;
-  const copy = checkOut(root, commit, layout?.modulepath ?? [], context.scratch(), context.log);
-  return codeAt(copy, `revision ${name} (${commit.slice(0, 8)})`, context);
+  const copy = checkOut(root, commit, layoutAt({ environment, root }, settings)!.modulepath, temporaryFolder());
+  // Code that a setting names is the revision's too, if the repository holds it.
+  const own = (file: string): string => {
+    const copied = pathInCopy(file, copy.tree);
+    return copied !== undefined && fs.existsSync(copied) ? copied : file;
+  };
+  const paths = {
+    modulepath: settings.modulepath?.map(own),
+    basemodulepath: settings.basemodulepath.map(own),
+    hieraConfig: settings.hieraConfig && own(settings.hieraConfig),
+  };
+  const label = `revision ${name} (${commit.slice(0, 8)})`;
+  return { kind: 'code', label, version: { environment, root: copy.root, paths }, relocation: copy.tree };
+}
+
+const findRevision: Finder = (name, context) => {
+  const { environment, settings, workingTree } = context;
+  return revisionIn(workingTree ?? layoutAt({ environment }, settings)?.root ?? process.cwd(), name, context);
 };
 
-const findPath: Finder = (name, context) => {
+const findPath: Finder = (name, { environment }) => {
   if (!fs.existsSync(name)) return undefined;
   const isFolder = fs.statSync(name).isDirectory();
   if (isFolder && CODE_MARKS.some((mark) => fs.existsSync(path.join(name, mark)))) {
-    return codeAt(path.resolve(name), `folder ${name}`, context);
+    return { kind: 'code', label: `folder ${name}`, version: { environment, root: path.resolve(name) } };
   }
   return { kind: 'saved', label: `saved catalog${isFolder ? 's in' : ''} ${name}`, path: path.resolve(name), isFolder };
 };
@@ -59,19 +76,31 @@ const PREFIXES: ReadonlyMap<string | undefined, Finder> = new Map([
   ['path', findPath],
 ]);
 
-/** Reads `--from` or `--to`: an environment, a git revision, a folder of code, or saved catalogs. */
-export function resolveSide(given: string, context: SideContext): Side {
+function resolveSide(given: string, context: SideContext): Side {
   const [, prefix, rest = ''] = /^(\w+):(.*)$/s.exec(given) ?? [];
   const forced = PREFIXES.get(prefix);
-  // Inside a control repository, `production` is the branch and not whatever happens to be checked out.
-  const inRepository = context.settings.environmentRoots !== undefined;
-  const finders = inRepository ? [findRevision, findEnvironment, findPath] : [findEnvironment, findRevision, findPath];
+  // With a repository and nothing deployed, `production` is the branch and not whatever happens to be checked out.
+  const { workingTree, isDeployed, settings } = context;
+  const prefersRevision = workingTree !== undefined && !(isDeployed && layoutAt({ environment: given }, settings));
+  const finders = prefersRevision
+    ? [findRevision, findEnvironment, findPath]
+    : [findEnvironment, findRevision, findPath];
   for (const find of forced ? [forced] : finders) {
     const side = find(forced ? rest : given, context);
     if (side) return side;
   }
-  const environments = context.settings.environmentpath.join(':');
+  const environments = settings.environmentpath.join(':');
   throw problem('unknown-side', `'${given}' is not an environment, a git revision or a path`, {
     hint: `Environments are looked for in ${environments}, and revisions in the repository of '${context.environment}'.`,
   });
+}
+
+/** Each is an environment, a git revision, a folder of code, or saved catalogs. */
+export function resolveSides(from: string, to: string | undefined, context: SideContext): [from: Side, to: Side] {
+  const older = resolveSide(from, context);
+  if (to !== undefined) return [older, resolveSide(to, context)];
+  const isRevision = older.kind === 'code' && older.relocation !== undefined;
+  const meansEnvironment = context.isDeployed && context.isEnvironmentChosen && !isRevision;
+  const working = meansEnvironment ? undefined : workingSide(context);
+  return [older, working ?? resolveSide(`env:${context.environment}`, context)];
 }

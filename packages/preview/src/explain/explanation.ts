@@ -1,10 +1,11 @@
 /** The answer to "why is this resource on this node?", as plain data that holds no secret. */
 import { referenceTo, type CatalogResource } from '@bunraku/catalog';
-import { Secrets } from '../compare/index.ts';
 import type { Relationship, RelationshipGraph } from '@bunraku/catalog/graph';
 import { previewGraph } from '@bunraku/catalog/preview';
 import type { CompileResult, ParameterProvenance, Provenance } from '@bunraku/compiler';
 import { printLiteral, type Place } from '@bunraku/values';
+import { SecretParameters } from '../compare/secret-parameters.ts';
+import { REDACTED, type SecretTexts } from '../secrets/secret-texts.ts';
 import { findResource } from './find-resource.ts';
 import { Origins } from './origins.ts';
 
@@ -62,14 +63,14 @@ function chainTo(record: Provenance, origins: Origins): ChainStep[] {
 function parametersOf(
   { parameters }: Provenance,
   resource: CatalogResource | undefined,
-  secrets: Secrets,
+  secrets: SecretParameters,
 ): Parameter[] {
   return parameters.flatMap((parameter): Parameter[] => {
     if (!resource) return [{ ...parameter, value: undefined }];
     const value = resource.parameters.get(parameter.name);
     // It is undef, or only repeats the title.
     if (value === undefined) return [];
-    return [{ ...parameter, value: secrets.has(resource, parameter.name) ? '[redacted]' : printLiteral(value) }];
+    return [{ ...parameter, value: secrets.has(resource, parameter.name) ? REDACTED : printLiteral(value) }];
   });
 }
 
@@ -103,7 +104,11 @@ function neighboursOf(
   );
 }
 
-export function explainResource({ catalog, exports, provenance }: CompileResult, asked: string): Explanation {
+export function explainResource(
+  { catalog, exports, provenance }: CompileResult,
+  asked: string,
+  secrets: SecretTexts,
+): Explanation {
   const graph = previewGraph(catalog);
   const origins = new Origins(provenance!(), graph.index);
   const record = findResource(asked, catalog.name, graph.index, origins);
@@ -118,7 +123,7 @@ export function explainResource({ catalog, exports, provenance }: CompileResult,
     parameters: parametersOf(
       record,
       applied ?? exports.find(isIt),
-      new Secrets([...catalog.resources, ...exports], graph.index),
+      new SecretParameters([...catalog.resources, ...exports], graph.index, secrets),
     ),
     waitsFor: neighboursOf(applied, 'source', graph, origins),
     comesBefore: neighboursOf(applied, 'target', graph, origins),

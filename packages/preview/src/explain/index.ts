@@ -1,2 +1,3 @@
 export { placeShortener, type Shortener } from '../short-places.ts';
-export { explainResource, type ChainStep, type Explanation, type Neighbour, type Parameter } from './explanation.ts';
+export { explainNode } from './explain-node.ts';
+export type { ChainStep, Explanation, Neighbour, Parameter } from './explanation.ts';

@@ -1,6 +1,7 @@
 /** What a compile may ask of the store. Questions and answers cross threads, so both are plain data. */
 import type { Store } from '@bunraku/store';
 import type { TermQuery } from '@bunraku/store/light';
+import { problem } from '@bunraku/values';
 
 const ANSWERS = {
   exports: (store: Store, query: TermQuery) => store.exports.collect(query),
@@ -13,5 +14,9 @@ export type Question = { [Each in Kind]: { kind: Each; subject: Parameters<(type
 /** Blocks until the store has answered. */
 export type Ask = <Asked extends Question>(question: Asked) => Awaited<ReturnType<(typeof ANSWERS)[Asked['kind']]>>;
 
-export const answerFrom = (store: Store, { kind, subject }: Question): Promise<unknown> =>
-  ANSWERS[kind](store, subject as never);
+export async function answerFrom(store: Store | undefined, { kind, subject }: Question): Promise<unknown> {
+  if (store) return ANSWERS[kind](store, subject as never);
+  throw problem('no-store', 'This needs the store, and there is none', {
+    hint: "Give the server's --vardir or --database.",
+  });
+}

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileState, Host } from '@bunraku/host';
-import { diskHost } from '@bunraku/host/disk';
 
 /** Undefined for what is missing or cannot be looked at, which the read that follows will report. */
 function unfollowed(file: string): fs.Stats | undefined {
@@ -28,11 +27,15 @@ const identityOf = (link: fs.Stats | undefined): string | undefined => link && `
  * all instead, since catalogs and messages would then name a release's folder, which a deployment may also remove.
  */
 export class LinkWatch {
-  readonly host: Host = { ...diskHost, stat: (file) => this.stat(file) };
+  readonly host: Host;
 
   private readonly links = new Map<string, string | undefined>();
   /** What exists and has been looked at, with the fingerprint that it had if the compiler asked for one. */
   private readonly seen = new Map<string, string | undefined>();
+
+  constructor(private readonly disk: Host) {
+    this.host = { ...disk, stat: (file) => this.stat(file) };
+  }
 
   /** Whether any link is not the one that was first passed through. */
   get swapped(): boolean {
@@ -42,7 +45,7 @@ export class LinkWatch {
 
   private stat(file: string): FileState | undefined {
     this.pass(path.dirname(file));
-    const state = diskHost.stat(file);
+    const state = this.disk.stat(file);
     if (state && this.seen.get(file) !== state.fingerprint) {
       this.examine(file);
       this.seen.set(file, state.fingerprint);

@@ -1,4 +1,5 @@
 import { Compiler, type CompilerSettings } from '@bunraku/compiler';
+import type { Host } from '@bunraku/host';
 import { problem } from '@bunraku/values';
 import { LinkWatch } from './link-watch.ts';
 import { settingsAt, type CodeVersion } from './version.ts';
@@ -19,6 +20,7 @@ export class LoadedVersions {
 
   constructor(
     private readonly settings: CompilerSettings,
+    private readonly host: Host,
     private readonly supervised: boolean,
   ) {}
 
@@ -49,7 +51,7 @@ export class LoadedVersions {
     if (loaded.get(key)?.links.swapped) this.drop(key);
     let entry = loaded.get(key);
     if (!entry) {
-      const links = new LinkWatch();
+      const links = new LinkWatch(this.host);
       entry = { links, compiler: new Compiler(settingsAt(version, settings), links.host, { supervised }) };
     }
     loaded.delete(key);

@@ -120,8 +120,13 @@ export function access(target: Value, keys: readonly Value[], scope: Scope, span
   }
   if (target instanceof DataType) return accessType(target, keys, scope);
   if (isArray(target)) return accessArray(target, keys, scope, span);
-  if (typeof target === 'string') return accessString(target, keys);
-  if (target instanceof Binary)
-    return new Binary(target.bytes.subarray(...textBounds(target, target.bytes.length, keys)));
+  if (typeof target === 'string' || target instanceof Binary) {
+    const piece =
+      typeof target === 'string'
+        ? accessString(target, keys)
+        : new Binary(target.bytes.subarray(...textBounds(target, target.bytes.length, keys)));
+    scope.compilation.watcher?.cut(target, piece);
+    return piece;
+  }
   throw problem('bad-operand', `Operator '[]' is not applicable to a value of type ${typeNameOf(target)}`);
 }

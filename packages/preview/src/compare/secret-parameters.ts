@@ -1,19 +1,13 @@
-import { Deferred, Hash, isArray, Sensitive, type Value } from '@bunraku/values';
+import { Sensitive, type Value } from '@bunraku/values';
 import type { CatalogResource } from '@bunraku/catalog';
 import type { ResourceIndex } from '@bunraku/catalog/graph';
+import { allTextsOf, leavesOf } from '../secrets/parts.ts';
+import { SecretTexts } from '../secrets/secret-texts.ts';
 import { assemblersOf } from './fragments.ts';
 import { isOff, isOn } from './switches.ts';
 
-/** A shorter secret would turn up by chance in unrelated text. */
+/** A shorter value that is only marked would turn up by chance in unrelated text. */
 const MIN_TRACED_LENGTH = 6;
-
-/** A value and everything inside it. */
-function partsOf(value: Value | undefined): (Value | undefined)[] {
-  if (isArray(value)) return value.flatMap(partsOf);
-  if (value instanceof Hash) return [...value].flatMap(partsOf);
-  if (value instanceof Deferred) return partsOf(value.args);
-  return value instanceof Sensitive ? [value, ...partsOf(value.value)] : [value];
-}
 
 const isText = (value: Value | undefined): value is string => typeof value === 'string' && value !== '';
 
@@ -24,34 +18,36 @@ function secretsIn(resource: CatalogResource, name: string): (Value | undefined)
     resource.sensitiveParameters.includes(name) ||
     (name === 'password' && resource.type === 'User') ||
     (name === 'value' && (isOn(resource, 'secret') || isOff(resource, 'show_diff')));
-  return isWhole ? [value] : partsOf(value).filter((part) => part instanceof Sensitive);
+  return isWhole ? [value] : leavesOf(value).filter((part) => part instanceof Sensitive);
 }
 
 /** Which parameters of a catalog may not be printed. */
-export class Secrets {
+export class SecretParameters {
   /** Classes and defined types often hand a secret on as plain text before it is marked. */
   private readonly handedOn = new Set<Value | undefined>();
   /** Code unwraps these into commands and files, which it then may not mark. */
-  private readonly traced: readonly string[];
+  private readonly marked = new SecretTexts();
 
   constructor(
     resources: readonly CatalogResource[],
     private readonly index: ResourceIndex,
+    /** What the compile knew to be secret. */
+    private readonly known: SecretTexts,
   ) {
-    const texts = new Set<string>();
     for (const resource of resources) {
       for (const [name, value] of resource.parameters) {
-        for (const text of secretsIn(resource, name).flatMap(partsOf).filter(isText)) texts.add(text);
+        for (const text of secretsIn(resource, name).flatMap(allTextsOf)) {
+          if (text.length >= MIN_TRACED_LENGTH) this.marked.add(text);
+        }
         if (isText(value) && this.isMarked(resource, name)) this.handedOn.add(value);
       }
     }
-    this.traced = [...texts].filter(({ length }) => length >= MIN_TRACED_LENGTH);
   }
 
   has(resource: CatalogResource, name: string): boolean {
     const value = resource.parameters.get(name);
     if (this.isMarked(resource, name) || (this.index.isContainer(resource) && this.handedOn.has(value))) return true;
-    return partsOf(value).some((part) => isText(part) && this.traced.some((secret) => part.includes(secret)));
+    return this.marked.showIn(value) || this.known.showIn(value);
   }
 
   private isMarked(resource: CatalogResource, name: string): boolean {

@@ -1,0 +1,45 @@
+import type { CompileResult } from '@bunraku/compiler';
+import { Site, type SiteNode, type SiteOptions } from '@bunraku/site';
+import { DiagnosticError, type Log } from '@bunraku/values';
+import { SecretFlow } from '../secrets/secret-flow.ts';
+import type { SecretTexts } from '../secrets/secret-texts.ts';
+import { withOriginalPaths, type Relocation } from './relocation.ts';
+import { withScratchState } from './scratch-state.ts';
+import { temporaryFolder } from './temporary-folder.ts';
+
+/** A site whose compiles change nothing, and keep their secrets out of their messages. */
+export class Trial {
+  private constructor(
+    readonly site: Site,
+    private readonly relocation: Relocation,
+  ) {}
+
+  static async run<Result>(options: SiteOptions, work: (trial: Trial) => Promise<Result>): Promise<Result> {
+    const { settings, relocation } = withScratchState(options.compiler, temporaryFolder({ onSignals: false }));
+    return Site.use({ ...options, compiler: settings }, (site) => work(new Trial(site, relocation)));
+  }
+
+  /** Adds the secrets that it meets to `secrets`. What `use` throws is redacted too. */
+  async compile<Result>(
+    node: SiteNode,
+    secrets: SecretTexts,
+    use: (result: CompileResult) => Result,
+    { quiet = false } = {},
+  ): Promise<Result> {
+    const log: Log = ({ message, diagnostic, ...entry }) => {
+      const shown = {
+        message: secrets.redact(message),
+        diagnostic: diagnostic && secrets.redactDiagnostic(diagnostic),
+      };
+      if (!quiet) this.site.options.log({ ...entry, ...shown });
+    };
+    try {
+      const result = await this.site.compile(node, { explain: true, watcher: new SecretFlow(secrets), log });
+      const provenance = (): ReturnType<NonNullable<CompileResult['provenance']>> =>
+        withOriginalPaths(result.provenance!(), [this.relocation]);
+      return use({ ...withOriginalPaths(result, [this.relocation]), provenance });
+    } catch (error) {
+      throw error instanceof DiagnosticError ? new DiagnosticError(secrets.redactDiagnostic(error.diagnostic)) : error;
+    }
+  }
+}

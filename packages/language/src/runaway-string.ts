@@ -16,10 +16,13 @@ export function findRunaway(text: string, tokens: readonly Token[]): number | un
     if (token.tokenType !== Tokens.String && token.tokenType !== Tokens.StringEnd) continue;
     const { offset } = token.tokenType === Tokens.String ? token : starts.pop()!;
     const end = token.offset + token.length;
-    if (starts.length > 0 || !/['"]/.test(text[offset]!) || !text.slice(offset, end).includes('\n')) continue;
-    if (!AFTER_STRING.test(text[end] ?? ' ')) return spanning ?? offset;
+    if (starts.length > 0 || !/['"]/.test(text[offset]!)) continue;
+    const runsOn = text.slice(offset, end).includes('\n');
+    const isTouched = !AFTER_STRING.test(text[end] ?? ' ');
+    if (runsOn && isTouched) return spanning ?? offset;
     // One that ends as code does before a value was most likely ended by the opening quote of another.
-    if (/\S $|[([]$/.test(text.slice(end - 3, end - 1))) spanning ??= offset;
+    if (/\S $|[([]$/.test(text.slice(end - 3, end - 1))) spanning ??= runsOn ? offset : undefined;
+    else if (!runsOn && !isTouched) spanning = undefined;
   }
   return unclosed && (spanning ?? (unclosed.opened ?? unclosed.at).offset);
 }

@@ -18,6 +18,8 @@ test.each([
   ['beside those of the checks', '$a = = 1\nclass b ($c, $c) {}\n$1 = 2\n', [1, 2, 3]],
   ['after a missing quote', "$a = 'x\n$b = 'y'\n$c = = 'z'\n$d = [1 2]\n", [1, 3, 4]],
   ['before a brace that is missing', 'class a {\n  $b = = 1\n  $c = 2\n', [2, 3]],
+  ['where a branch is not closed', 'if $a {\n  $b = 1\nelse {\n  $c = = 1\n}\n', [3, 4]],
+  ['where an option is not closed', 'case $a {\n  1: {\n    b()\n  2: {\n    c()\n  }\n}\n$d = 1\n', [4]],
   ['after a brace too many', '$a = 1\n}\n$b = = 1\n', [2, 3]],
 ])('each error is reported once: %s', (_where, text, lines) => {
   expect(errorLines(text)).toEqual(lines);

@@ -60,6 +60,14 @@ export class Layout {
     return end - start;
   }
 
+  /** Whether a token that the grammar met inside a block was written to follow it. */
+  liesOutside(token: Token, block: Token): boolean {
+    if (this.bracesPair || this.holdsTemplateText) return false;
+    const indent = this.indentOf(token);
+    if (indent === undefined) return false;
+    return token.tokenType === Tokens.Else || token.tokenType === Tokens.Elsif || indent <= this.indentOfLine(block);
+  }
+
   onOneLine(first: Token, second: Token): boolean {
     const lineEnd = this.text.indexOf('\n', first.offset);
     return lineEnd === -1 || lineEnd > second.offset;

@@ -47,7 +47,6 @@ export abstract class RecoveringGrammar extends GrammarBase {
    */
   protected recover(error: unknown, start: Token, read: Statement[], block: Token | undefined): void {
     const layout = (this.layout ??= new Layout(this.text, this.tokens));
-    this.report(error, layout);
     let first = start;
     const continues = ({ first: earlier, expression }: Statement): boolean =>
       expression.kind !== 'invalid' &&
@@ -55,6 +54,9 @@ export abstract class RecoveringGrammar extends GrammarBase {
       first.tokenType !== EOF &&
       (first.tokenType === Tokens.Comma || layout.indentOf(first) === undefined);
     while (read.length > 0 && continues(read.at(-1)!)) first = read.pop()!.first;
+    // The block lacks its `}`, so the broken statement is the one around it.
+    if (block && first.tokenType !== EOF && layout.liesOutside(first, block)) throw error;
+    this.report(error, layout);
     if (first.tokenType !== EOF) {
       this.skip(new DamagedStatement(layout, first, block), first);
       const expression: Expression = { kind: 'invalid', ...this.spanFrom(first) };

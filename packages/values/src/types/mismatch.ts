@@ -1,27 +1,20 @@
 import { Hash } from '../hash.ts';
-import { Sensitive } from '../rich/sensitive.ts';
-import { codePointLength, withArticle } from '../text/characters.ts';
-import { isArray, isNumeric, type Value } from '../value.ts';
-import { alternativesOf, TypeAlias } from './alias.ts';
+import { isArray, type Value } from '../value.ts';
+import { alternativesOf } from './alias.ts';
 import { UNDEF } from './basic.ts';
 import type { Bounds } from './bounds.ts';
 import { ArrayType, CollectionType, HashType, StructType, TupleType } from './collections.ts';
 import { DataType, printLiteral, typeNameOf } from './data-type.ts';
 import { UnresolvedType } from './foreign.ts';
-import { RangedType } from './numbers.ts';
-import { EnumType, isStringType, PatternType, StringType } from './strings.ts';
-import { NotUndefType, OptionalType } from './unions.ts';
-
-const MAX_SHOWN_LENGTH = 200;
+import { describeActual, describeExpected, shorten } from './mismatch-wording.ts';
+import { isStringType } from './strings.ts';
+import { NotUndefType } from './unions.ts';
 
 interface Mismatch {
   /** From the outside in: `index 2`, `entry 'port'`. */
   readonly path: readonly string[];
   readonly complaint: string;
 }
-
-const shorten = (text: string): string =>
-  text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}...` : text;
 
 /** Whether the value is the right kind of thing for the type, so that only its size or content can be wrong. */
 function isSameKind(type: DataType, value: Value): boolean {
@@ -48,7 +41,7 @@ function findInStruct(type: StructType, hash: Hash): Mismatch | undefined {
   for (const key of hash.keys()) {
     if (type.member(key)) continue;
     const known = type.members.map(({ name }) => `'${name}'`).join(', ');
-    return { path: [], complaint: `has the unrecognized key ${printLiteral(key)} (known keys: ${shorten(known)})` };
+    return { path: [], complaint: `unrecognized key ${printLiteral(key)} (known keys: ${shorten(known)})` };
   }
   for (const { name, type: expected, optional } of type.members) {
     const item = hash.get(name);
@@ -80,27 +73,15 @@ function findInCollection(type: CollectionType, value: readonly Value[] | Hash):
   return undefined;
 }
 
-function expectation(type: DataType, isMatch: boolean): string {
-  const shown = type instanceof OptionalType && type.inner ? type.inner : type;
-  const text = shorten(shown instanceof TypeAlias && isMatch ? shown.toString() : shown.print(undefined));
-  return isMatch ? `a match for ${text}` : `${withArticle(text)} value`;
-}
-
-/** What the value is, in as much detail as it takes to see why a type of its own kind refuses it. */
-function describeActual(value: Value, candidates: readonly DataType[]): string {
-  if (value instanceof Sensitive) return `Sensitive[${typeNameOf(value.value)}]`;
-  if (value instanceof DataType) return `Type[${shorten(value.print(undefined))}]`;
-  const [candidate] = candidates;
-  if (typeof value === 'string' && candidate instanceof StringType) {
-    return value === '' ? 'an empty String' : `a String of length ${codePointLength(value)}`;
-  }
-  const showsValue = isNumeric(value) || typeof value === 'boolean' || candidate instanceof RangedType;
-  return candidate && showsValue ? printLiteral(value) : typeNameOf(value);
-}
+/** The types that an instance may have, looking through aliases, Variant, Optional and NotUndef. */
+const leavesOf = (type: DataType, seen = new Set<DataType>()): DataType[] =>
+  alternativesOf(type, seen).flatMap((option) =>
+    option instanceof NotUndefType && option.inner ? leavesOf(option.inner, seen) : [option],
+  );
 
 function find(type: DataType, value: Value): Mismatch {
-  if (type instanceof NotUndefType && type.inner && value !== null) return find(type.inner, value);
-  const candidates = alternativesOf(type).filter((option) => option !== UNDEF && isSameKind(option, value));
+  const leaves = leavesOf(type);
+  const candidates = leaves.filter((option) => option !== UNDEF && isSameKind(option, value));
   if (isArray(value) || value instanceof Hash) {
     // Of several alternatives, the one that the value follows furthest is most likely the one that was meant.
     const [deepest] = candidates
@@ -108,11 +89,10 @@ function find(type: DataType, value: Value): Mismatch {
       .sort((left, right) => right.path.length - left.path.length);
     if (deepest) return deepest;
   }
-  const unresolved = alternativesOf(type).find((option) => option instanceof UnresolvedType);
-  if (unresolved) return { path: [], complaint: `references the unresolved type '${unresolved.missing}'` };
-  const isMatch = candidates.some((option) => option instanceof EnumType || option instanceof PatternType);
-  const actual = isMatch ? shorten(printLiteral(value)) : describeActual(value, candidates);
-  return { path: [], complaint: `expects ${expectation(type, isMatch)}, got ${actual}` };
+  const unresolved = leaves.find((option) => option instanceof UnresolvedType);
+  if (unresolved) return { path: [], complaint: `references an unresolved type '${unresolved.missing}'` };
+  const expected = describeExpected(type, candidates.length > 0);
+  return { path: [], complaint: `expects ${expected}, got ${describeActual(value, candidates)}` };
 }
 
 /**

@@ -9,7 +9,8 @@ import { collectStatement } from '../packages/store/src/exports/collect.ts';
 import { encodeQuery } from '../packages/store/src/light.ts';
 import type { Sql } from '../packages/store/src/database/database.ts';
 import { parseLocation } from '../packages/store/src/location.ts';
-import { connect, openStore, type Store } from '../packages/store/src/store.ts';
+import { connect } from '../packages/store/src/open.ts';
+import { openStore, type Store } from '../packages/store/src/store.ts';
 import { and, collect, is, publish, resource } from '../packages/store/test/support/fixtures.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 

@@ -14,6 +14,7 @@ const ENTRIES = {
   'compile-worker': 'packages/site/src/serving/compile-worker.ts',
   'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',
+  'store-worker': 'packages/store/src/thread/store-worker.ts',
 };
 const ASSETS = {
   'lib/ruby': 'packages/ruby/ruby',

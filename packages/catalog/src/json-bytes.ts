@@ -18,6 +18,10 @@ export class JsonBytes {
     return this.buffer.subarray(0, this.length);
   }
 
+  get size(): number {
+    return this.length;
+  }
+
   /** For punctuation, keys and numbers: ASCII that needs no escapes. */
   syntax(text: string): void {
     const buffer = this.reserve(text.length);

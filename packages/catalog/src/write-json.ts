@@ -38,8 +38,15 @@ function writeResource(out: JsonBytes, resource: CatalogResource): void {
   out.syntax('}');
 }
 
-/** The catalog in Puppet's rich JSON, on one line, as UTF-8. */
-export function catalogToBytes(catalog: Catalog): Buffer {
+/** One resource, as it stands in a catalog's JSON. */
+export function resourceToJson(resource: CatalogResource): string {
+  const out = new JsonBytes(USUAL_BYTES_PER_RESOURCE);
+  writeResource(out, resource);
+  return out.bytes.toString();
+}
+
+/** The catalog in Puppet's rich JSON, on one line, as UTF-8. `bounds` is given where each resource starts and ends. */
+export function catalogToBytes(catalog: Catalog, bounds?: number[]): Buffer {
   const out = new JsonBytes(catalog.resources.length * USUAL_BYTES_PER_RESOURCE);
   const head = JSON.stringify({
     tags: catalog.tags,
@@ -54,7 +61,9 @@ export function catalogToBytes(catalog: Catalog): Buffer {
   out.syntax(',"resources":[');
   for (const [index, resource] of catalog.resources.entries()) {
     if (index > 0) out.syntax(',');
+    const start = out.size;
     writeResource(out, resource);
+    bounds?.push(start, out.size);
   }
   out.syntax('],"edges":[');
   for (const [index, { source, target }] of catalog.edges.entries()) {

@@ -21,13 +21,12 @@ import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
 import { Listener } from './http/listener.ts';
 import { allRoutes } from './routes/index.ts';
+import { countNodes, healthOf } from './store-watch.ts';
 import { scheduleSweeps } from './sweeping.ts';
 import type { Telemetry } from './telemetry.ts';
 
 /** A revocation made anywhere takes effect within about this time. */
 const TRUST_POLL_MS = 500;
-/** The server calls itself unhealthy when the store has not answered for this long. */
-const STORE_SILENCE_MS = 10_000;
 const HOUR_MS = 3_600_000;
 const FOREIGN_TERM_WARNING_MS = 180 * 24 * HOUR_MS;
 
@@ -41,6 +40,8 @@ export interface ServerSettings extends CatalogSettings {
   readonly autosign: AutosignSetting;
   readonly fileServerConf: string;
   readonly retention: Retention;
+  /** A node that has not reported for this many seconds is stale. */
+  readonly staleAfter: number;
 }
 
 export interface ServerParts {
@@ -109,7 +110,6 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const authority = await openAuthority(settings, store, files, log);
   const trust = new Trust(store, await authority.record());
   let credentials = await serverCredentials(authority, trust, files, serverNames);
-  let storeAnsweredAt = performance.now();
 
   const routes = allRoutes({
     store,
@@ -124,7 +124,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     certname: settings.certname,
     autosign: settings.autosign,
     environmentpath: settings.compiler.environmentpath,
-    isHealthy: () => performance.now() - storeAnsweredAt < STORE_SILENCE_MS,
+    isHealthy: healthOf(store),
   });
   let pages: Promise<AppOptions['console']> | undefined;
   const app = createApp({
@@ -136,6 +136,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   });
   const listener = new Listener(credentials, app);
   telemetry.gauge('bunraku_connections', 'Open connections', () => listener.connections);
+  countNodes(telemetry, store, settings.staleAfter);
   const chores = new Chores(log);
   await scheduleSweeps(chores, store, settings.retention, log);
   const { address, port } = await listener.listen(settings.bind, settings.port);
@@ -153,7 +154,6 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
 
   chores.repeat('watch the CA', { everyMs: TRUST_POLL_MS }, async () => {
     await trust.refresh();
-    storeAnsweredAt = performance.now();
     if (trust.bundle !== credentials.ca) await renewCredentials();
   });
   chores.repeat('renew certificates', { everyMs: HOUR_MS }, async () => {

@@ -7,7 +7,7 @@ const SWEEPS_PER_TTL = 10;
 /** Late enough not to slow the first catalogs, and soon enough for a server that is restarted often. */
 const FIRST_SWEEP_MS = 5000;
 
-/** Has silent nodes expired and old reports deleted. Call it before the first request is served. */
+/** Has silent nodes expired and old reports and unused rows deleted. Call it before the first request is served. */
 export async function scheduleSweeps(chores: Chores, store: Store, retention: Retention, log: Logger): Promise<void> {
   const { nodeTtl, reportTtl } = retention;
   // While no server ran, no node could be heard. Counting that time would withdraw a whole fleet's exports at once.
@@ -19,6 +19,6 @@ export async function scheduleSweeps(chores: Chores, store: Store, retention: Re
   chores.repeat('sweep the store', { everyMs, firstMs: Math.min(FIRST_SWEEP_MS, everyMs) }, async () => {
     const allowance = store.now() - startedAt < nodeTtl * 1000 ? outage : 0;
     const swept = await store.sweep({ nodeTtl: nodeTtl + allowance, reportTtl });
-    if (swept.expiredNodes.length + swept.deletedReports > 0) log.info(swept, 'swept');
+    if (swept.expiredNodes.length + swept.deletedReports + swept.deletedRows > 0) log.info(swept, 'swept');
   });
 }

@@ -1,15 +1,7 @@
-import { constants, gzipSync } from 'node:zlib';
-import { catalogToBytes } from '@bunraku/catalog';
-import type { CompileResult } from '@bunraku/compiler';
-import type { Publication } from '@bunraku/store';
-import { encodeExport } from '@bunraku/store/light';
+import { trustedFacts } from '@bunraku/compiler';
+import { Hash, toJson } from '@bunraku/values';
+import type { SiteNode } from './node.ts';
 
-export type PackedResult = Pick<Publication, 'environment' | 'catalog' | 'exports' | 'collected'>;
-
-/** What the store keeps of a compile, as plain data. */
-export const packResult = ({ catalog, exports, collected }: CompileResult): PackedResult => ({
-  environment: catalog.environment,
-  catalog: gzipSync(catalogToBytes(catalog), { level: constants.Z_BEST_SPEED }),
-  exports: exports.map((resource) => encodeExport(resource)),
-  collected,
-});
+/** The JSON of the node's `$trusted`, where a certificate vouches for it. */
+export const trustedJsonOf = ({ name, extensions }: SiteNode): string | undefined =>
+  extensions && toJson(trustedFacts(name, 'remote', Hash.of(extensions)));

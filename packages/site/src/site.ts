@@ -1,6 +1,6 @@
 import type { Call, CompileResult, CompilerSettings } from '@bunraku/compiler';
-import type { Store } from '@bunraku/store';
-import { storeExists } from '@bunraku/store/light';
+import type { Store, UpgradeWatcher } from '@bunraku/store';
+import { packCatalog, storeExists } from '@bunraku/store/light';
 import { logEntryOf, type Hash, type Log } from '@bunraku/values';
 import type { Ask } from './asking/questions.ts';
 import type { StoreThread } from './asking/store-thread.ts';
@@ -22,6 +22,7 @@ export interface SiteOptions {
   readonly database: string | undefined;
   /** Whether the store is written to, and made if there is none. */
   readonly publishes?: boolean | undefined;
+  readonly upgrade?: UpgradeWatcher | undefined;
   readonly log: Log;
   machineFacts(): Promise<Hash>;
 }
@@ -48,7 +49,7 @@ export class Site {
     if (database === undefined || !(publishes || storeExists(database))) return new Site(options, undefined, undefined);
     const { openStore } = await import('@bunraku/store');
     const { StoreThread } = await import('./asking/store-thread.ts');
-    return new Site(options, await openStore(database), new StoreThread(database));
+    return new Site(options, await openStore(database, options.upgrade), new StoreThread(database));
   }
 
   static async use<Result>(options: SiteOptions, work: (site: Site) => Promise<Result>): Promise<Result> {
@@ -109,11 +110,13 @@ export class Site {
 
   /** Leaves in the store what a server's compile would. */
   async publish(node: SiteNode, result: CompileResult): Promise<void> {
-    const { packResult } = await import('./publication.ts');
+    const { trustedJsonOf } = await import('./publication.ts');
     const { name, classification } = node;
     await this.store!.nodes.publish({
-      ...packResult(result),
       node: name,
+      catalog: packCatalog(result),
+      trusted: trustedJsonOf(node),
+      producer: this.options.certname,
       classification,
       facts: factsDocumentOf(node),
     });

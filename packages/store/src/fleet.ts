@@ -43,7 +43,7 @@ const stateOf = (staleBefore: number): RawBuilder<NodeState> => raw`case
   when coalesce(reports.received_at, nodes.seen_at) < ${staleBefore} then 'stale'
   when reports.status is null then 'unreported'
   when reports.status = 'failed' then 'failed'
-  when reports.cached_catalog = 1 then 'cached'
+  when reports.cached_catalog_status <> 'not_used' then 'cached'
   when reports.noop_pending = 1 then 'noop'
   when reports.status = 'changed' then 'changed'
   else 'unchanged' end`;
@@ -78,15 +78,16 @@ export class Fleet {
   private overviews({ search, state }: NodeSearch): Overviews {
     const joined = this.sql
       .selectFrom('nodes')
-      .leftJoin('reports', 'reports.id', 'nodes.latest_report')
+      .leftJoin('reports', 'reports.id', 'nodes.latest_report_id')
+      .leftJoin('catalogs', 'catalogs.node', 'nodes.name')
       .select([
         'nodes.name',
         stateOf(this.staleBefore).as('state'),
         'nodes.environment',
         'nodes.seen_at as seenAt',
-        'nodes.compiled_at as compiledAt',
+        'catalogs.received_at as compiledAt',
         'reports.received_at as reportedAt',
-        'reports.id as latestReport',
+        'reports.hash as latestReport',
         'reports.seconds',
         'reports.resources',
         'reports.changed',

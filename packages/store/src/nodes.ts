@@ -1,49 +1,32 @@
-import type { CollectedExport } from '@bunraku/catalog';
-import type { Database, Sql } from './database/database.ts';
-import { storable, type Tables } from './database/schema.ts';
-import { replaceCollected, replaceExports } from './exports/export-table.ts';
-import { digestOf, type ExportRecord } from './exports/records.ts';
+import { heldCatalog, readCatalog, type Circumstances } from './catalogs/catalog-rows.ts';
+import type { PackedCatalog } from './catalogs/pack.ts';
+import type { Database } from './database/database.ts';
+import { listOrigin, originOf, touchNode } from './database/node-row.ts';
+import { bit, storable } from './database/schema.ts';
+import { restoreExports } from './catalogs/history.ts';
+import { readFacts, replaceFacts, type StoredFacts } from './facts/fact-rows.ts';
+import { factSetOf, parseFacts } from './facts/fact-set.ts';
+import { putIntoEffect, withdrawExports } from './publishing.ts';
+
+interface Sender {
+  readonly node: string;
+  /** The JSON of `$trusted`, which queries show among the facts. */
+  readonly trusted?: string | undefined;
+  /** The server's name. */
+  readonly producer?: string | undefined;
+}
+
+export interface SentFacts extends Sender {
+  readonly environment: string;
+  /** JSON: `{ name, values }`. */
+  readonly document: string;
+}
 
 /** What a good compile leaves in the store. */
-export interface Publication {
-  readonly node: string;
-  readonly environment: string;
-  readonly exports: readonly ExportRecord[];
-  readonly collected: readonly CollectedExport[];
-  /** The catalog's JSON, gzipped. */
-  readonly catalog: Uint8Array;
-  /** The classifier's document that it was compiled from, as JSON. */
-  readonly classification?: string | undefined;
-  /** The facts that it was compiled from, unless they are the stored ones. */
+export interface Publication extends Sender, Circumstances {
+  readonly catalog: PackedCatalog;
+  /** The facts document that it was compiled from, unless that is the stored one. */
   readonly facts?: string | undefined;
-}
-
-export interface StoredFacts {
-  /** JSON, as it was saved. */
-  readonly document: string;
-  readonly receivedAt: number;
-}
-
-type Digests = Pick<Tables['nodes'], 'exports_digest' | 'collected_digest'>;
-
-/** Notes that a node was heard from, making it known if it is new. It locks the node's row for the transaction. */
-export function touchNode(sql: Sql, name: string, now: number, changes: Partial<Tables['nodes']>): Promise<Digests> {
-  return sql
-    .insertInto('nodes')
-    .values({ name, first_seen_at: now, seen_at: now, ...changes })
-    .onConflict((conflict) => conflict.column('name').doUpdateSet({ seen_at: now, ...changes }))
-    .returning(['exports_digest', 'collected_digest'])
-    .executeTakeFirstOrThrow();
-}
-
-async function replaceFacts(transaction: Sql, node: string, document: string, now: number): Promise<void> {
-  await transaction
-    .insertInto('facts')
-    .values({ node, document, received_at: now })
-    .onConflict((conflict) =>
-      conflict.column('node').doUpdateSet((eb) => ({ document: eb.ref('excluded.document'), received_at: now })),
-    )
-    .execute();
 }
 
 /** What is kept of each node: its facts, its last catalog, and whether its exports count. */
@@ -53,62 +36,62 @@ export class Nodes {
     private readonly now: () => number,
   ) {}
 
-  /** Unlike `publish`, this does not reactivate a node. */
-  async saveFacts(node: string, environment: string, document: string): Promise<void> {
-    const now = this.now();
-    await this.database.sql.transaction().execute(async (transaction) => {
-      await touchNode(transaction, node, now, { environment: storable(environment) });
-      await replaceFacts(transaction, node, document, now);
+  /** Unlike `publish`, this does not reactivate a node. Throws `bad-facts` for a document that is not the node's facts. */
+  async saveFacts({ node, environment, document, trusted, producer }: SentFacts): Promise<void> {
+    const set = factSetOf(parseFacts(node, document), trusted);
+    const origin = originOf(environment, producer, this.now());
+    await this.database.sharing(async (sql) => {
+      await touchNode(sql, node, origin);
+      await listOrigin(sql, origin);
+      await replaceFacts({ sql, lists: this.database.lists }, node, origin, set);
     });
   }
 
   facts(node: string): Promise<StoredFacts | undefined> {
-    const facts = this.database.sql.selectFrom('facts').select(['document', 'received_at as receivedAt']);
-    return facts.where('node', '=', storable(node)).executeTakeFirst();
+    return readFacts(this.database.sql, node);
   }
 
   /** Active nodes only, by name. */
   async namesWithFacts(): Promise<string[]> {
-    const nodes = this.database.sql.selectFrom('nodes').innerJoin('facts', 'facts.node', 'nodes.name');
+    const nodes = this.database.sql.selectFrom('nodes').innerJoin('factsets', 'factsets.node', 'nodes.name');
     const rows = await nodes.select('name').where('deactivated_at', 'is', null).orderBy('name').execute();
     return rows.map((row) => row.name);
   }
 
-  /** Replaces the node's facts, exports and catalog in one transaction. Nothing else reactivates a node. */
-  async publish({ node, environment, exports, collected, catalog, classification, facts }: Publication): Promise<void> {
-    const now = this.now();
-    const digests = {
-      exports_digest: digestOf(exports.map((record) => record.resource)),
-      collected_digest: digestOf(collected),
-    };
-    await this.database.sql.transaction().execute(async (transaction) => {
-      const before = await touchNode(transaction, node, now, { environment, compiled_at: now, deactivated_at: null });
-      if (facts !== undefined) await replaceFacts(transaction, node, facts, now);
-      const exportsChanged = before.exports_digest !== digests.exports_digest;
-      const collectedChanged = before.collected_digest !== digests.collected_digest;
-      if (exportsChanged) await replaceExports(transaction, node, exports);
-      if (collectedChanged) await replaceCollected(transaction, node, collected);
-      if (exportsChanged || collectedChanged) {
-        await transaction.updateTable('nodes').set(digests).where('name', '=', node).execute();
-      }
-      await transaction
-        .insertInto('catalogs')
-        .values({ node, gzipped: catalog, classification: classification ?? null })
-        .onConflict((conflict) =>
-          conflict.column('node').doUpdateSet((eb) => ({
-            gzipped: eb.ref('excluded.gzipped'),
-            classification: eb.ref('excluded.classification'),
-          })),
-        )
-        .execute();
+  /**
+   * Replaces the node's facts, exports and catalog in one transaction. Nothing else reactivates a node.
+   * False for a trial that left all but the facts alone, since a real run has published or the node is inactive.
+   */
+  async publish(publication: Publication): Promise<boolean> {
+    const { node, catalog, facts, trusted, producer, trial } = publication;
+    const set = facts === undefined ? undefined : factSetOf(parseFacts(node, facts), trusted);
+    const origin = originOf(catalog.environment, producer, this.now());
+    return this.database.sharing(async (sql) => {
+      const session = { sql, lists: this.database.lists };
+      const row = await touchNode(sql, node, origin);
+      await listOrigin(sql, origin);
+      if (set) await replaceFacts(session, node, origin, set);
+      const held = await heldCatalog(sql, node);
+      if (trial && (held?.trial === 0 || row.deactivated_at !== null)) return false;
+      await putIntoEffect(session, { node, origin, row, held }, catalog, publication);
+      return true;
     });
   }
 
-  /** The last catalog, gzipped. It holds Sensitive values in the clear, as it did on the wire. */
-  async catalog(node: string): Promise<Buffer | undefined> {
-    const catalogs = this.database.sql.selectFrom('catalogs').select('gzipped');
-    const row = await catalogs.where('node', '=', storable(node)).executeTakeFirst();
-    return row && Buffer.from(row.gzipped);
+  /**
+   * Puts back the exports and the catalog that the node had before the run with this transaction UUID.
+   * False, with nothing changed, if that run left the exports as they were or a later one has changed them.
+   */
+  restoreExports(node: string, transactionUuid: string): Promise<boolean> {
+    return this.database.durably(async (sql) => {
+      await sql.updateTable('nodes').set('seen_at', this.now()).where('name', '=', node).execute();
+      return restoreExports(sql, node, transactionUuid);
+    });
+  }
+
+  /** The last catalog, in rich JSON. It holds Sensitive values in the clear, as it did on the wire. */
+  catalog(node: string): Promise<string | undefined> {
+    return readCatalog(this.database.sql, node);
   }
 
   /** The classifier's document that the last catalog was compiled from. */
@@ -119,7 +102,21 @@ export class Nodes {
 
   /** Withdraws the node's exports until its next good compile. False if the node is unknown. */
   deactivate(node: string): Promise<boolean> {
-    return this.withdraw(node, Number.MAX_SAFE_INTEGER);
+    return this.withdraw(node, undefined);
+  }
+
+  /** Forgets all but its certificates. What it shared with others goes with the next sweep. False if nothing was known. */
+  purge(node: string): Promise<boolean> {
+    return this.database.durably(async (sql) => {
+      const known = await sql.deleteFrom('nodes').where('name', '=', node).executeTakeFirstOrThrow();
+      const classified = await sql.deleteFrom('classifications').where('node', '=', node).executeTakeFirstOrThrow();
+      await withdrawExports(sql, node);
+      const factset = sql.selectFrom('factsets').select('id').where('node', '=', node);
+      await sql.deleteFrom('facts').where('factset_id', 'in', factset).execute();
+      for (const table of ['factsets', 'catalogs', 'reports'] as const)
+        await sql.deleteFrom(table).where('node', '=', node).execute();
+      return known.numDeletedRows + classified.numDeletedRows > 0n;
+    });
   }
 
   /** For how many seconds no node at all has been heard from; 0 if none ever was. */
@@ -141,18 +138,16 @@ export class Nodes {
     return expired;
   }
 
-  private withdraw(node: string, unlessSeenSince: number): Promise<boolean> {
-    return this.database.durably(async (transaction) => {
-      const { numUpdatedRows } = await transaction
+  private withdraw(node: string, ifSilentSince: number | undefined): Promise<boolean> {
+    return this.database.durably(async (sql) => {
+      const { numUpdatedRows } = await sql
         .updateTable('nodes')
-        .set({ deactivated_at: this.now(), exports_digest: null, collected_digest: null })
+        .set({ deactivated_at: this.now(), expired: bit(ifSilentSince !== undefined) })
         .where('name', '=', node)
-        .where('seen_at', '<', unlessSeenSince)
+        .where('seen_at', '<', ifSilentSince ?? Number.MAX_SAFE_INTEGER)
         .executeTakeFirstOrThrow();
-      if (numUpdatedRows === 0n) return false;
-      await replaceExports(transaction, node, []);
-      await replaceCollected(transaction, node, []);
-      return true;
+      if (numUpdatedRows > 0n) await withdrawExports(sql, node);
+      return numUpdatedRows > 0n;
     });
   }
 }

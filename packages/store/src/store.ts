@@ -1,15 +1,16 @@
-import { DiagnosticError, messageOf, problem } from '@bunraku/values';
 import { Bucket } from './bucket.ts';
 import { Authority, CertificateRequests, Certificates } from './certificates.ts';
 import { Classifications } from './classifications.ts';
 import type { Database } from './database/database.ts';
-import { StoreFailure } from './database/failure.ts';
-import { migrate, readVersion } from './database/migrations.ts';
+import { readVersion } from './database/migrations.ts';
 import { Exports } from './exports/export-table.ts';
 import { Fleet } from './fleet.ts';
-import { describeLocation, parseLocation, type StoreLocation } from './location.ts';
+import { collectGarbage } from './garbage.ts';
+import { parseLocation, type StoreLocation } from './location.ts';
 import { Nodes } from './nodes.ts';
-import { Reports } from './reports.ts';
+import { openDatabase } from './open.ts';
+import type { UpgradeWatcher } from './progress.ts';
+import { Reports } from './reports/reports.ts';
 import { Tokens } from './tokens.ts';
 
 /** In seconds; 0 keeps things for ever. */
@@ -18,7 +19,17 @@ export interface Retention {
   readonly reportTtl: number;
 }
 
-/** Everything that a server remembers. Any number of processes may have one store open. */
+export interface Swept {
+  readonly expiredNodes: string[];
+  readonly deletedReports: number;
+  /** Resources, fact values and the like that no node has any more. */
+  readonly deletedRows: number;
+}
+
+/**
+ * Everything that a server remembers. Any number of processes may have one store open.
+ * It may be on another thread, so every method of its parts is async, and takes and gives plain data.
+ */
 export class Store {
   readonly nodes: Nodes;
   readonly exports: Exports;
@@ -32,6 +43,7 @@ export class Store {
 
   constructor(
     private readonly database: Database,
+    readonly location: StoreLocation,
     readonly now: () => number,
   ) {
     this.nodes = new Nodes(database, now);
@@ -50,11 +62,12 @@ export class Store {
     return new Fleet(this.database.sql, this.now() - staleAfter * 1000);
   }
 
-  /** Deactivates silent nodes and deletes old reports. Several servers may do it at once. */
-  async sweep({ nodeTtl, reportTtl }: Retention): Promise<{ expiredNodes: string[]; deletedReports: number }> {
+  /** Deactivates silent nodes, and deletes old reports and unused rows. Several servers may do it at once. */
+  async sweep({ nodeTtl, reportTtl }: Retention): Promise<Swept> {
     return {
       expiredNodes: nodeTtl > 0 ? await this.nodes.expire(this.now() - nodeTtl * 1000) : [],
       deletedReports: reportTtl > 0 ? await this.reports.prune(this.now() - reportTtl * 1000) : 0,
+      deletedRows: await collectGarbage(this.database),
     };
   }
 
@@ -63,28 +76,21 @@ export class Store {
     await readVersion(this.database.sql);
   }
 
+  /** Throws unless the store answers, and would keep what is written now. */
+  checkHealth(): Promise<void> {
+    return this.database.check();
+  }
+
   close(): Promise<void> {
     return this.database.sql.destroy();
   }
 }
 
-export async function connect(location: StoreLocation): Promise<Database> {
-  if (location.kind === 'postgres') return (await import('./database/postgres.ts')).openPostgres(location.url);
-  return (await import('./database/sqlite.ts')).openSqlite(location.file);
-}
-
-/** Opens the store that the `database` setting names, making it or bringing it up to date if need be. */
-export async function openStore(setting: string, now: () => number = Date.now): Promise<Store> {
+/** Opens the store that the `database` setting names, on this thread, making or upgrading it if need be. */
+export async function openStore(
+  setting: string,
+  { now = Date.now, ...watcher }: UpgradeWatcher & { now?: () => number } = {},
+): Promise<Store> {
   const location = parseLocation(setting);
-  let database: Database | undefined;
-  try {
-    database = await connect(location);
-    await migrate(database);
-    return new Store(database, now);
-  } catch (error) {
-    await database?.sql.destroy();
-    if (error instanceof DiagnosticError && !(error instanceof StoreFailure)) throw error;
-    const reason = error instanceof StoreFailure ? error.reason : messageOf(error);
-    throw problem('store-unavailable', `Cannot open the store at ${describeLocation(location)}: ${reason}`);
-  }
+  return new Store(await openDatabase(location, watcher), location, now);
 }

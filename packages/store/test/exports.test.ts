@@ -4,7 +4,7 @@ import type { CatalogResource, ExportFilter } from '@bunraku/catalog';
 import { Deferred, Float, Hash, identityOf, Sensitive, toRichJson } from '@bunraku/values';
 import { encodeExport } from '../src/light.ts';
 import { onBothDatabases, open } from './support/databases.ts';
-import { and, collect, is, isNot, publish, report, resource, titles } from './support/fixtures.ts';
+import { and, collect, is, isNot, publish, report, resource, saveFacts, titles } from './support/fixtures.ts';
 
 const ALL = { offset: 0, limit: 100 };
 
@@ -110,7 +110,7 @@ onBothDatabases((fresh) => {
     const { store } = await open(fresh());
     await publish(store, 'a', [resource('/a')]);
     expect(await store.nodes.deactivate('a')).toBe(true);
-    await store.nodes.saveFacts('a', 'production', '{}');
+    await saveFacts(store, 'a');
     await report(store, 'a', { status: 'failed' });
     expect(await titles(store)).toEqual([]);
     expect(await store.nodes.namesWithFacts()).toEqual([]);

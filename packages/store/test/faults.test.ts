@@ -5,8 +5,9 @@ import { describeNeeding } from '../../../test/support/needs.ts';
 import { startPostgres, type Postgres } from '../../../test/support/postgres.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import type { Database, Sql } from '../src/database/database.ts';
+import { openSqlite } from '../src/database/sqlite.ts';
 import { parseLocation } from '../src/location.ts';
-import { connect } from '../src/store.ts';
+import { connect } from '../src/open.ts';
 import { open } from './support/databases.ts';
 
 async function connection(location: string) {
@@ -26,9 +27,12 @@ const stored = async ({ sql }: Database) =>
   (await sql.selectFrom('bucket').select('checksum').orderBy('checksum').execute()).map((row) => row.checksum);
 
 describe('SQLite', () => {
-  const both = async () => {
+  const both = async (patienceMs?: number) => {
     const file = path.join(scratch(), 'store.sqlite3');
-    return [await connection(file), await connection(file)];
+    const other = await connection(file);
+    const writer = openSqlite(file, patienceMs);
+    onTestFinished(() => writer.sql.destroy());
+    return [writer, other];
   };
 
   test('a full disk fails the whole transaction, and the next one works', async () => {
@@ -41,8 +45,7 @@ describe('SQLite', () => {
   });
 
   test('a write that gives up on a lock does not keep later ones from committing', async () => {
-    const [writer, holder] = await both();
-    await raw`pragma busy_timeout = 1`.execute(writer.sql);
+    const [writer, holder] = await both(1);
     await holder.durably(async () => {
       await expect(writer.durably((sql) => insert(sql, 'a'))).rejects.toThrow('locked');
       await expect(insert(writer.sql, 'b')).rejects.toThrow('locked');

@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { scratch } from '../../../test/support/scratch.ts';
 import { openStore } from '../src/index.ts';
 import { parseLocation } from '../src/location.ts';
-import { connect } from '../src/store.ts';
+import { connect } from '../src/open.ts';
 import { onBothDatabases, open } from './support/databases.ts';
-import { publish, report } from './support/fixtures.ts';
+import { factsDocument, publish, report, saveFacts } from './support/fixtures.ts';
 
 const ALL = { offset: 0, limit: 100 };
 const authority = (name: string) => ({ certificate: `${name} cert`, privateKey: `${name} key`, crl: `${name} crl` });
@@ -22,8 +21,8 @@ onBothDatabases(
       const first = await openStore(location);
       await first.classifications.put('web', '{}');
       await first.classifications.put('web', document);
-      await first.nodes.saveFacts('web', 'production', '{"old":1}');
-      await first.nodes.saveFacts('web', 'production', '{"b":1.0,"a":"\\u0000"}');
+      await saveFacts(first, 'web', '{"old":1}');
+      await saveFacts(first, 'web', '{"b":1.0,"a":"\\u0000"}');
       await publish(first, 'web', [], { classification: document });
       for (const content of [bytes, bytes]) await first.bucket.put('sum', content);
       await first.bucket.put('empty', Buffer.alloc(0));
@@ -32,8 +31,8 @@ onBothDatabases(
       const { store } = await open(location);
       expect(await store.classifications.get('web')).toBe(document);
       expect(await store.nodes.lastClassification('web')).toBe(document);
-      expect((await store.nodes.facts('web'))?.document).toBe('{"b":1.0,"a":"\\u0000"}');
-      expect(gunzipSync((await store.nodes.catalog('web'))!).toString()).toBe('{"name":"web"}');
+      expect((await store.nodes.facts('web'))?.document).toBe(factsDocument('web', '{"b":1.0,"a":"\\u0000"}'));
+      expect(JSON.parse((await store.nodes.catalog('web'))!).name).toBe('web');
       expect([await store.bucket.get('sum'), await store.bucket.get('empty')]).toEqual([bytes, Buffer.alloc(0)]);
       expect([await store.bucket.has('sum'), await store.bucket.has('other')]).toEqual([true, false]);
       expect(await store.classifications.delete('web')).toBe(true);

@@ -15,7 +15,8 @@ import { alternativeNames, authoritySettings, keyKind } from '../server/certific
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { withExistingStore } from '../site/existing-store.ts';
-import { print, table } from '../terminal/output.ts';
+import { counted, print, table } from '../terminal/output.ts';
+import { upgradeWatcher } from '../terminal/progress.ts';
 
 const unknown = (name: string): DiagnosticError =>
   problem('unknown-certificate', `There is no certificate or request for ${name}`);
@@ -47,14 +48,24 @@ function render(statuses: readonly CertificateStatus[], format: 'text' | 'json' 
   return table([['NAME', 'STATE', 'SHA256', 'DETAILS'], ...rows]);
 }
 
-async function importCa(cadir: string, replace: boolean, settings: Settings): Promise<void> {
-  const store = await openStore(settings.get('database'));
+async function importCa(cadir: string, replace: boolean, settings: Settings, log: Log): Promise<void> {
+  const store = await openStore(settings.get('database'), upgradeWatcher(log));
   try {
     const { authority, certificates, revoked, requests } = await importAuthority(store, path.resolve(cadir), replace);
     print(`Imported '${authority}' (certificates: ${certificates}, revoked: ${revoked}, requests: ${requests})`);
   } finally {
     await store.close();
   }
+}
+
+async function warnOfExports(store: Store, name: string, log: Log): Promise<void> {
+  const { total } = await store.exports.list({ exporter: name }, { offset: 0, limit: 0 });
+  if (total === 0) return;
+  const advice = `If the machine is gone for good, run 'bunraku node purge ${name}' or 'bunraku node deactivate ${name}'.`;
+  log({
+    level: 'warning',
+    message: `${name} still has ${counted(total, 'live export')}, which other nodes go on collecting. ${advice}`,
+  });
 }
 
 const waitingNames = async (store: Store): Promise<string[]> => (await store.requests.list()).map(({ name }) => name);
@@ -83,7 +94,7 @@ export default defineCommand({
     'bunraku ca import /etc/puppetlabs/puppetserver/ca',
   ],
   run({ action, args: names, options, settings, log }) {
-    if (action === 'import') return importCa(names[0]!, options.replace, settings);
+    if (action === 'import') return importCa(names[0]!, options.replace, settings, log);
     if (options.all && (names.length > 0 || (action !== 'list' && action !== 'sign'))) {
       throw usageError('--all goes with list or sign, in place of names');
     }
@@ -109,6 +120,7 @@ export default defineCommand({
         async clean(name) {
           if (!(await authority.clean(name))) throw unknown(name);
           print(`Cleaned ${name}`);
+          await warnOfExports(store, name, log);
         },
         async generate(name) {
           const files = new SslDirectory(settings.get('ssldir'), name);

@@ -1,11 +1,11 @@
 import { diffFleet, resolveSides } from '@bunraku/preview/diff';
 import { Site } from '@bunraku/site';
-import { clearProgress, showProgress } from '../diff/progress.ts';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings, isDeployed, workingTree } from '../site/compiler-settings.ts';
 import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';
+import { clearProgress, progressOf } from '../terminal/progress.ts';
 
 async function chooseNodes(named: readonly string[], all: boolean, site: Site): Promise<string[]> {
   if (all === named.length > 0) throw usageError('Name the nodes to compare, or give --all');
@@ -52,7 +52,8 @@ export default defineCommand({
         throw usageError("A saved catalog is one node's", 'For several nodes, give a folder of NODE.json files.');
       }
       const memoryMiB = settings.get('compile_memory');
-      return diffFleet(site, { from, to, nodes, facts, memoryMiB, onProgress: showProgress }).finally(clearProgress);
+      const onProgress = progressOf().bind(undefined, 'nodes');
+      return diffFleet(site, { from, to, nodes, facts, memoryMiB, onProgress }).finally(clearProgress);
     });
     const format = options['render-as'] ?? 'text';
     print(

@@ -1,13 +1,14 @@
 import { NODE_STATES, type NodeOverview, type Store } from '@bunraku/store';
-import type { Log } from '@bunraku/values';
+import { logEntryOf, type Log } from '@bunraku/values';
+import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
 import { withExistingStore } from '../site/existing-store.ts';
+import { knownNode, unknownNode } from '../store/known-node.ts';
+import { profileOf, profileText } from '../store/node-profile.ts';
+import { timeOf } from '../store/run-text.ts';
 import { print, table } from '../terminal/output.ts';
 
 const EVERY_NODE = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
-
-const timeOf = (time: number | null): string | null =>
-  time === null ? null : new Date(time).toISOString().replace(/\.\d+/, '');
 
 function render(nodes: readonly NodeOverview[], format: 'text' | 'json' | undefined): string {
   const rows = nodes.map(({ name, state, environment, compiledAt, reportedAt }) => {
@@ -19,36 +20,71 @@ function render(nodes: readonly NodeOverview[], format: 'text' | 'json' | undefi
   return table([['NAME', 'STATE', 'ENVIRONMENT', 'LAST CATALOG', 'LAST REPORT'], ...cells]);
 }
 
-async function deactivate(store: Store, names: readonly string[], log: Log): Promise<number> {
+/** `act` gives false for a name that is unknown, which does not stop the others. Gives the exit status. */
+async function forEachNode(
+  names: readonly string[],
+  log: Log,
+  act: (name: string) => Promise<boolean>,
+): Promise<number> {
   let status = 0;
   for (const name of names) {
-    if (await store.nodes.deactivate(name)) {
-      print(`Deactivated ${name} and withdrew its exports`);
-    } else {
-      log({ level: 'err', message: `There is no node '${name}' in the store` });
-      status = 1;
-    }
+    if (await act(name)) continue;
+    log(logEntryOf(unknownNode(name).diagnostic));
+    status = 1;
   }
   return status;
+}
+
+async function deactivate(store: Store, name: string): Promise<boolean> {
+  const wasKnown = await store.nodes.deactivate(name);
+  if (wasKnown) print(`Deactivated ${name} and withdrew its exports`);
+  return wasKnown;
+}
+
+async function purge(store: Store, name: string, settings: Settings): Promise<boolean> {
+  const { CertificateAuthority } = await import('@bunraku/pki/ca');
+  const { authoritySettings } = await import('../server/certificate-settings.ts');
+  // The certificate goes first, or the node's next run would bring it back.
+  const hasAuthority = (await store.authority.crlVersion()) !== undefined;
+  const wasCleaned = hasAuthority && (await new CertificateAuthority(store, authoritySettings(settings)).clean(name));
+  const wasKnown = (await store.nodes.purge(name)) || wasCleaned;
+  if (wasKnown) print(`Purged ${name}${wasCleaned ? ' and cleaned its certificate' : ''}`);
+  return wasKnown;
 }
 
 export default defineCommand({
   description: 'It works whether or not the server is running.',
   actions: {
     list: { arguments: '[TEXT]', doc: 'List the active nodes, or those whose name or environment holds TEXT.' },
+    show: { arguments: 'NAME', doc: "Show a node's state, certificate, facts, catalog, exports and latest runs." },
     deactivate: { arguments: 'NAME...', doc: "Withdraw a node's exports until its next good compile." },
+    purge: { arguments: 'NAME...', doc: 'Forget all about a node, and revoke and clean its certificate.' },
   },
   options: {
     all: { doc: 'List deactivated nodes too.' },
     state: { choices: NODE_STATES, doc: 'List only the nodes in this state.' },
-    'render-as': { choices: ['text', 'json'], doc: 'The format of the list; text by default.' },
+    'render-as': { choices: ['text', 'json'], doc: 'The format of list and show; text by default.' },
   },
   settings: ['database', 'stale_after'],
   section: 'server',
-  examples: ['bunraku node list --state failed', 'bunraku node deactivate web1.example.com'],
+  examples: [
+    'bunraku node list --state failed',
+    'bunraku node show web1.example.com',
+    'bunraku node purge old1.example.com',
+  ],
   run: ({ action, args, options: { all, state, 'render-as': format }, settings, log }) =>
     withExistingStore(settings, async (store) => {
-      if (action === 'deactivate') return deactivate(store, args, log);
+      if (action === 'deactivate') return forEachNode(args, log, (name) => deactivate(store, name));
+      if (action === 'purge') {
+        const status = await forEachNode(args, log, (name) => purge(store, name, settings));
+        await store.sweep({ nodeTtl: 0, reportTtl: 0 });
+        return status;
+      }
+      if (action === 'show') {
+        const profile = await profileOf(store, await knownNode(store, args[0]!, settings.get('stale_after')));
+        print(format === 'json' ? JSON.stringify(profile, undefined, 2) : profileText(profile));
+        return 0;
+      }
       const { rows } = await store.fleet(settings.get('stale_after')).list({ search: args[0], state }, EVERY_NODE);
       print(render(all || state ? rows : rows.filter((node) => node.state !== 'deactivated'), format));
       return 0;

@@ -3,12 +3,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
 import { createClassifier } from '@bunraku/site/classifier';
-import { openStore } from '@bunraku/store';
+import { openStoreThread } from '@bunraku/store/thread';
 import { problem } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { classifierOptions } from '../site/classifier.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';
+import { upgradeWatcher } from '../terminal/progress.ts';
 import { alternativeNames, authoritySettings } from './certificate-settings.ts';
 
 function autosignSetting(settings: Settings): ServerSettings['autosign'] {
@@ -32,6 +33,7 @@ function serverSettings(settings: Settings): ServerSettings {
     autosign: autosignSetting(settings),
     fileServerConf: settings.get('fileserverconfig'),
     retention: { nodeTtl: settings.get('node_ttl'), reportTtl: settings.get('report_ttl') },
+    staleAfter: settings.get('stale_after'),
     compiler: compilerSettings(settings),
     workers,
     compileMemoryMiB: settings.get('compile_memory'),
@@ -57,7 +59,10 @@ export async function serve(settings: Settings): Promise<void> {
     telemetry.log.warn(`${oidMapping} is not read, so $trusted['extensions'] has those extensions under their numbers`);
   }
 
-  const store = await openStore(settings.get('database'));
+  const store = await openStoreThread(
+    settings.get('database'),
+    upgradeWatcher((entry) => telemetry.relay(entry), false),
+  );
   try {
     const server = await startServer(wanted, {
       store,

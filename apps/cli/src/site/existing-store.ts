@@ -2,6 +2,8 @@ import { openStore, type Store } from '@bunraku/store';
 import { storeExists } from '@bunraku/store/light';
 import { problem } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
+import { createLog } from '../terminal/logger.ts';
+import { upgradeWatcher } from '../terminal/progress.ts';
 
 /** Works on the server's store. A mistaken `--vardir` is an error, not a new and empty store. */
 export async function withExistingStore<Result>(
@@ -14,7 +16,7 @@ export async function withExistingStore<Result>(
       hint: "Give the server's --vardir or --database.",
     });
   }
-  const store = await openStore(database);
+  const store = await openStore(database, upgradeWatcher(createLog(settings, false)));
   try {
     return await work(store);
   } finally {

@@ -1,6 +1,7 @@
 import type { SiteOptions } from '@bunraku/site';
 import type { Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
+import { upgradeWatcher } from '../terminal/progress.ts';
 import type { SettingName } from '../settings/tables/index.ts';
 import { classifierOptions } from './classifier.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
@@ -31,6 +32,7 @@ export const siteOptions = (
   certname: settings.get('certname'),
   classifier: classifierOptions(settings, log),
   database: settings.get('database'),
+  upgrade: upgradeWatcher(log),
   log,
   machineFacts: async () => (await import('../facts/machine-facts.ts')).machineFacts(settings, log),
 });

@@ -1,87 +1,12 @@
-import { fieldsOf, itemsOf, numberOf, textOf, type Fields } from './loose.ts';
+import { reportDetail, type ReportDetail } from '@bunraku/store/light';
 import { redactMessage } from './secrets.ts';
 
-export interface Change {
-  readonly resource: string;
-  readonly property: string | undefined;
-  readonly status: string;
-  readonly corrective: boolean;
-  readonly message: string;
-  readonly file: string | undefined;
-  readonly line: number | undefined;
-}
+const redacted = <Line extends { message: string }>(line: Line): Line => ({
+  ...line,
+  message: redactMessage(line.message),
+});
 
-export interface LogLine {
-  readonly level: string;
-  readonly source: string;
-  readonly message: string;
-}
-
-export interface Timing {
-  readonly name: string;
-  readonly seconds: number;
-}
-
-export interface ReportDetail {
-  readonly configurationVersion: string | undefined;
-  readonly changes: readonly Change[];
-  readonly logs: readonly LogLine[];
-  readonly timeByType: readonly Timing[];
-  readonly timeByPhase: readonly Timing[];
-}
-
-/** Puppet lists these among the resource types in a report's times. */
-const PHASES: ReadonlySet<string> = new Set([
-  'startup_time',
-  'node_retrieval',
-  'plugin_sync',
-  'fact_generation',
-  'config_retrieval',
-  'convert_catalog',
-  'transaction_evaluation',
-  'catalog_application',
-]);
-
-function changesOf(resource: string, status: Fields): Change[] {
-  const where = { resource, file: textOf(status.file), line: numberOf(status.line) };
-  const events = itemsOf(status.events).map(fieldsOf);
-  const changes = events.map((event) => ({
-    ...where,
-    property: textOf(event.property),
-    status: textOf(event.status) ?? '',
-    corrective: event.corrective_change === true,
-    message: redactMessage(textOf(event.message) ?? ''),
-  }));
-  if (changes.some((change) => change.status === 'failure')) return changes;
-  if (status.failed !== true && status.failed_to_restart !== true) return changes;
-  const message = status.failed === true ? 'Failed; see the log' : 'Failed to refresh; see the log';
-  return [...changes, { ...where, property: undefined, status: 'failure', corrective: false, message }];
-}
-
-function timingsOf(report: Fields): Timing[] {
-  return itemsOf(fieldsOf(fieldsOf(report.metrics).time).values)
-    .map(itemsOf)
-    .map(([name, , seconds]) => ({ name: textOf(name) ?? '', seconds: numberOf(seconds) ?? 0 }))
-    .filter(({ name, seconds }) => name !== 'total' && seconds > 0)
-    .sort((first, second) => second.seconds - first.seconds);
-}
-
-/** What is shown of a report. An event's old and new values are left out, since either may be a secret. */
 export function readReport(document: string): ReportDetail {
-  const report = fieldsOf(JSON.parse(document));
-  const statuses = Object.entries(fieldsOf(report.resource_statuses));
-  const timings = timingsOf(report);
-  return {
-    configurationVersion: textOf(report.configuration_version),
-    changes: statuses.flatMap(([resource, status]) => changesOf(resource, fieldsOf(status))),
-    logs: itemsOf(report.logs)
-      .map(fieldsOf)
-      .map((log) => ({
-        level: textOf(log.level) ?? '',
-        source: textOf(log.source) ?? '',
-        message: redactMessage(textOf(log.message) ?? ''),
-      })),
-    timeByType: timings.filter(({ name }) => !PHASES.has(name)),
-    timeByPhase: timings.filter(({ name }) => PHASES.has(name)),
-  };
+  const detail = reportDetail(document);
+  return { ...detail, changes: detail.changes.map(redacted), logs: detail.logs.map(redacted) };
 }

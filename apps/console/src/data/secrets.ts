@@ -1,5 +1,5 @@
 /** What the console withholds. Sites keep secrets in plain strings too, so hiding Sensitive values is not enough. */
-import { isFields, type Fields } from './loose.ts';
+import { isFields, type Fields } from '@bunraku/store/light';
 
 export const REDACTED = '[redacted]';
 

@@ -1,6 +1,4 @@
-import { promisify } from 'node:util';
-import zlib from 'node:zlib';
-import { fieldsOf, itemsOf, numberOf, textOf } from '../data/loose.ts';
+import { fieldsOf, itemsOf, numberOf, textOf } from '@bunraku/store/light';
 import { splitParameters } from '../data/secrets.ts';
 import { searched } from '../page.ts';
 import { formatCount } from '../view/format.ts';
@@ -9,8 +7,8 @@ import { pager, parameterList, place, searchBox, table } from '../view/parts.ts'
 import { nodeTab } from './node-frame.ts';
 
 export const catalogPage = nodeTab('Catalog', async (visit, node) => {
-  const gzipped = await visit.store.nodes.catalog(node.name);
-  const catalog = fieldsOf(gzipped && JSON.parse((await promisify(zlib.gunzip)(gzipped)).toString()));
+  const stored = await visit.store.nodes.catalog(node.name);
+  const catalog = fieldsOf(stored && JSON.parse(stored));
   const all = itemsOf(catalog.resources)
     .map(fieldsOf)
     .map((resource) => {
@@ -31,11 +29,11 @@ export const catalogPage = nodeTab('Catalog', async (visit, node) => {
     body: () =>
       html`<div class="heading">
           <p class="quiet">
-            ${gzipped && `Version ${version}, ${formatCount(all.length)} resources. Values that could be secrets are hidden.`}
+            ${stored && `Version ${version}, ${formatCount(all.length)} resources. Values that could be secrets are hidden.`}
           </p>
           ${searchBox(visit, 'Type, title, tag or file')}
         </div>
-        ${table(resources.rows, gzipped ? 'No resource matches.' : 'No catalog has been compiled for this node.', [
+        ${table(resources.rows, stored ? 'No resource matches.' : 'No catalog has been compiled for this node.', [
           { heading: 'Resource', style: 'half', cell: (row) => [wrappable(row.reference), place(row.file, row.line)] },
           {
             heading: 'Parameters',

@@ -1,4 +1,4 @@
-import { fieldsOf, textOf } from '../data/loose.ts';
+import { fieldsOf, textOf } from '@bunraku/store/light';
 import { redact } from '../data/secrets.ts';
 import { html } from '../view/html.ts';
 import { parameterList, table, valueText } from '../view/parts.ts';

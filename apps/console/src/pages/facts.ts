@@ -1,4 +1,4 @@
-import { fieldsOf, isFields, type Fields } from '../data/loose.ts';
+import { fieldsOf, isFields, type Fields } from '@bunraku/store/light';
 import { redact } from '../data/secrets.ts';
 import { searched } from '../page.ts';
 import { age } from '../view/format.ts';

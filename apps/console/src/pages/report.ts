@@ -1,5 +1,6 @@
 import type { NodeState } from '@bunraku/store';
-import { readReport, type Change, type LogLine } from '../data/report.ts';
+import type { Change, LogLine } from '@bunraku/store/light';
+import { readReport } from '../data/report.ts';
 import type { Page } from '../page.ts';
 import { timeBars } from '../view/charts.ts';
 import { formatCount, formatSeconds, formatTime } from '../view/format.ts';

@@ -18,7 +18,7 @@ export interface Services extends CaServices, StatusServices {
 export const allRoutes = (services: Services): Route[] => [
   ...catalogRoutes(services.catalogs, services.certname),
   ...fileRoutes(services.mounts),
-  ...nodeRoutes(services.store, services.catalogs, services.environments),
+  ...nodeRoutes(services.store, services.catalogs, services.environments, services.certname),
   ...bucketRoutes(services.store),
   ...encRoutes(services.store, services.catalogs),
   ...caRoutes(services),

@@ -7,21 +7,27 @@ export interface StatusServices {
   readonly environmentpath: readonly string[];
   readonly telemetry: Telemetry;
   /** False while the store cannot be reached, so that agents and load balancers go elsewhere. */
-  isHealthy(): boolean;
+  isHealthy(): Promise<boolean>;
 }
 
 /** What the server says of itself. */
 export function statusRoutes(services: StatusServices): Route[] {
   const { environments, environmentpath, telemetry } = services;
-  const health = (): [state: string, status: number] => (services.isHealthy() ? ['running', 200] : ['error', 503]);
+  const health = async (): Promise<[state: string, status: number]> =>
+    (await services.isHealthy()) ? ['running', 200] : ['error', 503];
   return [
-    { method: 'get', path: '/status/v1/simple{/:service}', access: 'anyone', handle: () => text(...health()) },
+    {
+      method: 'get',
+      path: '/status/v1/simple{/:service}',
+      access: 'anyone',
+      handle: async () => text(...(await health())),
+    },
     {
       method: 'get',
       path: '/status/v1/services',
       access: 'anyone',
-      handle() {
-        const [state, status] = health();
+      async handle() {
+        const [state, status] = await health();
         return { ...json({ server: { service_name: 'server', state } }), status };
       },
     },

@@ -1,6 +1,6 @@
 /** Lets a compile, which is synchronous, wait for an answer that another thread finds asynchronously. */
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
-import { settleError, unsettle, type Settled } from './settled.ts';
+import { settleError, unsettle, type Settled } from '@bunraku/values';
 
 /** Either end may be sent to another thread, with its port in the transfer list. */
 export interface BridgeEnd {

@@ -1,5 +1,5 @@
+import type { Settled } from '@bunraku/values';
 import type { BridgeEnd } from './bridge.ts';
-import type { Settled } from './settled.ts';
 
 /** What every worker is started with. */
 export interface WorkerData<Settings> {

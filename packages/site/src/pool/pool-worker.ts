@@ -1,9 +1,8 @@
 import { Worker } from 'node:worker_threads';
-import { problem } from '@bunraku/values';
+import { problem, settleError, type Settled } from '@bunraku/values';
 import { answerAcross, createBridge } from './bridge.ts';
 import { limitHeapGrowth, MIB, residentBytes, type HeapProbe } from './memory.ts';
 import type { WorkerData, WorkerMessage } from './messages.ts';
-import { settleError, type Settled } from './settled.ts';
 
 const WATCH_EVERY_MS = 50;
 /** V8's limit is only a last resort, kept above anything that can be allocated between two looks. */

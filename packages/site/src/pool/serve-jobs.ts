@@ -1,8 +1,8 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, workerData } from 'node:worker_threads';
+import { settle } from '@bunraku/values';
 import { askAcross } from './bridge.ts';
 import type { Child, WorkerData, WorkerMessage } from './messages.ts';
-import { settle } from './settled.ts';
 
 /** The worker's side of a pool. `ask` blocks until the main thread has answered. */
 export function serveJobs<Settings, Job, Result, Question>(

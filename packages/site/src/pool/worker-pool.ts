@@ -1,7 +1,6 @@
-import { problem } from '@bunraku/values';
+import { problem, unsettle } from '@bunraku/values';
 import { HeapProbe } from './memory.ts';
 import { PoolWorker, type Answerer, type WorkerOptions } from './pool-worker.ts';
-import { unsettle } from './settled.ts';
 import { Slots } from './slots.ts';
 
 const RETIRE_AFTER_IDLE_MS = 10 * 60_000;

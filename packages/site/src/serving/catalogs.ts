@@ -1,12 +1,11 @@
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { Store } from '@bunraku/store';
-import { DiagnosticError, parseJson, Source, type Hash, type LogEntry } from '@bunraku/values';
+import { DiagnosticError, parseJson, Source, unsettle, type Hash, type LogEntry } from '@bunraku/values';
 import { answerFrom, type Question } from '../asking/questions.ts';
 import type { Classifier } from '../classifier/index.ts';
 import type { Environments } from '../code/environments.ts';
 import type { CodeVersion } from '../code/version.ts';
 import { assignedEnvironment, serverFactsOf, type SiteNode } from '../node.ts';
-import { unsettle } from '../pool/settled.ts';
 import { Slots } from '../pool/slots.ts';
 import { WorkerPool } from '../pool/worker-pool.ts';
 import type { CompileOutcome, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
@@ -118,7 +117,7 @@ export class Catalogs {
   /** Stores facts that came without a good compile, once a worker has found them sound. */
   async submitFacts(node: string, environment: string, facts: string): Promise<void> {
     await this.examine(node, facts, []);
-    await this.services.store.nodes.saveFacts(node, environment, facts);
+    await this.services.store.nodes.saveFacts({ node, environment, document: facts, producer: this.settings.certname });
   }
 
   close(): Promise<void> {
@@ -141,11 +140,14 @@ export class Catalogs {
     const node = { name, facts, classification, extensions, serverFacts: this.serverFacts };
     const outcome = await this.compile(node, { environment });
     for (const entry of outcome.logs) observer.logged(entry, name);
-    if (!('result' in outcome.compiled) && sent !== undefined) await store.nodes.saveFacts(name, environment, sent);
-    const { packed, resources } = unsettle(outcome.compiled);
-    await store.nodes.publish({ ...packed, node: name, classification, facts: sent });
+    const sender = { node: name, trusted: outcome.trusted, producer: this.settings.certname };
+    if (!('result' in outcome.compiled) && sent !== undefined) {
+      await store.nodes.saveFacts({ ...sender, environment, document: sent });
+    }
+    const { packed, gzipped, resources } = unsettle(outcome.compiled);
+    await store.nodes.publish({ ...sender, catalog: packed, classification, facts: sent });
     observer.served({ node: name, environment, resources, ms: Math.round(outcome.milliseconds) });
-    return { gzipped: packed.catalog };
+    return { gzipped };
   }
 
   private async storedFacts(node: string): Promise<string | undefined> {

@@ -1,12 +1,13 @@
 // The entry of a server's worker. All the work that grows with facts or a catalog is done here.
-import { Hash, toJson, type Log, type LogEntry } from '@bunraku/values';
+import { constants, gzipSync } from 'node:zlib';
+import { packCatalog } from '@bunraku/store/light';
+import { Hash, settle, toJson, type Log, type LogEntry } from '@bunraku/values';
 import type { Ask, Question } from '../asking/questions.ts';
 import { dig } from '../facts/dig.ts';
 import { factsOf } from '../facts/sent-facts.ts';
 import { NodeCompiler } from '../node-compiler.ts';
 import { serveJobs } from '../pool/serve-jobs.ts';
-import { settle } from '../pool/settled.ts';
-import { packResult } from '../publication.ts';
+import { trustedJsonOf } from '../publication.ts';
 import type { CompileJob, CompileOutcome, FactsJob, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
@@ -35,10 +36,18 @@ serveJobs<WorkerSettings, Job, CompileOutcome | FactsOutcome, Question>((setting
     };
     const compiled = settle(() => {
       const result = compiler.compile({ ...node, facts }, version, { underLoad, log, ask: ask as Ask });
-      return { packed: packResult(result), resources: result.catalog.resources.length };
+      const packed = packCatalog(result);
+      const gzipped = gzipSync(packed.json, { level: constants.Z_BEST_SPEED });
+      return { packed, gzipped, resources: result.catalog.resources.length };
     });
     if (omitted > 0) logs.push({ level: 'warning', message: `${omitted} more messages of this compile are left out` });
-    return { compiled, logs, noop: saysNoop(facts), milliseconds: performance.now() - startedAt };
+    return {
+      compiled,
+      logs,
+      noop: saysNoop(facts),
+      trusted: trustedJsonOf(node),
+      milliseconds: performance.now() - startedAt,
+    };
   }
 
   return (job) => (job.kind === 'compile' ? compile(job) : examineFacts(job));

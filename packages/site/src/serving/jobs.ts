@@ -1,10 +1,9 @@
 /** What a server's workers are given and give back. Documents cross as text, so that only workers parse them. */
 import type { CompilerSettings } from '@bunraku/compiler';
-import type { LogEntry } from '@bunraku/values';
+import type { PackedCatalog } from '@bunraku/store/light';
+import type { LogEntry, Settled } from '@bunraku/values';
 import type { CodeVersion } from '../code/version.ts';
 import type { SiteNode } from '../node.ts';
-import type { Settled } from '../pool/settled.ts';
-import type { PackedResult } from '../publication.ts';
 
 export interface WorkerSettings {
   readonly compiler: CompilerSettings;
@@ -38,7 +37,13 @@ export interface FactsOutcome {
 
 /** Given once the facts have been found sound, whether or not the compile then succeeds. */
 export interface CompileOutcome extends Pick<FactsOutcome, 'noop'> {
-  readonly compiled: Settled<{ readonly packed: PackedResult; readonly resources: number }>;
+  readonly compiled: Settled<{
+    readonly packed: PackedCatalog;
+    readonly gzipped: Uint8Array;
+    readonly resources: number;
+  }>;
+  /** The JSON of `$trusted`. */
+  readonly trusted: string | undefined;
   readonly logs: readonly LogEntry[];
   readonly milliseconds: number;
 }

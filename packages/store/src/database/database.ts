@@ -1,21 +1,76 @@
-import type { Kysely } from 'kysely';
+import { sql as raw, type Insertable, type Kysely, type RawBuilder } from 'kysely';
 import type { Tables } from './schema.ts';
 
 export type Sql = Kysely<Tables>;
 
-/** What differs between SQLite and PostgreSQL. */
-export interface Database {
+export interface ColumnTypes {
+  /** Text that is ordered by its bytes. */
+  readonly name: string;
+  readonly bytes: string;
+  /** A primary key that is a number. */
+  readonly key: string;
+  /** The same, counted up by the database and never given twice. */
+  readonly id: string;
+  /** Follows a table that is best kept in the order of its primary key. */
+  readonly clustered: string;
+  /** Whether an ordinary index refuses long text. */
+  readonly boundedIndexes: boolean;
+}
+
+/** Lists of any length as one parameter, so that their statements are prepared once. */
+export interface Lists {
+  isAmong(column: string, values: readonly (string | number)[]): RawBuilder<boolean>;
+  /** A `select` that gives these columns of the rows, typed as in `table`. */
+  select(table: string, columns: readonly string[], rows: readonly object[]): RawBuilder<unknown>;
+}
+
+/** A database, or a transaction in it. */
+export interface Session {
   readonly sql: Sql;
-  readonly columnTypes: { readonly name: string; readonly bytes: string; readonly clustered: string };
-  /** A transaction that is on disk when it resolves. Others survive a killed process, but perhaps not a power cut. */
-  durably<Result>(work: (transaction: Sql) => Promise<Result>): Promise<Result>;
-  /** A transaction in which no other process changes the schema. */
-  exclusively(work: (transaction: Sql) => Promise<void>): Promise<void>;
+  readonly lists: Lists;
+}
+
+type Transaction = <Result>(work: (transaction: Sql) => Promise<Result>) => Promise<Result>;
+
+/** What differs between SQLite and PostgreSQL. */
+export interface Database extends Session {
+  readonly columnTypes: ColumnTypes;
+  /** A transaction that survives a killed process, but perhaps not a power cut. It may take shared rows into use. */
+  readonly sharing: Transaction;
+  /** A transaction that is on disk when it resolves. */
+  readonly durably: Transaction;
+  /** A transaction beside which no other runs exclusively or shares rows. */
+  readonly exclusively: Transaction;
+  /** A transaction that only reads, and sees the database of one moment. */
+  readonly frozen: Transaction;
+  /** After rows were inserted with IDs of their own, makes the table count on from the last. */
+  continueIds(transaction: Sql, table: string, last: number): Promise<void>;
+  /** Throws unless what is written now would be kept. */
+  check(): Promise<void>;
+  /** Brings the query planner's statistics up to date. */
+  analyze(): Promise<unknown>;
 }
 
 const ROWS_PER_INSERT = 2000;
 
-/** Both databases limit the parameters of one statement. */
-export function* batches<Row>(rows: readonly Row[]): Generator<Row[]> {
-  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) yield rows.slice(start, start + ROWS_PER_INSERT);
+/** Both databases limit the size of one statement. */
+export function* batches<Row>(rows: readonly Row[], size = ROWS_PER_INSERT): Generator<Row[]> {
+  for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
+}
+
+/** Inserts rows that all have the same columns, none of bytes, with text that is `storable`. */
+export async function insertAll<Table extends keyof Tables, Returned = never>(
+  { sql, lists }: Session,
+  table: Table,
+  rows: readonly Insertable<Tables[Table]>[],
+  ending = '',
+): Promise<Returned[]> {
+  const returned: Returned[] = [];
+  for (const batch of batches(rows)) {
+    const columns = Object.keys(batch[0]!);
+    const target = raw.raw(`${table} (${columns.join(', ')})`);
+    const insert = raw<Returned>`insert into ${target} ${lists.select(table, columns, batch)} ${raw.raw(ending)}`;
+    returned.push(...(await insert.execute(sql)).rows);
+  }
+  return returned;
 }

@@ -1,77 +1,41 @@
 import { sql as raw } from 'kysely';
 import { problem } from '@bunraku/values';
 import type { Database, Sql } from './database.ts';
-
-type Migration = (types: Database['columnTypes']) => readonly string[];
+import { version1 } from './version-1.ts';
+import { version2 } from './version-2.ts';
 
 /** A store's version is the number of these that it has had. Add new ones at the end; never edit a released one. */
-const MIGRATIONS: readonly Migration[] = [
-  ({ name, bytes, clustered }) => [
-    `create table nodes (
-      name ${name} primary key, environment text, first_seen_at bigint not null, seen_at bigint not null,
-      deactivated_at bigint, compiled_at bigint, exports_digest text, collected_digest text, latest_report ${name})`,
-    `create table facts (node ${name} primary key, document text not null, received_at bigint not null)`,
-    `create table catalogs (node ${name} primary key, classification text, gzipped ${bytes} not null)`,
-    `create table classifications (node ${name} primary key, document text not null)`,
-
-    `create table exports (
-      id ${name} primary key, node ${name} not null, position integer not null,
-      type ${name} not null, title text not null, resource text not null)`,
-    'create index exports_by_node on exports (node, position)',
-    'create index exports_by_type on exports (type)',
-    `create table export_terms (
-      term ${name} not null, export_id ${name} not null references exports (id) on delete cascade,
-      primary key (term, export_id)) ${clustered}`,
-    'create index export_terms_by_export on export_terms (export_id)',
-    `create table collections (
-      collector ${name} not null, export_id ${name} not null, primary key (collector, export_id)) ${clustered}`,
-    'create index collections_by_export on collections (export_id, collector)',
-
-    `create table reports (
-      id ${name} primary key, node ${name} not null, received_at bigint not null, environment text not null,
-      status text not null, noop integer not null, noop_pending integer not null, cached_catalog integer not null,
-      seconds double precision not null, resources bigint not null, changed bigint not null, failed bigint not null,
-      skipped bigint not null, out_of_sync bigint not null)`,
-    'create index reports_by_node on reports (node, received_at)',
-    'create index reports_by_time on reports (received_at)',
-    `create table report_bodies (
-      report_id ${name} primary key references reports (id) on delete cascade, gzipped ${bytes} not null)`,
-
-    `create table authority (
-      id integer primary key check (id = 1), certificate text not null, private_key text not null,
-      crl text not null, crl_version bigint not null)`,
-    `create table certificate_requests (name ${name} primary key, pem text not null)`,
-    `create table certificates (
-      serial ${name} primary key, name ${name} not null, pem text, added_at bigint not null,
-      not_after bigint not null, revoked_at bigint, forgotten integer not null)`,
-    'create index certificates_by_name on certificates (name)',
-
-    `create table bucket (checksum ${name} primary key, content ${bytes} not null)`,
-    `create table tokens (digest ${name} primary key, kind text not null, expires_at bigint not null)`,
-  ],
-];
+const MIGRATIONS = [version1, version2];
 
 /** Refuses a store that a later release has upgraded. */
-export async function readVersion(sql: Sql): Promise<number> {
-  const version = (await sql.selectFrom('schema_version').select('version').executeTakeFirst())?.version ?? 0;
-  if (version <= MIGRATIONS.length) return version;
+export async function readVersion(sql: Sql): Promise<{ version: number; converting: boolean }> {
+  const { version = 0, converting = 0 } = (await sql.selectFrom('schema_version').selectAll().executeTakeFirst()) ?? {};
+  if (version <= MIGRATIONS.length) return { version, converting: converting === 1 };
   throw problem('store-too-new', `The store has version ${version}, and this bunraku knows ${MIGRATIONS.length}`, {
     hint: 'Upgrade bunraku.',
   });
 }
 
-/** Brings the schema up to date, wholly or not at all. A store that is current is only read. */
-export async function migrate(database: Database): Promise<void> {
+export async function runStatements(sql: Sql, statements: readonly string[]): Promise<void> {
+  for (const statement of statements) await raw.raw(statement).execute(sql);
+}
+
+/**
+ * Brings the tables up to date, wholly or not at all, and tells whether rows are still to be converted.
+ * A store that is current is only read.
+ */
+export async function migrate(database: Database): Promise<boolean> {
   // A new store has no such table. Any other cause of failure comes up again below.
-  const found = await readVersion(database.sql).catch(() => 0);
-  if (found === MIGRATIONS.length) return;
-  await database.exclusively(async (transaction) => {
+  const found = await readVersion(database.sql).catch(() => undefined);
+  if (found?.version === MIGRATIONS.length) return found.converting;
+  return database.exclusively(async (transaction) => {
     await raw`create table if not exists schema_version (version integer not null)`.execute(transaction);
-    const pending = MIGRATIONS.slice(await readVersion(transaction));
-    for (const statement of pending.flatMap((migration) => migration(database.columnTypes))) {
-      await raw.raw(statement).execute(transaction);
-    }
+    const { version, converting } = await readVersion(transaction);
+    if (version === MIGRATIONS.length) return converting;
+    for (const migration of MIGRATIONS.slice(version))
+      await runStatements(transaction, migration(database.columnTypes));
     await transaction.deleteFrom('schema_version').execute();
-    await transaction.insertInto('schema_version').values({ version: MIGRATIONS.length }).execute();
+    await transaction.insertInto('schema_version').values({ version: MIGRATIONS.length, converting: 1 }).execute();
+    return true;
   });
 }

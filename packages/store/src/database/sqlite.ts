@@ -1,102 +1,95 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
+import { Kysely, sql as raw, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import Libsql from 'libsql';
-import type { Database } from './database.ts';
+import type { Database, Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
 import type { Tables } from './schema.ts';
+import { SqliteDriver } from './sqlite-driver.ts';
 
-const BUSY_TIMEOUT_MS = 15_000;
+const LOCK_PATIENCE_MS = 15_000;
 /** Without a limit, the journal stays as large as the largest transaction made it. */
 const KEPT_JOURNAL_BYTES = 16 * 2 ** 20;
-const MAX_CACHED_STATEMENTS = 200;
+/** A page that many runs write goes back to the file once for each checkpoint, which also waits for the disk. */
+const PAGES_PER_CHECKPOINT = 4000;
+const WRITER_CACHE_KIB = 8192;
+const ROWS_ANALYZED_PER_INDEX = 2000;
 
-function connect(file: string): Libsql.Database {
+function connect(file: string, pragmas: readonly string[]): Libsql.Database {
+  const connection = new Libsql(file);
+  connection.exec(`pragma busy_timeout = ${LOCK_PATIENCE_MS}`);
+  for (const pragma of pragmas) connection.exec(`pragma ${pragma}`);
+  return connection;
+}
+
+const lists: Lists = {
+  isAmong: (column, values) => raw`${raw.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+  select(_table, columns, rows) {
+    const tuples = rows.map((row) => columns.map((column) => (row as Record<string, unknown>)[column]));
+    const fields = raw.raw(columns.map((_column, index) => `value ->> ${index}`).join(', '));
+    // Without a `where`, an `on conflict` that follows would be read as part of a join.
+    return raw`select ${fields} from json_each(${JSON.stringify(tuples)}) where true`;
+  },
+};
+
+export function openSqlite(file: string, patienceMs = LOCK_PATIENCE_MS): Database {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o755 });
   // It will hold the CA's key. SQLite gives its journal files the same mode. An existing file is never opened
   // here, because closing it would drop the locks that this process holds on it.
   if (!fs.existsSync(file)) fs.closeSync(fs.openSync(file, 'a', 0o600));
-  const connection = new Libsql(file);
-  connection.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
-  connection.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma foreign_keys = on');
-  connection.exec(`pragma journal_size_limit = ${KEPT_JOURNAL_BYTES}`);
-  return connection;
-}
-
-function explained<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw new StoreFailure(error);
-  }
-}
-
-/**
- * libsql leaves a prepared statement running when it gives up on the write lock, and until that statement is run
- * again no other write commits, though each reports success. So the lock is only ever taken through `exec`.
- */
-function statementFor(connection: Libsql.Database, text: string): SqliteStatement {
-  // A transaction that began as a reader fails at once, without waiting, if another process writes first.
-  const begin = (): unknown => connection.exec('begin immediate');
-  // SQLite has already rolled back after some errors, a full disk among them.
-  const rollBack = (): unknown => connection.inTransaction && connection.exec('rollback');
-  const writes = /^(?:insert|update|delete)\b/.test(text);
-
-  function holdingLock<Result>(work: () => Result): Result {
-    if (!writes || connection.inTransaction) return work();
-    begin();
-    try {
-      const result = work();
-      connection.exec('commit');
-      return result;
-    } finally {
-      rollBack();
-    }
-  }
-
-  const prepared = explained(() => connection.prepare(text));
-  return {
-    reader: prepared.columns().length > 0,
-    all: (parameters) => explained(() => holdingLock(() => prepared.all(parameters))),
-    run: (parameters) =>
-      explained(() => {
-        if (text === 'begin') begin();
-        else if (text === 'rollback') rollBack();
-        else return holdingLock(() => prepared.run(parameters));
-        return { changes: 0, lastInsertRowid: 0 };
-      }),
-    iterate: (parameters) => prepared.iterate(parameters),
-  };
-}
-
-export function openSqlite(file: string): Database {
-  const connection = connect(file);
-  const statements = new Map<string, SqliteStatement>();
-
-  function prepare(text: string): SqliteStatement {
-    let statement = statements.get(text);
-    if (statement) return statement;
-    statement = statementFor(connection, text);
-    if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
-    statements.set(text, statement);
-    return statement;
-  }
-
+  const { ino } = fs.statSync(file);
+  const writer = connect(file, [
+    'journal_mode = wal',
+    'foreign_keys = on',
+    `journal_size_limit = ${KEPT_JOURNAL_BYTES}`,
+    `wal_autocheckpoint = ${PAGES_PER_CHECKPOINT}`,
+    `cache_size = -${WRITER_CACHE_KIB}`,
+    `analysis_limit = ${ROWS_ANALYZED_PER_INDEX}`,
+    'busy_timeout = 0',
+  ]);
+  const reader = connect(file, ['query_only = on']);
+  const driver = new SqliteDriver(reader, writer, patienceMs);
   const sql = new Kysely<Tables>({
-    dialect: new SqliteDialect({ database: { prepare, close: () => connection.close() } }),
+    dialect: {
+      createDriver: () => driver,
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (database) => new SqliteIntrospector(database),
+    },
   });
+  const alone: Database['sharing'] = (work) => sql.transaction().execute(work);
   return {
     sql,
-    columnTypes: { name: 'text', bytes: 'blob', clustered: 'without rowid' },
-    durably: (work) =>
-      sql.connection().execute(async (held) => {
-        connection.exec('pragma synchronous = full');
-        try {
-          return await held.transaction().execute(work);
-        } finally {
-          connection.exec('pragma synchronous = normal');
-        }
-      }),
-    exclusively: (work) => sql.transaction().execute(work),
+    lists,
+    columnTypes: {
+      name: 'text',
+      bytes: 'blob',
+      key: 'integer primary key',
+      id: 'integer primary key autoincrement',
+      clustered: 'without rowid',
+      boundedIndexes: false,
+    },
+    sharing: alone,
+    exclusively: alone,
+    durably: (work) => sql.transaction().setIsolationLevel('serializable').execute(work),
+    async frozen(work) {
+      reader.exec('begin');
+      try {
+        return await work(sql);
+      } finally {
+        reader.exec('rollback');
+      }
+    },
+    // SQLite does so by itself.
+    continueIds: async () => {},
+    async check() {
+      // SQLite would go on reading and writing a file that has no name any more.
+      if (fs.statSync(file, { throwIfNoEntry: false })?.ino !== ino) {
+        throw new StoreFailure(`${file} has been removed or replaced`);
+      }
+      if (driver.failing) await raw`pragma user_version = 0`.execute(sql);
+      await sql.selectFrom('schema_version').select('version').execute();
+    },
+    analyze: () => raw`analyze`.execute(sql),
   };
 }

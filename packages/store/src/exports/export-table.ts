@@ -26,6 +26,9 @@ const MAX_LISTED_COLLECTORS = 20;
 /** The same for as long as the node exports the resource, so that who collects it outlives a change of its values. */
 const exportId = ({ exporter, type, title }: CollectedExport): string => digestOf(exporter, type, title);
 
+export const digestOfExports = (records: readonly ExportRecord[]): string =>
+  digestOf(records.map((record) => record.resource));
+
 export async function replaceExports(transaction: Sql, node: string, records: readonly ExportRecord[]): Promise<void> {
   await transaction.deleteFrom('exports').where('node', '=', node).execute();
   const ids = records.map(({ type, title }) => exportId({ exporter: node, type, title }));

@@ -8,7 +8,7 @@ import { openStore } from '../../src/index.ts';
 /** A store that is closed when the test ends, with a clock that the test moves. */
 export async function open(location: string) {
   const clock = { now: Date.UTC(2030, 0, 1), pass: (seconds: number) => (clock.now += seconds * 1000) };
-  const store = await openStore(location, () => clock.now);
+  const store = await openStore(location, { now: () => clock.now });
   onTestFinished(() => store.close());
   return { store, clock };
 }

@@ -1,8 +1,8 @@
-import { gzipSync } from 'node:zlib';
-import type { CatalogResource, ExportFilter } from '@bunraku/catalog';
+import { randomUUID } from 'node:crypto';
+import type { Catalog, CatalogResource, ExportFilter } from '@bunraku/catalog';
 import type { Value } from '@bunraku/values';
 import type { Store } from '../../src/index.ts';
-import { decodeExport, encodeExport, encodeQuery } from '../../src/light.ts';
+import { decodeExport, encodeQuery, packCatalog } from '../../src/light.ts';
 
 export const resource = (
   title: string,
@@ -21,15 +21,32 @@ export const resource = (
   sensitiveParameters: [],
 });
 
-export const publish = (store: Store, node: string, exports: CatalogResource[], more = {}) =>
-  store.nodes.publish({
-    node,
-    environment: 'production',
-    exports: exports.map(encodeExport),
-    collected: [],
-    catalog: gzipSync(`{"name":"${node}"}`),
-    ...more,
-  });
+export const catalogOf = (node: string, resources: CatalogResource[], more = {}): Catalog => ({
+  name: node,
+  environment: 'production',
+  version: 1,
+  codeId: null,
+  uuid: randomUUID(),
+  tags: ['settings'],
+  classes: ['settings'],
+  resources,
+  edges: [],
+  ...more,
+});
+
+/** A resource that a node applies. */
+export const applied = (...args: Parameters<typeof resource>) => ({ ...resource(...args), exported: false });
+
+export function publish(store: Store, node: string, exports: CatalogResource[], more: Record<string, any> = {}) {
+  const { collected = [], resources = [], catalog = catalogOf(node, resources), ...rest } = more;
+  return store.nodes.publish({ node, catalog: packCatalog({ catalog, exports, collected }), ...rest });
+}
+
+/** `values` is JSON. */
+export const factsDocument = (node: string, values: string) => `{"name":"${node}","values":${values}}`;
+
+export const saveFacts = (store: Store, node: string, values = '{}', more = {}) =>
+  store.nodes.saveFacts({ node, environment: 'production', document: factsDocument(node, values), ...more });
 
 export const is = (attribute: string, value: Value): ExportFilter => ({ operator: '==', attribute, value });
 export const isNot = (attribute: string, value: Value): ExportFilter => ({ operator: '!=', attribute, value });
@@ -44,6 +61,7 @@ export const titles = async (...args: Parameters<typeof collect>) =>
 
 export function report(store: Store, node: string, fields = {}) {
   const body = {
+    host: node,
     environment: 'production',
     status: 'unchanged' as const,
     noop: false,
@@ -54,5 +72,5 @@ export function report(store: Store, node: string, fields = {}) {
     },
     ...fields,
   };
-  return store.reports.save(node, JSON.stringify(body), body);
+  return store.reports.save(node, JSON.stringify(body));
 }

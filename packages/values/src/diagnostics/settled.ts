@@ -1,4 +1,4 @@
-import { DiagnosticError, messageOf, type Diagnostic } from '@bunraku/values';
+import { DiagnosticError, messageOf, type Diagnostic } from './diagnostic.ts';
 
 /** Only plain data crosses threads, so an error does as a diagnostic, or as its stack if it is a fault of ours. */
 export type Settled<Result> =

@@ -1,0 +1,56 @@
+import { hash } from 'node:crypto';
+import { sql as raw, type Insertable, type Selectable } from 'kysely';
+import { insertAll, type Session } from './database.ts';
+import type { Tables } from './schema.ts';
+
+export type SharedTable = 'fact_values' | 'contents' | 'declarations' | 'resources' | 'parts';
+
+type Fresh<Table extends SharedTable> = Omit<Insertable<Tables[Table]>, 'id' | 'digest'>;
+type Found<Table extends SharedTable, Column extends keyof Selectable<Tables[Table]>> = Pick<
+  Selectable<Tables[Table]>,
+  Column
+> & { id: number; digest: string; isNew?: boolean };
+
+/** 132 bits of SHA-256. */
+export const contentDigest = (content: string | Uint8Array): string =>
+  hash('sha256', content, 'base64url').slice(0, 22);
+
+/** As PuppetDB's hashes look. Queries show it, so it is never taken of anything secret. */
+export const publicHash = (content: string | Uint8Array): string => hash('sha1', content);
+
+/**
+ * The row for each digest, with its ID and `columns`. `make` is given the places in `digests` of those that the table
+ * lacks, and gives their rows. Call it only in a transaction that is `sharing` or exclusive.
+ */
+export async function shareRows<Table extends SharedTable, Column extends keyof Selectable<Tables[Table]> = never>(
+  session: Session,
+  table: Table,
+  digests: readonly string[],
+  make: (places: number[]) => Fresh<Table>[] | Promise<Fresh<Table>[]>,
+  columns: readonly Column[] = [],
+): Promise<Found<Table, Column>[]> {
+  type Row = Found<Table, Column>;
+  const selection = ['id', 'digest', ...columns].join(', ');
+  const found = new Map<string, Row>();
+  async function find(wanted: readonly string[]): Promise<void> {
+    if (wanted.length === 0) return;
+    const query = raw<Row>`select ${raw.raw(`${selection} from ${table}`)} where ${session.lists.isAmong('digest', wanted)}`;
+    for (const row of (await query.execute(session.sql)).rows) found.set(row.digest, row);
+  }
+
+  await find(digests);
+  const missing = new Map<string, number>();
+  digests.forEach((digest, place) => found.has(digest) || missing.set(digest, place));
+  if (missing.size > 0) {
+    const fresh = await make([...missing.values()]);
+    const rows = [...missing.keys()].map((digest, index) => ({ digest, ...fresh[index] }));
+    // In one order for all writers, or two that add the same rows could each wait for the other.
+    rows.sort((first, second) => (first.digest < second.digest ? -1 : 1));
+    const ending = `on conflict (digest) do nothing returning ${selection}`;
+    for (const row of await insertAll<Table, Row>(session, table, rows as never[], ending)) {
+      found.set(row.digest, { ...row, isNew: true });
+    }
+    await find([...missing.keys()].filter((digest) => !found.has(digest)));
+  }
+  return digests.map((digest) => found.get(digest)!);
+}

@@ -1,0 +1,103 @@
+import type { ColumnTypes } from './database.ts';
+
+/** Version 1's documents are put aside, for `upgrade/` to turn into rows. */
+const putAside = [
+  'alter table schema_version add column converting integer not null default 0',
+  ...['facts', 'catalogs', 'report_bodies', 'reports'].map((table) => `alter table ${table} rename to v1_${table}`),
+  'drop index reports_by_node',
+  'alter table nodes add column expired integer not null default 0',
+  'alter table nodes add column latest_report_id bigint',
+];
+
+/** What is left of version 1 once its documents are rows. */
+export const VERSION_1_REMAINS = [
+  ...['facts', 'catalogs', 'report_bodies', 'reports'].map((table) => `drop table v1_${table}`),
+  ...['compiled_at', 'latest_report'].map((column) => `alter table nodes drop column ${column}`),
+];
+
+const origin = (name: string): string =>
+  `environment ${name} not null, producer ${name}, produced_at bigint not null, received_at bigint not null`;
+
+const shared = ({ id, name }: ColumnTypes): string => `id ${id}, digest ${name} unique`;
+
+function factTables(types: ColumnTypes): string[] {
+  const { id, name, clustered } = types;
+  return [
+    `create table factsets (
+      id ${id}, node ${name} not null unique, ${origin(name)}, hash ${name} not null, envelope text not null)`,
+    `create table facts (
+      factset_id bigint not null, name ${name} not null, value_id bigint not null, position integer,
+      volatile integer not null, exact_name text, primary key (factset_id, name)) ${clustered}`,
+    `create table fact_values (${shared(types)}, value ${name} not null, exact text)`,
+  ];
+}
+
+function catalogTables(types: ColumnTypes): string[] {
+  const { name, clustered, boundedIndexes } = types;
+  return [
+    `create table catalogs (
+      node ${name} primary key, content_id bigint not null, ${origin(name)}, version ${name}, numbered integer not null,
+      transaction_uuid ${name}, catalog_uuid ${name}, code_id ${name}, job_id ${name}, trial integer not null,
+      classification text)`,
+    'create index catalogs_by_content on catalogs (content_id)',
+    `create table contents (${shared(types)}, hash ${name} not null, tags text not null, classes text not null)`,
+    `create table content_resources (
+      content_id bigint not null, declaration_id bigint not null, resource_id bigint not null, position integer,
+      primary key (content_id, declaration_id)) ${clustered}`,
+    `create table declarations (
+      ${shared(types)}, type ${name} not null, title ${name} not null, tags ${name} not null, file ${name}, line bigint,
+      exported integer not null)`,
+    ...(boundedIndexes
+      ? [
+          'create index declarations_by_type on declarations (type)',
+          'create index declarations_by_title on declarations using hash (title)',
+        ]
+      : ['create index declarations_by_type on declarations (type, title)']),
+    `create table resources (
+      ${shared(types)}, declaration_id bigint not null, kind text not null, hash ${name} not null,
+      parameters ${name} not null, exact text)`,
+    `create table parts (${shared(types)})`,
+    `create table content_parts (
+      content_id bigint not null, part_id bigint not null, primary key (content_id, part_id)) ${clustered}`,
+    'create index content_parts_by_part on content_parts (part_id, content_id)',
+    `create table part_declarations (
+      part_id bigint not null, declaration_id bigint not null, primary key (part_id, declaration_id)) ${clustered}`,
+    'create index part_declarations_by_declaration on part_declarations (declaration_id, part_id)',
+    `create table edges (
+      part_id bigint not null, source_id bigint not null, target_id bigint not null, relationship ${name} not null,
+      primary key (part_id, source_id, target_id, relationship)) ${clustered}`,
+  ];
+}
+
+const reportTables = ({ id, name, bytes, clustered, key }: ColumnTypes): string[] => [
+  `create table reports (
+    id ${id}, node ${name} not null, hash ${name} not null unique, ${origin(name)}, type ${name} not null,
+    status ${name} not null, noop integer not null, noop_pending integer not null, cached_catalog_status ${name},
+    started_at bigint not null, ended_at bigint not null, puppet_version ${name}, report_format bigint,
+    configuration_version ${name}, transaction_uuid ${name}, catalog_uuid ${name}, code_id ${name}, job_id ${name},
+    seconds double precision not null, resources bigint not null, changed bigint not null, failed bigint not null,
+    skipped bigint not null, out_of_sync bigint not null)`,
+  'create index reports_by_node on reports (node, received_at)',
+  'create index reports_by_receipt on reports (received_at)',
+  'create index reports_by_end on reports (ended_at)',
+  `create table report_bodies (report_id ${key} references reports (id) on delete cascade, body ${bytes} not null)`,
+  `create table events (
+    report_id bigint not null references reports (id) on delete cascade, position integer not null,
+    status ${name} not null, happened_at bigint not null, resource_type ${name} not null,
+    resource_title ${name} not null, property ${name}, name ${name}, old_value ${name} not null,
+    new_value ${name} not null, message ${name}, file ${name}, line bigint, containment_path ${name},
+    containing_class ${name}, corrective_change integer, primary key (report_id, position)) ${clustered}`,
+];
+
+const otherTables = ({ id, name }: ColumnTypes): string[] => [
+  `create table environments (name ${name} primary key)`,
+  `create table producers (name ${name} primary key)`,
+  `create table earlier_exports (
+    id ${id}, node ${name} not null, replaced_by text not null, content_id bigint, catalog text, exports text not null)`,
+  'create index earlier_exports_by_node on earlier_exports (node, id)',
+];
+
+export const version2 = (types: ColumnTypes): string[] => [
+  ...putAside,
+  ...[factTables, catalogTables, reportTables, otherTables].flatMap((tables) => tables(types)),
+];

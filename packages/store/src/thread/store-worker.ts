@@ -1,0 +1,30 @@
+// The entry of the thread behind `openStoreThread`.
+import { parentPort, workerData } from 'node:worker_threads';
+import { settleError } from '@bunraku/values';
+import { openStore, type Store } from '../store.ts';
+import { OPENING, type StoreCall, type StoreMessage } from './messages.ts';
+
+type Methods = Record<string, (...args: readonly unknown[]) => Promise<unknown>>;
+
+const send = (message: StoreMessage): void => parentPort!.postMessage(message);
+
+async function reply(id: number, work: () => Promise<unknown>): Promise<void> {
+  try {
+    send({ id, outcome: { result: await work() } });
+  } catch (error) {
+    send({ id, outcome: settleError(error) });
+  }
+}
+
+function perform(store: Store, { part, method, args }: StoreCall): Promise<unknown> {
+  const owner = typeof part === 'object' ? store.fleet(part.staleAfter) : part ? store[part as keyof Store] : store;
+  return (owner as unknown as Methods)[method]!(...args);
+}
+
+await reply(OPENING, async () => {
+  const store = await openStore(workerData as string, {
+    progress: (...progress) => send({ progress }),
+    warn: (warning) => send({ warning }),
+  });
+  parentPort!.on('message', (call: StoreCall) => void reply(call.id, () => perform(store, call)));
+});

@@ -42,7 +42,7 @@ export default defineCommand({
   options: {
     test: { short: 't', doc: 'Run once in the foreground, verbosely, with detailed exit codes and no cache fallback.' },
     disable: { doc: 'Skip all runs until --enable. MESSAGE is the reason.' },
-    enable: { doc: 'Allow runs again.' },
+    enable: { doc: 'Allow runs again, and lift the hold that follows a rollback.' },
     fingerprint: { doc: "Print the digest of this machine's certificate, or else of its request." },
   },
   settings: [

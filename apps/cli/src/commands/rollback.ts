@@ -1,5 +1,5 @@
 import { asOnlyRun, hostOf } from '@bunraku/agent';
-import { recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/journal';
+import { exitStatusOfRollback, recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/rollback';
 import { machineFacts } from '../facts/machine-facts.ts';
 import { runSettings } from '../run/run-settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
@@ -18,7 +18,7 @@ export default defineCommand({
   arguments: '[RUN]',
   options: {
     list: { doc: 'Show the runs that have a journal, from the newest.' },
-    force: { doc: 'Also overwrite what has been edited since the run.' },
+    force: { doc: 'Also overwrite what has been edited since the run, and keep a copy of it.' },
   },
   settings: ['noop', 'statedir'],
   section: 'agent',
@@ -35,7 +35,9 @@ export default defineCommand({
       run: run === undefined ? undefined : Number(run),
       noop: settings.get('noop'),
       force: options.force,
+      hold: true,
     };
-    return (await asOnlyRun(here, log, (signal) => rollBack({ ...chosen, statedir, host, log, signal }))) ? 0 : 1;
+    const result = await asOnlyRun(here, log, (signal) => rollBack({ ...chosen, statedir, host, log, signal }));
+    return exitStatusOfRollback(result);
   },
 });

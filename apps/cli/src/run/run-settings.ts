@@ -9,6 +9,7 @@ import { print } from '../terminal/output.ts';
 const transactionSettings = (settings: Settings, mode: RunSettings['mode']): RunSettings['transaction'] => ({
   statedir: settings.get('statedir'),
   journalKeep: settings.get('journal_keep'),
+  journalMaxBytes: settings.get('journal_max_size'),
   noop: settings.get('noop'),
   tags: settings.get('tags'),
   skipTags: settings.get('skip_tags'),
@@ -17,6 +18,7 @@ const transactionSettings = (settings: Settings, mode: RunSettings['mode']): Run
   dependencyRequirement: settings.get('resource_dependency_requirement'),
   rollbackOnFailure: settings.get('rollback_on_failure'),
   trackCorrections: mode === 'agent',
+  obeysHolds: mode === 'agent',
   evaltrace: settings.get('evaltrace'),
   trace: settings.get('trace'),
   graphdir: settings.get('graph') ? settings.get('graphdir') : undefined,

@@ -67,6 +67,12 @@ export const durationOrUnlimited = kind('DURATION', "a duration such as 90s or 1
   value === 'unlimited' ? Infinity : duration('', '').parse(value),
 );
 
+/** In bytes. */
+export const size = kind('SIZE', 'a size such as 4096, 64k, 512m or 2g', (value) => {
+  const [, amount, unit = ''] = /^(\d{1,12})(?:([kmg])i?)?b?$/i.exec(value) ?? [];
+  return amount === undefined ? INVALID : Number(amount) * 1024 ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
+});
+
 export const location = kind('PATH', 'a path', (value) => (value === '' ? INVALID : absolute(value)));
 
 export const searchPath = kind<readonly string[]>('DIR:DIR', 'a list of paths', (value) =>

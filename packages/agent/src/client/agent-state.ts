@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Catalog } from '@bunraku/catalog';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { DiagnosticError, problem, readSource } from '@bunraku/values';
+import { writeHolds } from '../journal/holds.ts';
 import { replaceFile } from '../system/replace-file.ts';
 
 const ENVIRONMENT_FORMAT = 1;
@@ -25,6 +26,7 @@ function readRecord(file: string): Readonly<Record<string, unknown>> | undefined
 export class AgentState {
   private readonly catalogFile: string;
   private readonly environmentFile: string;
+  private readonly statedir: string;
 
   constructor(
     { vardir, statedir }: { readonly vardir: string; readonly statedir: string },
@@ -32,6 +34,7 @@ export class AgentState {
     private readonly disabledFile: string,
   ) {
     this.catalogFile = path.join(vardir, 'client_data/catalog', `${certname}.json`);
+    this.statedir = statedir;
     this.environmentFile = path.join(statedir, 'last_environment.json');
   }
 
@@ -86,7 +89,9 @@ export class AgentState {
     save(this.disabledFile, JSON.stringify({ disabled_message: reason }), 0o644);
   }
 
+  /** Also lifts the holds that rollbacks have placed. */
   enable(): void {
+    writeHolds(this.statedir, []);
     fs.rmSync(this.disabledFile, { force: true });
   }
 }

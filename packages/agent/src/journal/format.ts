@@ -1,11 +1,14 @@
 // A journal is a folder named by the run's number. Its log has one JSON entry a line; larger contents lie beside it.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Leftover } from '@bunraku/catalog';
 import { fromRichData, Hash, parseJson, problem, Source, toRichJson, type Value } from '@bunraku/values';
-import type { Attributes } from '../providers/provider.ts';
+import type { Attributes, Resource } from '../providers/provider.ts';
 import type { Snapshot } from './snapshot.ts';
 
-export const FORMAT = 1;
+/** Format 1 lacks only entries and fields that are optional here. */
+export const FORMAT = 2;
+const READABLE_FORMATS = [1, FORMAT];
 const LOG_FILE = 'log.jsonl';
 /** Space that a rollback frees first, so that it can work on a disk that the run filled. */
 export const RESERVE_FILE = 'reserve';
@@ -18,10 +21,32 @@ export interface PathUndo {
   readonly becomes?: string | undefined;
 }
 
+/** A further change to a file that nothing else has touched since the path's last record, whose `before` serves again. */
+export interface RepeatedUndo {
+  readonly kind: 'repeated';
+  readonly path: string;
+  readonly becomes?: string | undefined;
+}
+
+export interface ResourceUndo {
+  readonly kind: 'resource';
+  readonly type?: string | undefined;
+  readonly before: string;
+  readonly after: string;
+}
+
 export type StoredUndo =
   | PathUndo
-  | { readonly kind: 'resource'; readonly type?: string | undefined; readonly before: string; readonly after: string }
+  | RepeatedUndo
+  | ResourceUndo
   | { readonly kind: 'irreversible'; readonly reason: string };
+
+/** Digests of what the catalog asks of a resource. */
+export interface Wish {
+  readonly ref: string;
+  readonly parameters: string;
+  readonly sources?: string | undefined;
+}
 
 export interface StoredResource {
   readonly type: string;
@@ -29,11 +54,19 @@ export interface StoredResource {
   readonly sensitive?: readonly string[] | undefined;
 }
 
+export const storedResource = ({ type, title, sensitive }: Resource): StoredResource => ({
+  type,
+  title,
+  sensitive: sensitive.size > 0 ? [...sensitive] : undefined,
+});
+
 export interface Header {
   readonly entry: 'header';
   readonly format: number;
   readonly started: string;
   readonly boot: string;
+  /** The report's `transaction_uuid`. */
+  readonly transaction?: string | undefined;
   readonly environment: string;
   readonly version: string | number | null;
   /** Where the run found its Ruby types, which a rollback needs again. */
@@ -48,6 +81,8 @@ export interface Begun extends StoredResource {
   readonly undo: readonly StoredUndo[];
   /** The junctions that its events reach. */
   readonly notifies: readonly number[];
+  /** Of the declared resource that the change goes back to. */
+  readonly wish?: Wish | undefined;
 }
 
 /** Written after it: what each path undo's path then held. */
@@ -68,16 +103,36 @@ export interface Junction {
   readonly resource?: (StoredResource & { readonly parameters: string }) | undefined;
 }
 
+/** The state of something that a change may take down, as it was before. */
+export interface Standing extends StoredResource {
+  readonly entry: 'standing';
+  readonly state: string;
+}
+
+/** Paths that are absent and about to be created. Their `begun` entries then need no sync of their own. */
+export interface Foreseen {
+  readonly entry: 'foreseen';
+  readonly time: number;
+  readonly paths: readonly string[];
+  readonly becomes?: readonly (string | null)[];
+}
+
+export interface RolledBack {
+  readonly entry: 'rolled-back';
+  readonly restored?: number;
+  readonly left?: readonly Leftover[];
+}
+
 export type Entry =
   | Header
   | Begun
   | Finished
   | Junction
-  /** Paths that are absent and about to be created. Their `begun` entries then need no sync of their own. */
-  | { readonly entry: 'foreseen'; readonly time: number; readonly paths: readonly string[] }
+  | Standing
+  | Foreseen
   | { readonly entry: 'closed' }
   | { readonly entry: 'undone'; readonly id: number }
-  | { readonly entry: 'rolled-back' };
+  | RolledBack;
 
 export const encodeAttributes = (attributes: Attributes): string => toRichJson(new Hash(attributes));
 
@@ -101,15 +156,6 @@ export function bootId(): string {
   return fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim() : '';
 }
 
-export function syncDirectory(directory: string): void {
-  const descriptor = fs.openSync(directory, 'r');
-  try {
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
 /** Appends whole entries: a write that fails is taken back. */
 export class LogFile {
   private readonly descriptor: number;
@@ -117,7 +163,7 @@ export class LogFile {
   /** `length` is where the last whole entry ends. */
   constructor(
     folder: string,
-    private length = 0,
+    public length = 0,
   ) {
     this.descriptor = fs.openSync(path.join(folder, LOG_FILE), 'a', 0o600);
     fs.ftruncateSync(this.descriptor, length);
@@ -164,8 +210,8 @@ export function readLog(folder: string): { entries: Entry[]; length: number } {
     length = end + 1;
   }
   const [header] = entries;
-  if (header && (header.entry !== 'header' || header.format !== FORMAT)) {
-    throw problem('damaged-journal', `${file} is not a journal in format ${FORMAT}`);
+  if (header && (header.entry !== 'header' || !READABLE_FORMATS.includes(header.format))) {
+    throw problem('damaged-journal', `${file} is not a journal in format ${READABLE_FORMATS.join(' or ')}`);
   }
   return { entries, length };
 }

@@ -3,18 +3,24 @@ import path from 'node:path';
 import type { Catalog } from '@bunraku/catalog';
 import type { RelationshipGraph, Step } from '@bunraku/catalog/graph';
 import { messageOf } from '@bunraku/values';
+import type { Creation } from '../providers/capabilities.ts';
 import type { Undo } from '../providers/provider.ts';
 import { inspectPath } from '../system/pinned-path.ts';
+import { syncDirectory } from '../system/replace-file.ts';
 import type { Inventory } from '../transaction/inventory.ts';
 import type { RunResource } from '../transaction/run-resource.ts';
 import type { JournalSettings } from '../transaction/settings.ts';
+import { Budget } from './budget.ts';
+import { Dependents } from './dependents.ts';
 import { bootId, encodeAttributes, folderOfRun, FORMAT, journalsFolder, LogFile, RESERVE_FILE } from './format.ts';
-import { runNumbers, syncDirectory } from './format.ts';
-import type { Begun, Entry, Junction, PathUndo, StoredResource, StoredUndo } from './format.ts';
-import { fingerprint, isSame, Keeper, type Snapshot } from './snapshot.ts';
+import { runNumbers, storedResource } from './format.ts';
+import type { Begun, Entry, PathUndo, RepeatedUndo, StoredUndo, Wish } from './format.ts';
+import { wishOf } from './holds.ts';
+import { bytesToKeep, fingerprint, isSame, Keeper, type Snapshot } from './snapshot.ts';
 
 const MAX_FORESEEN = 512;
 const RESERVE_BYTES = 64 * 1024;
+const TOO_BIG = 'what it replaced or removed is larger than journal_max_size allows';
 
 /** A change whose undo record is on disk. */
 export type Recorded = Begun;
@@ -24,15 +30,15 @@ interface OpenJournal {
   readonly folder: string;
   readonly log: LogFile;
   readonly keeper: Keeper;
+  readonly budget: Budget;
 }
 
-function stored({ type, title, sensitive }: RunResource): StoredResource {
-  return { type, title, sensitive: sensitive.size > 0 ? [...sensitive] : undefined };
-}
+const bytesOf = ({ log, keeper }: OpenJournal): number => RESERVE_BYTES + log.length + keeper.bytes;
 
 /** A change that succeeded has left the content that it announced, which need not be read back. */
-function leftAt({ path: file, metadataOnly, becomes }: PathUndo, failed: boolean): Snapshot {
-  if (failed || becomes === undefined) return fingerprint(file, metadataOnly);
+function leftAt(undo: PathUndo | RepeatedUndo, failed: boolean): Snapshot {
+  const { path: file, becomes } = undo;
+  if (failed || becomes === undefined) return fingerprint(file, undo.kind === 'path' && undo.metadataOnly);
   const found = fingerprint(file, true);
   return found.kind === 'file' ? { ...found, digest: becomes } : found;
 }
@@ -45,56 +51,60 @@ export class JournalWriter {
   /** How many of the changes begun are known to have left everything as it was. */
   private fruitless = 0;
   private foreseen = new Set<string>();
-  private readonly junctions = new Set<Step>();
-  private ranks: ReadonlyMap<Step, number> | undefined;
+  /** The files whose old content the journal has, each as the run last left it. */
+  private readonly kept = new Map<string, Snapshot>();
+  private readonly wishes = new Map<RunResource, Wish>();
+  private readonly dependents: Dependents;
 
   constructor(
     private readonly settings: JournalSettings,
     private readonly catalog: Catalog,
-    private readonly graph: RelationshipGraph,
+    graph: RelationshipGraph,
     private readonly inventory: Inventory,
-  ) {}
+    private readonly transactionUuid: string | undefined,
+  ) {
+    this.dependents = new Dependents(graph, inventory);
+  }
 
   /**
-   * Makes the undo durable, or throws, and then the change must not be made. `upcoming` lists the paths that the next
-   * resources would create.
+   * Makes the undo durable, or throws, and then the change must not be made. `upcoming` lists what the next resources
+   * would create. A refresh follows from other changes, so a rollback does not hold its resource.
    */
-  begin(
+  async begin(
     step: Step,
     resource: RunResource,
     undo: readonly Undo[],
-    upcoming?: () => Iterable<string | undefined>,
-  ): Recorded | undefined {
-    if (undo.length === 0 || this.settings.journalKeep === 0) return undefined;
-    const { log, keeper, folder } = (this.journal ??= this.open());
-    const reached = this.newJunctions(step);
+    { upcoming, isRefresh }: { upcoming?: () => Iterable<Creation | undefined>; isRefresh?: boolean } = {},
+  ): Promise<Recorded | undefined> {
+    if (undo.length === 0 || resource.unjournaled || this.settings.journalKeep === 0) return undefined;
+    const wish = isRefresh ? undefined : await this.wishOf(resource.origin);
+    const dependents = await this.dependents.of(step);
+    const journal = (this.journal ??= this.open());
+    const { log, keeper, folder } = journal;
     try {
-      const records = undo.map((record) => this.store(record, keeper));
+      const records = undo.map((record) => this.store(record, resource, journal));
       const time = Date.now();
-      const begun: Begun = {
-        entry: 'begun',
-        id: this.begun + 1,
-        time,
-        ...stored(resource),
-        undo: records,
-        notifies: this.notifiedBy(step).map(({ id }) => id),
-      };
-      const entries: Entry[] = [...reached.map((junction) => this.describe(junction)), begun];
+      const notifies = this.dependents.notifiedBy(step).map(({ id }) => id);
+      const id = this.begun + 1;
+      const begun: Begun = { entry: 'begun', id, time, ...storedResource(resource), undo: records, notifies, wish };
+      const entries: Entry[] = [...dependents.entries, begun];
       const [first] = records;
       const creates = records.length === 1 && first?.kind === 'path' && first.before.kind === 'absent';
       const isForeseen = creates && this.foreseen.has(first.path);
-      const covered = isForeseen && reached.every(({ role }) => role !== 'resource');
-      const paths = creates && !isForeseen && upcoming ? absentAmong(upcoming()) : [];
-      if (paths.length > 0) entries.push({ entry: 'foreseen', time, paths });
+      const covered = isForeseen && dependents.entries.every((it) => it.entry === 'junction' && !it.resource);
+      const next = creates && !isForeseen && upcoming ? absentAmong(upcoming()) : [];
+      const paths = next.map((it) => it.path);
+      if (next.length > 0)
+        entries.push({ entry: 'foreseen', time, paths, becomes: next.map((it) => it.becomes ?? null) });
       if (keeper.hasFresh) syncDirectory(folder);
       log.append(entries, { sync: !covered });
-      keeper.takeFresh();
-      if (paths.length > 0) this.foreseen = new Set(paths);
-      for (const junction of reached) this.junctions.add(junction);
+      keeper.confirm();
+      if (next.length > 0) this.foreseen = new Set(paths);
+      dependents.written();
       this.begun++;
       return begun;
     } catch (error) {
-      for (const file of keeper.takeFresh()) fs.rmSync(file, { force: true });
+      keeper.abandon();
       throw error;
     }
   }
@@ -102,11 +112,17 @@ export class JournalWriter {
   /** Notes what the change left, by which a rollback tells whether it has been edited since. */
   finish({ id, undo }: Recorded, failed: boolean): void {
     try {
-      const after = undo.map((record) => (record.kind === 'path' ? leftAt(record, failed) : null));
+      const after = undo.map((record) => ('path' in record ? leftAt(record, failed) : null));
       const unchanged = (record: StoredUndo, at: number): boolean =>
         record.kind === 'path' && !record.before.children && isSame(record.before, after[at]!);
       if (undo.every(unchanged)) this.fruitless++;
-      this.journal!.log.note({ entry: 'finished', id, failed, after });
+      this.journal!.log.append([{ entry: 'finished', id, failed, after }]);
+      for (const [at, record] of undo.entries()) {
+        if (!('path' in record)) continue;
+        const hasContent = record.kind === 'repeated' || (record.before.kind === 'file' && !record.metadataOnly);
+        if (hasContent && after[at]!.kind === 'file') this.kept.set(record.path, after[at]!);
+        else this.kept.delete(record.path);
+      }
     } catch (error) {
       this.inventory.log({ level: 'debug', message: `Could not journal the result of a change: ${messageOf(error)}` });
     }
@@ -114,20 +130,20 @@ export class JournalWriter {
 
   /** Notes the parameters that a subscriber has now that its Deferred values are resolved. */
   update(step: Step): void {
-    if (this.junctions.has(step)) this.journal!.log.note(this.describe(step));
+    const junction = this.dependents.describeAgain(step);
+    if (junction) this.journal!.log.note(junction);
   }
 
   /** Returns the run's number if it changed anything, and then removes the journals that are too old. */
   close(): number | undefined {
-    const { journal, settings } = this;
+    const { journal } = this;
     if (!journal || this.closed) return undefined;
     this.closed = true;
     journal.log.note({ entry: 'closed' }, { sync: true });
     journal.log.close();
-    const changed = this.fruitless < this.begun;
-    const obsolete = changed ? runNumbers(settings.statedir).slice(0, -settings.journalKeep) : [journal.run];
-    for (const run of obsolete) fs.rmSync(folderOfRun(settings.statedir, run), { recursive: true, force: true });
-    return changed ? journal.run : undefined;
+    if (this.fruitless === this.begun) return void fs.rmSync(journal.folder, { recursive: true, force: true });
+    journal.budget.settle(bytesOf(journal));
+    return journal.run;
   }
 
   private open(): OpenJournal {
@@ -143,10 +159,12 @@ export class JournalWriter {
       log = new LogFile(folder);
       const { environment, version } = this.catalog;
       const { libraries } = this.inventory.host;
-      const started = new Date().toISOString();
-      log.append([{ entry: 'header', format: FORMAT, started, boot: bootId(), environment, version, libraries }]);
+      const [started, transaction] = [new Date().toISOString(), this.transactionUuid];
+      log.append([
+        { entry: 'header', format: FORMAT, started, boot: bootId(), transaction, environment, version, libraries },
+      ]);
       for (const directory of [folder, journalsFolder(statedir), statedir]) syncDirectory(directory);
-      return { run, folder, log, keeper: new Keeper(folder) };
+      return { run, folder, log, keeper: new Keeper(folder), budget: new Budget(this.settings, run) };
     } catch (error) {
       log?.close();
       fs.rmSync(folder, { recursive: true, force: true });
@@ -154,51 +172,38 @@ export class JournalWriter {
     }
   }
 
-  private store(undo: Undo, keeper: Keeper): StoredUndo {
+  private async wishOf(origin: RunResource): Promise<Wish> {
+    if (!this.wishes.has(origin)) this.wishes.set(origin, await wishOf(origin));
+    return this.wishes.get(origin)!;
+  }
+
+  private store(undo: Undo, resource: RunResource, journal: OpenJournal): StoredUndo {
     if (undo.kind === 'irreversible') return undo;
     if (undo.kind === 'resource') {
       return { ...undo, before: encodeAttributes(undo.before), after: encodeAttributes(undo.after) };
     }
-    const { metadataOnly, becomes } = undo;
-    const before = metadataOnly ? fingerprint(undo.path, true) : keeper.keep(undo.path, undo.tree ?? false);
-    return { kind: 'path', path: undo.path, before, metadataOnly, becomes };
-  }
-
-  /** The steps that take up an event from `step`. */
-  private notifiedBy(step: Step): Step[] {
-    return step.outgoing.flatMap(({ to, notifies }) => {
-      if (!notifies) return [];
-      const resource = this.inventory.resourceOf(to.resource);
-      return !resource || (resource.refreshable && !resource.noop) ? to : [];
-    });
-  }
-
-  private newJunctions(step: Step): Step[] {
-    const reached = new Set([step]);
-    for (const from of reached) for (const to of this.notifiedBy(from)) if (!this.junctions.has(to)) reached.add(to);
-    return [...reached].slice(1);
-  }
-
-  private describe(step: Step): Junction {
-    this.ranks ??= new Map(this.graph.order.map((each, rank) => [each, rank]));
-    const resource = this.inventory.resourceOf(step.resource);
-    return {
-      entry: 'junction',
-      id: step.id,
-      rank: this.ranks.get(step)!,
-      notifies: this.notifiedBy(step).map(({ id }) => id),
-      resource: resource && { ...stored(resource), parameters: encodeAttributes(resource.parameters) },
-    };
+    const { path: file, metadataOnly, becomes, tree = false } = undo;
+    if (metadataOnly) return { kind: 'path', path: file, before: fingerprint(file, true), metadataOnly };
+    const left = this.kept.get(file);
+    if (left && isSame(left, fingerprint(file))) return { kind: 'repeated', path: file, becomes };
+    const room = this.settings.journalMaxBytes - bytesOf(journal);
+    const needed = bytesToKeep(file, tree, room);
+    if (needed > Math.max(room, 0)) {
+      resource.log('warning', `This change has no undo: ${TOO_BIG}`);
+      return { kind: 'irreversible', reason: TOO_BIG };
+    }
+    if (needed > 0) journal.budget.makeRoom(bytesOf(journal) + needed);
+    return { kind: 'path', path: file, before: journal.keeper.keep(file, tree), becomes };
   }
 }
 
-function absentAmong(paths: Iterable<string | undefined>): string[] {
-  const absent: string[] = [];
+function absentAmong(creations: Iterable<Creation | undefined>): Creation[] {
+  const absent: Creation[] = [];
   let seen = 0;
-  for (const file of paths) {
+  for (const creation of creations) {
     if (++seen > MAX_FORESEEN) break;
     try {
-      if (file !== undefined && !inspectPath(file)) absent.push(file);
+      if (creation && !inspectPath(creation.path)) absent.push(creation);
     } catch {
       // That resource will meet the error, and report it, at its own turn.
     }

@@ -12,6 +12,8 @@ export interface Capabilities<Spec> {
   readonly ordering?: Ordering<Spec> | undefined;
   readonly batching?: Batching<Spec> | undefined;
   readonly survey?: Survey<Spec> | undefined;
+  readonly sourcing?: Sourcing<Spec> | undefined;
+  readonly recovery?: Recovery<Spec> | undefined;
 }
 
 /** What logs and reports call things. */
@@ -71,8 +73,28 @@ export interface Batching<Spec> {
    * afterwards, so they must do nothing if this succeeded. If it throws, they work one by one.
    */
   applyTogether?(plans: readonly Plan[]): Awaitable<void>;
-  /** The path that the resource will create if nothing is there. It lets the journal sync many records at once. */
-  creates?(spec: Spec): string | undefined;
+  /** What the resource will create if nothing is there. It lets the journal sync many records at once. */
+  creates?(spec: Spec): Creation | undefined;
+  /** Called before each resource is changed, to do ahead of time what is unseen. It must not throw. */
+  prepare?(spec: Spec, upcoming: Iterable<Spec>): Awaitable<void>;
+}
+
+export interface Creation {
+  readonly path: string;
+  /** The SHA-256 (hex) of its content, if that is known. */
+  readonly becomes?: string | undefined;
+}
+
+/** Taking content from beyond the resource's own parameters. */
+export interface Sourcing<Spec> {
+  /** Text that differs when that content does. It tells when a hold after a rollback ends. */
+  digest(spec: Spec): Awaitable<string | undefined>;
+}
+
+/** Being taken down by a change to something else, as a service is by a bad file. */
+export interface Recovery<Spec> {
+  /** Asked before anything that it depends on changes. A rollback ends by applying these parameters. */
+  standing(spec: Spec): Awaitable<Attributes | undefined>;
 }
 
 /** Telling what is on the machine, for `audit`, purging and the `resource` command. */

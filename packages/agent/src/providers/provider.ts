@@ -107,6 +107,8 @@ export interface Generated {
   readonly sensitive?: readonly string[] | undefined;
   /** It is removed only for being unmanaged, so the purge guard applies. */
   readonly purging?: boolean | undefined;
+  /** It is removed to free space, which a copy in the journal would defeat. */
+  readonly unjournaled?: boolean | undefined;
 }
 
 /** Something that is on the machine. */

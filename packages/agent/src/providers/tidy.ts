@@ -92,7 +92,7 @@ function generate(spec: TidySpec, { resources, log }: ProviderContext): Generate
     if (resources.find('file', file) || !spec.matches(path.basename(file)) || !isDue(spec, stat)) return false;
     const require = children.length > 0 ? children.map((child) => `File[${child}]`) : undefined;
     const parameters = attributesOf({ ensure: 'absent', force: isDirectory, backup: false, require });
-    doomed.push({ type: 'file', title: file, parameters });
+    doomed.push({ type: 'file', title: file, parameters, unjournaled: true });
     return true;
   }
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
 import type { Access } from './replace-file.ts';
+import { writeXattrs } from './xattrs.ts';
 
 const MAX_LINKS = 40;
 const O_PATH = 0o10000000;
@@ -73,14 +74,18 @@ function pin(directory: string): { descriptor: number; pinned: string } {
   }
 }
 
+function withTrueName(error: unknown, pinned: string, directory: string): unknown {
+  if (error instanceof Error) error.message = error.message.replaceAll(`${pinned}/`, () => path.join(directory, '/'));
+  return error;
+}
+
 /** Gives `work` a name that stays with this very directory, whatever is renamed or linked meanwhile. */
 export async function inDirectory<T>(directory: string, work: (pinned: string) => T | Promise<T>): Promise<T> {
   const { descriptor, pinned } = pin(directory);
   try {
     return await work(pinned);
   } catch (error) {
-    if (error instanceof Error) error.message = error.message.replaceAll(`${pinned}/`, () => path.join(directory, '/'));
-    throw error;
+    throw withTrueName(error, pinned, directory);
   } finally {
     fs.closeSync(descriptor);
   }
@@ -91,9 +96,21 @@ export function atPath<T>(file: string, work: (pinned: string) => T | Promise<T>
   return inDirectory(path.dirname(file), (directory) => work(`${directory}/${path.basename(file) || '.'}`));
 }
 
-/** Sets owner and mode without following a link. A link has no mode of its own. */
-export function setAccess(file: fs.PathLike, { mode, uid, gid }: Access): void {
+export function atPathSync(file: string, work: (pinned: string) => void): void {
+  const { descriptor, pinned } = pin(path.dirname(file));
+  try {
+    work(`${pinned}/${path.basename(file)}`);
+  } catch (error) {
+    throw withTrueName(error, pinned, path.dirname(file));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Sets owner, extended attributes and mode without following a link. A link has no mode of its own. */
+export function setAccess(file: string | Buffer, { mode, uid, gid, xattrs }: Access): void {
   if (uid !== undefined || gid !== undefined) fs.lchownSync(file, uid ?? -1, gid ?? -1);
+  if (xattrs) writeXattrs(file, xattrs);
   if (mode === undefined) return;
   // Linux's O_PATH opens any kind of file without touching it, whatever its permissions.
   const descriptor = fs.openSync(file, O_PATH | O_NOFOLLOW);

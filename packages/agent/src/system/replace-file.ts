@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import path from 'node:path';
+import { writeXattrs, type Xattrs } from './xattrs.ts';
 
 const MAX_STEM_BYTES = 200;
 
@@ -7,30 +7,46 @@ export interface Access {
   readonly mode?: number | undefined;
   readonly uid?: number | undefined;
   readonly gid?: number | undefined;
+  readonly xattrs?: Xattrs | undefined;
 }
 
-/** Where the next version of `file` is prepared. The name is fixed, so what a killed run leaves is found again. */
-export function stagingPathOf(file: string): string {
-  const name = path.basename(file);
-  const stem = name.length * 3 > MAX_STEM_BYTES ? Buffer.from(name).subarray(0, MAX_STEM_BYTES).toString() : name;
-  return `${file.slice(0, file.length - name.length)}.${stem}.bunraku-new`;
+/** A hidden name for another version of `file`. It is fixed, so what a killed run leaves is found again. */
+export function besideFile(file: Buffer, version: 'new' | 'old'): Buffer {
+  const start = file.lastIndexOf('/') + 1;
+  const name = file.subarray(start);
+  const stem = name.length > MAX_STEM_BYTES ? Buffer.from(name.toString('utf8', 0, MAX_STEM_BYTES)) : name;
+  return Buffer.concat([file.subarray(0, start), Buffer.from('.'), stem, Buffer.from(`.bunraku-${version}`)]);
 }
 
-/** A new version of a file. Nobody else can read it, or see it under the file's name, before `commit`. */
+/** Where the next version of `file` is prepared. */
+export const stagingPathOf = (file: string): string => besideFile(Buffer.from(file), 'new').toString();
+
+export function syncDirectory(directory: fs.PathLike): void {
+  const descriptor = fs.openSync(directory, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** A new version of a file. Nobody sees it under the file's name before `commit`. */
 export class StagedFile {
   private descriptor: number | undefined;
 
   constructor(
     private readonly destination: string | Buffer,
-    readonly path: string | Buffer = stagingPathOf(destination.toString()),
+    readonly path: string | Buffer = besideFile(Buffer.from(destination), 'new'),
+    /** Before the umask. */
+    mode = 0o600,
   ) {
     try {
       // Exclusive creation never follows a link that someone has put at this name.
-      this.descriptor = fs.openSync(this.path, 'wx', 0o600);
+      this.descriptor = fs.openSync(this.path, 'wx', mode);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
       fs.unlinkSync(this.path);
-      this.descriptor = fs.openSync(this.path, 'wx', 0o600);
+      this.descriptor = fs.openSync(this.path, 'wx', mode);
     }
   }
 
@@ -38,16 +54,17 @@ export class StagedFile {
     fs.writeFileSync(this.descriptor!, data);
   }
 
-  setAccess({ mode, uid, gid }: Access): void {
-    // Changing the owner clears the set-id bits, so the mode comes second.
+  setAccess({ mode, uid, gid, xattrs }: Access): void {
+    // Changing the owner clears the set-id bits and capabilities, and an ACL changes the mode, hence this order.
     if (uid !== undefined || gid !== undefined) fs.fchownSync(this.descriptor!, uid ?? -1, gid ?? -1);
+    if (xattrs) writeXattrs(this.path, xattrs);
     if (mode !== undefined) fs.fchmodSync(this.descriptor!, mode);
   }
 
   /** Without `durable`, a power cut soon afterwards may leave the file empty. */
-  commit({ durable = true } = {}): void {
+  commit({ durable = true, destination = this.destination } = {}): void {
     if (durable) fs.fsyncSync(this.descriptor!);
-    fs.renameSync(this.path, this.destination);
+    fs.renameSync(this.path, destination);
     fs.closeSync(this.descriptor!);
     this.descriptor = undefined;
   }

@@ -1,5 +1,6 @@
 import { messageOf, type Log } from '@bunraku/values';
 import type { JournalWriter } from '../journal/writer.ts';
+import type { Creation } from '../providers/capabilities.ts';
 import type { Plan } from '../providers/provider.ts';
 import type { Gate } from './gate.ts';
 import type { Turn } from './turn.ts';
@@ -24,9 +25,20 @@ export class Batcher {
   }
 
   /** Of the neighbours, whether or not they are free to run, and also beyond the start or end of a container. */
-  *pathsToCreate(): Iterable<string | undefined> {
+  *creations(): Iterable<Creation | undefined> {
     for (const { resource } of this.upcoming(true)) {
-      yield resource?.validated && !resource.noop ? resource.provider.batching?.creates?.(resource.spec) : undefined;
+      yield resource?.validated && !resource.isPreviewed
+        ? resource.provider.batching?.creates?.(resource.spec)
+        : undefined;
+    }
+  }
+
+  /** Of those neighbours, for as long as their specs are final. */
+  *specs(): Iterable<unknown> {
+    for (const turn of this.upcoming(true)) {
+      const { validated, isPreviewed, spec } = turn.resource!;
+      if (!validated || isPreviewed || !this.gate.wouldRun(turn)) return;
+      yield spec;
     }
   }
 
@@ -39,7 +51,7 @@ export class Batcher {
         const resource = turn.resource!;
         const plan = await provider.plan(resource.spec);
         if (plan.changes.length === 0) continue;
-        turn.early = { plan, recorded: this.journal.begin(turn.step, resource, await plan.undo()) };
+        turn.early = { plan, recorded: await this.journal.begin(turn.step, resource, await plan.undo()) };
         plans.push(plan);
       }
       if (plans.length > 1) await provider.batching!.applyTogether!(plans);
@@ -62,8 +74,8 @@ export class Batcher {
   private async ready(): Promise<Turn[]> {
     const ready: Turn[] = [];
     for (const turn of this.upcoming(false)) {
-      const { validated, noop } = turn.resource!;
-      if (!validated || noop || !this.isFree(turn) || !this.gate.wouldRun(turn)) break;
+      const { validated, isPreviewed } = turn.resource!;
+      if (!validated || isPreviewed || !this.isFree(turn) || !this.gate.wouldRun(turn)) break;
       if (await this.gate.unsuitable(turn)) break;
       ready.push(turn);
     }

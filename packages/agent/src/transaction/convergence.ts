@@ -28,7 +28,7 @@ export class Convergence {
     try {
       const plan = turn.early?.plan ?? (await resource.provider.plan(resource.spec));
       const audited = resource.parameters.has('audit') ? await readForAudit(resource) : undefined;
-      if (plan.changes.length > 0) await (resource.noop ? this.preview(turn, plan) : this.change(turn, plan));
+      if (plan.changes.length > 0) await (resource.isPreviewed ? this.preview(turn, plan) : this.change(turn, plan));
       if (audited) audit(this.state, turn, audited);
       if (this.settings.trackCorrections) rememberWanted(this.state, turn, plan);
     } catch (error) {
@@ -42,9 +42,10 @@ export class Convergence {
   }
 
   private async preview(turn: Turn, plan: Plan): Promise<void> {
+    const reason = turn.resource!.origin.held ? 'held' : 'noop';
     for await (const change of changesOf(plan)) {
       const [before, after] = shownValues(turn.resource!, change);
-      this.report(turn, plan, change, 'noop', `current_value ${before}, should be ${after} (noop)`);
+      this.report(turn, plan, change, 'noop', `current_value ${before}, should be ${after} (${reason})`);
       turn.withheld = true;
     }
   }
@@ -60,11 +61,13 @@ export class Convergence {
     if (!turn.early) {
       const undo = await plan.undo();
       try {
-        recorded = this.journal.begin(turn.step, resource, undo, () => this.batcher.pathsToCreate());
+        recorded = await this.journal.begin(turn.step, resource, undo, { upcoming: () => this.batcher.creations() });
       } catch (error) {
         return failure(plan.changes[0]!, `Could not journal its undo record: ${this.explain(error)}`);
       }
-      if (resource.provider.batching?.applyTogether) await this.batcher.beginNeighbours(plan);
+      const { batching } = resource.provider;
+      if (batching?.applyTogether) await this.batcher.beginNeighbours(plan);
+      await batching?.prepare?.(resource.spec, this.batcher.specs());
     }
     this.inventory.noteAttempt(resource.provider);
     try {
@@ -112,7 +115,7 @@ export class Convergence {
     let recorded: Recorded | undefined;
     try {
       const undo = provider.refresh!.undo?.(resource.spec);
-      recorded = undo && this.journal.begin(turn.step, resource, [undo]);
+      recorded = undo && (await this.journal.begin(turn.step, resource, [undo], { isRefresh: true }));
       this.inventory.noteAttempt(provider);
       await provider.refresh!.run(resource.spec);
       const message = `Triggered 'refresh' from ${eventCount(turn.received)}`;

@@ -33,6 +33,8 @@ async function offspring(
       if (inventory.find(generated.type, generated.title)) continue;
       const child = await inventory.standalone(declareBelow(parent, generated));
       child.purging = generated.purging ?? false;
+      child.unjournaled = generated.unjournaled ?? false;
+      child.origin = parent.origin;
       children.push(child);
     }
   } catch (error) {

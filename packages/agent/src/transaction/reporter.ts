@@ -72,7 +72,7 @@ export class Reporter {
   private readonly least: number;
 
   constructor(
-    private readonly identity: ReportIdentity,
+    readonly identity: ReportIdentity,
     private readonly output: Log,
   ) {
     this.least = LOG_LEVELS.indexOf(identity.level);

@@ -50,6 +50,11 @@ export class RunResource implements Resource {
   /** It holds Deferred values that wait for its turn. */
   unresolved = false;
   purging = false;
+  unjournaled = false;
+  /** The resource that the catalog declares: this one, or the one that it was generated from. */
+  origin: RunResource = this;
+  /** Set on an origin whose changes were rolled back, and are not to be made again. */
+  held = false;
 
   constructor(
     readonly declaration: CatalogResource,
@@ -109,6 +114,11 @@ export class RunResource implements Resource {
   get refreshable(): boolean {
     const { refresh } = this.provider;
     return refresh !== undefined && (!this.validated || (refresh.appliesTo?.(this.spec) ?? true));
+  }
+
+  /** Its changes are reported and not made. */
+  get isPreviewed(): boolean {
+    return this.noop || this.origin.held;
   }
 
   get beingRemoved(): boolean {

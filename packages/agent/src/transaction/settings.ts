@@ -2,6 +2,8 @@ export interface JournalSettings {
   readonly statedir: string;
   /** How many runs' journals are kept. With 0, nothing is journaled. */
   readonly journalKeep: number;
+  /** Of all journals together. */
+  readonly journalMaxBytes: number;
 }
 
 export interface TransactionSettings extends JournalSettings {
@@ -14,6 +16,8 @@ export interface TransactionSettings extends JournalSettings {
   readonly rollbackOnFailure: boolean;
   /** Marks the changes that repair drift. As in Puppet, `agent` does and `apply` does not. */
   readonly trackCorrections: boolean;
+  /** Leaves alone what a rollback has put on hold. Only the agent does. */
+  readonly obeysHolds: boolean;
   readonly evaltrace: boolean;
   /** Logs the stack of each error that a provider throws. */
   readonly trace: boolean;

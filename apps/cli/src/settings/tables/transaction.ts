@@ -1,4 +1,4 @@
-import { count, flag, list, location, oneOf, optional, text } from '../declare.ts';
+import { count, flag, list, location, oneOf, optional, text, size } from '../declare.ts';
 
 export const TRANSACTION = {
   noop: flag(false, 'Report what would change, and change nothing.'),
@@ -15,6 +15,7 @@ export const TRANSACTION = {
   journal_keep: count('20', 'How many runs that changed something can be rolled back; 0 for no journal.'),
   prerun_command: optional(text, 'A shell command to run before the catalog is applied. If it fails, nothing is.'),
   postrun_command: optional(text, 'A shell command to run after each run. If it fails, so does the run.'),
+  journal_max_size: size('512m', 'The most that all journals together may hold. A larger change has no undo.'),
   detailed_exitcodes: flag(false, 'Exit with 2 for changes, 4 for failures, and 6 for both.'),
   show_diff: flag(false, "Log the differences when a file's content changes."),
   summarize: flag(false, 'Print counts and times after the run.'),

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { Binary, identityOf, problem, type Value } from '@bunraku/values';
+import { digestOf } from '../../system/digest.ts';
 import { attributesOf } from '../changes.ts';
 import { readSourceBytes } from '../file/sources.ts';
 import { ParameterReader } from '../parameter-reader.ts';
@@ -87,8 +88,14 @@ function fileParameters({ resource, isPresent }: ConcatSpec): Attributes {
 /** The work is done by a generated `file`, which is given its content when this resource's turn comes. */
 export function concatFileProvider(context: ProviderContext): Provider<ConcatSpec> {
   const fragmentsOf = counterparts('concat_fragment', context);
+  const contentOf = async (spec: ConcatSpec): Promise<Buffer> => {
+    const pieces = [];
+    for (const fragment of fragmentsOf(spec.resource)) pieces.push(await pieceOf(fragment, context));
+    return assemble(pieces, spec);
+  };
   return {
     validate: validateFile,
+    sourcing: { digest: async (spec) => (spec.isPresent ? digestOf(await contentOf(spec)) : undefined) },
     generation: {
       generate: (spec) => [{ type: 'file', title: spec.path, parameters: fileParameters(spec) }],
       standsForGenerated: () => true,
@@ -97,9 +104,7 @@ export function concatFileProvider(context: ProviderContext): Provider<ConcatSpe
     plan: async (spec) => {
       if (!spec.isPresent) return IN_SYNC;
       const fragments = fragmentsOf(spec.resource);
-      const pieces = [];
-      for (const fragment of fragments) pieces.push(await pieceOf(fragment, context));
-      const bytes = await assemble(pieces, spec);
+      const bytes = await contentOf(spec);
       const file = context.resources.find('file', spec.path);
       if (bytes.length === 0 && !spec.createsEmptyFile) {
         file?.amend(attributesOf({ ensure: 'absent' }));

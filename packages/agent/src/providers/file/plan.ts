@@ -5,17 +5,18 @@ import { findGroup, findUser, groupId, userId } from '../../system/accounts.ts';
 import { hasContent } from '../../system/digest.ts';
 import { atPath, inspectPath, resolveTrusted, setAccess } from '../../system/pinned-path.ts';
 import type { Access } from '../../system/replace-file.ts';
-import { contextOf, selinuxIsEnabled, setContextPart } from '../../system/selinux.ts';
+import { CONTEXT_PARTS, contextOf, selinuxIsEnabled, setContext, takesLabels } from '../../system/selinux.ts';
 import { attributesOf } from '../changes.ts';
 import type { Attributes, Change, Plan, ProviderContext, Undo } from '../provider.ts';
 import { warnIfNoBackup } from './backup.ts';
 import { checksumOfContent, checksumOfFile, satisfies, typeOfChecksum, valueOfChecksum } from './checksum.ts';
+import { inlineContent, type NewContent } from './content.ts';
 import { directoryAccess, fileAccess, firstSource, goalWith, linkAccess, type Goal } from './goal.ts';
 import { wantedGid, wantedMode, wantedUid } from './goal.ts';
 import { formatMode, misusesX } from './mode.ts';
 import type { FoundSource } from './sources.ts';
 import type { FileSpec } from './spec.ts';
-import { NEEDS_FORCE, type FileWriter, type NewContent } from './writer.ts';
+import { NEEDS_FORCE, type FileWriter } from './writer.ts';
 
 export function kindOf(stat: fs.Stats | undefined): string {
   if (!stat) return 'absent';
@@ -38,6 +39,7 @@ export class FilePlan implements Plan {
   private checksum: string | undefined;
   private replaces = false;
   private adjusts = false;
+  private relabels = false;
 
   constructor(
     private spec: FileSpec,
@@ -58,6 +60,7 @@ export class FilePlan implements Plan {
       this.goal = goalWith(spec, this.source, stat !== undefined);
       if (this.goal.ensure === 'file' && (!stat || spec.replace)) this.checksum = await this.source.checksum();
     }
+    if (hasSource) spec.sourceDigest = this.checksum;
     const { ensure } = this.goal;
     const kind = kindOf(stat);
     if (ensure !== undefined && ensure !== kind && (!stat || (spec.replace && ensure !== 'present'))) {
@@ -73,7 +76,7 @@ export class FilePlan implements Plan {
     }
     if (this.goal.targets.length > 0) this.compareTarget(kind);
     this.compareAccess(stat);
-    if (spec.context.length > 0 && selinuxIsEnabled()) await this.compareContext();
+    if (selinuxIsEnabled()) await this.compareContext();
     return this;
   }
 
@@ -90,8 +93,8 @@ export class FilePlan implements Plan {
     if (this.adjusts && (!this.replaces || this.subject() !== path)) {
       undo.push({ kind: 'path', path: this.subject(), metadataOnly: true });
     }
-    if (this.changes.some(({ property }) => property.startsWith('sel'))) {
-      undo.push({ kind: 'irreversible', reason: 'the SELinux context is not journaled' });
+    if (this.relabels && !undo.some((record) => record.kind === 'path' && record.path === path)) {
+      undo.push({ kind: 'path', path, metadataOnly: true });
     }
     return undo;
   }
@@ -127,14 +130,7 @@ export class FilePlan implements Plan {
 
   private newContent(): NewContent | undefined {
     const { spec, checksum } = this;
-    const { content } = spec;
-    if (content !== undefined) {
-      return {
-        pieces: () => [typeof content === 'string' ? Buffer.from(content) : content],
-        checksum: spec.knownChecksum,
-      };
-    }
-    if (checksum === undefined) return undefined;
+    if (spec.content !== undefined || checksum === undefined) return inlineContent(spec);
     return { pieces: async () => (this.source ??= await firstSource(spec, this.context)).content(), checksum };
   }
 
@@ -170,7 +166,8 @@ export class FilePlan implements Plan {
   }
 
   private contentDiffers(stat: fs.Stats): boolean {
-    const { path, content, checksumType } = this.spec;
+    const { path, content, otherContents, checksumType } = this.spec;
+    if (otherContents.some((other) => hasContent(path, stat.size, other))) return false;
     if (content !== undefined && !checksumType.endsWith('lite')) return !hasContent(path, stat.size, content);
     const wanted = this.wantedChecksum()!;
     return !satisfies(checksumOfFile(typeOfChecksum(wanted), path), wanted);
@@ -234,16 +231,16 @@ export class FilePlan implements Plan {
   }
 
   private async compareContext(): Promise<void> {
-    const { path, context } = this.spec;
-    const current = await contextOf(path);
-    for (const [part, after] of context) {
-      if (!current || current[part] === after) continue;
-      this.changes.push({
-        property: part,
-        before: current[part],
-        after,
-        apply: () => setContextPart(path, part, after),
-      });
+    const { path } = this.spec;
+    const current = contextOf(path);
+    if (!current) return;
+    const wanted = await this.writer.labels.wanted(this.spec, fs.lstatSync(path));
+    for (const part of CONTEXT_PARTS) {
+      const [before = 'absent', after] = [current[part], wanted[part]];
+      if (after === undefined || before === after || !takesLabels(path)) continue;
+      this.relabels = true;
+      const apply = (): Promise<void> => atPath(path, (pinned) => setContext(pinned, { [part]: after }));
+      this.changes.push({ property: part, before, after, apply });
     }
   }
 }

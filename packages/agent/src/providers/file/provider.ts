@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
+import { digestOf } from '../../system/digest.ts';
 import { inspectPath } from '../../system/pinned-path.ts';
+import type { Creation } from '../capabilities.ts';
 import { attributesOf } from '../changes.ts';
 import type { Attributes, Provider, ProviderContext } from '../provider.ts';
 import { checksumOfFile, timeChecksum, valueOfChecksum } from './checksum.ts';
+import { firstSource } from './goal.ts';
 import { formatMode } from './mode.ts';
 import { FilePlan, kindOf } from './plan.ts';
-import { Recursor } from './recursion.ts';
-import { downloadPath } from './sources.ts';
+import { Recursor, searchSources } from './recursion.ts';
+import { downloadPath, type FoundSource } from './sources.ts';
 import { readFile, type FileSpec } from './spec.ts';
 import { FileWriter } from './writer.ts';
 
@@ -25,6 +28,21 @@ function currentState({ path, links, checksumType }: FileSpec): Attributes {
     ctime: valueOfChecksum(timeChecksum('ctime', stat.ctime)),
     mtime: valueOfChecksum(timeChecksum('mtime', stat.mtime)),
   });
+}
+
+function creationOf({ path, ensure, sources, found, content }: FileSpec): Creation | undefined {
+  const isMade = ensure === undefined ? sources.length > 0 || found !== undefined : ensure !== 'absent';
+  return isMade ? { path, becomes: content === undefined ? undefined : digestOf(content) } : undefined;
+}
+
+async function digestOfSources(spec: FileSpec, context: ProviderContext): Promise<string | undefined> {
+  if (spec.sources.length === 0 || spec.ensure === 'absent') return undefined;
+  const describe = async (source: FoundSource): Promise<string> =>
+    source.type === 'file' ? source.checksum() : (source.destination ?? source.type);
+  if (!spec.recursion) return spec.knownChecksum ?? spec.sourceDigest ?? describe(await firstSource(spec, context));
+  const entries: string[] = [];
+  for (const [name, source] of await searchSources(spec, context)) entries.push(`${name} ${await describe(source)}`);
+  return digestOf(entries.sort().join('\0'));
 }
 
 export function fileProvider(context: ProviderContext): Provider<FileSpec> {
@@ -45,18 +63,20 @@ export function fileProvider(context: ProviderContext): Provider<FileSpec> {
     plan: (spec) => new FilePlan(spec, context, writer).compare(),
     expansion: {
       appliesTo: ({ recursion }) => recursion !== undefined,
-      expand: (spec) => (recursor ??= new Recursor(context)).expand(spec),
-    },
-    batching: {
-      creates: ({ path, ensure, sources, found }) => {
-        const isMade = ensure === undefined ? sources.length > 0 || found !== undefined : ensure !== 'absent';
-        return isMade ? path : undefined;
+      expand: async (spec) => {
+        await writer.spool.clear();
+        return (recursor ??= new Recursor(context)).expand(spec);
       },
     },
+    batching: {
+      creates: creationOf,
+      prepare: (spec, upcoming) => writer.spool.writeAhead(spec, upcoming),
+    },
+    sourcing: { digest: (spec) => digestOfSources(spec, context) },
     survey: { read: currentState },
     close: async () => {
       fs.rmSync(downloadPath(context.vardir), { force: true });
-      await writer.close();
+      await writer.spool.clear();
     },
   };
 }

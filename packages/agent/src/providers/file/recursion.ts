@@ -15,6 +15,23 @@ function* ancestorsOf(file: string): Iterable<string> {
   for (let at = file.lastIndexOf('/'); at > 0; at = file.lastIndexOf('/', at - 1)) yield file.slice(0, at);
 }
 
+function queryOf({ links, checksumType, sourcePermissions, recursion }: FileSpec): SearchQuery {
+  const { limit, maxFiles, ignore } = recursion!;
+  return { links, checksumType, sourcePermissions, recurseLimit: limit, ignore, maxFiles };
+}
+
+/** All that a recursive file takes from its sources, by relative path. */
+export async function searchSources(spec: FileSpec, { files }: ProviderContext): Promise<Map<string, FoundSource>> {
+  const merged = new Map<string, FoundSource>();
+  for (const source of spec.sources) {
+    for (const [relativePath, found] of await searchSource(source, queryOf(spec), files)) {
+      if (!merged.has(relativePath)) merged.set(relativePath, found);
+    }
+    if (merged.size > 0 && (!spec.recursion!.allSources || merged.get('.')?.type !== 'directory')) break;
+  }
+  return merged;
+}
+
 export class Recursor {
   /** The sources of the children just generated, by path, until each is validated. */
   readonly sources = new Map<string, FoundSource>();
@@ -32,9 +49,9 @@ export class Recursor {
   }
 
   async expand(spec: FileSpec): Promise<Generated[]> {
-    const { resource, links, checksumType, sourcePermissions } = spec;
-    const { remoteOnly, limit, maxFiles, ignore, purge } = spec.recursion!;
-    const query = { links, checksumType, sourcePermissions, recurseLimit: limit, ignore, maxFiles };
+    const { resource } = spec;
+    const { remoteOnly, maxFiles, purge } = spec.recursion!;
+    const query = queryOf(spec);
     const children = new Map<string, Record<string, Value>>();
     const spared = new Map<string, Resource>();
     const local = remoteOnly ? [] : listTree(spec.path, query, (file) => this.managed.has(file));
@@ -52,7 +69,7 @@ export class Recursor {
         children.set(below(spec.path, relativePath), stat.isDirectory() ? { ensure: 'directory' } : link);
       }
     }
-    for (const [relativePath, found] of await this.search(spec, query)) {
+    for (const [relativePath, found] of await searchSources(spec, this.context)) {
       if (relativePath === '.') spec.found = found;
       else if (!this.isShielded(below(spec.path, relativePath), spec.path)) {
         children.set(below(spec.path, relativePath), {});
@@ -83,16 +100,5 @@ export class Recursor {
   private isShielded(file: string, root: string): boolean {
     for (let at = file; at.length > root.length; at = path.dirname(at)) if (this.managed.has(at)) return true;
     return false;
-  }
-
-  private async search(spec: FileSpec, query: SearchQuery): Promise<Map<string, FoundSource>> {
-    const merged = new Map<string, FoundSource>();
-    for (const source of spec.sources) {
-      for (const [relativePath, found] of await searchSource(source, query, this.context.files)) {
-        if (!merged.has(relativePath)) merged.set(relativePath, found);
-      }
-      if (merged.size > 0 && (!spec.recursion!.allSources || merged.get('.')?.type !== 'directory')) break;
-    }
-    return merged;
   }
 }

@@ -14,6 +14,8 @@ const NONE: readonly never[] = [];
 
 export type Ensure = (typeof KINDS)[number];
 
+type Content = string | Uint8Array;
+
 export interface Recursion {
   readonly remoteOnly: boolean;
   readonly limit: number | undefined;
@@ -29,10 +31,14 @@ export interface FileSpec extends MetadataQuery {
   readonly path: string;
   /** Recursion over a link's target turns it into `directory`. */
   ensure: Ensure | undefined;
-  readonly content: string | Uint8Array | undefined;
+  /** Of several contents Puppet writes the last, and accepts the others too. */
+  readonly content: Content | undefined;
+  readonly otherContents: readonly Content[];
   readonly sources: readonly string[];
   /** Set when recursion has already found the source. */
   found: FoundSource | undefined;
+  /** The source's checksum, once a plan has worked it out. */
+  sourceDigest: string | undefined;
   /** With its type in front. */
   readonly knownChecksum: string | undefined;
   readonly targets: readonly string[];
@@ -55,13 +61,14 @@ export interface FileSpec extends MetadataQuery {
 export const normalizePath = (file: string): string =>
   /\/\/|\/\.\.?(\/|$)|.\/$/.test(file) ? path.resolve(file) : file;
 
-function readContent(reader: ParameterReader): FileSpec['content'] {
+function readContents(reader: ParameterReader): readonly Content[] {
   const value = reader.resource.parameters.get('content');
-  if (value === undefined || typeof value === 'string') return value;
-  const [first] = flatten(value);
-  if (typeof first === 'string') return first;
-  if (first instanceof Binary) return first.bytes;
-  throw reader.invalid('content', 'expects a String or Binary');
+  if (value === undefined) return NONE;
+  return (isArray(value) ? value : [value]).map((content) => {
+    if (typeof content === 'string') return content;
+    if (content instanceof Binary) return content.bytes;
+    throw reader.invalid('content', 'expects a String or Binary');
+  });
 }
 
 function readModes(reader: ParameterReader): readonly string[] {
@@ -129,7 +136,8 @@ export function readFile(resource: Resource): FileSpec {
     throw reader.invalid('ensure', `expects one of ${KINDS.join(', ')}, or a link's target`);
   const kind = given === 'false' ? 'absent' : KINDS.find((known) => known === given);
   const targets = given !== undefined && !kind ? [given] : (reader.allMatching('target', /./, 'a path') ?? NONE);
-  const content = readContent(reader);
+  const contents = readContents(reader);
+  const content = contents.at(-1);
   const sources = reader.allMatching('source', SOURCE, 'a full path, or a puppet, file, http or https URL') ?? NONE;
   if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {
     throw reader.invalid('content', 'You cannot specify more than one of content, source, target');
@@ -146,8 +154,10 @@ export function readFile(resource: Resource): FileSpec {
     path: normalizePath(file),
     ensure: kind ?? (targets.length > 0 ? 'link' : content === undefined ? undefined : 'file'),
     content,
+    otherContents: contents.length > 1 ? contents.slice(0, -1) : NONE,
     sources,
     found: undefined,
+    sourceDigest: undefined,
     checksumType,
     knownChecksum: readKnownChecksum(reader, checksumType),
     targets: targets[0] === 'notlink' ? NONE : targets,

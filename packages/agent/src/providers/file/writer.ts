@@ -1,52 +1,25 @@
 // Makes the changes that a file's plan calls for. Each works in a pinned directory and never follows the last link.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
-import { commandOutput, runCommand } from '../../system/command.ts';
+import { runCommand } from '../../system/command.ts';
 import { piecesOf } from '../../system/digest.ts';
 import { atPath, inspectPath, removeTree, setAccess } from '../../system/pinned-path.ts';
 import { StagedFile, stagingPathOf, type Access } from '../../system/replace-file.ts';
-import { applyDefaultContext, selinuxIsEnabled, setContextPart } from '../../system/selinux.ts';
+import { contextOf, selinuxIsEnabled, setContext, takesLabels } from '../../system/selinux.ts';
+import { lastingXattrs } from '../../system/xattrs.ts';
 import type { ProviderContext } from '../provider.ts';
 import { backUp, warnIfNoBackup } from './backup.ts';
-import { isWholeDigest, typeOfChecksum } from './checksum.ts';
-import type { Pieces } from './sources.ts';
+import { fill, type NewContent } from './content.ts';
+import { Labels } from './labels.ts';
 import type { FileSpec } from './spec.ts';
+import { Spool } from './spool.ts';
 
-/** A run that creates more files than this syncs the rest together at its end, which is many times quicker. */
-const MAX_SINGLE_SYNCS = 64;
 const VALIDATION_TIMEOUT_SECONDS = 300;
 const SAFE_IN_A_SHELL = /^[\w./@:+,=-]+$/;
 
 export const NEEDS_FORCE = "Not removing directory; use 'force' to override";
-
-export interface NewContent {
-  pieces(): Pieces | Promise<Pieces>;
-  /** What the bytes must add up to, if that is known. */
-  readonly checksum?: string | undefined;
-}
-
-async function fill(staged: StagedFile, content: NewContent): Promise<void> {
-  const { checksum = '{none}' } = content;
-  const type = typeOfChecksum(checksum);
-  const hash = isWholeDigest(type) ? createHash(type) : undefined;
-  const pieces = await content.pieces();
-  const add = (piece: Uint8Array): void => {
-    hash?.update(piece);
-    staged.write(piece);
-  };
-  if (Symbol.iterator in pieces) for (const piece of pieces) add(piece);
-  else for await (const piece of pieces) add(piece);
-  const written = hash && `{${type}}${hash.digest('hex')}`;
-  if (written && written !== checksum) {
-    throw problem(
-      'checksum-mismatch',
-      `The content did not match its checksum, and is discarded (${written} vs ${checksum})`,
-    );
-  }
-}
 
 async function validate({ validation, validationMark, resource }: FileSpec, file: string): Promise<void> {
   if (validation === undefined) return;
@@ -65,16 +38,14 @@ function refuseBrokenLink({ links, path: file }: FileSpec, pinned: string): void
   }
 }
 
-const nearestExisting = (directory: string): string =>
-  fs.existsSync(directory) ? directory : nearestExisting(path.dirname(directory));
-
 export class FileWriter {
-  private created = 0;
-  private lastDirectory = '';
-  /** A directory on each file system that has new files yet to reach the disk, by device. */
-  private readonly unsynced = new Map<number, string>();
+  readonly labels: Labels;
+  readonly spool: Spool;
 
-  constructor(private readonly context: ProviderContext) {}
+  constructor(private readonly context: ProviderContext) {
+    this.labels = new Labels(context);
+    this.spool = new Spool(context);
+  }
 
   remove(spec: FileSpec): Promise<void> {
     return atPath(spec.path, (pinned) => this.makeWay(spec, pinned, false));
@@ -130,12 +101,6 @@ export class FileWriter {
     });
   }
 
-  /** Waits until every new file has reached the disk. */
-  async close(): Promise<void> {
-    const directories = [...this.unsynced.values()].map(nearestExisting);
-    if (directories.length > 0) await commandOutput(['sync', '--file-system', '--', ...directories]);
-  }
-
   private async putInPlace(
     spec: FileSpec,
     pinned: string,
@@ -143,27 +108,18 @@ export class FileWriter {
     access: Access,
     validates: boolean,
   ): Promise<void> {
+    const old = inspectPath(pinned);
+    if (!old && (await this.spool.deliver(spec, pinned, content, access))) return;
     const staged = new StagedFile(pinned);
     try {
       if (content) await fill(staged, content);
-      staged.setAccess(access);
+      staged.setAccess({ ...access, xattrs: old?.isFile() ? lastingXattrs(pinned) : undefined });
       if (content && validates && spec.validation !== undefined) await validate(spec, stagingPathOf(spec.path));
-      if (inspectPath(pinned)) {
-        await this.makeWay(spec, pinned, true);
-        return staged.commit();
-      }
-      // No later run would repair a file that is never replaced, if a power cut left it empty.
-      const durable = ++this.created <= MAX_SINGLE_SYNCS || !spec.replace;
-      staged.commit({ durable });
-      if (!durable) this.noteUnsynced(path.dirname(spec.path));
+      await this.makeWay(spec, pinned, true);
+      staged.commit();
     } finally {
       staged.discard();
     }
-  }
-
-  private noteUnsynced(directory: string): void {
-    if (directory !== this.lastDirectory) this.unsynced.set(fs.statSync(directory).dev, directory);
-    this.lastDirectory = directory;
   }
 
   private async create(spec: FileSpec, make: (pinned: string) => Promise<void>): Promise<void> {
@@ -174,9 +130,13 @@ export class FileWriter {
       if (inspectPath(parent, true)?.isDirectory()) throw error;
       throw problem('missing-parent', `Cannot create ${spec.path}; parent directory ${parent} does not exist`);
     }
-    if (!selinuxIsEnabled()) return;
-    if (spec.defaultContext) await applyDefaultContext(spec.path);
-    for (const [part, value] of spec.context) await setContextPart(spec.path, part, value);
+    if (selinuxIsEnabled()) await atPath(spec.path, (pinned) => this.label(spec, pinned));
+  }
+
+  /** A new file takes its directory's label, which is not always the one that the policy gives its name. */
+  private async label(spec: FileSpec, pinned: string): Promise<void> {
+    const wanted = await this.labels.wanted(spec, fs.lstatSync(pinned));
+    if (takesLabels(pinned) && (wanted.seluser !== undefined || contextOf(pinned))) setContext(pinned, wanted);
   }
 
   /** Backs up and removes what is there. If a rename follows, only a directory has to go first. */

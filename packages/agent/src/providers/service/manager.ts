@@ -18,6 +18,8 @@ export interface ServiceSpec {
   readonly hasStatus: boolean;
   readonly hasRestart: boolean;
   readonly scriptFolders: readonly string[];
+  /** Empty and false outside a rollback. Each link is `PATH=TARGET`. */
+  readonly restoring: { readonly links: readonly string[]; readonly isRecovery: boolean };
 }
 
 /** One way to ask about services and change them. */

@@ -7,7 +7,7 @@ import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } fr
 import { baseManager, runOwnCommand } from './base.ts';
 import { initManager, initScriptOf } from './init.ts';
 import type { BootState, ServiceManager, ServiceSpec } from './manager.ts';
-import { serviceUnits, systemdIsBooted, systemdManager } from './systemd.ts';
+import { linksOf, maskOf, serviceUnits, systemdIsBooted, systemdManager } from './systemd.ts';
 
 interface DeclaredService extends ServiceSpec {
   /** The parameters that say how to reach the service, which a rollback needs too. */
@@ -15,6 +15,8 @@ interface DeclaredService extends ServiceSpec {
 }
 
 const ACCESS = ['name', 'provider', 'start', 'stop', 'status', 'binary', 'pattern', 'hasstatus', 'path'];
+/** Parameters that only the journal gives. */
+const [UNIT_LINKS, RECOVERY] = ['unit_links', 'recovery'];
 const RUN_STATES = { running: 'running', true: 'running', stopped: 'stopped', false: 'stopped' } as const;
 
 /** As in Puppet, several words are a program and its arguments, and one is a line for the shell. */
@@ -41,6 +43,7 @@ function validate(resource: Resource, log: Log): DeclaredService {
     hasStatus: reader.flag('hasstatus') ?? true,
     hasRestart: reader.flag('hasrestart') ?? false,
     scriptFolders: reader.texts('path')?.flatMap((path) => path.split(':')) ?? ['/etc/init.d'],
+    restoring: { links: reader.texts(UNIT_LINKS) ?? [], isRecovery: reader.flag(RECOVERY) ?? false },
     access: new Map([...resource.parameters].filter(([name]) => ACCESS.includes(name))),
   };
 }
@@ -118,20 +121,29 @@ async function plan(spec: DeclaredService): Promise<Plan> {
     new Map([...access, ...attributesOf(fields)]);
   // Nothing that a manifest can say unmasks a unit without enabling or starting it.
   const keepsMask = enable === 'mask' && bootState !== 'mask' && bootState !== 'true';
-  const before = declare({ ensure: state, enable: bootState === 'fixed' ? undefined : bootState });
+  const before = (): Attributes =>
+    declare({
+      ensure: state === ensure ? undefined : state,
+      enable: bootState === 'fixed' ? undefined : bootState,
+      [UNIT_LINKS]: managerOf(spec) === systemdManager ? linksOf(spec) : undefined,
+      [RECOVERY]: true,
+    });
+  // A service that has stopped since was not edited: what is being rolled back may be what took it down.
+  const after = declare({ ensure: ensure === 'stopped' && state !== ensure ? ensure : undefined, enable });
   return {
     changes,
     undo: () => [
       ...(keepsMask ? [{ kind: 'path', path: maskOf(spec) } as const] : []),
-      { kind: 'resource', before, after: declare({ ensure, enable }) },
+      { kind: 'resource', before: before(), after },
     ],
     wanted: () => attributesOf({ ensure, enable }),
   };
 }
 
-/** The link that `systemctl mask` makes. */
-const maskOf = ({ name }: ServiceSpec): string =>
-  `/etc/systemd/system/${/\.(service|socket|timer|target|path|mount|automount|swap|slice)$/.test(name) ? name : `${name}.service`}`;
+async function standing(spec: DeclaredService): Promise<Attributes | undefined> {
+  if (spec.ensure === 'stopped' || !(await isRunning(spec))) return undefined;
+  return new Map([...spec.access, ...attributesOf({ ensure: 'running', [RECOVERY]: true })]);
+}
 
 async function read(spec: ServiceSpec): Promise<Attributes> {
   const manager = managerOf(spec);
@@ -154,6 +166,7 @@ const unitSpec = (name: string): ServiceSpec => ({
   hasStatus: true,
   hasRestart: true,
   scriptFolders: [],
+  restoring: { links: [], isRecovery: false },
 });
 
 export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredService> => ({
@@ -162,6 +175,7 @@ export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredServ
   validate: (resource) => validate(resource, log),
   plan,
   refresh: { run: refresh },
+  recovery: { standing },
   survey: {
     read,
     instances: async () => {

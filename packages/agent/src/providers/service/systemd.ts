@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
 import { commandOutput, runChecked, runCommand, which, type CommandResult } from '../../system/command.ts';
+import { inspectPath } from '../../system/pinned-path.ts';
 import type { Action, BootState, ServiceManager, ServiceSpec } from './manager.ts';
 
 const JOURNAL_LINES = 50;
@@ -47,6 +48,32 @@ async function bootStateOf(spec: ServiceSpec): Promise<BootState> {
   return status === 0 ? 'true' : 'false';
 }
 
+const UNIT_FOLDERS = ['/etc/systemd/system', '/run/systemd/system'];
+
+const unitOf = ({ name }: ServiceSpec): string =>
+  /\.(service|socket|timer|target|path|mount|automount|swap|slice)$/.test(name) ? name : `${name}.service`;
+
+/** The link that `systemctl mask` makes. */
+export const maskOf = (spec: ServiceSpec): string => `${UNIT_FOLDERS[0]}/${unitOf(spec)}`;
+
+/** The links that bring in a unit from elsewhere. `systemctl disable` removes them too. */
+export function linksOf(spec: ServiceSpec): string[] {
+  const names = new Set([unitOf(spec), unitOf(spec).replace(/@.*\./, '@.')]);
+  return UNIT_FOLDERS.flatMap((folder) => [...names].map((name) => `${folder}/${name}`)).flatMap((link) => {
+    const target = inspectPath(link)?.isSymbolicLink() ? fs.readlinkSync(link) : '/dev/null';
+    return target === '/dev/null' ? [] : `${link}=${target}`;
+  });
+}
+
+async function relink({ restoring }: ServiceSpec): Promise<void> {
+  for (const entry of restoring.links) {
+    const link = entry.slice(0, entry.indexOf('='));
+    if (inspectPath(link)) continue;
+    fs.symlinkSync(entry.slice(link.length + 1), link);
+    if (systemdIsBooted()) await commandOutput(['systemctl', 'daemon-reload']);
+  }
+}
+
 export const systemdManager: ServiceManager = {
   name: 'systemd',
   isRunning,
@@ -56,6 +83,9 @@ export const systemdManager: ServiceManager = {
   },
   start: async (spec) => {
     if ((await bootStateOf(spec)) === 'mask') await change('unmask', spec);
+    await relink(spec);
+    // A unit that kept failing has used up the starts that systemd allows it.
+    if (spec.restoring.isRecovery) await systemctl('reset-failed', spec);
     await control('start', spec);
   },
   stop: (spec) => control('stop', spec),
@@ -69,8 +99,10 @@ export const systemdManager: ServiceManager = {
         return change('mask', spec);
       }
       if (current === 'mask') await change('unmask', spec);
+      await relink(spec);
       if (wanted === 'true') return change('enable', spec);
       await change('disable', spec);
+      await relink(spec);
       // It exits 0 also for a unit that a generator or a link under /run enables, which it cannot undo.
       if ((await bootStateOf(spec)) !== 'true') return;
       throw problem('still-enabled', `${spec.name} is still enabled after systemctl disable`, {

@@ -1,7 +1,9 @@
 // Reading and rewriting a file of which only a part is managed.
 import fs from 'node:fs';
 import { bytesOf, problem, textOf } from '@bunraku/values';
-import { resolveTrusted } from '../../system/pinned-path.ts';
+import { atPathSync, inspectPath, resolveTrusted } from '../../system/pinned-path.ts';
+import { StagedFile, stagingPathOf } from '../../system/replace-file.ts';
+import { rewriteFile } from '../../system/rewrite-file.ts';
 import type { Undo } from '../provider.ts';
 
 const MAX_EDITED_FILE_BYTES = 256 * 2 ** 20;
@@ -21,41 +23,25 @@ export function readTextFile(file: string, encoding: TextEncoding = 'utf8'): str
   return encoding === 'latin1' ? bytes.toString('latin1') : textOf(bytes);
 }
 
-function overwrite(descriptor: number, bytes: Buffer): void {
-  for (let done = 0; done < bytes.length;) done += fs.writeSync(descriptor, bytes, done, bytes.length - done, done);
-  fs.ftruncateSync(descriptor, bytes.length);
-}
-
 interface WriteOptions {
   readonly encoding?: TextEncoding;
   /** For a new file, before the umask. */
   readonly mode?: number;
 }
 
-/**
- * Writes in place. A renamed copy would lose the file's ACL, label and hard links, and cannot replace a bind mount
- * such as a container's /etc/hosts. A write that fails, as on a full disk, puts the old bytes back.
- */
+/** A file that exists keeps its inode, and with it its ACL, label, hard links and bind mounts. */
 export function writeTextFile(file: string, text: string, { encoding, mode = 0o666 }: WriteOptions = {}): void {
-  const real = resolveTrusted(file);
-  const { O_RDWR, O_CREAT, O_NOFOLLOW } = fs.constants;
-  const descriptor = fs.openSync(real, O_RDWR | O_CREAT | O_NOFOLLOW, mode);
-  try {
-    const [opened, named] = [fs.fstatSync(descriptor), fs.lstatSync(resolveTrusted(file))];
-    if (opened.ino !== named.ino || opened.dev !== named.dev) {
-      throw problem('file-moved', `${file} was replaced while it was being opened`);
-    }
-    const old = fs.readFileSync(descriptor);
+  const bytes = encoding === 'latin1' ? Buffer.from(text, 'latin1') : bytesOf(text);
+  atPathSync(resolveTrusted(file), (pinned) => {
+    if (inspectPath(pinned)) return rewriteFile(Buffer.from(pinned), bytes);
+    const staged = new StagedFile(pinned, stagingPathOf(pinned), mode);
     try {
-      overwrite(descriptor, encoding === 'latin1' ? Buffer.from(text, 'latin1') : bytesOf(text));
-    } catch (error) {
-      overwrite(descriptor, old);
-      throw error;
+      staged.write(bytes);
+      staged.commit();
+    } finally {
+      staged.discard();
     }
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  });
 }
 
 /** The journal must keep the file that is written, not a link to it. */

@@ -1,2 +1,0 @@
-export { recordedRuns, type RecordedRun } from './recorded-run.ts';
-export { rollBack } from './rollback.ts';

@@ -1,0 +1,2 @@
+export { recordedRuns, type RecordedRun } from '../journal/recorded-run.ts';
+export { exitStatusOfRollback, rollBack } from './roll-back.ts';

@@ -236,3 +236,9 @@ describe('exec', () => {
     expect([bench.read('ran'), fs.statSync(bench.at('ran')).mode & 0o777]).toEqual(['b c\n', 0o600]);
   });
 });
+
+test('any of several contents is in sync, the last is written, and none leaves the content alone', async () => {
+  const bench = workbench({ first: 'one', other: 'other', free: 'free' });
+  await bench.apply(`file { ['@/first', '@/other']: content => ['one', 'two'] } file { '@/free': content => [] }`, 2);
+  expect(['first', 'other', 'free'].map(bench.read)).toEqual(['one', 'two', 'free']);
+});

@@ -23,7 +23,7 @@ test('files come back whole, after a preview that changes nothing', async () => 
   const applied = bench.tree();
   expect(await bench.rollBack(0, '--noop')).toContain('Would have restored @/tree (noop)');
   expect(bench.tree()).toEqual(applied);
-  expect(await bench.rollBack(0)).toMatch(/next agent run will apply the catalog again.*agent --disable/);
+  expect(await bench.rollBack(0)).toMatch(/agent is held.*agent --enable/);
   expect(bench.tree()).toEqual(before);
   expect(await bench.rollBack(0)).toContain('already rolled back');
 });
@@ -44,11 +44,11 @@ test('subscribers are refreshed once, after everything is restored', async () =>
 test('a command is listed as not undone', async () => {
   const bench = workbench();
   await bench.apply(`exec { '/usr/bin/touch @/made': }`, 2);
-  expect(await bench.rollBack(0)).toContain('Exec[/usr/bin/touch @/made]: Not undone');
+  expect(await bench.rollBack(0)).toMatch(/touch @\/made\]: Not undone[^]*Left in place: Exec/);
   expect(bench.has('made')).toBe(true);
 });
 
-test('what was edited since is kept, unless forced', async () => {
+test('what was edited since is kept, unless forced, and then there is a copy', async () => {
   const bench = workbench({ edited: 'old', plain: 'old' });
   const before = bench.tree();
   await bench.apply(`file { ['@/edited', '@/plain']: content => 'new' } file { '@/d': ensure => directory }`, 2);
@@ -57,8 +57,11 @@ test('what was edited since is kept, unless forced', async () => {
   expect(log).toContain('Kept: @/edited has been edited');
   expect(log).toContain('Kept: @/d has been edited');
   expect(['edited', 'd/added', 'plain'].map(bench.read)).toEqual(['by hand', 'by hand', 'old']);
-  await bench.rollBack(0, '--force');
+  const copies = [...(await bench.rollBack(0, '--force')).matchAll(/what was there is in (.*)@(.*)/g)];
   expect(bench.tree()).toEqual(before);
+  expect(copies.map(([, , name]) => name)).toEqual(['/d', '/edited']);
+  for (const name of ['d/added', 'edited'])
+    expect(fs.readFileSync(copies[0][1] + bench.at(name), 'utf8')).toBe('by hand');
 });
 
 test('it carries on past a step that fails', async () => {
@@ -103,4 +106,67 @@ test('--rollback_on_failure undoes a failed run, which still counts as failed', 
   expect(bench.report().status).toBe('failed');
   await bench.apply(manifest('/bin/true'), 2, '--rollback_on_failure');
   expect(bench.read('a')).toBe('new');
+});
+
+const journalBytes = ({ root }: { root: string }) =>
+  Number.parseInt(execFileSync('du', ['-sb', path.join(root, 'var/state/journal')], { encoding: 'utf8' }), 10);
+
+test('a file that a run edits many times is kept once, and each subscriber is still refreshed', async () => {
+  const bench = workbench({ lines: `${'#'.repeat(100_000)}\n` });
+  const before = bench.tree();
+  await bench.apply(
+    `Integer[1, 50].each |$n| { file_line { "l$n": path => '@/lines', line => "$n" } }
+     File_line['l20'] ~> exec { '/usr/bin/wc -l < @/lines > @/../count': refreshonly => true }`,
+    2,
+  );
+  expect(journalBytes(bench)).toBeLessThan(300_000);
+  await bench.rollBack(0);
+  expect(bench.tree()).toEqual(before);
+  expect(bench.read('../count')).toBe('1\n');
+});
+
+test('journals stay within their size, and a change too big for it is made without an undo', async () => {
+  const megabytes = (count: number) => Buffer.alloc(count * 2 ** 20);
+  const bench = workbench({ a: megabytes(1), b: megabytes(1), 'tree/c': megabytes(3), small: 'old' });
+  const remove = (name: string, more = '') =>
+    bench.apply(`file { '@/${name}': ensure => absent, force => true } ${more}`, 2, '--journal_max_size=2m');
+  await remove('a');
+  await remove('b');
+  expect((await bench.rollBack(0, '--list')).match(/^\d+/gm)).toEqual(['2']);
+  expect(await remove('tree', `file { '@/small': content => 'new' }`)).toContain('This change has no undo');
+  expect(journalBytes(bench)).toBeLessThan(2 * 2 ** 20);
+  expect(await bench.rollBack(2)).toContain('Left in place: File[@/tree]');
+  await bench.rollBack(0, '2');
+  expect(Object.keys(bench.tree())).toEqual(['.', 'b', 'small']);
+  expect(bench.read('small')).toBe('old');
+});
+
+test('tidy is not journaled', async () => {
+  const bench = workbench({ 'old.log': 'old' });
+  await bench.apply(`tidy { '@/': recurse => 1, matches => '*.log' }`, 2);
+  expect(bench.has('old.log')).toBe(false);
+  expect(bench.has('../var/state/journal')).toBe(false);
+});
+
+/** A service that runs only while its file says "good". */
+const service = (ensure: string) => `service { 'app':
+  ensure => ${ensure}, provider => base, start => 'grep -q good @/conf && touch @/up', stop => 'rm @/up', status => 'test -e @/up' }`;
+
+test.each([
+  ['its restart failed', `~> ${service('running')}`, 6],
+  ['it died before its turn', `-> exec { '/bin/rm @/up': } File['@/conf'] -> ${service('running')}`, 6],
+  ['the run stopped it', `-> ${service('stopped')}`, 2],
+])('a service that a bad file keeps down is started again when %s', async (_, rest, status) => {
+  const bench = workbench({ conf: 'good', up: '' });
+  await bench.apply(`file { '@/conf': content => 'bad' } ${rest}`, status);
+  expect(bench.has('up')).toBe(false);
+  await bench.rollBack(0);
+  expect(bench.has('up')).toBe(true);
+});
+
+test('a service that was down before the run stays down', async () => {
+  const bench = workbench({ conf: 'good' });
+  await bench.apply(`file { '@/conf': content => 'good too' } ~> ${service('running')}`, 2);
+  await bench.rollBack(0);
+  expect(bench.has('up')).toBe(false);
 });

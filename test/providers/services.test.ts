@@ -43,6 +43,20 @@ describeNeeding(['isolation', 'systemctl'], 'systemd services', () => {
     drift: 'systemctl stop wanted; systemctl unmask banned',
   });
 
+  test.each([
+    ['link', 'true', 'linked'],
+    ['enable', 'false', 'enabled'],
+    ['enable', 'mask', 'enabled'],
+  ])('a unit from elsewhere, after systemctl %s and enable => %s, is %s again', async (verb, enable, state) => {
+    const machine = isolatedMachine(SYSTEMD);
+    await machine.sh(`cp units/wanted.service /opt; systemctl ${verb} /opt/wanted.service`);
+    await machine.apply(`service { 'wanted': enable => ${enable} }`, 2);
+    expect(await machine.bunraku('rollback')).toMatchObject({ status: 0 });
+    expect(await machine.sh('systemctl is-enabled wanted || readlink /etc/systemd/system/wanted.service')).toBe(
+      state === 'linked' ? 'linked\n/opt/wanted.service\n' : 'enabled\n',
+    );
+  });
+
   test('a refresh reloads changed units, then restarts only what is running', async () => {
     const machine = isolatedMachine(SYSTEMD);
     await machine.sh(`${INSTALL_UNITS}; touch /run/active-wanted /run/stale`);

@@ -17,6 +17,12 @@ const NEEDS = {
   systemctl: { probe: 'command -v systemctl', install: 'apt-get install systemd' },
   curl: { probe: 'command -v curl && command -v ip', install: 'apt-get install curl iproute2' },
   cron: { probe: 'command -v crontab', install: 'apt-get install cron' },
+  xattrs: {
+    probe: 'command -v setfacl && command -v setfattr && command -v setcap',
+    install: 'apt-get install acl attr libcap2-bin',
+  },
+  selinux: { probe: 'command -v matchpathcon', install: 'apt-get install selinux-utils' },
+  strace: { probe: 'strace -o /dev/null true', install: 'apt-get install strace' },
   modules: {
     probe: 'test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-conformance/modules"',
     install: 'scripts/reference/fetch-modules',

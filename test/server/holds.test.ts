@@ -17,7 +17,7 @@ async function managed(manifest: string) {
     deploy: (text: string) => server.deploy(code(text)),
     read: (...names: string[]) => names.map((name) => fs.readFileSync(`${out}/${name}`, 'utf8')).join(' '),
     report: () => node.read('var/state/last_run_report.yaml'),
-    async rollBack() {
+    rollBack: async () => {
       expect(await bunraku(['rollback', ...stateFlags(node.root)])).toMatchObject({ status: 0 });
     },
   };

@@ -141,9 +141,10 @@ export class JournalWriter {
     this.closed = true;
     journal.log.note({ entry: 'closed' }, { sync: true });
     journal.log.close();
-    if (this.fruitless === this.begun) return void fs.rmSync(journal.folder, { recursive: true, force: true });
-    journal.budget.settle(bytesOf(journal));
-    return journal.run;
+    const changed = this.fruitless < this.begun;
+    if (changed) journal.budget.settle(bytesOf(journal));
+    else fs.rmSync(journal.folder, { recursive: true, force: true });
+    return changed ? journal.run : undefined;
   }
 
   private open(): OpenJournal {

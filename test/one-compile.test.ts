@@ -53,7 +53,7 @@ test('the server, compile, diff, explain, lookup and the library all see the sam
 
   const library = await import(path.join(PROJECT, 'dist/lib/index.js'));
   const folders = Object.fromEntries(['conf', 'var', 'ssl'].map((name) => [`${name}dir`, path.join(root, name)]));
-  const { json } = await library.compile('web', { settings: { ...folders, enc, certname: 'localhost' } });
+  const { json } = await library.compile('web', { settings: { ...folders, enc } });
   expect(lasting(json)).toEqual(lasting(served.text));
 
   writeFiles(root, { 'served.json': served.text });

@@ -63,10 +63,13 @@ export class Site {
 
   /** The node as the server would have it at its next run. */
   async node(name: string, given?: GivenFacts): Promise<SiteNode> {
-    const facts = given === undefined ? await this.knownFacts(name) : await this.givenFacts(name, given);
+    const { store, options } = this;
+    const last = await store?.nodes.facts(name);
+    const facts =
+      given === undefined ? (last?.document ?? (await this.borrowedFacts(name))) : await this.givenFacts(name, given);
     const classification = await this.classify(name, () => factsOf({ name, facts }));
-    const standing = this.store && (await import('./standing.ts')).standingOf(name, this.store, this.options.certname);
-    return { name, facts, classification, extensions: undefined, serverFacts: {}, ...(await standing) };
+    const standing = store && (await (await import('./standing.ts')).standingOf(name, store, last, options.certname));
+    return { name, facts, classification, extensions: undefined, serverFacts: {}, ...standing };
   }
 
   versionFor({ classification }: SiteNode): CodeVersion {
@@ -110,13 +113,13 @@ export class Site {
 
   /** Leaves in the store what a server's compile would. */
   async publish(node: SiteNode, result: CompileResult): Promise<void> {
-    const { trustedJsonOf } = await import('./publication.ts');
+    const { trustedJsonOf } = await import('./trusted.ts');
     const { name, classification } = node;
     await this.store!.nodes.publish({
       node: name,
       catalog: packCatalog(result),
       trusted: trustedJsonOf(node),
-      producer: this.options.certname,
+      producer: node.serverFacts.servername,
       classification,
       facts: factsDocumentOf(node),
     });
@@ -150,9 +153,7 @@ export class Site {
     return this.factsFiles.get(file)!;
   }
 
-  private async knownFacts(name: string): Promise<Hash | string> {
-    const stored = await this.storedFacts(name);
-    if (stored !== undefined) return stored;
+  private async borrowedFacts(name: string): Promise<Hash> {
     if (name !== this.options.certname) {
       this.options.log({ level: 'notice', message: `No facts are stored for ${name}, so this machine's are used` });
     }

@@ -3,17 +3,27 @@ import { extensionTexts, puppetExtensionsOf } from '@bunraku/pki';
 import type { Store } from '@bunraku/store';
 import { serverFactsOf, type SiteNode } from './node.ts';
 
+type LastRun = Awaited<ReturnType<Store['nodes']['facts']>>;
+
+/** The store lacks the certificate of a node that another CA signed, but has what it said at the node's last run. */
+async function extensionsOf(name: string, store: Store, last: LastRun): Promise<SiteNode['extensions']> {
+  const certificates = await store.certificates.ofName(name);
+  const pem = certificates.find((each) => each.pem !== undefined && each.revokedAt === undefined)?.pem;
+  if (pem !== undefined) return extensionTexts(puppetExtensionsOf(new X509Certificate(pem)));
+  const trusted = JSON.parse(last?.trusted ?? '{}') as { authenticated?: string } & Pick<SiteNode, 'extensions'>;
+  return trusted.authenticated === 'remote' ? (trusted.extensions ?? {}) : undefined;
+}
+
 /** What a server adds to a node, found in its store. `certname` is this machine's. */
 export async function standingOf(
   name: string,
   store: Store,
+  last: LastRun,
   certname: string,
 ): Promise<Pick<SiteNode, 'extensions' | 'serverFacts'>> {
-  const certificates = await store.certificates.ofName(name);
-  const pem = certificates.find((each) => each.pem !== undefined && each.revokedAt === undefined)?.pem;
   const isServed = (await store.authority.crlVersion()) !== undefined;
   return {
-    extensions: pem === undefined ? undefined : extensionTexts(puppetExtensionsOf(new X509Certificate(pem))),
-    serverFacts: isServed ? serverFactsOf(certname) : {},
+    extensions: await extensionsOf(name, store, last),
+    serverFacts: isServed ? serverFactsOf(last?.producer ?? certname) : {},
   };
 }

@@ -56,6 +56,8 @@ export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
         facts: factsIn(form),
         extensions: call.caller!.extensions,
         checkEnvironment: form.get('check_environment') === 'true',
+        transactionUuid: form.get('transaction_uuid') || undefined,
+        jobId: form.get('job_uuid') || undefined,
         signal: call.signal,
       })
       .catch((error: unknown) => {

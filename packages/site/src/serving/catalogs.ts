@@ -9,6 +9,7 @@ import { assignedEnvironment, serverFactsOf, type SiteNode } from '../node.ts';
 import { Slots } from '../pool/slots.ts';
 import { WorkerPool } from '../pool/worker-pool.ts';
 import type { CompileOutcome, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
+import { isVisit, type Run } from './trials.ts';
 
 /** Requests that are let in for each worker, so that classifying and storing overlap with compiling. */
 const ADMITTED_PER_WORKER = 4;
@@ -46,6 +47,9 @@ export interface CatalogRequest extends Pick<SiteNode, 'extensions'> {
   readonly facts: string | undefined;
   /** The agent would rather be told of another environment than be given a catalog from it. */
   readonly checkEnvironment: boolean;
+  /** By which the report of a run that was rolled back takes its exports back too. */
+  readonly transactionUuid: string | undefined;
+  readonly jobId: string | undefined;
   readonly signal: AbortSignal;
 }
 
@@ -116,7 +120,8 @@ export class Catalogs {
 
   /** Stores facts that came without a good compile, once a worker has found them sound. */
   async submitFacts(node: string, environment: string, facts: string): Promise<void> {
-    await this.examine(node, facts, []);
+    const { noop } = await this.examine(node, facts, []);
+    if (await this.isVisit({ node, environment, noop, isAssigned: false })) return;
     await this.services.store.nodes.saveFacts({ node, environment, document: facts, producer: this.settings.certname });
   }
 
@@ -126,7 +131,7 @@ export class Catalogs {
 
   private async serve(request: CatalogRequest): Promise<CatalogAnswer> {
     const { node: name, facts: sent, extensions } = request;
-    const { store, observer } = this.services;
+    const { observer } = this.services;
     const facts = sent ?? (await this.storedFacts(name));
     const { classification, environment } = await this.place(name, request.environment, facts).catch(
       async (error: unknown) => {
@@ -140,14 +145,34 @@ export class Catalogs {
     const node = { name, facts, classification, extensions, serverFacts: this.serverFacts };
     const outcome = await this.compile(node, { environment });
     for (const entry of outcome.logs) observer.logged(entry, name);
-    const sender = { node: name, trusted: outcome.trusted, producer: this.settings.certname };
-    if (!('result' in outcome.compiled) && sent !== undefined) {
-      await store.nodes.saveFacts({ ...sender, environment, document: sent });
-    }
-    const { packed, gzipped, resources } = unsettle(outcome.compiled);
-    await store.nodes.publish({ ...sender, catalog: packed, classification, facts: sent });
+    await this.record(request, node, environment, outcome);
+    const { gzipped, resources } = unsettle(outcome.compiled);
     observer.served({ node: name, environment, resources, ms: Math.round(outcome.milliseconds) });
     return { gzipped };
+  }
+
+  /** A compile that failed leaves only its facts. */
+  private async record(
+    { node, facts, transactionUuid, jobId }: CatalogRequest,
+    { classification }: SiteNode,
+    environment: string,
+    { compiled, noop, trusted }: CompileOutcome,
+  ): Promise<void> {
+    const { nodes } = this.services.store;
+    const isAssigned = assignedEnvironment(classification) !== undefined;
+    if (await this.isVisit({ node, environment, noop, isAssigned })) return;
+    const sender = { node, trusted, producer: this.settings.certname };
+    if ('result' in compiled) {
+      const catalog = compiled.result.packed;
+      await nodes.publish({ ...sender, catalog, classification, facts, trial: noop, transactionUuid, jobId });
+    } else if (facts !== undefined) {
+      await nodes.saveFacts({ ...sender, environment, document: facts });
+    }
+  }
+
+  private isVisit(run: Run): Promise<boolean> {
+    const saysNoop = async (facts: string): Promise<boolean> => (await this.examine(run.node, facts, [])).noop;
+    return isVisit(run, this.services.store, this.settings.defaultEnvironment, saysNoop);
   }
 
   private async storedFacts(node: string): Promise<string | undefined> {

@@ -7,7 +7,7 @@ import { dig } from '../facts/dig.ts';
 import { factsOf } from '../facts/sent-facts.ts';
 import { NodeCompiler } from '../node-compiler.ts';
 import { serveJobs } from '../pool/serve-jobs.ts';
-import { trustedJsonOf } from '../publication.ts';
+import { trustedJsonOf } from '../trusted.ts';
 import type { CompileJob, CompileOutcome, FactsJob, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */

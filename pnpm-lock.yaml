@@ -213,6 +213,15 @@ importers:
         specifier: ^10.0.1
         version: 10.0.1
 
+  packages/query:
+    dependencies:
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
+      chevrotain:
+        specifier: ~11.2.0
+        version: 11.2.0
+
   packages/ruby:
     dependencies:
       '@bunraku/values':
@@ -288,6 +297,9 @@ importers:
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../pki
+      '@bunraku/query':
+        specifier: workspace:*
+        version: link:../query
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values

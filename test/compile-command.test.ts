@@ -44,7 +44,7 @@ test('the catalog is also shown as YAML, or as a summary without parameters', as
 });
 
 test.each([
-  ["puppetdb_query('nodes {}')", "PuppetDB's queries are not supported"],
+  ["puppetdb_query('nodes {}')", "puppetdb_query needs the server's store"],
   ["mount { '/srv': }", 'the module mount_core'],
 ])('%s says what it lacks', async (code, hint) => {
   const { command } = repository({ 'manifests/site.pp': code });

@@ -66,6 +66,8 @@ export interface CompilationView {
   readonly deadline: number;
   readonly log: Log;
   readonly watcher: ValueWatcher | undefined;
+  /** From a query to the JSON of its rows. Absent where there is no store. */
+  readonly queries: ((query: string) => string) | undefined;
   /** Logs a warning, unless this compile already gave one with the same code and `key`. */
   warnOnce(key: string, warning: Diagnostic): void;
   /** Per-compile state of another part of the compiler: `create` is both the key and, on first use, the maker. */

@@ -2,7 +2,7 @@ import type { Host } from '@bunraku/host';
 import { bytesAsBinary, logEntryOf, type Value } from '@bunraku/values';
 import { catalogOf } from './assembly/catalog-form.ts';
 import { Compilation } from './assembly/compilation.ts';
-import { provenanceOf } from './assembly/provenance.ts';
+import { provenanceOf, queryProvenanceOf } from './assembly/provenance.ts';
 import type { Call } from './call.ts';
 import { evaluateManifests } from './evaluator/phases.ts';
 import { resolveNow } from './functions/flow.ts';
@@ -36,7 +36,8 @@ export class Compiler {
       this.run(request, (compilation) => {
         evaluateManifests(compilation);
         const result = catalogOf(compilation, request.version ?? catalogVersion(compilation.environment));
-        return request.explain ? { ...result, provenance: () => provenanceOf(compilation) } : result;
+        if (!request.explain) return result;
+        return { ...result, provenance: () => provenanceOf(compilation), queries: queryProvenanceOf(compilation) };
       });
     if (this.options.supervised) return compile();
     return withinTimeLimit(this.settings.compileTimeoutSeconds, compile, () => {

@@ -1,4 +1,4 @@
-export type { ParameterProvenance, Provenance } from './assembly/provenance.ts';
+export type { ParameterProvenance, Provenance, QueryProvenance } from './assembly/provenance.ts';
 export { trustedFacts } from './assembly/top-scope.ts';
 export type { Call } from './call.ts';
 export { Compiler } from './compiler.ts';

@@ -1,7 +1,7 @@
 import type { Catalog, CatalogResource, Classification, CollectedExport, ExportSource } from '@bunraku/catalog';
 import type { Hash, Log } from '@bunraku/values';
-import type { Provenance } from './assembly/provenance.ts';
 import type { ValueWatcher } from './watcher.ts';
+import type { Provenance, QueryProvenance } from './assembly/provenance.ts';
 
 export interface CompileRequest {
   readonly node: string;
@@ -15,6 +15,8 @@ export interface CompileRequest {
   readonly classification?: Classification | undefined;
   /** Without it, `<<| |>>` finds only the node's own exports. */
   readonly exports?: ExportSource | undefined;
+  /** Answers PQL, or the JSON of the array form, with the JSON of its rows. Without it, `puppetdb_query` fails. */
+  readonly queries?: ((query: string) => string) | undefined;
   /** Replaces the environment's main manifest, as `apply` does. The environment then need not exist. */
   readonly manifest?: { readonly path: string } | { readonly code: string } | undefined;
   /** The catalog's version; by default what `config_version` prints, else the time. */
@@ -40,4 +42,6 @@ export interface CompileResult {
   readonly collected: readonly CollectedExport[];
   /** Every resource that was declared, virtual and exported ones too. Present under `explain`; call it before the next compile. */
   readonly provenance?: (() => readonly Provenance[]) | undefined;
+  /** Present under `explain`. */
+  readonly queries?: readonly QueryProvenance[] | undefined;
 }

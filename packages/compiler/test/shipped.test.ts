@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { OWN_PROCESSES, PROJECT, run, stateFlags } from '../../../test/support/cli.ts';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
+import { fallbackFunctions } from '../src/functions/index.ts';
 import { shippedFunctions } from '../src/linker/shipped-functions.ts';
 import { evaluate, failure } from './support/check.ts';
 
@@ -40,8 +41,10 @@ describeNeeding(['puppet'], 'what the installed Puppet ships', () => {
   test('each function is implemented, or refused with a reason', async () => {
     const { functions } = await listed();
     expect(functions.length).toBeGreaterThan(100);
-    expect(functions.filter((name) => !shippedFunctions.has(name))).toEqual([]);
-    const refused = functions.filter((name) => shippedFunctions.get(name).signatures.length === 0);
+    // PuppetDB's terminus puts its function among Puppet's own.
+    const ours = new Map([...shippedFunctions, ['puppetdb_query', fallbackFunctions.get('puppetdb_query')]]);
+    expect(functions.filter((name) => !ours.get(name))).toEqual([]);
+    const refused = functions.filter((name) => ours.get(name).signatures.length === 0);
     expect(refused).toEqual(['import']);
     expect(failure("call('import', 'a.pp')").message).toMatch(/'import' is not supported\. \w/);
   });

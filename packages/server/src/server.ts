@@ -42,6 +42,7 @@ export interface ServerSettings extends CatalogSettings {
   readonly retention: Retention;
   /** A node that has not reported for this many seconds is stale. */
   readonly staleAfter: number;
+  readonly queryAllowlist: readonly string[];
 }
 
 export interface ServerParts {
@@ -123,6 +124,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     serverNames,
     certname: settings.certname,
     autosign: settings.autosign,
+    queryAllowlist: settings.queryAllowlist,
     environmentpath: settings.compiler.environmentpath,
     isHealthy: healthOf(store),
   });

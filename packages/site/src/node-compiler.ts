@@ -37,6 +37,7 @@ function requestFor(node: SiteNode, { environment }: CodeVersion, { ask, ...opti
     // The classifier had its say when the version was chosen.
     classification: classification === undefined ? undefined : { ...parseClassification(classification), environment },
     exports: ask && { find: (query) => ask({ kind: 'exports', subject: encodeQuery(query) }).map(decodeExport) },
+    queries: ask && ((query) => ask({ kind: 'query', subject: query })),
   };
 }
 

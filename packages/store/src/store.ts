@@ -10,6 +10,7 @@ import { parseLocation, type StoreLocation } from './location.ts';
 import { Nodes } from './nodes.ts';
 import { openDatabase } from './open.ts';
 import type { UpgradeWatcher } from './progress.ts';
+import { Queries } from './query/queries.ts';
 import { Reports } from './reports/reports.ts';
 import { Tokens } from './tokens.ts';
 
@@ -40,6 +41,8 @@ export class Store {
   readonly certificates: Certificates;
   readonly bucket: Bucket;
   readonly tokens: Tokens;
+  /** It has processes of its own, and so is always on the caller's thread. */
+  readonly queries: Queries;
 
   constructor(
     private readonly database: Database,
@@ -55,6 +58,7 @@ export class Store {
     this.certificates = new Certificates(database, now);
     this.bucket = new Bucket(database);
     this.tokens = new Tokens(database, now);
+    this.queries = new Queries(location);
   }
 
   /** The nodes as they stand, where one that has not reported for `staleAfter` seconds is stale. */
@@ -82,6 +86,7 @@ export class Store {
   }
 
   close(): Promise<void> {
+    this.queries.close();
     return this.database.sql.destroy();
   }
 }

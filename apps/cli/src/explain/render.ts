@@ -1,6 +1,6 @@
 import { formatPlace, type Place } from '@bunraku/values';
 import type { ChainStep, Explanation, Neighbour, Parameter, Shortener } from '@bunraku/preview/explain';
-import { table, type Paint } from '../terminal/output.ts';
+import { counted, table, type Paint } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
 
 /** JSON always has the whole value. */
@@ -48,6 +48,11 @@ function parameterRows({ name, value = '', origin, places: [first, ...merged] }:
   ];
 }
 
+function queryRows({ query, place, rows, foundIn }: Explanation['queries'][number]): Row[] {
+  const found = foundIn.length > 0 ? `, seen in ${foundIn.join(', ')}` : '';
+  return [[query.trim().replaceAll(/\s*\n\s*/g, ' '), `${counted(rows, 'row')}${found}`, place]];
+}
+
 function reasonOf({ resource, reason, kind, owner }: Neighbour): string {
   if (reason === 'arrow') return kind === 'notify' ? 'by ~>' : 'by ->';
   return `by ${owner === resource ? 'its ' : ''}${reason === 'automatic' ? 'auto' : ''}${kind}`;
@@ -89,10 +94,11 @@ function ownExportNotes({ chain }: Explanation): string[] {
 }
 
 export function explanationAsText(explanation: Explanation, shorten: Shortener, paint: Paint): string {
-  const { chain, parameters, waitsFor, comesBefore } = explanation;
+  const { chain, parameters, queries, waitsFor, comesBefore } = explanation;
   const sections = {
     'Comes from': chain.flatMap(chainRows),
     Parameters: parameters.flatMap(parameterRows),
+    Queries: queries.flatMap(queryRows),
     'Waits for': neighbourRows(waitsFor, 'which refreshes it'),
     'Comes before': neighbourRows(comesBefore, 'and refreshes it'),
   };

@@ -34,6 +34,7 @@ function serverSettings(settings: Settings): ServerSettings {
     fileServerConf: settings.get('fileserverconfig'),
     retention: { nodeTtl: settings.get('node_ttl'), reportTtl: settings.get('report_ttl') },
     staleAfter: settings.get('stale_after'),
+    queryAllowlist: settings.get('query_allowlist'),
     compiler: compilerSettings(settings),
     workers,
     compileMemoryMiB: settings.get('compile_memory'),

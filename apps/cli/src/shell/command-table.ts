@@ -9,6 +9,7 @@ export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['node', 'List, show, deactivate or purge the nodes in the store'],
   ['report', "Show a node's last run, and why it failed"],
   ['import', "Bring PuppetDB's data or another store into the store"],
+  ['query', 'Ask about the facts, resources and reports of all nodes'],
   ['enc', "Print a node's classification"],
   ['console', 'Print a login link for the web console'],
   ['diff', 'Show what a change of code does to catalogs'],

@@ -41,6 +41,7 @@ export class Compilation implements CompilationView {
   readonly deadline: number;
   readonly log: Log;
   readonly watcher: ValueWatcher | undefined;
+  readonly queries: CompileRequest['queries'];
   readonly topScope: Scope;
 
   readonly resourceTable = new ResourceTable();
@@ -69,6 +70,7 @@ export class Compilation implements CompilationView {
     this.node = request.node;
     this.log = request.log;
     this.watcher = request.watcher;
+    this.queries = request.queries;
     this.environment = code.environment;
     this.settings = code.environment.settings;
     const { compileTimeoutSeconds } = this.settings;

@@ -1,5 +1,7 @@
 /** Why each resource is there. It is read off a finished compile, so compiles that do not ask pay nothing. */
-import { placeOf, type Place, type Span } from '@bunraku/values';
+import { referenceTo } from '@bunraku/catalog';
+import { placeOf, type Place, type Span, type Value } from '@bunraku/values';
+import { askedQueries } from '../functions/puppetdb-query.ts';
 import { traceClassParameter } from '../hiera/class-parameters.ts';
 import { Collector } from './collector.ts';
 import type { Compilation } from './compilation.ts';
@@ -35,6 +37,13 @@ export interface Provenance {
   readonly containers: readonly { readonly container: string; readonly place: Place }[];
   /** The `before` and `notify` entries that arrows added. */
   readonly arrows: { readonly parameter: string; readonly target: string; readonly place: Place }[];
+}
+
+export interface QueryProvenance {
+  readonly text: string;
+  readonly rows: readonly Value[];
+  /** The references of the classes, nodes and defined resources whose code asked it. */
+  readonly askers: readonly { readonly resource: string; readonly place: Place | undefined }[];
 }
 
 // The excerpt is left out: the line may hold a secret.
@@ -92,3 +101,13 @@ export function provenanceOf(compilation: Compilation): Provenance[] {
   }
   return records;
 }
+
+export const queryProvenanceOf = (compilation: Compilation): QueryProvenance[] =>
+  Array.from(compilation.state(askedQueries).values(), ({ text, rows, askers }) => ({
+    text,
+    rows,
+    askers: Array.from(askers, ([resource, span]) => ({
+      resource: referenceTo(resource),
+      place: span && placeAt(span),
+    })),
+  }));

@@ -11,6 +11,7 @@ import { lookupFunctions } from './lookup.ts';
 import { navigationFunctions } from './navigation.ts';
 import { numberFunctions } from './numbers.ts';
 import { patternFunctions } from './patterns.ts';
+import { puppetdbQuery } from './puppetdb-query.ts';
 import { scanf } from './scanf.ts';
 import { serializationFunctions } from './serialization.ts';
 import { textFunctions } from './text.ts';
@@ -44,4 +45,4 @@ export const builtinFunctions = byName([
 ]);
 
 /** Used only when no module has a function of the name. */
-export const fallbackFunctions = byName(serializationFunctions);
+export const fallbackFunctions = byName([...serializationFunctions, puppetdbQuery]);

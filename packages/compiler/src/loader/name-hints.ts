@@ -19,9 +19,6 @@ const BUNDLED_MODULES = {
 
 /** For what a site finds beside its Puppet, and so in no module of its own. */
 function packagedNameHint(kind: NameKind, name: string): string | undefined {
-  if (kind === 'function' && name === 'puppetdb_query') {
-    return "PuppetDB's queries are not supported. Collect exported resources, or keep the data in Hiera.";
-  }
   const [module] = Object.entries(BUNDLED_MODULES).find(([, types]) => types.includes(name)) ?? [];
   if (!module || kind === 'function' || kind === 'class') return undefined;
   return `It is in the module ${module}, which Puppet's packages bundle. Install that, or set vendormoduledir.`;

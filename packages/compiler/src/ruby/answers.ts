@@ -18,6 +18,7 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { ResourceView } from '../call.ts';
+import { askFleet } from '../functions/puppetdb-query.ts';
 import type { LookupContext } from '../hiera/lookup-context.ts';
 import { asParameter } from './crossing.ts';
 import type { Session } from './session.ts';
@@ -81,6 +82,7 @@ const callAnswers = {
     const { scope, span } = session.callOf(handle);
     return scope.callFunction(name, args, span, block ?? undefined);
   }),
+  query: answer((session, query: string) => askFleet(session.activeCall, query)),
   has_function: answer(({ compilation }, name: string) => compilation.hasFunction(name)),
   call_lambda: answer((session, handle: number, args: Value[]) =>
     session.crossing.heldAs<Callable>(handle).invoke(args),

@@ -8,6 +8,7 @@ import { SecretParameters } from '../compare/secret-parameters.ts';
 import { REDACTED, type SecretTexts } from '../secrets/secret-texts.ts';
 import { findResource } from './find-resource.ts';
 import { Origins } from './origins.ts';
+import { queriesBehind, type QueryBehind } from './queries.ts';
 
 export interface ChainStep {
   readonly resource: string;
@@ -46,6 +47,7 @@ export interface Explanation {
   /** From the outermost code down to the resource itself. */
   readonly chain: readonly ChainStep[];
   readonly parameters: readonly Parameter[];
+  readonly queries: readonly QueryBehind[];
   readonly waitsFor: readonly Neighbour[];
   readonly comesBefore: readonly Neighbour[];
 }
@@ -104,27 +106,29 @@ function neighboursOf(
   );
 }
 
-export function explainResource(
-  { catalog, exports, provenance }: CompileResult,
-  asked: string,
-  secrets: SecretTexts,
-): Explanation {
+export function explainResource(result: CompileResult, asked: string, secretTexts: SecretTexts): Explanation {
+  const { catalog, exports, provenance, queries = [] } = result;
   const graph = previewGraph(catalog);
   const origins = new Origins(provenance!(), graph.index);
   const record = findResource(asked, catalog.name, graph.index, origins);
   const isIt = ({ type, title }: CatalogResource): boolean => type === record.type && title === record.title;
   const applied = catalog.resources.find(isIt);
+  const declared = applied ?? exports.find(isIt);
+  const secrets = new SecretParameters([...catalog.resources, ...exports], graph.index, secretTexts);
+  const chain = chainTo(record, origins);
+  const plain = [...(declared?.parameters ?? [])].filter(([name]) => !secrets.has(declared!, name));
   return {
     node: catalog.name,
     environment: catalog.environment,
     resource: referenceTo(record),
     status: record.inCatalog ? 'in-catalog' : record.exported ? 'exported-only' : 'virtual',
-    chain: chainTo(record, origins),
-    parameters: parametersOf(
-      record,
-      applied ?? exports.find(isIt),
-      new SecretParameters([...catalog.resources, ...exports], graph.index, secrets),
-    ),
+    chain,
+    parameters: parametersOf(record, declared, secrets),
+    queries: queriesBehind(
+      queries,
+      [record.parent, ...chain.map(({ resource }) => resource)],
+      [['title', record.title], ...plain],
+    ).map((behind) => ({ ...behind, query: secretTexts.redact(behind.query) })),
     waitsFor: neighboursOf(applied, 'source', graph, origins),
     comesBefore: neighboursOf(applied, 'target', graph, origins),
   };

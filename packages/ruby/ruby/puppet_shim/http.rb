@@ -7,6 +7,9 @@ module Puppet
   module HTTP
     extend PuppetShim::NamesMissingParts
 
+    # Stands for the server's own store. No real host can have this name.
+    STORE_HOST = 'puppetdb.invalid'
+
     class HTTPError < Puppet::Error; end
     class ConnectionError < HTTPError; end
     class ProtocolError < HTTPError; end
@@ -82,6 +85,8 @@ module Puppet
       end
 
       def exchange(verb, url, body, headers, options)
+        return Response.new(Util::Puppetdb.response_to(url, body), url) if url.host == STORE_HOST
+
         request = Net::HTTP.const_get(verb.capitalize).new(url, headers)
         request.basic_auth(*options[:basic_auth].values_at(:user, :password)) if options[:basic_auth]
         tls = url.scheme == 'https' ? tls_settings(options[:include_system_store]) : {}

@@ -2,6 +2,7 @@
 
 module Puppet
   module Util
+    autoload :Puppetdb, 'puppet_shim/puppetdb'
     extend PuppetShim::NamesMissingParts
 
     SEPARATOR = '[\\\\/]'

@@ -1,6 +1,7 @@
 import type { Catalogs } from '@bunraku/site/serving';
 import type { Mounts } from '../files/mounts.ts';
 import type { Route } from '../http/route.ts';
+import { pdbRoutes } from '../pdb/routes.ts';
 import { bucketRoutes } from './bucket.ts';
 import { caRoutes, type CaServices } from './ca.ts';
 import { catalogRoutes } from './catalog.ts';
@@ -13,6 +14,7 @@ export interface Services extends CaServices, StatusServices {
   readonly certname: string;
   readonly catalogs: Catalogs;
   readonly mounts: Mounts;
+  readonly queryAllowlist: readonly string[];
 }
 
 export const allRoutes = (services: Services): Route[] => [
@@ -23,4 +25,5 @@ export const allRoutes = (services: Services): Route[] => [
   ...encRoutes(services.store, services.catalogs),
   ...caRoutes(services),
   ...statusRoutes(services),
+  ...pdbRoutes(services.store.queries, services.queryAllowlist),
 ];

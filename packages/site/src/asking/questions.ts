@@ -5,6 +5,7 @@ import { problem } from '@bunraku/values';
 
 const ANSWERS = {
   exports: (store: Store, query: TermQuery) => store.exports.collect(query),
+  query: (store: Store, query: string) => store.queries.forCatalog(query),
 };
 
 type Kind = keyof typeof ANSWERS;

@@ -73,6 +73,20 @@ export function catalogOf(document: Hash): PackedCatalog {
   };
 }
 
+/** An export lists a resource once for each time at which it had events. */
+function eachOnce(resources: readonly Hash[]): Hash[] {
+  const merged = new Map<string, Hash>();
+  for (const resource of resources) {
+    const key = toJson([resource.get('resource_type')!, resource.get('resource_title')!]);
+    const earlier = merged.get(key);
+    merged.set(
+      key,
+      earlier?.copy().set('events', [...itemsAt(earlier, 'events'), ...itemsAt(resource, 'events')]) ?? resource,
+    );
+  }
+  return [...merged.values()];
+}
+
 function statusOf(resource: Hash): [string, Hash] {
   const all = itemsAt(resource, 'events');
   const events = all.filter((event) => event.get('status') !== 'skipped');
@@ -134,6 +148,6 @@ export const reportOf = (document: Hash): string =>
       ...picked(document, SAME_IN_BOTH),
       logs: document.get('logs') ?? [],
       metrics: metricGroups(itemsAt(document, 'metrics')),
-      resource_statuses: new Hash(itemsAt(document, 'resources').map(statusOf)),
+      resource_statuses: new Hash(eachOnce(itemsAt(document, 'resources')).map(statusOf)),
     }),
   );

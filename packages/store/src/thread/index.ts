@@ -2,6 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { messageOf, problem, unsettle, type Settled } from '@bunraku/values';
 import { parseLocation } from '../location.ts';
 import type { UpgradeWatcher } from '../progress.ts';
+import { Queries } from '../query/queries.ts';
 import type { Store } from '../store.ts';
 import { OPENING, type StoreCall, type StoreMessage } from './messages.ts';
 
@@ -77,13 +78,19 @@ export async function openStoreThread(setting: string, watcher: UpgradeWatcher =
       if (link.hasEnded && !isClosed) link = new Link(setting, watcher);
       return link.call({ part, method, args });
     };
+  const queries = new Queries(location);
   const local: Partial<Record<keyof Store | 'then', unknown>> = {
     // Or the store would be taken for a promise.
     ['then' as const]: undefined,
     location,
     now: Date.now,
     fleet: (staleAfter: number) => new Proxy({}, { get: (_fleet, method: string) => caller({ staleAfter }, method) }),
-    close: () => ((isClosed = true), link.close()),
+    queries,
+    close() {
+      isClosed = true;
+      queries.close();
+      return link.close();
+    },
   };
   // Any other name is both a method of the store and a part with methods of its own.
   const member = (name: string): unknown =>

@@ -10,6 +10,7 @@ export const SERVER = {
   ca_ttl: duration('5y', 'How long a new certificate is valid.'),
   allow_subject_alt_names: flag(false, 'Sign requests that ask for alternative names.'),
   allow_authorization_extensions: flag(false, 'Sign requests that ask for authorization extensions.'),
+  query_allowlist: list('', "The certnames, beside those of administrators, that may use PuppetDB's query API."),
   workers: optional(count, 'How many compiles run at once; by default one for each core.'),
   max_queued_requests: count('1000', 'How many compiles may wait for a worker.'),
   compile_memory: count('1024', 'The memory that one worker may use, in MiB.'),

@@ -11,12 +11,10 @@ const SITE: Record<string, string> = {
   'hiera.yaml': `version: 5
 hierarchy:
   - { name: Empty, path: empty.yaml }
-  - { name: Empty JSON, path: empty.json, data_hash: json_data }
   - { name: Sites, path: "%{facts.city}.yaml" }
   - { name: Common, path: common.json, data_hash: json_data }
 `,
   'data/empty.yaml': '',
-  'data/empty.json': '',
   'data/São Paulo.yaml': '---\nweb::owner: Dana Novák\n',
   'data/common.json': '{\n  "web::ports": [80, 443]\n}\n',
   'enc.yaml': 'classes:\n  web:\n    motto: très bien\n',
@@ -123,4 +121,10 @@ describeNeeding(['ruby'], 'ERB', () => {
     const { message } = await messageOf("template('m/t')", { 'modules/m/templates/t': 'é <%= 1 %>\r\nb\n' });
     expect(message).toBe('é 1\r\nb\n');
   });
+});
+
+test('a JSON data file that is empty is an error, as in Puppet, and not a file without keys', async () => {
+  const { status, stderr } = await compile({ ...SITE, 'data/common.json': '\n' }, '--enc', 'enc.yaml');
+  expect(status).toBe(1);
+  expect(stderr).toContain('common.json');
 });

@@ -3,5 +3,5 @@ export { trustedFacts } from './assembly/top-scope.ts';
 export type { Call } from './call.ts';
 export { Compiler } from './compiler.ts';
 export type { CompileRequest, CompileResult } from './request.ts';
-export { DEFAULT_COMPILER_SETTINGS, type CompilerSettings } from './settings.ts';
+export { DEFAULT_COMPILER_SETTINGS, type CompilerSettings, type VisibleSetting } from './settings.ts';
 export type { ValueWatcher } from './watcher.ts';

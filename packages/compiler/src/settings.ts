@@ -1,3 +1,5 @@
+export type VisibleSetting = string | number | boolean | null | readonly VisibleSetting[];
+
 /** The settings that a compile depends on, as plain data that can be sent to a worker. Paths are absolute. */
 export interface CompilerSettings {
   readonly environmentpath: readonly string[];
@@ -20,7 +22,9 @@ export interface CompilerSettings {
   /** Where parsed code may be kept between processes. */
   readonly cacheDirectory?: string | undefined;
   /** What manifests read as `$settings::name`, and Ruby as `Puppet[:name]`. */
-  readonly visible: Readonly<Record<string, string | number | boolean | null>>;
+  readonly visible: Readonly<Record<string, VisibleSetting>>;
+  /** Those of them that are made from `certname`, as the text around it, unless the user chose that name. */
+  readonly visibleByCertname?: Readonly<Record<string, readonly string[]>> | undefined;
 }
 
 export const DEFAULT_COMPILER_SETTINGS: CompilerSettings = {

@@ -90,10 +90,8 @@ describe('variables', () => {
   test('under strict_variables it is an error that suggests a name', () =>
     expect(failure('$port = 1 $x = $prot', { settings: { strictVariables: true } }).hint).toContain('port'));
 
-  test('a setting that is not supported is refused by name', () =>
-    expect(failure('$x = $settings::ldapserver').message).toBe(
-      'The setting in $settings::ldapserver is not supported',
-    ));
+  test('so is a setting that Puppet does not have', () =>
+    expect(failure('$x = $settings::nope', { settings: { strictVariables: true } }).code).toBe('unknown-variable'));
 
   test('facts, $trusted and $settings are there from the start', () =>
     expect(evaluate('[$kernel, $::os[family], $facts[kernel], $trusted[domain], $settings::environment]')).toEqual([

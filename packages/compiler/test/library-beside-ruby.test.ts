@@ -8,6 +8,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
+import { capitalized } from '../src/functions/letter-case.ts';
 import { seededRandom } from '../src/functions/mersenne-twister.ts';
 import { DeepMerge } from '../src/hiera/deep-merge.ts';
 
@@ -40,6 +41,13 @@ describeNeeding(['ruby'], 'beside Ruby', () => {
     const inputs = bounds.map((bound, at) => [createHash('md5').update(String(at)).digest('hex'), String(bound)]);
     const ours = ([seed, bound]) => String(seededRandom(Buffer.from(seed, 'hex'), BigInt(bound)));
     expect(disagreements(inputs, ours, 'Random.new(it[0].hex).rand(it[1].to_i).to_s')).toEqual([]);
+  });
+
+  test('every letter is capitalized alike', () => {
+    const letters = Array.from({ length: 0x2c00 }, (_, point) => `${String.fromCodePoint(point)}ΣA`);
+    // These got their capitals in Unicode 16, which not every Ruby or Node knows.
+    const settled = letters.filter((text) => !/^[ƛɤᲉᲊ]/.test(text));
+    expect(disagreements(settled, capitalized, 'it.capitalize')).toEqual([]);
   });
 
   test('globs find the same files in the same order', () => {

@@ -23,6 +23,13 @@ describe('names', () => {
     });
   });
 
+  test("only a defined type's name may begin with ::", () => {
+    expect(compile('define d {} ::d { a: }').references).toEqual(['D[a]']);
+    for (const code of ['::notify { a: }', "create_resources('::notify', { a => {} })"]) {
+      expect(failure(code).message).toBe("Unknown resource type: '::notify'");
+    }
+  });
+
   test.each(['type File = String', 'type Integer = String'])('%s is refused', (code) =>
     expect(failure(code).code).toBe('duplicate-definition'),
   );
@@ -39,6 +46,12 @@ describe('declared types', () => {
 
   test('a value that none of them takes is told the unknown one', () =>
     expect(failure("assert_type(Kit::Port, 'http')", { files }).message).toContain("unresolved type 'Gone::Port'"));
+
+  test("a lambda's result type may use a variable, and a function's may not", () => {
+    const before = '$n = 3 function f() >> Integer[1, $n] { 2 }';
+    expect(evaluate('with(1) |$x| >> Integer[1, $n] { 2 }', { before })).toBe(2);
+    expect(failure(`${before} f()`).code).toBe('not-a-type');
+  });
 
   test('an alias is made of literals', () =>
     expect(failure('type A = Integer[1 + 1] notice(2 =~ A)').code).toBe('not-a-type'));
@@ -107,6 +120,16 @@ describe('environment.conf', () => {
       'modules/kit/manifests/init.pp': "class kit { notify { 'modules': } }",
     };
     expect(compile("fail('not the manifest')", { files }).references).toEqual(['Class[Kit]', 'Notify[site]']);
+  });
+
+  test('the first line of a name wins, other sections do not count, and a path may be a pattern', () => {
+    const files = {
+      'environment.conf': 'modulepath = s[a-z]te\n[other]\nmanifest = nowhere\n[main]\nmodulepath = other',
+      'site/base/manifests/init.pp': 'class base { notify { site: } }',
+    };
+    const { references, logs } = compile('include base', { files });
+    expect(references).toContain('Notify[site]');
+    expect(JSON.stringify(logs)).toContain("'[other] manifest' has no effect");
   });
 
   test('a line that is no setting is pointed at', () =>

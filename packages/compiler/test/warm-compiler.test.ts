@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { catalogToJson } from '@bunraku/catalog';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { scratch } from '../../../test/support/scratch.ts';
 import { site } from './support/check.ts';
 
 const SITE = {
@@ -87,4 +88,52 @@ test('a value that passed a type for one node is checked again where the type de
   });
   expect(warm.compile({ facts: { most: 9 } }).references).toEqual(['D[x]']);
   expect(() => warm.compile({ facts: { most: 1 } })).toThrow("parameter 'n' expects");
+});
+
+const LAYERED = {
+  'manifests/site.pp': "include m notify { n: message => [$m::code, lookup('key'), epp('m/t')] }",
+  'hiera.yaml': 'version: 5\nhierarchy: [{name: a, paths: ["%{facts.role}.yaml", common.yaml]}]',
+  'data/common.yaml': 'key: one',
+  'modules/m/manifests/init.pp': 'class m { $code = one }',
+  'modules/m/templates/t.epp': 'one',
+};
+
+test('a server that is never idle sees changed code, data and templates after a second', () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const warm = site(LAYERED);
+  const at = (time: number) => ((now = time), warm.compile({ underLoad: true }).parameters('Notify[n]').message);
+  expect(at(0)).toEqual(['one', 'one', 'one']);
+  warm.write(Object.fromEntries(Object.entries(LAYERED).map(([name, text]) => [name, text.replace('one', 'other')])));
+  expect([at(400), at(800)].flat()).not.toContain('other');
+  expect(at(1200)).toEqual(['other', 'other', 'other']);
+});
+
+test('a changed environment.conf takes effect on the next compile', () => {
+  const warm = site({ ...LAYERED, 'site/m/manifests/init.pp': 'class m { fail(other) }' });
+  warm.compile();
+  warm.write({ 'environment.conf': 'modulepath = site' });
+  expect(() => warm.compile()).toThrow('other');
+});
+
+test('a warm compile names the files that it depends on, missing ones too, and no data of other nodes', () => {
+  const warm = site({ ...LAYERED, 'data/db.yaml': 'key: two', 'modules/m/manifests/unused.pp': 'class m::unused {}' });
+  for (const role of ['web', 'db']) warm.compile({ facts: { role } });
+  const read = new Set();
+  warm.compile({ facts: { role: 'web' }, onRead: (file) => read.add(path.relative(warm.root, file)) });
+  expect([...read]).toEqual(expect.arrayContaining([...Object.keys(LAYERED), 'data/web.yaml', 'environment.conf']));
+  expect([...read].filter((file) => /db\.yaml|unused/.test(file))).toEqual([]);
+});
+
+test('parsed code is shared between processes by its text, and its warnings name the file that was read', () => {
+  const settings = { cacheDirectory: scratch() };
+  const files = { 'manifests/site.pp': 'notify { "\\q": }' };
+  site(files, settings).compile();
+  const entries = () => fs.readdirSync(settings.cacheDirectory, { recursive: true });
+  expect(entries()).toHaveLength(2);
+  const later = site(files, settings);
+  expect(JSON.stringify(later.compile().logs)).toContain(later.root);
+  expect(() => site({ 'manifests/site.pp': '$a = = 1' }, settings).compile()).toThrow('Syntax error');
+  expect(entries()).toHaveLength(2);
 });

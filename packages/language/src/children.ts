@@ -91,3 +91,11 @@ export function forEachChild(node: Expression, visit: Visit, { intoLambdas = tru
     default:
   }
 }
+
+/** The first variable that `node` reads, outside any lambda. */
+export function firstVariable(node: Expression): Expression | undefined {
+  if (node.kind === 'variable') return node;
+  let found: Expression | undefined;
+  forEachChild(node, (child) => (found ??= firstVariable(child)), { intoLambdas: false });
+  return found;
+}

@@ -8,7 +8,7 @@ import { findSetting, SETTING_NAMES, type SettingName } from './tables/index.ts'
 /** These say where the file is, so the file cannot change them. */
 const FLAG_ONLY: readonly string[] = ['confdir', 'config'];
 
-function findFile(flags: Settings): string | undefined {
+export function findSettingsFile(flags: Settings): string | undefined {
   const inConfdir = ['bunraku.conf', 'puppet.conf'].map((name) => path.join(flags.get('confdir'), name));
   return flags.get('config') ?? inConfdir.find((file) => fs.existsSync(file));
 }
@@ -31,7 +31,7 @@ export function loadSettings(
   flags: Partial<Record<SettingName, string>>,
   section: Section,
 ): { settings: Settings; warnings: Diagnostic[] } {
-  const file = findFile(new Settings().with(flags));
+  const file = findSettingsFile(new Settings().with(flags));
   const all = file === undefined ? [] : parseSettingsFile(readSource(file));
   const sections = section === 'server' ? ['server', 'master', 'main'] : [section, 'main'];
   const entries = all.filter((entry) => sections.includes(entry.section));

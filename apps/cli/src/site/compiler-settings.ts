@@ -18,7 +18,7 @@ export function compilerSettings(settings: Settings): CompilerSettings {
     puppetVersion: settings.get('puppet_version'),
     compileTimeoutSeconds: settings.get('compile_timeout'),
     cacheDirectory: path.join(settings.get('vardir'), 'parsed'),
-    visible: visibleSettings(settings),
+    ...visibleSettings(settings),
   };
 }
 

@@ -1,58 +1,66 @@
-import type { CompilerSettings } from '@bunraku/compiler';
+import path from 'node:path';
+import type { CompilerSettings, VisibleSetting } from '@bunraku/compiler';
+import { findSettingsFile } from '../settings/load-settings.ts';
 import type { Settings } from '../settings/settings.ts';
-import { SETTING_NAMES, SETTINGS } from '../settings/tables/index.ts';
+import { findSetting, SETTING_NAMES, SETTINGS } from '../settings/tables/index.ts';
+import { PUPPET_DEFAULTS } from './puppet-defaults.ts';
 
-/** Settings of Puppet's that have no effect here, but that manifests read. Each has Puppet's default. */
-const PUPPET_ONLY: Readonly<Record<string, string | number | boolean>> = {
-  certdir: '$ssldir/certs',
-  privatedir: '$ssldir/private',
-  privatekeydir: '$ssldir/private_keys',
-  publickeydir: '$ssldir/public_keys',
-  requestdir: '$ssldir/certificate_requests',
-  hostcert: '$certdir/$certname.pem',
-  hostcrl: '$ssldir/crl.pem',
-  hostcsr: '$requestdir/$certname.pem',
-  hostprivkey: '$privatekeydir/$certname.pem',
-  hostpubkey: '$publickeydir/$certname.pem',
-  localcacert: '$certdir/ca.pem',
-  ca_name: 'Puppet CA: $certname',
-  bucketdir: '$vardir/bucket',
-  client_datadir: '$vardir/client_data',
-  clientyamldir: '$vardir/client_yaml',
-  plugindest: '$libdir',
-  reportdir: '$vardir/reports',
-  route_file: '$confdir/routes.yaml',
-  server_datadir: '$vardir/server_data',
-  statefile: '$statedir/state.yaml',
-  trusted_oid_mapping_file: '$confdir/custom_trusted_oid_mapping.yaml',
-  yamldir: '$vardir/yaml',
-  config_file_name: 'puppet.conf',
-  default_manifest: './manifests',
-  diff: 'diff',
-  diff_args: '-u',
-  digest_algorithm: 'sha256',
-  group: 'puppet',
-  masterport: 8140,
-  module_repository: 'https://forgeapi.puppet.com',
-  node_name_value: '$certname',
-  reports: 'store',
-  rich_data: true,
-  static_catalogs: true,
-  storeconfigs_backend: 'puppetdb',
-  tasks: false,
-  user: 'puppet',
-};
+type Visible = Record<string, VisibleSetting>;
 
-/** What manifests read as `$settings::name`. As in Puppet, a list is the text that it was written as. */
-export function visibleSettings(settings: Settings): CompilerSettings['visible'] {
-  const own = SETTING_NAMES.filter((name) => !SETTINGS[name].secret).map((name) => {
+/** As in Puppet, a list is the text that it was written as. */
+function ownSettings(settings: Settings): Visible {
+  const entries = SETTING_NAMES.filter((name) => !SETTINGS[name].secret).map((name) => {
     const value = settings.get(name);
-    if (typeof value === 'object' || value === Infinity) return [name, settings.text(name)] as const;
-    return [name, value ?? null] as const;
+    return [name, typeof value === 'object' || value === Infinity ? settings.text(name) : (value ?? null)] as const;
   });
-  const foreign = Array.from(settings.textsOfOtherKeys(PUPPET_ONLY), ([name, text]) => {
-    const kind = typeof PUPPET_ONLY[name];
-    return [name, kind === 'number' ? Number(text) : kind === 'boolean' ? text === 'true' : text] as const;
-  });
-  return Object.fromEntries([...own, ...foreign]);
+  return Object.fromEntries(entries);
 }
+
+const listOf = (text: string): string[] => text.split(/\s*,\s*/).filter(Boolean);
+
+/** A value from the settings file has the type of the default. */
+function typedAs(usual: VisibleSetting | undefined, text: string): VisibleSetting {
+  if (usual === null) return text || null;
+  if (typeof usual === 'object') return listOf(text);
+  if (typeof usual === 'boolean') return text === 'true';
+  if (typeof usual !== 'number') return text;
+  return /^\d+$/.test(text) ? Number(text) : text;
+}
+
+function foreignSettings(settings: Settings): Visible {
+  const foreign = Object.entries(PUPPET_DEFAULTS).filter(([name]) => !findSetting(name));
+  const texts = settings.textsOfOtherKeys(
+    Object.fromEntries(foreign.map(([name, usual]) => [name, String(usual ?? '')])),
+  );
+  return Object.fromEntries(Array.from(texts, ([name, text]) => [name, typedAs(PUPPET_DEFAULTS[name], text)]));
+}
+
+/** Where a setting of ours has no default or another form, manifests get what they would from Puppet. */
+function inPuppetsForm(settings: Settings): Visible {
+  const server = settings.get('server') ?? 'puppet';
+  return {
+    config: findSettingsFile(settings) ?? path.join(settings.get('confdir'), 'puppet.conf'),
+    server,
+    masterport: settings.get('serverport'),
+    ca_server: settings.get('ca_server') ?? server,
+    report_server: settings.get('report_server') ?? server,
+    server_list: listOf(settings.text('server_list')).map((entry) => entry.split(':')),
+    prerun_command: settings.text('prerun_command'),
+    postrun_command: settings.text('postrun_command'),
+  };
+}
+
+/** No name holds it, so it shows where one was filled in. */
+const MARK = '\0';
+
+function byCertname(settings: Settings): Record<string, string[]> {
+  const marked = Object.entries({ certname: MARK, ...foreignSettings(settings.with({ certname: MARK })) });
+  const pieces = marked.map(([name, value]) => [name, String(value).split(MARK)] as const);
+  return Object.fromEntries(pieces.filter(([, around]) => around.length > 1));
+}
+
+/** What manifests read as `$settings::name`. */
+export const visibleSettings = (settings: Settings): Pick<CompilerSettings, 'visible' | 'visibleByCertname'> => ({
+  visible: { ...ownSettings(settings), ...foreignSettings(settings), ...inPuppetsForm(settings) },
+  visibleByCertname: settings.isSet('certname') ? undefined : byCertname(settings),
+});

@@ -19,6 +19,10 @@ export interface Declaration {
 
 export function requireKind(program: Program, name: string): ResourceKind {
   const kind = name.toLowerCase() === 'class' ? ResourceKind.CLASS : program.findResourceKind(name);
+  if (kind?.schema && /^::[a-z]/.test(name)) {
+    const hint = "Remove the '::'. Only a defined type's name may begin so.";
+    throw problem('unknown-resource-type', `Unknown resource type: '${name}'`, { hint });
+  }
   if (kind) return kind;
   throw problem('unknown-resource-type', `Unknown resource type: '${name}'`, {
     hint: program.code.hintFor('resource type', name),

@@ -1,7 +1,9 @@
 /** What exists before any manifest runs: the node's variables, the main stage and class, and `$settings`. */
 import { Hash, isArray, type Value } from '@bunraku/values';
 import { Definition } from '../loader/definition.ts';
+import { versionCommand } from '../loader/environment-layout.ts';
 import { ResourceKind } from '../loader/resource-kind.ts';
+import type { CompilerSettings } from '../settings.ts';
 import type { Compilation } from './compilation.ts';
 import { requireKind } from './declare.ts';
 import { Resource, settingOf } from './resource.ts';
@@ -45,9 +47,13 @@ function setNodeVariables({ own: { variables }, compilation }: Scope): void {
   variables.set('facts', facts);
 }
 
+/** Where no certificate vouches for a node, the compile stands for a run on the node itself, under its own name. */
+const namedAfter = (node: string, { visibleByCertname = {} }: CompilerSettings): Record<string, string> =>
+  Object.fromEntries(Object.entries(visibleByCertname).map(([name, pieces]) => [name, pieces.join(node)]));
+
 function addSettingsClass(top: Scope, stage: Resource): void {
   const { compilation } = top;
-  const { settings, environment } = compilation;
+  const { settings, environment, request } = compilation;
   const resource = new Resource(ResourceKind.CLASS, 'Settings', undefined, new Map(), SETTINGS_CLASS);
   resource.evaluated = true;
   compilation.resourceTable.add(resource);
@@ -55,6 +61,8 @@ function addSettingsClass(top: Scope, stage: Resource): void {
   const scope = new Scope(compilation, SETTINGS_CLASS, resource, top);
   const all = Hash.of({
     ...settings.visible,
+    ...(request.trusted ? undefined : namedAfter(request.node, settings)),
+    config_version: versionCommand(environment.layout) ?? '',
     environment: environment.name,
     modulepath: environment.layout.modulepath.join(':'),
     manifest: environment.layout.manifest ?? null,

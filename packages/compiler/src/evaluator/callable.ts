@@ -1,11 +1,11 @@
 /** Lambdas and functions written in Puppet: bodies that take their arguments by position. */
-import type { FunctionDefinition, Lambda } from '@bunraku/language';
+import { firstVariable, type FunctionDefinition, type Lambda } from '@bunraku/language';
 import { Callable, describeMismatch, isArray, problem, type DataType, type Value } from '@bunraku/values';
 import type { ScopedCall } from '../assembly/program.ts';
 import type { Scope } from '../assembly/scope.ts';
 import type { PuppetFunction } from '../call.ts';
 import { Next, Return } from '../runtime/control-flow.ts';
-import { compileLazily, type Evaluate, type Unit } from './expression.ts';
+import { compileLazily, spanOf, type Evaluate, type Unit } from './expression.ts';
 import {
   compileDeclaredType,
   compileParameters,
@@ -32,6 +32,10 @@ export class Routine {
   ) {
     this.parameters = compileParameters(node.parameters, unit);
     this.body = compileLazily(node.body, unit);
+    const variable = name !== undefined && node.returnType && firstVariable(node.returnType);
+    if (variable) {
+      throw problem('not-a-type', "A function's result type cannot use a variable", { at: spanOf(variable, unit) });
+    }
     this.returnType = node.returnType && compileDeclaredType(node.returnType, unit);
     this.minArguments = node.parameters.filter((parameter) => !parameter.default && !parameter.capturesRest).length;
     this.maxArguments = node.parameters.at(-1)?.capturesRest ? Infinity : node.parameters.length;

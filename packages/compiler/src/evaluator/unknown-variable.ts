@@ -18,13 +18,6 @@ export function unknownVariable(scope: Scope, name: string, at: Span | undefined
   const { compilation } = scope;
   const { strict, strictVariables } = compilation.settings;
   if (isImplicitVariable(name) || /^\d+$/.test(name)) return null;
-  if (/^(?:::)?settings::/.test(name)) {
-    // Puppet may have a value for it, so going on with `undef` could give a different catalog.
-    throw problem('unsupported-setting', `The setting in $${name} is not supported`, {
-      at,
-      hint: hintForVariable(scope, name),
-    });
-  }
   const message = `Unknown variable: '${name}'`;
   if (strictVariables || strict === 'error') {
     throw problem('unknown-variable', message, { at, hint: hintForVariable(scope, name) });

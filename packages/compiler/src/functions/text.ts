@@ -14,17 +14,9 @@ import {
 import { warnIfOctal } from '../hiera/octal-warning.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
 import { legacyArgument, printedArgument } from './legacy-arguments.ts';
+import { capitalized, lowerCase } from './letter-case.ts';
 
 type Transform = (text: string) => string;
-
-/** Ruby has no rule for a sigma that ends a word. */
-const lowerCase: Transform = (text) => text.replaceAll('Σ', 'σ').toLowerCase();
-
-const capitalized: Transform = (text) => {
-  const [first = ''] = text;
-  const [initial = '', ...rest] = first.toUpperCase();
-  return initial + lowerCase(rest.join('') + text.slice(first.length));
-};
 
 const NESTED_TEXT: DataType = new TypeAlias('StringData', () =>
   T.variant(T.string, T.numeric, T.array(NESTED_TEXT), T.hash(NESTED_TEXT, NESTED_TEXT)),

@@ -1,5 +1,5 @@
 import {
-  forEachChild,
+  firstVariable,
   type Block,
   type Expression,
   type FunctionDefinition,
@@ -29,10 +29,10 @@ function declare<Item>(table: Map<string, Declared<Item>>, what: string, name: s
 
 /** Puppet settles the types of the site manifest's parameters as it reads them, before any variable is set. */
 function refuseVariables(node: Expression, source: Source): void {
-  if (node.kind !== 'variable')
-    return forEachChild(node, (child) => refuseVariables(child, source), { intoLambdas: false });
+  const variable = firstVariable(node);
+  if (!variable) return;
   throw problem('not-a-type', "A parameter's type cannot use a variable in the site manifest", {
-    at: spanIn(source, node),
+    at: spanIn(source, variable),
     hint: 'Check the value in the body, with assert_type.',
   });
 }

@@ -30,16 +30,20 @@ const KNOWN_KEYS = [
   'rich_data',
 ];
 
+/** As in Puppet, the first line of a name wins, and only `[main]` counts. Other sections' keys are kept apart. */
 function readEnvironmentConf(file: string, host: Host): ReadonlyMap<string, string> {
   const values = new Map<string, string>();
   const lines = host.readSource(file).text.split('\n');
+  let section = '[main]';
   for (const [index, line] of lines.map((text) => text.trim()).entries()) {
-    if (line === '' || line.startsWith('#') || line === '[main]') continue;
+    if (/^\[\w+\]$/.test(line)) section = line;
+    if (line === '' || line.startsWith('#') || line === section) continue;
     const [, key, value] = /^(\w+)\s*=\s*(.*)$/.exec(line) ?? [];
     if (key === undefined || value === undefined) {
       throw problem('bad-environment-conf', "Expected 'name = value'", { at: { file, line: index + 1, column: 1 } });
     }
-    values.set(key, value.replace(/^["']|["']$/g, ''));
+    const name = section === '[main]' ? key : `${section} ${key}`;
+    if (!values.has(name)) values.set(name, value.replace(/^["']|["']$/g, ''));
   }
   return values;
 }
@@ -83,6 +87,10 @@ export function findLayout(name: string, settings: CompilerSettings, files: File
     ignoredKeys: [...conf.keys()].filter((key) => !KNOWN_KEYS.includes(key)),
   };
 }
+
+/** `config_version` with its program's path made absolute. */
+export const versionCommand = ({ configVersion, root }: EnvironmentLayout): string | undefined =>
+  configVersion?.replace(/^\S*/, (program) => path.resolve(root!, program));
 
 /** For `apply` and Deferred values, which need modules but no environment folder. */
 export function rootlessLayout(name: string, settings: CompilerSettings): EnvironmentLayout {

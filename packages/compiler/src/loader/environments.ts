@@ -6,7 +6,7 @@ import type { CompileRequest } from '../request.ts';
 import type { CompilerSettings } from '../settings.ts';
 import { CodeReaders } from './code-files.ts';
 import { Code } from './code.ts';
-import { findLayout, rootlessLayout, unknownEnvironment } from './environment-layout.ts';
+import { findLayout, rootlessLayout, unknownEnvironment, versionCommand } from './environment-layout.ts';
 import { Environment } from './environment.ts';
 
 /** Each may hold a Ruby process, and a site may have an environment for every branch. */
@@ -91,14 +91,14 @@ export class Environments {
 const CONFIG_VERSION_TIMEOUT_MS = 60_000;
 
 /** What `config_version` prints, or else the time. */
-export function catalogVersion({ layout: { configVersion, root } }: Environment): string | number {
-  if (configVersion === undefined) return Math.floor(Date.now() / 1000);
+export function catalogVersion({ layout }: Environment): string | number {
+  const command = versionCommand(layout);
+  if (command === undefined) return Math.floor(Date.now() / 1000);
   try {
-    const command = path.resolve(root!, configVersion.replace(/\s.*/s, '')) + configVersion.replace(/^\S*/, '');
     return execSync(command, { encoding: 'utf8', stdio: 'pipe', timeout: CONFIG_VERSION_TIMEOUT_MS }).trim();
   } catch (error) {
     throw problem('config-version-failed', `The config_version command failed: ${messageOf(error).trim()}`, {
-      at: { file: path.join(root!, 'environment.conf') },
+      at: { file: path.join(layout.root!, 'environment.conf') },
     });
   }
 }

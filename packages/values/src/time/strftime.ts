@@ -60,11 +60,19 @@ function pad(text: string, flags: string, width: number, usual: string): string 
   return sign + text.slice(sign.length).padStart(width - sign.length, filler);
 }
 
-function formatOffset(offset: number, colons: number): string {
-  const size = Math.abs(offset);
-  const parts = [size / 3600, (size / 60) % 60, size % 60].map((part) => String(Math.floor(part)).padStart(2, '0'));
-  const count = colons === 3 ? (size % 3600 === 0 ? 1 : 2) : colons === 2 ? 3 : 2;
-  return (offset < 0 ? '-' : '+') + parts.slice(0, count).join(colons > 0 ? ':' : '');
+/** `offset` is undefined for UTC itself, which the flag `-` writes as -00:00, as RFC 3339 does an unknown offset. */
+function formatOffset(offset: number | undefined, colons: number, flags: string, width: number): string {
+  const size = Math.abs(offset ?? 0);
+  const [hours = '', ...rest] = [size / 3600, (size / 60) % 60, size % 60].map((part) => String(Math.floor(part)));
+  const count = colons === 3 ? (size % 3600 === 0 ? 0 : 1) : colons === 2 ? 2 : 1;
+  const tail = rest
+    .slice(0, count)
+    .map((part) => (colons > 0 ? ':' : '') + part.padStart(2, '0'))
+    .join('');
+  const sign = (offset === undefined ? flags.includes('-') : offset < 0) ? '-' : '+';
+  const room = Math.max(3, width - tail.length);
+  const hasBlanks = /_[^-0]*$/.test(flags);
+  return (hasBlanks ? (sign + hours).padStart(room) : sign + hours.padStart(room - 1, '0')) + tail;
 }
 
 /** `offset` is in seconds east of Greenwich; without one the time is in UTC, the only zone that `%Z` names. */
@@ -78,7 +86,7 @@ export function strftime(time: TimeValue, format: string, offset?: number): stri
       if (directive === '%') throw problem('invalid-format', `The format '${format}' ends in an incomplete %`);
       const width = digits === '' ? undefined : Number(digits);
       if ((width ?? 0) > MAX_FIELD_WIDTH) throw problem('invalid-format', `The width in ${directive} is too large`);
-      if (colons !== undefined) return pad(formatOffset(offset ?? 0, colons.length), flags, width ?? 0, '0');
+      if (colons !== undefined) return formatOffset(offset, colons.length, flags, width ?? 0);
       if (letter === 's') return pad(String(time.wholeSeconds), flags, width ?? 1, '0');
       if (letter === 'L' || letter === 'N') {
         const count = width ?? (letter === 'L' ? 3 : 9);

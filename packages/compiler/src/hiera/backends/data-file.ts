@@ -80,7 +80,7 @@ export function readYamlData(path: string, host: Host): DataFile {
 
 function readJsonData(path: string, host: Host): DataFile {
   const source = host.readSource(path);
-  const value = source.text.trim() === '' ? Hash.EMPTY : parseJson(source);
+  const value = parseJson(source);
   if (value instanceof Hash) return new DataFile(source, value);
   throw problem('bad-hiera-data', 'A JSON data file must hold an object', { at: { file: path } });
 }

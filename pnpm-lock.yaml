@@ -77,9 +77,6 @@ importers:
       '@bunraku/preview':
         specifier: workspace:*
         version: link:../../packages/preview
-      '@bunraku/ruby':
-        specifier: workspace:*
-        version: link:../../packages/ruby
       '@bunraku/server':
         specifier: workspace:*
         version: link:../../packages/server
@@ -98,9 +95,6 @@ importers:
 
   apps/console:
     dependencies:
-      '@bunraku/catalog':
-        specifier: workspace:*
-        version: link:../../packages/catalog
       '@bunraku/store':
         specifier: workspace:*
         version: link:../../packages/store

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { importCircles } from './import-circles.js';
 
 process.chdir(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)));
 
@@ -66,8 +67,9 @@ const MUST_NOT_IMPORT = {
 /** These two open files, so what may not import `node:fs` may not take them from `values` either. */
 const FILE_READERS = /\b(?:readSource|readBytes)\b/;
 
-// Statements that start a line, and `import(…)` anywhere. Type-only imports count too.
-const IMPORT = /(?:^(?:import|export)\s[^;'"`=()]*?\bfrom\s*|^import\s*|\bimport\(\s*)(['"`])(.+?)\1/gm;
+// Statements that start a line, and `import(…)` or `getBuiltinModule(…)` anywhere. Type-only imports count too.
+const IMPORT =
+  /(?:^(?:import|export)\s[^;'"`=()]*?\bfrom\s*|^import\s*|\b(?:import|getBuiltinModule)\(\s*)(['"`])(.+?)\1/gm;
 
 function objection(folder, dependencies, { file, specifier, statement }) {
   const forbidden = MUST_NOT_IMPORT[path.basename(folder)] ?? [];
@@ -99,6 +101,7 @@ function importsOf(file) {
 }
 
 const placeOf = ({ file, line, specifier }) => `${file}:${line}: '${specifier}'`;
+const runs = ({ specifier, statement }) => specifier.startsWith('.') && !/^\w+ type\b/.test(statement);
 
 function refuse(text) {
   console.error(text);
@@ -112,5 +115,12 @@ for (const folder of ['packages', 'apps'].flatMap((top) => fs.readdirSync(top).m
   for (const found of imports) {
     const problem = objection(folder, dependencies, found);
     if (problem) refuse(`${placeOf(found)} ${problem}`);
+  }
+  for (const name of Object.keys(dependencies)) {
+    if (imports.some(({ specifier }) => `${specifier}/`.startsWith(`${name}/`))) continue;
+    refuse(`${folder}/package.json: '${name}' is a dependency that nothing imports`);
+  }
+  for (const circle of importCircles(imports.filter(runs))) {
+    refuse([`Folders of ${folder} import each other in a circle:`, ...circle.map(placeOf)].join('\n  '));
   }
 }

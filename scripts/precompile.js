@@ -34,12 +34,12 @@ const manifest = (folder) => `
   ~> notify { 'done': }`;
 
 /** V8 compiles a function when it is first called, so the bytecode is taken after each command has done some work. */
-function rehearse() {
+export function rehearse(node = process.execPath) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bunraku-build-'));
   const apply = ['apply', '-e', manifest(folder), '--confdir', folder, '--modulepath', folder];
   for (const words of [['compile', 'node.example.com', '--confdir', 'examples'], apply, apply]) {
     // Whatever a rehearsal fails to reach is compiled when it is needed.
-    spawnSync(process.execPath, ['scripts/rehearse.cjs', ...words, '--vardir', folder], { env: {}, timeout: 120_000 });
+    spawnSync(node, ['scripts/rehearse.cjs', ...words, '--vardir', folder], { env: {}, timeout: 120_000 });
   }
   fs.rmSync(folder, { recursive: true });
 }

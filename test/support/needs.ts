@@ -23,6 +23,7 @@ const NEEDS = {
   },
   selinux: { probe: 'command -v matchpathcon', install: 'apt-get install selinux-utils' },
   strace: { probe: 'strace -o /dev/null true', install: 'apt-get install strace' },
+  manuals: { probe: 'command -v groff', install: 'apt-get install groff-base' },
   modules: {
     probe: 'test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-conformance/modules"',
     install: 'scripts/reference/fetch-modules',

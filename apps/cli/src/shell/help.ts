@@ -1,3 +1,4 @@
+import type { Setting } from '../settings/declare.ts';
 import { SETTINGS, type SettingName } from '../settings/tables/index.ts';
 import { TEXT_WIDTH, wrap } from '../terminal/output.ts';
 import { COMMANDS } from './command-table.ts';
@@ -6,7 +7,7 @@ import type { Command, Option } from './command.ts';
 const MAX_TERM_WIDTH = 32;
 const COMMON_SETTINGS: readonly SettingName[] = ['confdir', 'vardir', 'ssldir', 'verbose', 'debug'];
 
-type Row = readonly [term: string, doc: string];
+export type Row = readonly [term: string, doc: string];
 
 function definitions(heading: string, rows: readonly Row[]): string[] {
   if (rows.length === 0) return [];
@@ -25,24 +26,33 @@ function optionRow([name, { doc, short, value, choices }]: [string, Option]): Ro
   return [words(short && `-${short},`, `--${name}`, value ?? choices?.join('|')), doc];
 }
 
+export const shownDefault = ({ default: fallback }: Setting): string =>
+  typeof fallback === 'string' ? fallback : fallback.description;
+
 function settingRow(name: SettingName): Row {
   const { doc, placeholder, default: fallback } = SETTINGS[name];
   if (placeholder === undefined) return [fallback === 'true' ? `--[no-]${name}` : `--${name}`, doc];
-  const shown = typeof fallback === 'string' ? fallback : fallback.description;
+  const shown = shownDefault(SETTINGS[name]);
   return [`--${name} ${placeholder}`, words(doc, shown && `Default: ${shown}`)];
 }
 
+export const usageOf = (name: string, command: Command): string =>
+  words('bunraku', name, command.actions ? 'ACTION' : command.arguments, '[flags]');
+
+export const definitionsOf = (command: Command): [heading: string, rows: Row[]][] => [
+  [
+    'Actions',
+    Object.entries(command.actions ?? {}).map(([word, action]) => [words(word, action.arguments), action.doc]),
+  ],
+  ['Options', Object.entries(command.options ?? {}).map(optionRow)],
+  ['Settings', [...new Set([...(command.settings ?? []), ...COMMON_SETTINGS])].map(settingRow)],
+];
+
 export function commandHelp(name: string, command: Command): string {
-  const actions = Object.entries(command.actions ?? {});
   return [
-    `Usage: ${words('bunraku', name, command.actions ? 'ACTION' : command.arguments, '[flags]')}`,
+    `Usage: ${usageOf(name, command)}`,
     wrap(words(`${COMMANDS.get(name)}.`, command.description)).join('\n'),
-    ...definitions(
-      'Actions',
-      actions.map(([word, action]) => [words(word, action.arguments), action.doc]),
-    ),
-    ...definitions('Options', Object.entries(command.options ?? {}).map(optionRow)),
-    ...definitions('Settings', [...new Set([...(command.settings ?? []), ...COMMON_SETTINGS])].map(settingRow)),
+    ...definitionsOf(command).flatMap(([heading, rows]) => definitions(heading, rows)),
     ['Examples:', ...command.examples].join('\n  '),
     "Every setting can be given as a flag; 'bunraku config print' lists them.",
   ].join('\n\n');

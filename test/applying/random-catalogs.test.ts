@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rollBack } from '../../packages/agent/src/journal/index.ts';
-import { applyCatalog } from '../../packages/agent/src/transaction/apply.ts';
+import { rollBack } from '../../packages/agent/src/rollback/index.ts';
+import { applyCatalog } from '../../packages/agent/src/run/apply.ts';
 import { Reporter } from '../../packages/agent/src/transaction/reporter.ts';
 import type { TransactionSettings } from '../../packages/agent/src/transaction/settings.ts';
 import { Compiler, DEFAULT_COMPILER_SETTINGS } from '../../packages/compiler/src/index.ts';
@@ -83,6 +83,8 @@ test(
     const settings: TransactionSettings = {
       statedir,
       journalKeep: 20,
+      journalMaxBytes: 2 ** 30,
+      obeysHolds: true,
       noop: false,
       tags: [],
       skipTags: [],
@@ -139,7 +141,9 @@ test(
           lines.join('\n'),
         ).toEqual([]);
         expect(treeOf(out)).toEqual(applied);
-        expect(await rollBack({ statedir, host, log }), lines.join('\n')).toBe(true);
+        expect(await rollBack({ statedir, host, log, hold: false }), lines.join('\n')).toMatchObject({
+          complete: true,
+        });
         expect(treeOf(out), lines.join('\n')).toEqual(before);
       },
     );

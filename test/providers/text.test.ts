@@ -39,12 +39,14 @@ describeNeeding(['isolation'], 'types that manage part of a file', () => {
     drift: 'echo more >> whole',
   });
 
-  timeline('tidy', {
-    files: { 'logs/a.log': 'a', 'logs/deep/b.log': 'b', 'logs/keep': 'k' },
-    manifest: `tidy { '@ROOT@/logs': recurse => true, matches => ['*.log', 'deep'], rmdirs => true }`,
-    show: 'find logs | sort; find logs -type f | sort | xargs cat',
-    converged: 'logs\nlogs/keep\nk',
-    drift: 'touch logs/new.log',
+  test('tidy removes what matches, and a directory that this empties', async () => {
+    const machine = isolatedMachine({ 'logs/a.log': 'a', 'logs/deep/b.log': 'b', 'logs/keep': 'k' });
+    const manifest = `tidy { '@ROOT@/logs': recurse => true, matches => ['*.log', 'deep'], rmdirs => true }`;
+    await machine.apply(manifest, 0, '--noop');
+    expect(await machine.sh('cat logs/a.log logs/deep/b.log')).toBe('ab');
+    await machine.apply(manifest, 2);
+    expect(await machine.sh('find logs')).toBe('logs\nlogs/keep\n');
+    await machine.apply(manifest, 0);
   });
 
   test('an anchor passes a refresh on', async () => {

@@ -1,6 +1,5 @@
 // Extended attributes, which also hold a file's ACLs, capabilities and SELinux label. No call follows a last link.
 import { isUtf8 } from 'node:buffer';
-import { createRequire } from 'node:module';
 import type * as Binding from '@napi-rs/xattr';
 import { messageOf, problem } from '@bunraku/values';
 
@@ -19,7 +18,7 @@ let binding: typeof Binding | null | undefined;
 /** Null on a processor for which it is not built. */
 function loadBinding(): typeof Binding | null {
   try {
-    return createRequire(import.meta.url)('@napi-rs/xattr') as typeof Binding;
+    return process.getBuiltinModule('node:module').createRequire(import.meta.url)('@napi-rs/xattr') as typeof Binding;
   } catch {
     return null;
   }

@@ -56,7 +56,7 @@ export async function copyNode(program: string, oldest: string, home: string, do
   // The build keeps bytecode only for the Node that ran it.
   if (!fs.existsSync(`dist/lib/${bytecodeOf({ version, arch })}`)) {
     const { rehearse } = (await import(pathToFileURL('scripts/precompile.js').href)) as {
-      rehearse(node: string): void;
+      rehearse: (node: string) => void;
     };
     rehearse(execPath);
   }

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseLocation } from '../../packages/store/src/location.ts';
-import { connect, openStore } from '../../packages/store/src/store.ts';
+import { connect } from '../../packages/store/src/open.ts';
+import { openStore } from '../../packages/store/src/store.ts';
 import { enrol } from '../support/enrol.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { startPostgres, type Postgres } from '../support/postgres.ts';

@@ -2,6 +2,7 @@ import { messageOf } from '../packages/values/src/index.ts';
 import { growth } from './growth.ts';
 import { oneNode } from './one-node.ts';
 import { soak } from './soak.ts';
+import { store } from './store.ts';
 import { readOptions, USAGE, type Options } from './support/options.ts';
 import { table } from './table/table.ts';
 
@@ -11,6 +12,7 @@ const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promis
   node: oneNode,
   growth,
   soak,
+  store,
 };
 
 const [name = '', ...words] = process.argv.slice(2);

@@ -10,7 +10,7 @@ const DAY_MS = 86_400_000;
 test('pages hold every node once, and keep the search and the state', async () => {
   const root = site();
   const names = Array.from({ length: NODES }, (_, index) => `web${String(index).padStart(5, '0')}`);
-  const store = await openStore(path.join(root, 'var/store.sqlite3'), () => Date.now() - DAY_MS);
+  const store = await openStore(path.join(root, 'var/store.sqlite3'), { now: () => Date.now() - DAY_MS });
   for (const name of [...names, 'db']) await report(store, name);
   await store.close();
   const server = await startServer(root);

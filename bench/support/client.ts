@@ -24,7 +24,10 @@ export const catalogIn = (reply: Reply): WireCatalog => JSON.parse(reply.text())
 export class Connection {
   private readonly agent: https.Agent;
 
-  constructor(secureContext: tls.SecureContext) {
+  constructor(
+    secureContext: tls.SecureContext,
+    private readonly port = PORT,
+  ) {
     this.agent = new https.Agent({ secureContext, keepAlive: true, noDelay: true });
   }
 
@@ -33,13 +36,13 @@ export class Connection {
     const request = https.request({
       host: '127.0.0.1',
       servername: 'localhost',
-      port: PORT,
+      port: this.port,
       method,
       path,
       agent: this.agent,
       timeout: REPLY_TIMEOUT_MS,
       headers: {
-        Host: `localhost:${PORT}`,
+        Host: `localhost:${this.port}`,
         Accept: path.startsWith('/puppet-ca/') ? 'text/plain' : accepted,
         'Accept-Encoding': 'gzip',
         'X-Puppet-Version': '7.23.0',
@@ -86,8 +89,12 @@ export class Agents {
     return agents;
   }
 
-  async connect<Result>(node: string, use: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const connection = new Connection(this.identities.get(node)!);
+  async connect<Result>(
+    node: string,
+    use: (connection: Connection) => Promise<Result>,
+    port?: number,
+  ): Promise<Result> {
+    const connection = new Connection(this.identities.get(node)!, port);
     try {
       return await use(connection);
     } finally {

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   everything, beside Puppet and Puppet Server
        bench/run node REPOSITORY --nodes NAME           one compile, cold and warm, beside Puppet
        bench/run soak REPOSITORY --nodes 'web-#'        the server's memory while code keeps changing
+       bench/run store REPOSITORY --nodes 'web-#'       the store's size and speed, on SQLite and PostgreSQL
        bench/run growth                                 what ten times as much costs
 
 REPOSITORY is a control repository: the folder of one environment, with its modules installed.
@@ -14,10 +15,13 @@ REPOSITORY is a control repository: the folder of one environment, with its modu
   --enc PROGRAM          an external node classifier
   --rows A,B             table: some of server, compile, files, notify, packages, facts
                          growth: some of resources, classes, collectors, keys, files
+                         store: some of runs, fleet, collection
   --ours-only            table: leave the peers out
   --warm-up SECONDS      table: for each server (240)
   --seconds SECONDS      table: of load on each server for each kind of node (30)
   --compiles N           soak: how many (5000)
+  --runs N               store: how many unchanged runs are measured in each arrangement (320)
+  --fleet N              store: how many nodes are written (10000)
   --profile FOLDER       write V8's CPU profiles of bunraku's server there
 
 Results are Markdown on standard output. The exit status is 2 if a figure misses its bar, and 1 on an error.`;
@@ -33,6 +37,8 @@ export interface Options {
   readonly warmUpSeconds: number;
   readonly seconds: number;
   readonly compiles: number;
+  readonly runs: number;
+  readonly fleet: number;
   readonly profile: string | undefined;
 }
 
@@ -59,6 +65,8 @@ export function readOptions(args: string[]): Options {
       'warm-up': { ...text, default: '240' },
       seconds: { ...text, default: '30' },
       compiles: { ...text, default: '5000' },
+      runs: { ...text, default: '320' },
+      fleet: { ...text, default: '10000' },
     },
   });
   if (positionals.length > 1) throw new Error(`Unexpected argument '${positionals[1]}'`);
@@ -73,6 +81,8 @@ export function readOptions(args: string[]): Options {
     warmUpSeconds: positive('warm-up', values['warm-up']),
     seconds: positive('seconds', values.seconds),
     compiles: positive('compiles', values.compiles),
+    runs: positive('runs', values.runs),
+    fleet: positive('fleet', values.fleet),
     profile: values.profile && absolute(values.profile),
   };
 }

@@ -20,30 +20,36 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-export async function startBunraku(site: Site, profile?: string): Promise<RunningServer> {
+/** `name` is that of its folder and its log. */
+export async function startBunraku(
+  site: Site,
+  profile?: string,
+  { name = 'server', port = PORT, more = [] as string[] } = {},
+): Promise<RunningServer> {
   const [node, cli] = BUNRAKU;
   const flags = [
-    ...stateFlags('server'),
+    ...stateFlags(name),
+    ...more,
     ...site.pathFlags,
     ...(site.enc ? ['--enc', site.enc] : []),
-    ...`--bind 127.0.0.1 --serverport ${PORT} --certname localhost --autosign true`.split(' '),
+    ...`--bind 127.0.0.1 --serverport ${port} --certname localhost --autosign true`.split(' '),
   ];
-  const log = fs.openSync('server.log', 'w');
+  const log = fs.openSync(`${name}.log`, 'w');
   const startedAt = Date.now();
   const profiling = profile ? ['--cpu-prof', `--cpu-prof-dir=${profile}`] : [];
   const child = spawn(node, [...profiling, cli, 'server', ...flags], { stdio: ['ignore', log, log] });
   const exited = once(child, 'exit');
   fs.closeSync(log);
-  while (!fs.readFileSync('server.log', 'utf8').includes('"listening"')) {
+  while (!fs.readFileSync(`${name}.log`, 'utf8').includes('"listening"')) {
     if (child.exitCode !== null || Date.now() - startedAt > START_TIMEOUT_MS) {
-      throw new Error(`bunraku's server did not start:\n${fs.readFileSync('server.log', 'utf8')}`);
+      throw new Error(`bunraku's server did not start:\n${fs.readFileSync(`${name}.log`, 'utf8')}`);
     }
     await sleep(5);
   }
   return {
     pid: child.pid!,
     startedAt,
-    authority: fs.readFileSync('server/var/ssl/certs/ca.pem', 'utf8'),
+    authority: fs.readFileSync(`${name}/var/ssl/certs/ca.pem`, 'utf8'),
     async stop() {
       child.kill();
       await exited;

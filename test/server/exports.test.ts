@@ -62,7 +62,7 @@ test('a node expires for its own silence, and not for the time that the server w
     ['dead', 60],
     ['alive', 30],
   ] as const) {
-    const store = await openStore(`${root}/var/store.sqlite3`, () => Date.now() - silentDays * day);
+    const store = await openStore(`${root}/var/store.sqlite3`, { now: () => Date.now() - silentDays * day });
     await publish(store, node, [resource(`/${node}`)]);
     await store.close();
   }

@@ -36,6 +36,7 @@ export async function startPostgres() {
   let databases = 0;
   const halt = async () => child.kill('SIGINT') && (await once(child, 'exit'));
   return {
+    pid: () => child.pid!,
     /** The URL of a new, empty database. */
     createDatabase() {
       const name = `store${++databases}`;

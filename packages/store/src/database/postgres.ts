@@ -40,6 +40,7 @@ async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
 
 const lists: Lists = {
   isAmong: (column, values) => raw`${raw.ref(column)} = any(${values})`,
+  gather: (columns) => raw.raw(`cast(json_agg(json_build_array(${columns.join(', ')})) as text)`),
   select: (table, columns, rows) =>
     raw`select ${raw.raw(columns.join(', '))} from json_populate_recordset(null::${raw.table(table)}, ${JSON.stringify(rows)})`,
 };

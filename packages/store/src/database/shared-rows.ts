@@ -30,12 +30,18 @@ export async function shareRows<Table extends SharedTable, Column extends keyof 
   columns: readonly Column[] = [],
 ): Promise<Found<Table, Column>[]> {
   type Row = Found<Table, Column>;
-  const selection = ['id', 'digest', ...columns].join(', ');
   const found = new Map<string, Row>();
   async function find(wanted: readonly string[]): Promise<void> {
     if (wanted.length === 0) return;
-    const query = raw<Row>`select ${raw.raw(`${selection} from ${table}`)} where ${session.lists.isAmong('digest', wanted)}`;
-    for (const row of (await query.execute(session.sql)).rows) found.set(row.digest, row);
+    const { sql, lists } = session;
+    const names = ['id', 'digest', ...(columns as readonly string[])];
+    const query = raw<{ json: string | null }>`select ${lists.gather(names)} as json
+      from ${raw.table(table)} where ${lists.isAmong('digest', wanted)}`;
+    for (const cells of JSON.parse((await query.execute(sql)).rows[0]!.json ?? '[]') as unknown[][]) {
+      const row: Record<string, unknown> = {};
+      names.forEach((name, index) => (row[name] = cells[index]));
+      found.set(row.digest as string, row as Row);
+    }
   }
 
   await find(digests);
@@ -43,12 +49,12 @@ export async function shareRows<Table extends SharedTable, Column extends keyof 
   digests.forEach((digest, place) => found.has(digest) || missing.set(digest, place));
   if (missing.size > 0) {
     const fresh = await make([...missing.values()]);
-    const rows = [...missing.keys()].map((digest, index) => ({ digest, ...fresh[index] }));
+    const rows = new Map([...missing.keys()].map((digest, index) => [digest, { digest, ...fresh[index] }]));
     // In one order for all writers, or two that add the same rows could each wait for the other.
-    rows.sort((first, second) => (first.digest < second.digest ? -1 : 1));
-    const ending = `on conflict (digest) do nothing returning ${selection}`;
-    for (const row of await insertAll<Table, Row>(session, table, rows as never[], ending)) {
-      found.set(row.digest, { ...row, isNew: true });
+    const ordered = [...rows.keys()].sort().map((digest) => rows.get(digest)) as never[];
+    const ending = 'on conflict (digest) do nothing returning id, digest';
+    for (const { id, digest } of await insertAll<Table, Row>(session, table, ordered, ending)) {
+      found.set(digest, Object.assign(rows.get(digest)!, { id, isNew: true }) as unknown as Row);
     }
     await find([...missing.keys()].filter((digest) => !found.has(digest)));
   }

@@ -24,6 +24,7 @@ function connect(file: string, pragmas: readonly string[]): Libsql.Database {
 
 const lists: Lists = {
   isAmong: (column, values) => raw`${raw.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+  gather: (columns) => raw.raw(`json_group_array(json_array(${columns.join(', ')}))`),
   select(_table, columns, rows) {
     const tuples = rows.map((row) => columns.map((column) => (row as Record<string, unknown>)[column]));
     const fields = raw.raw(columns.map((_column, index) => `value ->> ${index}`).join(', '));

@@ -31,6 +31,8 @@ export interface ScopeView {
   callFunction(name: string, args: readonly Value[], at: Span | undefined, block?: Callable): Value;
   /** Every name that needs no qualifier here, inner scopes winning. */
   visibleVariables(): Map<string, Value>;
+  /** Those of them that the running class, node or defined resource has set. */
+  localVariables(): Map<string, Value>;
   /** Sets a variable here, as `=` would. */
   assign(name: string, value: Value): void;
   /** Rebinds a variable where it is held, with the parameter it came from: a module's Ruby changed it in place. */

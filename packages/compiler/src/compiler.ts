@@ -9,6 +9,7 @@ import { resolveNow } from './functions/flow.ts';
 import { programOf } from './linker/linked-program.ts';
 import { catalogVersion, Environments } from './loader/environments.ts';
 import type { CompileRequest, CompileResult } from './request.ts';
+import { rubyHostOf } from './ruby/index.ts';
 import { Jump } from './runtime/control-flow.ts';
 import { located } from './runtime/located.ts';
 import type { CompilerSettings } from './settings.ts';
@@ -18,7 +19,7 @@ const NO_MANIFEST = { code: '' };
 
 const topCall = (compilation: Compilation): Call => ({ compilation, scope: compilation.topScope, span: undefined });
 
-/** Compiles catalogs. It keeps parsed code and Ruby processes between compiles, and notices when files change. */
+/** Compiles catalogs. It keeps parsed code and a Ruby process between compiles, and notices when files change. */
 export class Compiler {
   private environments: Environments;
 
@@ -59,9 +60,10 @@ export class Compiler {
     return this.withNode(request, (call) => bytesAsBinary(resolveNow(call, value)));
   }
 
-  /** Ends the Ruby processes. */
+  /** Ends the Ruby process. */
   close(): void {
     this.environments.close();
+    rubyHostOf(this.environments.files).close();
   }
 
   private run<Result>(request: CompileRequest, use: (compilation: Compilation) => Result): Result {
@@ -74,6 +76,7 @@ export class Compiler {
       if (error instanceof Jump) throw error.misplaced();
       throw located(error, undefined);
     } finally {
+      rubyHostOf(files).endCompile();
       files.onUse = undefined;
       // What earlier compiles made of these is used without another look at them.
       if (request.onRead) for (const file of code.environment.watchedFiles()) request.onRead(file);

@@ -1,3 +1,4 @@
+import { Binary } from '@bunraku/values';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { studyErb } from '../src/ruby/erb-source.ts';
@@ -12,7 +13,6 @@ test('a template is sent only what its code names', () => {
     variables: ['port', 'facts'],
     factKeys: ['os'],
     scopeReads: ['x::y'],
-    mutates: false,
   });
   expect(studyErb(undefined, "<%= @facts['os'] %><%= @facts.keys %>").factKeys).toBeUndefined();
 });
@@ -55,15 +55,31 @@ describeNeeding(['ruby'], 'ERB', () => {
     expect(site.value("template('kit/a b.erb', 'kit/empty.erb')")).toBe('é1\r\nü\r\n');
   });
 
-  test('a template that is not UTF-8 is refused by name', () => {
-    const site = rubySite(templates({ 'old.erb': Buffer.from('caf\xe9 <%= 1 %>', 'latin1') }));
-    expect(site.failure("template('kit/old.erb')")).toMatchObject({
-      code: 'not-utf8',
-      place: { file: expect.stringMatching(/old\.erb$/) },
-    });
+  test('literals are UTF-8, as variables are', () => {
+    const site = rubySite(
+      templates({ 'x.erb': "<%= @city == 'Köln' %> <%= 'é'.size %> <%= @city.gsub(/[ö]/, '·') %>" }),
+    );
+    expect(site.value("template('kit/x.erb')", "$city = 'Köln'")).toBe('true 1 K·ln');
   });
 
-  // A template that Ruby already has is sent ahead with the one that names it, so each is rendered several times.
+  test('bytes that are not UTF-8 stay bytes, and UTF-16 is refused by name', () => {
+    const site = rubySite({
+      ...legacy('key', '[255, 254].pack("C*")'),
+      ...templates({
+        'old.erb': Buffer.from('caf\xe9 <%= 1 %>', 'latin1'),
+        'wide.erb': Buffer.from('\ufeff<%= 1 %>', 'utf16le'),
+      }),
+    });
+    const hex = (expression: string) => `with(${expression}) |$it| { inline_template('<%= @it.unpack1("H*") %>') }`;
+    expect(site.value(`[${hex("template('kit/old.erb')")}, ${hex('"é=${key()}"')}, key().length, md5(key())]`)).toEqual(
+      ['636166e92031', 'c3a93dfffe', 2, 'f3b25701fe362ec84616a93a45ce9998'],
+    );
+    const { resources } = site.compile('file { "/key": content => "a${key()}" }');
+    expect(resources.at(-1)!.parameters.get('content')).toEqual(new Binary(Buffer.of(97, 255, 254)));
+    expect(site.failure('notify { key(): }').code).toBe('bad-title');
+    expect(site.failure("template('kit/wide.erb')").code).toBe('not-utf8');
+  });
+
   test.each([
     ['a variable set before it', "<% scope.setvar('late', 1) %>", '1'],
     ['a variable set under a computed name', "<% scope.setvar('la' + 'te', 2) %>", '2'],
@@ -154,7 +170,7 @@ describeNeeding(['ruby'], 'ERB', () => {
     expect(rubySite({}, { strict: 'error' }).failure(expression).message).toBe("Undefined variable 'nope'");
   });
 
-  test('many different inline templates do not confuse the cache when it is trimmed', () => {
+  test('more inline templates than Ruby keeps do not confuse its cache', () => {
     const site = rubySite();
     const sum = 'Integer[1, 4100].map |$n| { Integer(inline_template("<%= ${n} %>")) }.reduce |$a, $b| { $a + $b }';
     expect([site.value(sum), site.value("inline_template('<%= 2 %>')"), site.value(sum)]).toEqual([

@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { legacy, modern, rubySite } from './support/ruby-site.ts';
 
-const PID = "inline_template('<%= Process.pid %>')";
+/** Of the lasting process: this template runs in a fork of it. */
+const PID = "inline_template('<%= Process.ppid %>')";
 const SOON = { timeout: 30_000 };
 
 const versioned = (version: string) => ({
@@ -51,12 +51,11 @@ describeNeeding(['ruby'], 'environments', () => {
   test.each([
     ['a helper', { 'modules/kit/lib/puppet_x/kit/version.rb': "module PuppetX::Kit; VERSION = 'new'; end" }],
     ['a function', modern('kit::version', "def version() 'new' end")],
-  ])('a change to %s is picked up, and the old child ends', async (_name, change) => {
+  ])('a change to %s is picked up', async (_name, change) => {
     const site = rubySite(versioned('1'));
-    const [pid] = site.value(`[${PID}, kit::version()]`);
+    expect(site.value('kit::version()')).toBe('1');
     site.write(change);
     await vi.waitFor(() => expect(site.value('kit::version()')).toBe('new'), SOON);
-    await vi.waitFor(() => expect(fs.existsSync(`/proc/${pid}`)).toBe(false), SOON);
   });
 
   test('a new function is found', async () => {
@@ -66,10 +65,18 @@ describeNeeding(['ruby'], 'environments', () => {
     await vi.waitFor(() => expect(site.value('fresh()')).toBe(1), SOON);
   });
 
-  test("a scope kept from one compile cannot read the next one's variables", () => {
-    const site = rubySite(legacy('keep', '($kept ||= self).lookupvar(args[0])'));
-    expect(site.value("keep('a')", '$a = 1')).toBe(1);
-    expect(site.failure("$b = 2 keep('b')").message).toMatch(/earlier compile/);
+  test('one child serves any number of environments', () => {
+    const site = rubySite();
+    const names = Array.from({ length: 12 }, (_, index) => `branch${index}`);
+    for (const name of names) site.write(legacy('own', `'${name}'`), name);
+    const found = names.map((name) =>
+      site.value(
+        `[own(), inline_template("<%= scope.function_own([]) %>"), inline_template('<%= Puppet[:environment] %>'), inline_template('<%= scope.environment %>'), ${PID}]`,
+        '',
+        name,
+      ),
+    );
+    expect(found).toEqual(names.map((name) => [name, name, name, name, found[0].at(-1)]));
   });
 });
 
@@ -117,7 +124,7 @@ describeNeeding(['ruby'], 'failures', () => {
   test.each([
     ['crashes', 'Process.kill(:KILL, Process.pid)', 'ruby-crashed'],
     ['exits', 'exit', 'ruby-error'],
-    ['closes its pipe', 'IO.for_fd(4).close; sleep', 'ruby-crashed'],
+    ['closes its pipe', 'IO.for_fd(4).close', 'ruby-crashed'],
   ])('Ruby that %s fails that compile alone', (_name, code, diagnostic) => {
     const site = rubySite({ ...versioned('1'), ...legacy('bad', code) });
     expect(site.value('kit::version()')).toBe('1');

@@ -164,6 +164,6 @@ describeNeeding(['ruby', 'modules'], "shortcuts through stdlib's functions", () 
   ])('another version of %s sends %s to Ruby', (changed, name) => {
     const call = spyOnRuby();
     stdlibSite(new RegExp(`/${changed}\\.rb$`))(COMMON_CASES);
-    expect(call.mock.calls.map(([, args]) => args[1])).toContain(name);
+    expect(call.mock.calls.map(([, args]) => path.basename((args[1] as any).file, '.rb'))).toContain(name);
   });
 });

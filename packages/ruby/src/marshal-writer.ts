@@ -10,7 +10,7 @@ import {
   type RichValue,
   type Value,
 } from '@bunraku/values';
-import { plainCodec, Tagged, type RichCodec } from './tagged.ts';
+import { Tagged, type RichCodec } from './tagged.ts';
 
 const INITIAL_BYTES = 2 ** 16;
 const MAX_KEPT_BYTES = 2 ** 20;
@@ -19,6 +19,10 @@ const MAX_FIXNUM = 2 ** 30;
 const MAX_SHORT = 122;
 const MAX_DEPTH = 1000;
 const RICH_CLASS = 'Bunraku::Wire::Rich';
+
+const HEADER_BYTES = 6;
+
+type Encoder = Pick<RichCodec, 'encode'>;
 
 const code = (character: string): number => character.charCodeAt(0);
 
@@ -34,22 +38,19 @@ export class MarshalWriter {
   private bytes = Buffer.allocUnsafe(INITIAL_BYTES);
   private at = 0;
   private document = new Document();
-  /** Whether the last frame held only strings, numbers, booleans, `undef`, arrays and hashes. */
-  wasPlain = true;
 
   /** A 32-bit length, then the document. The result is valid until the next call. */
-  frame(message: Value, codec: RichCodec): Buffer {
+  frame(message: Value, codec: Encoder): Buffer {
     if (this.bytes.length > MAX_KEPT_BYTES) this.bytes = Buffer.allocUnsafe(INITIAL_BYTES);
     this.at = 0;
-    this.wasPlain = true;
     this.sizedDocument(message, codec, 0);
     return this.bytes.subarray(0, this.at);
   }
 
-  private sizedDocument(value: Value, codec: RichCodec, depth: number): void {
+  private sizedDocument(value: Value, codec: Encoder, depth: number): void {
     const outer = this.document;
     this.document = new Document();
-    this.reserve(6);
+    this.reserve(HEADER_BYTES);
     const start = (this.at += 4);
     this.bytes[this.at++] = 4;
     this.bytes[this.at++] = 8;
@@ -61,7 +62,7 @@ export class MarshalWriter {
     this.bytes.writeUInt32LE(this.at - start, start - 4);
   }
 
-  private value(value: Value, codec: RichCodec, depth: number): void {
+  private value(value: Value, codec: Encoder, depth: number): void {
     if (typeof value === 'string') return this.string(value);
     this.reserve(64);
     if (value === null) return this.byte(code('0'));
@@ -161,8 +162,7 @@ export class MarshalWriter {
   }
 
   /** Ruby hands the inner document to `Rich._load`, which may answer with an object of any class. */
-  private rich(value: RichValue, codec: RichCodec, depth: number): void {
-    this.wasPlain = false;
+  private rich(value: RichValue, codec: Encoder, depth: number): void {
     const tagged = value instanceof Tagged ? value : codec.encode(value);
     if (typeof tagged === 'string') return this.string(tagged);
     this.document.objects++;
@@ -190,11 +190,17 @@ export class MarshalWriter {
   }
 }
 
-const keyWriter = new MarshalWriter();
-const OMITTING: RichCodec = { ...plainCodec, encode: () => '' };
+/** One for each level of nesting, since `encode` may need the key of another value. */
+const idleWriters: MarshalWriter[] = [];
 
-/** Text that two values share only if Ruby cannot tell them apart; undefined for a value that is more than data. */
-export function plainDataKey(value: Value): string | undefined {
-  const frame = keyWriter.frame(value, OMITTING);
-  return keyWriter.wasPlain ? frame.toString('latin1') : undefined;
+/** Text that two values share only if Ruby cannot tell them apart; undefined if `encode` declines a part of it. */
+export function plainDataKey(
+  value: Value,
+  encode: (value: RichValue) => Tagged | string | undefined,
+): string | undefined {
+  const writer = idleWriters.pop() ?? new MarshalWriter();
+  let isWhole = true;
+  const frame = writer.frame(value, { encode: (part) => encode(part) ?? ((isWhole = false), '') });
+  idleWriters.push(writer);
+  return isWhole ? frame.toString('latin1', HEADER_BYTES) : undefined;
 }

@@ -129,12 +129,15 @@ export class Scope implements ScopeView {
   }
 
   visibleVariables(): Map<string, Value> {
-    const visible = this.enclosing?.visibleVariables() ?? new Map<string, Value>();
+    return this.localVariables(this.enclosing?.visibleVariables());
+  }
+
+  localVariables(found = new Map<string, Value>()): Map<string, Value> {
     const frames: Frame[] = [];
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) frames.unshift(frame);
-    for (const frame of frames) frame.variables.forEach((value, name) => visible.set(name, value));
-    this.compilation.watcher?.read([...visible.values()]);
-    return visible;
+    for (const frame of frames) frame.variables.forEach((value, name) => found.set(name, value));
+    this.compilation.watcher?.read([...found.values()]);
+    return found;
   }
 
   withVariables(variables: Iterable<readonly [string, Value]>): Scope {

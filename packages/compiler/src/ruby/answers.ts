@@ -17,13 +17,15 @@ import {
   type Span,
   type Value,
 } from '@bunraku/values';
-import type { ResourceView } from '../call.ts';
+import type { Call, ResourceView } from '../call.ts';
 import { askFleet } from '../functions/puppetdb-query.ts';
 import type { LookupContext } from '../hiera/lookup-context.ts';
+import { applyChanges, type PartChanges } from './changes.ts';
 import { asParameter } from './crossing.ts';
+import { functionSource } from './function-source.ts';
+import { rubyFilesOf } from './ruby-files.ts';
 import type { Session } from './session.ts';
-import { loadedFunctionsOf } from './signatures.ts';
-import { allVariables, findErb, inlineErb, templateMessage } from './template-message.ts';
+import { findErb, inlineErb, templateMessage } from './template-message.ts';
 
 type Answer = (session: Session, args: readonly Value[]) => Value | undefined;
 type Handle = number | null;
@@ -37,10 +39,51 @@ const answer =
 const aboutResource = <Args extends unknown[]>(
   body: (resource: ResourceView, ...args: Args) => Value | undefined | void,
 ): Answer =>
-  answer((session, handle: number, ...args: Args) => body(session.crossing.heldAs<ResourceView>(handle), ...args));
+  answer(({ compilation }, type: string, title: string, ...args: Args) =>
+    body(compilation.findResource(type, title)!, ...args),
+  );
 
-const describeResource = (session: Session, resource: ResourceView | undefined): Value | undefined =>
-  resource && [session.crossing.hold(resource), resource.type, resource.title];
+const describeResource = (resource: ResourceView | undefined): Value | undefined =>
+  resource && [resource.type, resource.title];
+
+/** One hash for as long as the top scope stays the same, so that Ruby can keep it. */
+const createTopVariables = (): { hash: Hash } => ({ hash: Hash.EMPTY });
+
+/** The top scope's variables, and then those that this scope adds or hides. */
+function allVariables({ compilation, large }: Session, { scope }: Call): Value {
+  const top = compilation.state(createTopVariables);
+  const current = [...compilation.topScope.visibleVariables()];
+  if (current.length !== top.hash.size || current.some(([name, value]) => top.hash.get(name) !== value)) {
+    top.hash = new Hash(current);
+  }
+  const local = [...scope.visibleVariables()].filter(([name, value]) => top.hash.get(name) !== value);
+  return [large.share(top.hash), new Hash(local.map(([name, value]) => [name, large.share(value)]))];
+}
+
+type Change = readonly [scope: Handle, variableOrArgument: string | number, size: number, changes: PartChanges];
+
+function takeChanges(session: Session, changes: readonly Change[]): void {
+  // Two of them may hold the same array, and each report is about the value that Ruby was given.
+  const found = changes.map(([handle, subject, size, parts]) => {
+    const call = session.callOf(handle);
+    const old = typeof subject === 'string' ? call.scope.lookup(subject) : session.active.args[subject];
+    if (typeof subject === 'string' && isFact(call, subject, old)) {
+      throw problem('ruby-error', `Ruby code changed $${subject} in place, but facts are frozen`);
+    }
+    return { call, subject, changed: applyChanges(old ?? null, size, parts) };
+  });
+  for (const { call, subject, changed } of found) {
+    if (typeof subject === 'string') call.scope.replace(subject, changed.value);
+  }
+}
+
+function isFact({ compilation }: Call, variable: string, value: Value | undefined): boolean {
+  const name = variable.replace(/^::/, '');
+  return (
+    /^(?:facts|trusted|server_facts)$/.test(name) ||
+    (typeof value === 'object' && compilation.facts.get(name) === value)
+  );
+}
 
 function fileAndLine(span: Span | undefined): Value[] {
   if (!span) return [];
@@ -51,15 +94,20 @@ function fileAndLine(span: Span | undefined): Value[] {
 const scopeAnswers = {
   variable: answer((session, handle: Handle, name: string) => {
     const value = session.callOf(handle).scope.lookup(name);
-    return value === undefined ? null : [session.share(value)];
+    return value === undefined ? null : [session.large.share(value)];
   }),
   all_variables: answer((session, handle: Handle) => allVariables(session, session.callOf(handle))),
   assign: answer((session, handle: Handle, name: string, value: Value) =>
     session.callOf(handle).scope.assign(name, value),
   ),
-  replace: answer((session, handle: Handle, name: string, value: Value) =>
-    session.callOf(handle).scope.replace(name, value),
-  ),
+  local_variables: answer((session, handle: Handle) => {
+    const local = new Hash();
+    for (const [name, value] of session.callOf(handle).scope.localVariables())
+      local.set(name, session.large.share(value));
+    return local;
+  }),
+  changed: answer(takeChanges),
+  scope_identity: answer((session, handle: Handle) => session.crossing.holdOnce(session.callOf(handle).scope)),
   with_variables: answer((session, handle: Handle, variables: Iterable<[string, Value]>) => {
     const { compilation, scope, span } = session.callOf(handle);
     return session.crossing.hold({ compilation, scope: scope.withVariables(variables), span });
@@ -67,14 +115,14 @@ const scopeAnswers = {
   defaults: answer((session, handle: Handle, type: string) =>
     asParameter(new Hash(session.callOf(handle).scope.defaultsFor(type))),
   ),
-  own_resource: answer((session, handle: Handle) => describeResource(session, session.callOf(handle).scope.resource)),
+  own_resource: answer((session, handle: Handle) => describeResource(session.callOf(handle).scope.resource)),
   source: answer((session, handle: Handle) => {
     const { resource, moduleName = null } = session.callOf(handle).scope;
     if (resource.type === 'Node') return [resource.title, 'node', moduleName];
     if (resource.type !== 'Class') return [resource.type.toLowerCase(), 'definition', moduleName];
     return [resource.title.toLowerCase().replace(/^main$/, ''), 'hostclass', moduleName];
   }),
-  place: answer((session) => fileAndLine(session.activeCall.span)),
+  place: answer((session) => fileAndLine(session.active.call.span)),
 };
 
 const callAnswers = {
@@ -82,22 +130,26 @@ const callAnswers = {
     const { scope, span } = session.callOf(handle);
     return scope.callFunction(name, args, span, block ?? undefined);
   }),
-  query: answer((session, query: string) => askFleet(session.activeCall, query)),
+  query: answer((session, query: string) => askFleet(session.active.call, query)),
   has_function: answer(({ compilation }, name: string) => compilation.hasFunction(name)),
+  legacy_function: answer(({ compilation: { environment } }, name: string) => {
+    const file = rubyFilesOf(environment).findLegacyFunction(name);
+    return file === undefined ? null : functionSource(environment, file);
+  }),
+  source_of: answer(({ crossing }, number: string) => crossing.sources.get(Number(number))!.fields),
+  kept: answer(({ large }, number: number) => large.numbered(number)),
   call_lambda: answer((session, handle: number, args: Value[]) =>
     session.crossing.heldAs<Callable>(handle).invoke(args),
   ),
   choose_signature: answer((session, name: string, args: Value[], block: Callable | null) =>
-    loadedFunctionsOf(session.child)
-      .get(name)!
-      .choose(session.activeCall, args, block ?? undefined),
+    session.signatures.get(name)!.choose(session.active.call, args, block ?? undefined),
   ),
   open_template: answer((session, handle: Handle, name: Value) => {
     const call = session.callOf(handle);
-    return templateMessage(session, call, findErb(call, stringify(name)));
+    return templateMessage(session.large, call, findErb(call, stringify(name)));
   }),
   open_inline_template: answer((session, handle: Handle, text: Value) =>
-    templateMessage(session, session.callOf(handle), inlineErb(session.child, stringify(text))),
+    templateMessage(session.large, session.callOf(handle), inlineErb(stringify(text))),
   ),
   lookup_context: answer((session, handle: number, method: string, args: Value[], block: Callable | null) =>
     session.crossing.heldAs<LookupContext>(handle).method(method)!(args, block ?? undefined),
@@ -107,7 +159,7 @@ const callAnswers = {
   ),
   warn_once: answer((session, kind: string, key: string, message: Value) => {
     const code = kind === 'undefined_variables' ? 'unknown-variable' : 'deprecated';
-    session.compilation.warnOnce(key, warningDiagnostic(code, stringify(message), { at: session.activeCall.span }));
+    session.compilation.warnOnce(key, warningDiagnostic(code, stringify(message), { at: session.active.call.span }));
   }),
 };
 
@@ -115,11 +167,9 @@ const catalogAnswers = {
   node: answer(({ compilation }) => compilation.node),
   classes: answer(({ compilation }) => compilation.classes()),
   catalog_tags: answer(({ compilation }) => compilation.catalogTags()),
-  resources: answer((session) =>
-    session.compilation.resources().map((resource) => describeResource(session, resource)!),
-  ),
+  resources: answer((session) => session.compilation.resources().map((resource) => describeResource(resource)!)),
   find_resource: answer((session, type: string, title: Value) =>
-    describeResource(session, session.compilation.findResource(type, stringify(title))),
+    describeResource(session.compilation.findResource(type, stringify(title))),
   ),
   resource_parameter: aboutResource((resource, name: string) => asParameter(resource.parameter(name) ?? null)),
   resource_parameters: aboutResource((resource) => asParameter(new Hash(resource.parameters()))),
@@ -145,6 +195,12 @@ const valueAnswers = {
   stringify: answer((_session, value: Value) => stringify(value)),
   to_rich_data: answer((_session, value: Value) => parseJson(new Source(undefined, toRichJson(value)))),
 };
+
+const HOUSEKEEPING = new Set(['source_of', 'kept', 'library_folders', 'watch', 'patched', 'built_in_type']);
+
+/** Whether Ruby asks this, or not, according to what it already has. No result depends on that. */
+export const isHousekeeping = (question: string, [subject]: readonly Value[]): boolean =>
+  HOUSEKEEPING.has(question) || (question === 'setting' && subject !== 'environment');
 
 export const ANSWERS: Readonly<Record<string, Answer>> = {
   ...scopeAnswers,

@@ -1,8 +1,9 @@
 /** How values that are more than data reach a module's Ruby and come back. `crossing.rb` has the same tags. */
-import { plainCodec, Tagged, type RichCodec } from '@bunraku/ruby';
+import { plainCodec, plainDataKey, Tagged, type RichCodec } from '@bunraku/ruby';
 import {
   Binary,
   binaryStringOf,
+  builtinType,
   Callable,
   ClassType,
   DataType,
@@ -19,6 +20,9 @@ import {
   type Value,
 } from '@bunraku/values';
 import { LookupContext } from '../hiera/lookup-context.ts';
+import { CodeSource } from './code-source.ts';
+import { Kept } from './large-values.ts';
+import { sha256 } from './ruby-files.ts';
 
 /** A Ruby object with no counterpart, such as a Symbol or an IPAddr. Manifests can only print it or pass it on. */
 class RubyObject extends RichValue {
@@ -57,6 +61,13 @@ class RubyBlock extends Callable {
   }
 }
 
+/** Within a change in place: a member that was already a part of the value. */
+export class PartNumber extends Tagged {
+  constructor(readonly number: number) {
+    super('part', [number]);
+  }
+}
+
 /** The result of a Hiera backend that has no value. */
 export const NO_SUCH_KEY: Value = new Tagged('no_such_key', []);
 
@@ -71,13 +82,21 @@ export interface CrossingContext {
 /** The codec of one compile, and the objects that Ruby holds by handle during it. */
 export class Crossing implements RichCodec {
   private readonly held = new Map<number, object>();
-  private readonly cacheHandles = new Map<object, number>();
+  private readonly lastingHandles = new Map<object, number>();
+  /** The code that Ruby has been told of, by number. */
+  readonly sources = new Map<number, CodeSource>();
 
   constructor(private readonly context: CrossingContext) {}
 
   hold(object: object): number {
     this.held.set(++lastHandle, object);
     return lastHandle;
+  }
+
+  /** The same handle each time. */
+  holdOnce(object: object): number {
+    if (!this.lastingHandles.has(object)) this.lastingHandles.set(object, this.hold(object));
+    return this.lastingHandles.get(object)!;
   }
 
   heldAs<Held>(handle: Value | undefined): Held {
@@ -87,6 +106,11 @@ export class Crossing implements RichCodec {
   }
 
   encode(value: RichValue): Tagged | string {
+    if (value instanceof CodeSource) {
+      this.sources.set(value.number, value);
+      return String(value.number);
+    }
+    if (value instanceof Kept) return new Tagged('kept', [value.number]);
     if (value instanceof RubyObject || value instanceof RubyBlock) return value.tagged;
     if (value instanceof DataType) {
       return new Tagged('type', [this.hold(value), value.name, value.toString(), referenceParts(value) ?? null]);
@@ -97,12 +121,9 @@ export class Crossing implements RichCodec {
     }
     if (value instanceof LookupContext) {
       const { cacheOwner, isExplaining } = value;
-      if (!this.cacheHandles.has(cacheOwner)) this.cacheHandles.set(cacheOwner, this.hold(cacheOwner));
-      return new Tagged('lookup_context', [this.hold(value), this.cacheHandles.get(cacheOwner)!, isExplaining]);
+      return new Tagged('lookup_context', [this.hold(value), this.holdOnce(cacheOwner), isExplaining]);
     }
-    if (value === DEFAULT || [Sensitive, Regexp, Binary, Deferred].some((kind) => value instanceof kind)) {
-      return plainCodec.encode(value);
-    }
+    if (isSelfContained(value)) return plainCodec.encode(value);
     return new Tagged('value', [this.hold(value), value.typeName, value.toString()]);
   }
 
@@ -122,6 +143,8 @@ export class Crossing implements RichCodec {
         return reference(first as string, second as string);
       case 'type':
         return (this.held.get(first as number) as DataType | undefined) ?? this.context.parseType(second as string);
+      case 'part':
+        return new PartNumber(first as number);
       case 'no_such_key':
         return NO_SUCH_KEY;
       case 'value':
@@ -135,6 +158,35 @@ export class Crossing implements RichCodec {
     return isMarkedBinary ? binaryStringOf(bytes) : textOf(bytes);
   }
 }
+
+const isSelfContained = (value: RichValue): boolean =>
+  value === DEFAULT || [Sensitive, Regexp, Binary, Deferred].some((kind) => value instanceof kind);
+
+const digests = new WeakMap<object, string | undefined>();
+
+function digestOf(large: Value & object): string | undefined {
+  if (!digests.has(large)) {
+    const key = keyOf(large);
+    digests.set(large, key && sha256(key));
+  }
+  return digests.get(large);
+}
+
+function keyForm(value: RichValue): Tagged | string | undefined {
+  if (value instanceof CodeSource) return value.identity;
+  if (isSelfContained(value)) return plainCodec.encode(value);
+  if (value instanceof RubyObject) return value.tagged.tag === 'symbol' ? value.tagged : undefined;
+  if (value instanceof Kept) {
+    const digest = digestOf(value.value as Value & object);
+    return digest && new Tagged('kept', [digest]);
+  }
+  // What an alias means depends on the environment.
+  const isUniversal = value instanceof DataType && (referenceParts(value) || builtinType(value.name) === value);
+  return isUniversal ? new Tagged('type', [value.toString(), referenceParts(value) ?? null]) : undefined;
+}
+
+/** Text that two values share only if Ruby cannot tell them apart. Undefined for one that belongs to its compile. */
+export const keyOf = (value: Value): string | undefined => plainDataKey(value, keyForm);
 
 function reference(type: string, title: string): DataType {
   if (type === 'Class') return new ClassType(title.toLowerCase() || undefined);

@@ -7,16 +7,12 @@ import { findErb, inlineErb, templateMessage } from './template-message.ts';
 
 function render(call: Call, source: ErbSource): string {
   // Text with no tag needs no Ruby.
-  if (!source.text.includes('<%')) return source.text;
+  if (!source.code.text.includes('<%')) return source.code.text;
   const session = sessionOf(call);
-  session.connect(source.file ?? 'inline_template');
-  return session.run(call, 'render', templateMessage(session, call, source)) as string;
+  return session.run(call, 'render', templateMessage(session.large, call, source)) as string;
 }
 
-function renderInline(call: Call, text: string): string {
-  if (!text.includes('<%')) return text;
-  return render(call, inlineErb(sessionOf(call).connect('inline_template'), text));
-}
+const renderInline = (call: Call, text: string): string => (text.includes('<%') ? render(call, inlineErb(text)) : text);
 
 export const erbFunctions: readonly BuiltinFunction[] = [
   defineFunction('template', {

@@ -1,56 +1,61 @@
-import { describeMismatch, problem, type Value } from '@bunraku/values';
+import { describeMismatch, identityOf, problem, type Value } from '@bunraku/values';
 import type { Call, PuppetFunction } from '../call.ts';
 import { LookupContext, NotFound } from '../hiera/lookup-context.ts';
 import type { Environment } from '../loader/environment.ts';
+import type { CodeSource } from './code-source.ts';
 import { asLegacyArgument, NO_SUCH_KEY } from './crossing.ts';
+import { functionSource } from './function-source.ts';
 import { rubyFilesOf } from './ruby-files.ts';
 import { sessionOf } from './session.ts';
-import { loadedFunctionsOf, RubySignatures } from './signatures.ts';
+import { RubySignatures } from './signatures.ts';
 import { withShortcut } from './stdlib-shortcuts.ts';
 
-const legacyFunction = (name: string, file: string): PuppetFunction => ({
+const legacyFunction = (name: string, code: CodeSource): PuppetFunction => ({
   name,
-  invoke(call, args) {
-    const session = sessionOf(call);
-    session.connect(file);
-    return session.run(call, 'call_legacy_function', [name, args.map(asLegacyArgument)]);
-  },
+  invoke: (call, args) => sessionOf(call).run(call, 'call_legacy_function', [code, args.map(asLegacyArgument)]),
 });
-
-function signaturesOf(call: Call, name: string, file: string): RubySignatures {
-  const session = sessionOf(call);
-  const loaded = loadedFunctionsOf(session.connect(file));
-  let signatures = loaded.get(name);
-  if (!signatures) {
-    const description = session.call(call, 'describe_function', [name, file]);
-    loaded.set(name, (signatures = new RubySignatures(name, description, call.compilation)));
-  }
-  return signatures;
-}
 
 const noSuchKey = (name: string, args: readonly Value[]): unknown =>
   args.some((argument) => argument instanceof LookupContext)
     ? new NotFound()
     : problem('ruby-error', `'${name}' threw :no_such_key, which only a Hiera backend may`);
 
-const modernFunction = (name: string, file: string): PuppetFunction => ({
-  name,
-  promisedType: (call, args) => signaturesOf(call, name, file).promisedType(args),
-  invoke(call, args, block) {
+function modernFunction(name: string, code: CodeSource): PuppetFunction {
+  let parsed: { readonly from: string; readonly signatures: RubySignatures } | undefined;
+
+  // Each compile asks again, since a file may compute its signatures as it loads.
+  function signaturesIn(call: Call): RubySignatures {
     const session = sessionOf(call);
-    const signatures = signaturesOf(call, name, file);
-    const chosen = signatures.dispatchesItself ? null : signatures.choose(call, args, block);
-    const shared = args.map((argument) => session.share(argument));
-    const result = session.run(call, 'call_function', [name, chosen, shared, block ?? null]);
-    if (result === NO_SUCH_KEY) throw noSuchKey(name, args);
-    const promised = chosen === null ? undefined : signatures.returnType(chosen);
-    if (!promised || promised.isInstance(result)) return result;
-    throw problem('return-type-mismatch', `The value returned from '${name}' ${describeMismatch(promised, result)}`);
-  },
-});
+    const known = session.signatures.get(name);
+    if (known) return known;
+    const description = session.run(call, 'describe_function', [code]);
+    const from = identityOf(description);
+    if (parsed?.from !== from) parsed = { from, signatures: new RubySignatures(name, description, call.compilation) };
+    session.signatures.set(name, parsed.signatures);
+    return parsed.signatures;
+  }
+
+  return {
+    name,
+    promisedType: (call, args) => signaturesIn(call).promisedType(args),
+    invoke(call, args, block) {
+      const session = sessionOf(call);
+      const signatures = signaturesIn(call);
+      const chosen = signatures.dispatchesItself ? null : signatures.choose(call, args, block);
+      const shared = args.map((argument) => session.large.share(argument, code));
+      const result = session.run(call, 'call_function', [code, chosen, shared, block ?? null], args);
+      if (result === NO_SUCH_KEY) throw noSuchKey(name, args);
+      const promised = chosen === null ? undefined : signatures.returnType(chosen);
+      if (!promised || promised.isInstance(result)) return result;
+      throw problem('return-type-mismatch', `The value returned from '${name}' ${describeMismatch(promised, result)}`);
+    },
+  };
+}
 
 /** A module's function in either of Ruby's APIs. Ruby starts when it is first called. */
 export function findRubyFunction(environment: Environment, name: string): PuppetFunction | undefined {
   const file = rubyFilesOf(environment).findFunction(name);
-  return file && withShortcut(environment, file.path, (file.legacy ? legacyFunction : modernFunction)(name, file.path));
+  if (!file) return undefined;
+  const code = functionSource(environment, file.path);
+  return withShortcut(environment, file.path, (file.legacy ? legacyFunction : modernFunction)(name, code));
 }

@@ -1,70 +1,84 @@
-/** The Ruby child of one environment. It ends with the environment, so changed Ruby is never served stale. */
+/** The Ruby child of one compiler. It serves every environment, since no module's code leaves anything in it. */
 import { builtinSchemas } from '@bunraku/catalog';
-import { RubyProcess } from '@bunraku/ruby';
-import { Hash, type Value } from '@bunraku/values';
+import type { FileCache } from '@bunraku/host';
+import { RubyProcess, type Caller } from '@bunraku/ruby';
+import { DiagnosticError, Hash, type Value } from '@bunraku/values';
 import type { Environment } from '../loader/environment.ts';
 import type { CompilerSettings } from '../settings.ts';
+import { KnownResults } from './known-results.ts';
 import { rubyFilesOf } from './ruby-files.ts';
 
 export const isDebugging = ({ visible }: CompilerSettings): boolean =>
   visible.debug === true || visible.log_level === 'debug';
 
-/** A running child, with what this side remembers of its state. */
-export class Child {
-  private readonly memory = new Map<unknown, unknown>();
+const isCrash = (error: unknown): boolean =>
+  error instanceof DiagnosticError && error.diagnostic.code === 'ruby-crashed';
 
-  constructor(readonly process: RubyProcess) {}
+export class RubyHost {
+  /** Undefined for the rest of a compile in which a module has changed what pure code relies on. */
+  known: KnownResults | undefined;
 
-  /** State that is lost with the process. `create` is both the key and the maker. */
-  remembered<State>(create: () => State): State {
-    if (!this.memory.has(create)) this.memory.set(create, create());
-    return this.memory.get(create) as State;
+  private readonly lasting = new KnownResults();
+  private process: RubyProcess | undefined = undefined;
+  /** Whether Ruby has been heard from in this compile. */
+  private engaged = false;
+
+  constructor() {
+    this.known = this.lasting;
   }
-}
 
-class RubyHost {
-  private child: Child | undefined = undefined;
-
-  constructor(private readonly environment: Environment) {}
-
-  /** Starts Ruby unless it is running. `neededBy` is what the message names if Ruby is missing. */
-  connect(neededBy: string): Child {
-    if (!this.child?.process.isRunning) {
-      const args = rubyFilesOf(this.environment).folders;
-      this.child = new Child(new RubyProcess({ script: 'compile.rb', args, neededBy }));
+  /** Starts Ruby if need be. `neededBy` is what the message names if Ruby is missing. */
+  call(neededBy: string, operation: string, args: readonly Value[], caller: Caller): Value {
+    if (this.engaged) return this.process!.call(operation, args, caller);
+    const wasIdle = this.process?.isRunning;
+    if (!wasIdle) this.process = new RubyProcess({ script: 'compile.rb', neededBy });
+    const answer: Caller['answer'] = (question, details) => {
+      this.engaged = true;
+      return caller.answer!(question, details);
+    };
+    try {
+      return this.process!.call(operation, args, { ...caller, answer });
+    } catch (error) {
+      // A child that died while it was idle is no fault of this compile.
+      if (wasIdle && !this.engaged && isCrash(error)) return this.call(neededBy, operation, args, caller);
+      throw error;
+    } finally {
+      this.engaged = true;
     }
-    return this.child;
   }
 
   /** For questions about code alone, whose answers outlast the compile that first asked. */
-  call(neededBy: string, operation: string, args: readonly Value[]): Value {
-    const { compileTimeoutSeconds } = this.environment.settings;
-    return this.connect(neededBy).process.call(operation, args, {
+  callAbout(environment: Environment, neededBy: string, operation: string, args: readonly Value[]): Value {
+    const { compileTimeoutSeconds } = environment.settings;
+    return this.call(neededBy, operation, args, {
       deadline: compileTimeoutSeconds === 0 ? Infinity : Date.now() + compileTimeoutSeconds * 1000,
-      answer: (question, details) => this.answer(question, details),
+      answer: (question, details) => this.answer(environment, question, details),
     });
   }
 
   /** Answers what needs no compile. */
-  answer(question: string, [subject]: readonly Value[]): Value | undefined {
-    const { environment } = this;
+  answer(environment: Environment, question: string, [subject]: readonly Value[]): Value | undefined {
     switch (question) {
+      case 'library_folders':
+        return rubyFilesOf(environment).folders;
+      case 'patched':
+        this.known = undefined;
+        return null;
       case 'watch':
         for (const file of subject as string[]) environment.watch(file);
         return null;
       case 'setting':
-        return this.setting(subject as string);
+        return settingOf(environment, subject as string);
       case 'environment': {
         const roots = new Hash(Array.from(environment.modules, ([name, { root }]) => [name, root]));
         return [environment.name, environment.layout.modulepath, roots];
       }
-      case 'legacy_function_file':
-        return rubyFilesOf(environment).findLegacyFunction(subject as string);
       case 'built_in_type': {
         const schema = builtinSchemas.get(subject as string);
         return schema && [Array.from(schema.attributes, ([name, { kind }]) => [name, kind]), schema.namevars];
       }
-      // What a type says as it loads belongs to no compile.
+      // What a type says or looks for as it loads belongs to no compile.
+      case 'legacy_function':
       case 'log':
       case 'warn_once':
         return null;
@@ -73,27 +87,43 @@ class RubyHost {
     }
   }
 
-  close(): void {
-    this.child?.process.close();
+  /** Has Ruby forget the compile, without waiting for it. */
+  endCompile(): void {
+    const { engaged } = this;
+    this.engaged = false;
+    this.known = this.lasting;
+    try {
+      if (engaged && this.process?.isRunning) this.process.post('end_compile');
+    } catch (error) {
+      if (this.process!.isRunning) throw error;
+    }
   }
 
-  /** Wrapped in an array, to tell a setting without a value from an unknown one. */
-  private setting(name: string): Value | undefined {
-    const { name: environment, settings } = this.environment;
-    const { visible, strict, strictVariables, puppetVersion } = settings;
-    const known: Readonly<Record<string, Value>> = {
-      tasks: false,
-      ...visible,
-      environment,
-      strict,
-      strict_variables: strictVariables,
-      puppetversion: puppetVersion,
-      debug: isDebugging(settings),
-    };
-    return Object.hasOwn(known, name) ? [known[name]!] : undefined;
+  close(): void {
+    this.process?.close();
   }
 }
 
-const createHost = (environment: Environment): RubyHost => new RubyHost(environment);
+/** Wrapped in an array, to tell a setting without a value from an unknown one. */
+function settingOf({ name: environment, settings }: Environment, name: string): Value | undefined {
+  const { visible, strict, strictVariables, puppetVersion } = settings;
+  const known: Readonly<Record<string, Value>> = {
+    tasks: false,
+    ...visible,
+    environment,
+    strict,
+    strict_variables: strictVariables,
+    puppetversion: puppetVersion,
+    debug: isDebugging(settings),
+  };
+  return Object.hasOwn(known, name) ? [known[name]!] : undefined;
+}
 
-export const hostOf = (environment: Environment): RubyHost => environment.shared(createHost);
+const hosts = new WeakMap<FileCache, RubyHost>();
+
+/** `files` stands for the compiler, whose environments all share it. */
+export function rubyHostOf(files: FileCache): RubyHost {
+  let host = hosts.get(files);
+  if (!host) hosts.set(files, (host = new RubyHost()));
+  return host;
+}

@@ -1,4 +1,5 @@
 export { findRubyDataType } from './data-types.ts';
 export { erbFunctions } from './erb.ts';
 export { findRubyFunction } from './functions.ts';
+export { rubyHostOf } from './host.ts';
 export { findRubySchema } from './schemas.ts';

@@ -2,7 +2,7 @@
 import type { AttributeSchema, ResourceSchema } from '@bunraku/catalog';
 import { Regexp, stringify, type Hash } from '@bunraku/values';
 import type { Environment } from '../loader/environment.ts';
-import { hostOf } from './host.ts';
+import { rubyHostOf } from './host.ts';
 import { rubyFilesOf } from './ruby-files.ts';
 import { SchemaCache } from './schema-cache.ts';
 
@@ -38,10 +38,10 @@ export function findRubySchema(environment: Environment, name: string): Resource
   const files = rubyFilesOf(environment);
   const file = files.findType(name);
   if (file === undefined) return undefined;
-  const host = hostOf(environment);
+  const host = rubyHostOf(environment.files);
   const [doc, listed, namevars, isomorphic, patterns, takesProviders] = environment
     .shared(createCache)
-    .fetch(file, () => host.call(file, 'describe_type', [name]) as [Description, string[]]);
+    .fetch(file, () => host.callAbout(environment, file, 'describe_type', [name]) as [Description, string[]]);
 
   const attributes = new Map<string, AttributeSchema>(
     listed.map(([attribute, kind, text]) => [attribute, { kind, doc: text ?? undefined }]),
@@ -50,7 +50,7 @@ export function findRubySchema(environment: Environment, name: string): Resource
     attributes.set('provider', { kind: 'parameter', doc: 'Which provider manages the resource.' });
   }
   const askRuby = (title: string): Map<string, string> | undefined => {
-    const parts = host.call(file, 'parse_title', [name, title]) as Hash | null;
+    const parts = host.callAbout(environment, file, 'parse_title', [name, title]) as Hash | null;
     if (!parts) return undefined;
     return new Map(
       [...parts].flatMap(([key, part]) => (part === null ? [] : [[key as string, stringify(part)] as const])),

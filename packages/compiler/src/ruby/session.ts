@@ -1,124 +1,120 @@
-import { plainDataKey, Tagged, type Caller } from '@bunraku/ruby';
-import { DiagnosticError, type Hash, type Value } from '@bunraku/values';
+import type { Caller } from '@bunraku/ruby';
+import { DiagnosticError, problem, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
 import { Break } from '../runtime/control-flow.ts';
-import { ANSWERS } from './answers.ts';
-import { Crossing } from './crossing.ts';
-import { hostOf, type Child } from './host.ts';
-import { knownResultsOf, type CodeId } from './known-results.ts';
-import { sentTemplatesOf } from './template-message.ts';
+import { ANSWERS, isHousekeeping } from './answers.ts';
+import type { CodeSource } from './code-source.ts';
+import { Crossing, keyOf } from './crossing.ts';
+import { rubyHostOf, type RubyHost } from './host.ts';
+import type { Exchange } from './known-results.ts';
+import { LargeValues } from './large-values.ts';
+import type { RubySignatures } from './signatures.ts';
+
+/** A template or function that Ruby is serving. */
+interface Run {
+  readonly call: Call;
+  readonly code: CodeSource;
+  /** A function's, as the manifest gave them. */
+  readonly args: readonly Value[];
+}
+
+function exceptionClassOf(error: unknown): string | undefined {
+  if (error instanceof Break) return 'StopIteration';
+  return error instanceof DiagnosticError ? 'Bunraku::ManifestError' : undefined;
+}
 
 /** One compile's conversation with Ruby. */
 export class Session {
   readonly crossing: Crossing;
-  /** The top scope's variables that Ruby has been given for `scope.to_hash`. */
-  readonly sharedTopVariables = new Map<string, Value>();
+  readonly large = new LargeValues();
+  /** Of the functions called so far, by name. */
+  readonly signatures = new Map<string, RubySignatures>();
 
-  private connected: Child | undefined = undefined;
-  private current: Call | undefined = undefined;
-  private factsSent = false;
-  private questions = 0;
-  private readonly facts: Hash;
-  private readonly caller: Caller;
+  private readonly host: RubyHost;
+  private current: Run | undefined = undefined;
+  private changesInPlace = 0;
 
   constructor(readonly compilation: CompilationView) {
-    this.facts = compilation.topScope.lookup('facts') as Hash;
+    this.host = rubyHostOf(compilation.environment.files);
     this.crossing = new Crossing({
-      callBlock: (block, args) => this.call(this.current!, 'call_block', [block, args]),
+      callBlock: (block, args) =>
+        this.inRuby('call_block', [block, args], (question, details) => this.answer(question, details)),
       parseType: (text) => compilation.parseType(text),
     });
-    const host = hostOf(compilation.environment);
-    this.caller = {
-      codec: this.crossing,
-      deadline: compilation.deadline,
-      answer: (question, args) => {
-        this.questions++;
-        const answer = ANSWERS[question];
-        return answer ? answer(this, args) : host.answer(question, args);
-      },
-      exceptionClassOf(error) {
-        if (error instanceof Break) return 'StopIteration';
-        return error instanceof DiagnosticError ? 'Bunraku::ManifestError' : undefined;
-      },
-    };
   }
 
-  /** The manifest's call that Ruby is serving. */
-  get activeCall(): Call {
+  get active(): Run {
     return this.current!;
   }
 
-  /** The child, once `connect` has been called. */
-  get child(): Child {
-    return this.connected!;
-  }
-
-  connect(neededBy: string): Child {
-    if (this.connected) return this.connected;
-    try {
-      return this.begin(neededBy);
-    } catch (error) {
-      // A child that died while it was idle is no fault of this compile.
-      if (error instanceof DiagnosticError && error.diagnostic.code === 'ruby-crashed') return this.begin(neededBy);
-      throw error;
-    }
-  }
-
-  /** An error is placed in Ruby's file, and names the manifest's line as its caller. */
-  call(call: Call, operation: string, args: readonly Value[]): Value {
+  /** Runs a template or function in the scope of `call`, unless its outcome is known. `input` starts with its code. */
+  run(call: Call, operation: string, input: readonly Value[], args: readonly Value[] = []): Value {
     const outer = this.current;
-    this.current = call;
+    this.current = { call, code: input[0] as CodeSource, args };
     try {
-      return this.child.process.call(operation, args, this.caller);
-    } catch (error) {
-      throw error instanceof DiagnosticError && call.span ? error.locate(call.span, 'called') : error;
+      return this.replayOrRun(call, operation, input);
     } finally {
       this.current = outer;
     }
   }
 
-  /**
-   * Runs a template or function in the scope of `call`. `message` starts with its id. Pure code is not run again on
-   * input that it has already answered without asking or telling the compile anything.
-   */
-  run(call: Call, operation: string, message: readonly Value[]): Value {
-    const known = knownResultsOf(this.child);
-    const key = this.isPure(call, operation, message[0] as CodeId) ? plainDataKey(message) : undefined;
-    const earlier = key === undefined ? undefined : known.get(key);
+  /** The call that a scope's handle stands for: `null` is the top scope, and 0 the scope of the active call. */
+  callOf(handle: number | null): Call {
+    if (handle === 0) return this.active.call;
+    if (handle !== null) return this.crossing.heldAs<Call>(handle);
+    return { compilation: this.compilation, scope: this.compilation.topScope, span: this.active.call.span };
+  }
+
+  private replayOrRun(call: Call, operation: string, input: readonly Value[]): Value {
+    const { known } = this.host;
+    const key = known && keyOf([operation, input]);
+    const exchanges: Exchange[] = [];
+    const exchange = (question: string, args: readonly Value[]): Exchange =>
+      exchanges[exchanges.push(this.exchange(question, args, key !== undefined)) - 1]!;
+    const earlier = key === undefined ? undefined : known!.replay(key, exchange);
     if (earlier !== undefined) return earlier;
-    const { questions } = this;
-    const result = this.call(call, operation, [this.crossing.hold(call), ...message]);
-    if (!known.purity.has(message[0] as CodeId)) known.purity.set(message[0] as CodeId, null);
-    if (key !== undefined && questions === this.questions) known.set(key, result);
+
+    let heard = 0;
+    const reply = this.inRuby(operation, [this.crossing.hold(call), ...input], (question, args) => {
+      if (isHousekeeping(question, args)) return this.answer(question, args);
+      // What the replay has already asked has had its effects, and must not have them twice.
+      const made = exchanges[heard++] ?? exchange(question, args);
+      if (made.question !== question) throw problem('ruby-error', 'Ruby was redefined while this code was running');
+      if ('error' in made.outcome) throw made.outcome.error;
+      return made.outcome.answer;
+    });
+    const [result, repeatable] = reply as [Value, boolean];
+    if (repeatable && key !== undefined) this.host.known?.record(key, exchanges, result);
     return result;
   }
 
-  /** The call that a scope's handle stands for; `null` is the top scope. */
-  callOf(handle: Value | undefined): Call {
-    if (handle !== null) return this.crossing.heldAs<Call>(handle);
-    return { compilation: this.compilation, scope: this.compilation.topScope, span: this.current?.span };
+  private exchange(question: string, args: readonly Value[], needsKey: boolean): Exchange {
+    if (question === 'changed') this.changesInPlace++;
+    const { changesInPlace } = this;
+    try {
+      const answer = this.answer(question, args) ?? null;
+      // Other Ruby may have run meanwhile, and changed what this code holds or calls.
+      const isUndisturbed = changesInPlace === this.changesInPlace && this.host.known !== undefined;
+      return { question, args, outcome: { answer }, key: needsKey && isUndisturbed ? keyOf(answer) : undefined };
+    } catch (error) {
+      return { question, args, outcome: { error }, key: undefined };
+    }
   }
 
-  /** For a variable or an argument about to be sent: `$facts` is large, and crosses once in a compile. */
-  share(value: Value): Value {
-    if (value !== this.facts) return value;
-    const fields = this.factsSent ? [] : [value];
-    this.factsSent = true;
-    return new Tagged('facts', fields);
+  private answer(question: string, args: readonly Value[]): Value | undefined {
+    const answer = ANSWERS[question];
+    return answer ? answer(this, args) : this.host.answer(this.compilation.environment, question, args);
   }
 
-  private isPure(call: Call, operation: string, code: CodeId): boolean {
-    const { purity } = knownResultsOf(this.child);
-    if (purity.get(code) === null) purity.set(code, this.call(call, 'pure?', [operation, code]) as boolean);
-    return purity.get(code) === true;
-  }
-
-  private begin(neededBy: string): Child {
-    const child = hostOf(this.compilation.environment).connect(neededBy);
-    const forgetsTemplates = sentTemplatesOf(child).trim();
-    if (forgetsTemplates) knownResultsOf(child).clear();
-    child.process.call('begin_compile', [forgetsTemplates], this.caller);
-    return (this.connected = child);
+  /** An error is placed in Ruby's file, and names the manifest's line as its caller. */
+  private inRuby(operation: string, args: readonly Value[], answer: NonNullable<Caller['answer']>): Value {
+    const { call, code } = this.active;
+    const caller = { codec: this.crossing, deadline: this.compilation.deadline, answer, exceptionClassOf };
+    try {
+      return this.host.call(code.toString(), operation, args, caller);
+    } catch (error) {
+      throw error instanceof DiagnosticError && call.span ? error.locate(call.span, 'called') : error;
+    }
   }
 }
 

@@ -2,7 +2,6 @@
 import { T, type Callable, type DataType, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
 import { dispatch, fits, type Signature } from '../runtime/define.ts';
-import type { Child } from './host.ts';
 
 type Mode = 'required' | 'optional' | 'repeated';
 type Declaration = readonly [
@@ -59,8 +58,3 @@ export class RubySignatures {
     return this.signatures[index]!.returns;
   }
 }
-
-const createLoadedFunctions = (): Map<string, RubySignatures> => new Map();
-
-/** The functions that a child has loaded, by name. */
-export const loadedFunctionsOf = (child: Child): Map<string, RubySignatures> => child.remembered(createLoadedFunctions);

@@ -15,6 +15,7 @@ module Bunraku
   module Channel
     CALL, RETURN, RAISE, NOTIFY, TIMED_OUT = *0..4
     MAX_MESSAGE_BYTES = 256 * 2**20
+    EXIT_SECONDS = 10
     OWN_FOLDER = File.expand_path('..', __dir__)
     # Ruby's own libraries, and ours: an error is shown at the line that called into them.
     LIBRARY_FOLDERS = [OWN_FOLDER, '<internal:', *$LOAD_PATH].freeze
@@ -33,12 +34,42 @@ module Bunraku
       # Answers each call with the block, which receives the operation's name and arguments. Never returns.
       def serve(&handler)
         @handler = handler
-        @watchdog = Watchdog.new { write([TIMED_OUT, *user_frame(Thread.main.backtrace)]) }
-        await
+        start_watchdog
+        while true
+          step = catch(self) { await }
+          step.call
+          @unsent.clear
+          @abandoned = false
+          write([RETURN, nil])
+        end
+      end
+
+      # As `Process.fork`. The fork carries on the conversation, and this process must `abandon` it.
+      def fork
+        pid = Process.fork
+        deadline = @watchdog.deadline
+        start_watchdog unless pid
+        @watchdog.deadline = pid ? nil : deadline
+        @watchdog.busy = true
+        pid
+      end
+
+      # Leaves every call in progress, runs the block, and then answers Node's latest call with nil.
+      def abandon(&step)
+        @abandoned = step
+        throw self, step
+      end
+
+      # Exits in good order, so that files are flushed and temporary ones removed.
+      def finish
+        @watchdog.deadline = (Time.now.to_f + EXIT_SECONDS) * 1000
+        abandon { exit }
       end
 
       # Calls Node and returns its answer.
       def ask(operation, *arguments)
+        raise CallerError, 'Node is not listening' if @abandoned
+
         @questions += 1
         write([CALL, operation, Wire.export(arguments)])
         await
@@ -51,6 +82,10 @@ module Bunraku
       end
 
       private
+
+      def start_watchdog
+        @watchdog = Watchdog.new { write([TIMED_OUT, *user_frame(Thread.main.backtrace)]) }
+      end
 
       def await
         while true # Not `loop`, which would swallow a StopIteration from Node.
@@ -68,6 +103,8 @@ module Bunraku
       def answer(operation, arguments)
         write([RETURN, Wire.export(@handler.call(operation, *arguments))])
       rescue Exception => e # `exit`, a syntax error and a full stack all fail this call alone.
+        throw self, @abandoned if @abandoned
+
         write(failure(e))
       end
 

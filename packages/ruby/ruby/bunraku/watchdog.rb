@@ -9,6 +9,7 @@ module Bunraku
 
     # True while Ruby, rather than Node, has the turn.
     attr_writer :busy
+    attr_reader :deadline
 
     def initialize(&last_words)
       @last_words = last_words
@@ -19,17 +20,16 @@ module Bunraku
     end
 
     def deadline=(milliseconds)
-      deadline = milliseconds && milliseconds / 1000.0
-      return if deadline == @deadline
+      return if milliseconds == @deadline
 
-      @deadline = deadline
+      @deadline = milliseconds
       limit_cpu
     end
 
     private
 
     def seconds_left
-      @deadline ? @deadline - Process.clock_gettime(Process::CLOCK_REALTIME) : Float::INFINITY
+      @deadline ? @deadline / 1000.0 - Process.clock_gettime(Process::CLOCK_REALTIME) : Float::INFINITY
     end
 
     def watch
@@ -43,7 +43,7 @@ module Bunraku
     def stop
       @last_words.call
     ensure
-      Process.kill(:KILL, -Process.pid)
+      Process.kill(:KILL, 0)
     end
 
     # C code that never lets another thread run is stopped by the kernel instead.

@@ -149,8 +149,7 @@ module Puppet
         fields && new(*fields)
       end
 
-      def initialize(handle, type, title)
-        @handle = handle
+      def initialize(type, title)
         @type = type
         @title = title
       end
@@ -197,7 +196,7 @@ module Puppet
       private
 
       def ask(operation, *arguments)
-        PuppetShim::Node.ask("resource_#{operation}", @handle, *arguments)
+        PuppetShim::Node.ask("resource_#{operation}", type, title, *arguments)
       end
     end
 
@@ -280,7 +279,7 @@ module Puppet
         end
 
         def self.find_resource_type_or_class(scope, name)
-          PuppetShim::Compile.cache(self)[name] ||= (Found.new(name) if scope.call_function('defined', [name]))
+          Found.new(name) if scope.call_function('defined', [name])
         end
       end
     end

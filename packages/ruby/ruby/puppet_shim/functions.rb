@@ -57,10 +57,6 @@ module PuppetShim
       @injections[@parameters.size + @injections.size] = ->(_scope) { FunctionCache }
     end
 
-    def pure?(function_class)
-      Purity.new(function_class).pure_method?(@method)
-    end
-
     def description
       [@parameters, @block, @returns]
     end
@@ -92,6 +88,37 @@ module PuppetShim
     def dispatch(function, scope, arguments, &block)
       index = Node.ask('choose_signature', function.class.name, arguments, block)
       @dispatchers[index].invoke(function, scope, arguments.dup, &block)
+    end
+  end
+
+  # The file of a function in the newer API.
+  class ModernFunction < FunctionFile
+    def description
+      run { function.class.description }
+    end
+
+    # Node has already chosen the signature, unless the function does its own dispatching.
+    def call(scope, signature, arguments, &block)
+      arguments.each_with_index { |argument, index| Compile.current.changes.lend(scope, index, argument) }
+      run do
+        result = Rich.new('no_such_key') # What a Hiera backend throws when it has no value.
+        catch(:no_such_key) do
+          next result = function.call(scope, *arguments, &block) unless signature
+
+          result = function.class.dispatcher.dispatchers[signature].invoke(function, scope, arguments, &block)
+        end
+        result
+      end
+    end
+
+    private
+
+    def function
+      @function ||= begin
+        created = Puppet::Functions.created_by(@name) { @bytecode.eval }
+        created or raise ArgumentError, "#{@file} does not create the function '#{@name}'"
+        created.new(nil, nil)
+      end
     end
   end
 
@@ -137,10 +164,6 @@ module Puppet
           [dispatcher.dispatchers.map(&:description), @aliases || [], dispatches_itself?]
         end
 
-        def pure?
-          !dispatches_itself? && dispatcher.dispatchers.all? { |signature| signature.pure?(self) }
-        end
-
         def dispatches_itself?
           instance_method(:call).owner != Function
         end
@@ -176,7 +199,6 @@ module Puppet
     end
 
     @created = {}
-    @loaded = {}
 
     class << self
       def create_function(name, base = Function, &definition)
@@ -187,14 +209,10 @@ module Puppet
         @created[name.to_s] = created
       end
 
-      def load_function(name, file)
-        load file
-        created = @created.fetch(name) { raise ArgumentError, "#{file} does not create the function '#{name}'" }
-        @loaded[name] = created.new(nil, nil)
-      end
-
-      def loaded(name)
-        @loaded.fetch(name)
+      # The class that the block's file creates under `name`.
+      def created_by(name)
+        yield
+        @created.delete(name)
       end
 
       private

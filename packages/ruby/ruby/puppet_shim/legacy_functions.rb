@@ -1,12 +1,67 @@
 # frozen_string_literal: true
 
+module PuppetShim
+  # What `newfunction` defines. Its body runs as a method of the scope, and takes one array.
+  class LegacyDefinition
+    attr_reader :arity, :returns_value
+
+    def initialize(name, options, &body)
+      @name = name
+      @arity = options[:arity] || -1
+      @returns_value = options[:type] == :rvalue
+      @method = Module.new { define_method(:legacy_function, &body) }.instance_method(:legacy_function)
+    end
+
+    def call(scope, arguments)
+      unless arity.negative? ? arguments.size >= -arity - 1 : arguments.size == arity
+        wanted = arity.negative? ? "at least #{-arity - 1}" : arity
+        raise ArgumentError, "#{@name}(): Wrong number of arguments given (#{arguments.size} for #{wanted})"
+      end
+
+      result = @method.bind(scope).call(arguments)
+      result if returns_value
+    end
+
+    def definition
+      self
+    end
+  end
+
+  # The file of a function in Puppet 3's API.
+  class LegacyFunction < FunctionFile
+    def definition
+      run { load_once }
+    end
+
+    def call(scope, arguments)
+      run { with_state(scope) { load_once.call(scope, arguments) } }
+    end
+
+    private
+
+    def load_once
+      @definition ||= Puppet::Parser::Functions.defined_by(@name) { @bytecode.eval }
+      @definition or raise ArgumentError, "#{@file} does not define the function '#{@name}'"
+    end
+
+    # A function's instance variables are the scope's, of which each call gets a new view.
+    def with_state(scope)
+      return yield if @verdict.contained?
+
+      state = Compile.cache([LegacyFunction, Node.ask('scope_identity', scope.handle)])
+      state.each { |name, value| scope.instance_variable_set(name, value) unless scope.instance_variable_defined?(name) }
+      yield.tap do
+        (scope.instance_variables - scope.class::OWN_VARIABLES).each { |name| state[name] = scope.instance_variable_get(name) }
+      end
+    end
+  end
+end
+
 module Puppet
   module Parser
-    # The function API of Puppet 3. A function's body is a method of the scope, and takes one array.
+    # The function API of Puppet 3.
     module Functions
       extend PuppetShim::NamesMissingParts
-
-      Definition = Struct.new(:body, :arity, :returns_value)
 
       # Puppet's own functions that answer to `function_NAME`.
       CORE = (PuppetShim::LOG_LEVELS.map(&:to_s) + %w[
@@ -36,34 +91,31 @@ module Puppet
         def self.loadall(_environment = nil); end
       end
 
-      @definitions = {}
-      @looked_up = []
+      @own = {}
+      @stowaways = {}
 
       class << self
         def newfunction(name, options = {}, &body)
-          name = name.to_s
-          Scope.define_method("real_function_#{name}", &body)
-          Scope.define_method("function_#{name}") do |*arguments|
-            unless arguments.first.is_a?(Array)
-              raise ArgumentError, "function_#{name} takes its arguments as one array, as in function_#{name}([1])"
-            end
-
-            Functions.without_undef(Functions.run(name, self, arguments.first))
+          definition = PuppetShim::LegacyDefinition.new(name, options, &body)
+          if name.to_s == @awaited
+            @defined = definition
+          else
+            PuppetShim::Isolation::Patches.patch
+            @stowaways[name.to_s] = definition
           end
-          @definitions[name] = Definition.new(:"real_function_#{name}", options[:arity] || -1, options[:type] == :rvalue)
           { name: "function_#{name}" }
         end
 
         def function(name, _environment = nil)
-          definition(name.to_s) ? "function_#{name}" : false
+          find(name.to_s) ? "function_#{name}" : false
         end
 
         def rvalue?(name, _environment = nil)
-          !!definition(name.to_s)&.returns_value
+          !!find(name.to_s)&.definition&.returns_value
         end
 
         def arity(name, _environment = nil)
-          definition(name.to_s)&.arity || -1
+          find(name.to_s)&.definition&.arity || -1
         end
 
         def autoloader
@@ -72,16 +124,25 @@ module Puppet
 
         # The rest is the shim's own.
 
-        def run(name, scope, arguments)
-          found = definition(name)
-          check_arity(name, found.arity, arguments.size)
-          result = scope.__send__(found.body, arguments)
-          result if found.returns_value
+        def find(name)
+          code = PuppetShim::Compile.remembered('legacy_function', name)
+          code ? PuppetShim::Code.fetch(code).tap(&:definition) : @stowaways[name] || own(name)
+        end
+
+        # What the block's file defines under `name`.
+        def defined_by(name)
+          outer = [@awaited, @defined]
+          @awaited = name
+          @defined = nil
+          yield
+          @defined
+        ensure
+          @awaited, @defined = outer
         end
 
         # One that another function's file defines in passing, where Node cannot find it.
         def stowaway?(name)
-          @definitions.key?(name) && !@looked_up.include?(name) && !PuppetShim::Node.ask('has_function', name)
+          @stowaways.key?(name) && !PuppetShim::Node.ask('has_function', name)
         end
 
         def without_undef(value)
@@ -95,30 +156,17 @@ module Puppet
 
         private
 
-        def definition(name)
-          @definitions.fetch(name) do
-            file = PuppetShim::Node.ask('legacy_function_file', name)
-            file ? load(file) : define_core(name)
-            @looked_up << name if @definitions.key?(name)
-            @definitions.fetch(name) { raise ArgumentError, "#{file} does not define the function '#{name}'" if file }
-          end
-        end
-
-        def define_core(name)
-          if name == 'versioncmp' # Templates ask this often enough to save the round trip.
-            newfunction(name, type: :rvalue, arity: 2) { |versions| Util::Package.versioncmp(*versions) }
-          elsif CORE.include?(name)
-            newfunction(name, type: :rvalue) { |arguments| call_function(name, arguments) }
-          elsif MOVED.include?(name)
-            newfunction(name) { |_| raise ParseError, "'#{name}' can only be called with call_function('#{name}', [...])" }
-          end
-        end
-
-        def check_arity(name, arity, given)
-          return if arity.negative? ? given >= -arity - 1 : given == arity
-
-          wanted = arity.negative? ? "at least #{-arity - 1}" : arity
-          raise ArgumentError, "#{name}(): Wrong number of arguments given (#{given} for #{wanted})"
+        def own(name)
+          @own[name] ||=
+            if name == 'versioncmp' # Templates ask this often enough to save the round trip.
+              PuppetShim::LegacyDefinition.new(name, type: :rvalue, arity: 2) { |versions| Util::Package.versioncmp(*versions) }
+            elsif CORE.include?(name)
+              PuppetShim::LegacyDefinition.new(name, type: :rvalue) { |arguments| call_function(name, arguments) }
+            elsif MOVED.include?(name)
+              PuppetShim::LegacyDefinition.new(name, {}) do |_|
+                raise ParseError, "'#{name}' can only be called with call_function('#{name}', [...])"
+              end
+            end
         end
       end
     end

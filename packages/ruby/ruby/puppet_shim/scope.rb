@@ -3,17 +3,35 @@
 module Puppet
   module Parser
     # A view of one of the compile's scopes. Node sends copies of variables; this keeps each copy for the length
-    # of a call, so that nested templates share it, and reports the ones that were changed in place.
+    # of a call, so that nested templates share it.
     class Scope < PuppetShim::StandIn
       include PuppetShim::Logging
 
       BUILT_IN = %w[facts trusted server_facts].freeze
+      LEGACY_METHOD = /\A(real_)?function_(.+)/.freeze
+      OWN_VARIABLES = %i[@handle @variables @all @by_key].freeze
       Source = Struct.new(:name, :type, :module_name)
       Default = Struct.new(:name, :value)
 
-      # Nil stands for the top scope.
-      attr_reader :handle
-      attr_accessor :foreseen
+      # What a template that only looks up single keys gets for `to_hash`, so that the facts need not cross.
+      class VariablesByKey
+        def initialize(scope, local)
+          @scope = scope
+          @local = local
+        end
+
+        def [](name)
+          return @scope.adopt(name, @local[name]) if @local.key?(name)
+
+          @scope[name] if name.is_a?(String) && name.match?(/\A(?!\d+\z)(?!.*::)/) && @scope.include?(name)
+        end
+
+        def key?(name)
+          !self[name].nil?
+        end
+        alias has_key? key?
+        alias include? key?
+      end
 
       def initialize(handle)
         @handle = handle
@@ -37,28 +55,30 @@ module Puppet
       end
 
       def setvar(name, value, _options = nil)
-        @foreseen&.assign(name) ? PuppetShim::Node.notify('assign', @handle, name, value) : ask('assign', name, value)
+        ask('assign', name, value)
         @all = nil
-        (@fingerprints ||= {})[name] = value.hash
-        @variables[name] = value
+        @variables[name] = lend(name, value)
       end
       alias []= setvar
 
       def to_hash(recursive = true)
         raise PuppetShim::Unsupported, 'Scope#to_hash(false)' unless recursive
 
-        @all ||= @foreseen&.all_variables || PuppetShim::Compile.complete_variables(*ask('all_variables'))
-        @all.dup.tap { |all| @variables.each { |name, value| all[name] = value if all.key?(name) } }
+        running = PuppetShim::Code.running
+        return @by_key ||= VariablesByKey.new(self, ask('local_variables')) if running.respond_to?(:by_key) && running.by_key
+
+        @all ||= ask('all_variables').inject(:merge).tap(&:compact!)
+        @all.to_h { |name, value| [name, adopt(name, value)] }
       end
 
       def with_local_scope(variables)
-        outer = [@handle, @variables, @fingerprints, @all, @foreseen]
+        outer = [@handle, @variables, @all, @by_key]
         @handle = ask('with_variables', variables)
         @variables = @variables.merge(variables)
-        @fingerprints = @all = nil
+        @all = @by_key = nil
         yield
       ensure
-        @handle, @variables, @fingerprints, @all, @foreseen = outer
+        @handle, @variables, @all, @by_key = outer
       end
 
       def with_global_scope
@@ -76,7 +96,7 @@ module Puppet
         when 'inline_template' then arguments.map { |text| PuppetShim::Template.render_text(self, text) }.join
         when Functions.method(:stowaway?) then __send__("function_#{name}", arguments.map { |value| undef_as('', value) })
         else
-          report_changes
+          PuppetShim::Compile.current.changes.report
           Puppet.settings.refuse_lasting_change
           ask('call_function', name.to_s, arguments, block)
         end
@@ -131,48 +151,49 @@ module Puppet
         PuppetShim::Rich.new('object', PuppetShim::Compile.objects.push(self).size - 1, inspect)
       end
 
+      # Which legacy functions there are depends on the environment, so none is a method.
       def method_missing(method, *arguments)
-        name = method.to_s.delete_prefix('function_')
-        method.start_with?('function_') && Functions.function(name) ? __send__(method, *arguments) : super
+        prefix, name = method.to_s.match(LEGACY_METHOD)&.captures
+        function = name && Functions.find(name) or return super
+        unless arguments.first.is_a?(Array)
+          raise ArgumentError, "function_#{name} takes its arguments as one array, as in function_#{name}([1])"
+        end
+
+        result = function.call(self, arguments.first)
+        prefix ? result : Functions.without_undef(result)
+      end
+
+      def respond_to_missing?(method, *)
+        name = method[LEGACY_METHOD, 2]
+        !name.nil? && !Functions.find(name).nil?
       end
 
       # The rest is the shim's own.
 
+      # Nil stands for the top scope, and 0 for that of the call in progress, whose questions are then alike each time.
+      def handle
+        @handle && @handle == PuppetShim::Compile.current.handle ? 0 : @handle
+      end
+
       # The copy that Ruby already has of a variable, or else `value`.
       def adopt(name, value)
-        @variables.fetch(name) { name == 'facts' ? value : @variables[name] = value }
-      end
-
-      # Notes the present content of every variable here, before code that may change one in place.
-      def expect_changes
-        @fingerprints ||= {}
-        @variables.each { |name, value| @fingerprints[name] ||= value.hash }
-      end
-
-      def report_changes
-        @fingerprints&.each do |name, before|
-          now = @variables[name].hash
-          next if now == before
-
-          @fingerprints[name] = now
-          PuppetShim::Node.notify('replace', @handle, name, @variables[name])
-        end
+        @variables.fetch(name) { @variables[name] = lend(name, value) }
       end
 
       private
 
+      def lend(name, value)
+        PuppetShim::Compile.current.changes.lend(self, name, value)
+      end
+
       def ask(operation, *arguments)
-        PuppetShim::Node.ask(operation, @handle, *arguments)
+        PuppetShim::Node.ask(operation, handle, *arguments)
       end
 
       def fetch_variable(name)
         @variables.fetch(name) do
           found = ask('variable', name) or return yield
-          value = found.first
-          next value if value.equal?(PuppetShim::Compile.facts) && value
-
-          (@fingerprints ||= {})[name] = value.hash
-          @variables[name] = value
+          adopt(name, found.first)
         end
       end
 

@@ -2,7 +2,7 @@
 
 module Puppet
   module Parser
-    # What `self` is in a template. A method that one template defines is there for the others.
+    # What `self` is in a template. A method that one template defines is there for the others of that compile.
     class TemplateWrapper
       include PuppetShim::Logging
 
@@ -59,94 +59,80 @@ class Puppet::Parser::TemplateWrapper
 end
 
 module PuppetShim
-  # An ERB template, compiled once. Node numbers the templates and sends each one's text the first time only.
-  class Template
+  # An ERB template.
+  class Template < Code
     Wrapper = Puppet::Parser::TemplateWrapper
     INLINE_FILE = '(erb)'
+    ERB_APPEND = '_erbout.<<'
     Lending = Module.new
 
     Wrapper.prepend(Lending)
     Wrapper.define_singleton_method(:method_added) do |method|
-      Template.lend_variables(method) if equal?(Wrapper) && Template.running
+      super(method)
+      Template.lend_variables(method) if equal?(Wrapper) && Code.running.is_a?(Template)
     end
 
-    @compiled = {}
     @method_owners = {}
 
     class << self
-      # The innermost template being rendered.
-      attr_accessor :running
-
       # Node sends a template only the variables that it names, but a method from another template may name more.
       def lend_variables(method)
         owners = @method_owners
         known = owners.key?(method)
-        owners[method] = running
+        owners[method] = Code.running
         return if known
 
         Lending.define_method(method) do |*arguments, &block|
-          owners[method].bind_missing(self) unless owners[method].equal?(Template.running)
+          owners[method].bind_missing(self) unless owners[method].equal?(Code.running)
           super(*arguments, &block)
         end
         Lending.__send__(:ruby2_keywords, method)
       end
 
-      # `values` go with the names in the definition; `read` holds the variables that it asks `scope` for.
-      def render(scope, id, definition, values, read, foreseen = nil, preset: nil)
-        @compiled[id] = new(*definition) if definition
-        scope.foreseen = foreseen if foreseen
-        @compiled.fetch(id).render(scope, values, read, preset)
+      def forget_methods
+        @method_owners.each_key { |method| [Lending, Wrapper].each { |owner| owner.remove_method(method) } }
+        @method_owners.clear
+      end
+
+      # `values` go with the template's names; `read` holds the variables that it asks `scope` for.
+      def render(scope, code, values, read, preset = nil)
+        Code.fetch(code).render(scope, values, read, preset)
       end
 
       def render_file(scope, name, preset = nil)
-        render(scope, *(scope.foreseen&.template(name) || Node.ask('open_template', scope.handle, name)), preset: preset)
+        render(scope, *Node.ask('open_template', scope.handle, name), preset)
       end
 
       def render_text(scope, text, preset = nil)
-        render(scope, *Node.ask('open_inline_template', scope.handle, text), preset: preset)
-      end
-
-      def reads?(id, name)
-        @compiled.fetch(id).reads?(name)
-      end
-
-      def pure?(id)
-        @compiled.fetch(id).pure?
-      end
-
-      def forget_all
-        @compiled.clear
+        render(scope, *Node.ask('open_inline_template', scope.handle, text), preset)
       end
     end
 
+    # Whether it uses `scope.to_hash` only to look up single keys.
+    attr_reader :by_key
+
     # Without `names`, the template may read any variable.
-    def initialize(file, text, names, mutates)
-      @file = file
-      @text = text
+    def initialize(file, text, names, by_key)
       @names = names&.each(&:freeze)
       @instance_variables = names&.map { |name| :"@#{name}" }
-      @mutates = mutates
+      @by_key = by_key
+      source = ruby_of(text)
+      # ERB's first line is an encoding comment, so its code is numbered from 0.
+      body = eval(source, Wrapper::EMPTY_BINDING.dup, file || INLINE_FILE, 0)
+      # A class for each template keeps Ruby's table of instance variables as short as that template's names.
+      @wrapper_class = Class.new(Wrapper) { define_method(:__render__, &body) }
+      appends = source.b.scan(ERB_APPEND).size - text.b.scan(ERB_APPEND).size
+      super(file, text, Isolation::Examination.of_template(RubyVM::InstructionSequence.of(body), appends))
     end
 
     def render(scope, values, read, preset)
-      outer = Template.running
-      Template.running = self
-      wrapper = wrapper_class.new(scope, @file)
-      preset&.each { |name, value| wrapper.instance_variable_set(name, value) }
-      @names ? bind_named(wrapper, scope, values) : bind_all(wrapper, scope)
-      read&.each { |name, value| scope.adopt(name, value) }
-      scope.expect_changes if @mutates
-      wrapper.__render__
-    ensure
-      Template.running = outer
-    end
-
-    def reads?(name)
-      @names.nil? || @names.include?(name)
-    end
-
-    def pure?
-      Purity.new(wrapper_class, fresh_self: true).pure_method?(:__render__)
+      run do
+        wrapper = @wrapper_class.new(scope, @file)
+        preset&.each { |name, value| wrapper.instance_variable_set(name, value) }
+        @names ? bind_named(wrapper, scope, values) : bind_all(wrapper, scope)
+        read&.each { |name, value| scope.adopt(name, value) }
+        wrapper.__render__
+      end
     end
 
     def bind_missing(wrapper)
@@ -162,24 +148,25 @@ module PuppetShim
 
     def bind_named(wrapper, scope, values)
       values.each_with_index do |value, index|
-        wrapper.instance_variable_set(@instance_variables[index], scope.adopt(@names[index], value)) unless value.nil?
+        next if value.nil?
+
+        name = @names[index]
+        # It may have been sent only the facts that it reads, which the scope must not take for all of them.
+        own = name == 'facts' ? Compile.current.changes.lend(scope, name, value) : scope.adopt(name, value)
+        wrapper.instance_variable_set(@instance_variables[index], own)
       end
     end
 
     def bind_all(wrapper, scope)
       scope.to_hash.each do |name, value|
-        wrapper.instance_variable_set("@#{name.gsub(/\W/, '_')}", scope.adopt(name, value)) unless name.match?(/\A\d/)
+        wrapper.instance_variable_set("@#{name.gsub(/\W/, '_')}", value) unless name.match?(/\A\d/)
       end
     end
 
-    # A class for each template keeps Ruby's table of instance variables as short as that template's names.
-    def wrapper_class
-      @wrapper_class ||= begin
-        # ERB's first line is an encoding comment, so its code is numbered from 0.
-        source = "proc {#{ERB.new(@text, trim_mode: '-').src}\n}".force_encoding(Encoding::UTF_8)
-        body = eval(source, Wrapper::EMPTY_BINDING.dup, @file || INLINE_FILE, 0)
-        Class.new(Wrapper) { define_method(:__render__, &body) }
-      end
+    # The magic comments stay in front.
+    def ruby_of(text)
+      erb = RUBY_VERSION < '2.6' ? ERB.new(text, nil, '-') : ERB.new(text, trim_mode: '-')
+      erb.src.b.sub(/\A(?:#.*\n)*/) { |comments| "#{comments}proc {" }.concat("\n}").force_encoding(erb.encoding)
     end
   end
 end

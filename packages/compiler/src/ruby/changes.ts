@@ -1,0 +1,78 @@
+/** Ruby works on copies, and reports what it changed in place. Here that is turned into new values. */
+import { Hash, isArray, problem, RichValue, Sensitive, type Value } from '@bunraku/values';
+import { mapLeaves, PartNumber } from './crossing.ts';
+
+/** The new content of each part that changed, by its number. */
+export type PartChanges = readonly (readonly [number, Value])[];
+
+export interface Changed {
+  readonly value: Value;
+  /** What each array or hash within the old value has become, if it has changed at any depth. */
+  readonly parts: ReadonlyMap<Value, Value>;
+}
+
+interface Part {
+  readonly value: Value;
+  /** For each member, its number; undefined for one that cannot change. */
+  readonly members: (number | undefined)[];
+}
+
+const membersOf = (value: Value): Iterable<Value> =>
+  isArray(value) ? value : value instanceof Hash ? value.values() : [];
+
+/** Strings, arrays and hashes, in the order of `PuppetShim::Changes::Snapshot`. */
+function listParts(value: Value, parts: Part[]): number | undefined {
+  if (value instanceof Sensitive) return listParts(value.value, parts);
+  if (typeof value !== 'string' && !isArray(value) && !(value instanceof Hash)) return undefined;
+  const part: Part = { value, members: [] };
+  const number = parts.push(part) - 1;
+  for (const member of membersOf(value)) part.members.push(listParts(member, parts));
+  return number;
+}
+
+/** `size` is the number of parts that Ruby's copy had. */
+export function applyChanges(value: Value, size: number, changes: PartChanges): Changed {
+  const parts: Part[] = [];
+  const root = listParts(value, parts);
+  if (parts.length !== size) {
+    throw problem('unsupported-change', 'Two templates or functions changed one value in place at the same time');
+  }
+  const contents = new Map(changes);
+  const rebuilt = new Map<number, Value | undefined>();
+  const replaced = new Map<Value, Value>();
+
+  const inPlaceOf = (old: Value, number: number | undefined): Value => {
+    if (!(old instanceof Sensitive)) return number === undefined ? old : rebuild(number);
+    const inner = inPlaceOf(old.value, number);
+    return inner === old.value ? old : new Sensitive(inner);
+  };
+  const resolve = (leaf: RichValue): Value => (leaf instanceof PartNumber ? rebuild(leaf.number) : leaf);
+
+  function withNewMembers({ value: old, members }: Part): Value {
+    const before = [...membersOf(old)];
+    const after = before.map((member, index) => inPlaceOf(member, members[index]));
+    if (after.every((member, index) => member === before[index])) return old;
+    return old instanceof Hash ? new Hash(Array.from(old.keys(), (key, index) => [key, after[index]!])) : after;
+  }
+
+  function rebuild(number: number): Value {
+    if (rebuilt.has(number)) {
+      const done = rebuilt.get(number);
+      if (done === undefined) throw problem('unsupported-change', 'Ruby code made a value contain itself');
+      return done;
+    }
+    rebuilt.set(number, undefined);
+    const part = parts[number]!;
+    const content = contents.get(number);
+    const result = content === undefined ? withNewMembers(part) : mapLeaves(content, resolve);
+    rebuilt.set(number, result);
+    if (result !== part.value && typeof part.value !== 'string') replaced.set(part.value, result);
+    return result;
+  }
+
+  const changed = inPlaceOf(value, root);
+  // A part that was taken out of the value may still be held elsewhere.
+  for (const number of contents.keys()) rebuild(number);
+  if (typeof value === 'string') replaced.set(value, changed);
+  return { value: changed, parts: replaced };
+}

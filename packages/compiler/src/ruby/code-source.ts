@@ -1,0 +1,41 @@
+import { RichValue, type Value } from '@bunraku/values';
+import { sha256 } from './ruby-files.ts';
+
+let lastNumber = 0;
+
+/** The text of a template or a function. Ruby is given its number, and asks for the rest unless it still has it. */
+export class CodeSource extends RichValue {
+  readonly number = ++lastNumber;
+  readonly writesYaml: boolean;
+  private digest: string | undefined = undefined;
+
+  /** `kind` is the class of `PuppetShim::Code` that takes the other arguments. */
+  constructor(
+    private readonly kind: 'Template' | 'ModernFunction' | 'LegacyFunction',
+    /** Undefined for `inline_template`. */
+    readonly file: string | undefined,
+    readonly text: string,
+    private readonly details: readonly Value[],
+  ) {
+    super();
+    this.writesYaml = /yaml|psych/i.test(text);
+  }
+
+  get typeName(): string {
+    return 'Runtime';
+  }
+
+  /** The same for the same code in any environment, so that they share results. */
+  get identity(): string {
+    const place = this.text.includes('__FILE__') ? this.file : '';
+    return (this.digest ??= sha256(JSON.stringify([this.kind, place, this.details, this.text])));
+  }
+
+  get fields(): Value[] {
+    return [this.kind, this.file ?? null, this.text, ...this.details];
+  }
+
+  toString(): string {
+    return this.file ?? 'inline_template';
+  }
+}

@@ -58,7 +58,7 @@ export abstract class RecoveringGrammar extends GrammarBase {
     if (block && first.tokenType !== EOF && layout.liesOutside(first, block)) throw error;
     this.report(error, layout);
     if (first.tokenType !== EOF) {
-      this.skip(new DamagedStatement(layout, first, block), first);
+      this.skip(layout, first, block);
       const expression: Expression = { kind: 'invalid', ...this.spanFrom(first) };
       read.push({ expression, first, comma: undefined });
     }
@@ -81,7 +81,8 @@ export abstract class RecoveringGrammar extends GrammarBase {
     if (this.findings.isFull) throw new FatalFinding(finding, { isPastLimit: true });
   }
 
-  private skip(statement: DamagedStatement, first: Token): void {
+  private skip(layout: Layout, first: Token, block: Token | undefined): void {
+    const statement = new DamagedStatement(layout, first, block);
     const { tokens } = this;
     const culprit = this.peek();
     for (let at = tokens.indexOf(first); at < tokens.length && tokens[at] !== culprit; at++)
@@ -91,8 +92,12 @@ export abstract class RecoveringGrammar extends GrammarBase {
       if (token.finding && token !== culprit) this.add(token.finding);
       statement.pass(token);
       if (statement.holdsBlockAt(token, this.peek(2))) {
-        this.nested(() => this.readBlock());
-        statement.pass(this.peek(0));
+        try {
+          this.nested(() => this.readBlock());
+          statement.pass(this.peek(0));
+        } catch (error) {
+          this.report(error, layout);
+        }
       } else {
         this.SKIP_TOKEN();
       }

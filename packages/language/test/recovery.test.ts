@@ -1,7 +1,7 @@
 import { Source } from '@bunraku/values';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseManifest, parseTemplate } from '../src/index.ts';
+import { checkModuleFile, parseManifest, parseTemplate } from '../src/index.ts';
 
 const errorLines = (text: string, parse = parseManifest) =>
   parse(new Source('site.pp', text))
@@ -31,6 +31,14 @@ test.each([
   ['<% if $a %>\none\n<% } %>\n<%= ) %>\n', [1, 4]],
 ])('each error of the template %j is reported once', (text, lines) => {
   expect(errorLines(text, parseTemplate)).toEqual(lines);
+});
+
+test("a brace too many in a module's class is not blamed on the statements after it", () => {
+  const source = new Source('init.pp', 'class a {\n  if $b { } }\n  include c\n}\n');
+  const { tree, diagnostics } = parseManifest(source);
+  expect([...diagnostics, ...checkModuleFile(tree, source, 'a/manifests/init.pp')]).toMatchObject([
+    { place: { line: 4 } },
+  ]);
 });
 
 test('the tree holds what could be read, and says where each name stands', () => {

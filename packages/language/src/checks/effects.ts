@@ -55,7 +55,8 @@ function report(node: Expression, findings: Findings): void {
 }
 
 /** Beside a syntax error, a value that stands alone may be a piece of the broken statement. */
-const isDamaged = (statements: readonly Expression[]): boolean => statements.some(({ kind }) => kind === 'invalid');
+export const isDamaged = (statements: readonly Expression[]): boolean =>
+  statements.some(({ kind }) => kind === 'invalid');
 
 /** Only a block's last statement may be there for its value. */
 export function checkUnusedValues({ statements }: Block, findings: Findings): void {

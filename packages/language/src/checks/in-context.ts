@@ -2,6 +2,7 @@
 import type { Diagnostic, Source } from '@bunraku/values';
 import type { Expression, Manifest } from '../ast.ts';
 import { Findings } from '../findings.ts';
+import { isDamaged } from './effects.ts';
 import { isDefinition, labelOf } from './labels.ts';
 
 const CODE_FOLDERS: ReadonlySet<string | undefined> = new Set(['manifests', 'functions', 'types', 'plans']);
@@ -37,9 +38,10 @@ export function checkModuleFile({ body }: Manifest, source: Source, pathInModule
     const hint = namespace && `Names in this file must begin with '${namespace}'.`;
     findings.error('misplaced-definition', node.nameAt, message, hint);
   };
+  // A brace too many lets the rest of a class out to the top level.
+  const mayHaveSpilt = isDamaged(body.statements);
   for (const statement of body.statements) {
-    if (statement.kind === 'invalid') continue;
-    if (!isDefinition(statement) || statement.kind === 'node') {
+    if (!mayHaveSpilt && (!isDefinition(statement) || statement.kind === 'node')) {
       const message = `This ${labelOf(statement)} is unacceptable at the top level of a module's file`;
       findings.error('misplaced-statement', statement, message, 'Move it into a class, or into the main manifest.');
     }

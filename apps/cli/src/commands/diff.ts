@@ -1,3 +1,5 @@
+import os from 'node:os';
+import path from 'node:path';
 import { diffFleet, resolveSides } from '@bunraku/preview/diff';
 import { Site } from '@bunraku/site';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
@@ -53,7 +55,11 @@ export default defineCommand({
       }
       const memoryMiB = settings.get('compile_memory');
       const onProgress = progressOf().bind(undefined, 'nodes');
-      return diffFleet(site, { from, to, nodes, facts, memoryMiB, onProgress }).finally(clearProgress);
+      const cacheDirectory = path.resolve(
+        process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
+        'bunraku/parsed',
+      );
+      return diffFleet(site, { from, to, nodes, facts, memoryMiB, cacheDirectory, onProgress }).finally(clearProgress);
     });
     const format = options['render-as'] ?? 'text';
     print(

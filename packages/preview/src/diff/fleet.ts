@@ -24,6 +24,8 @@ export interface DiffRequest {
   readonly facts: GivenFacts;
   /** For each worker. */
   readonly memoryMiB: number;
+  /** Where parsed code may be kept, outside `vardir`. */
+  readonly cacheDirectory: string;
   readonly onProgress: (done: number, total: number) => void;
 }
 
@@ -33,11 +35,10 @@ const byNameAlone = async (name: string): Promise<SiteNode> => {
 
 /** Compares the nodes on every core, and changes nothing. */
 export async function diffFleet(site: Site, request: DiffRequest): Promise<FleetDiff> {
-  const { from, to, nodes, facts, memoryMiB, onProgress } = request;
+  const { from, to, nodes, facts, memoryMiB, cacheDirectory, onProgress } = request;
   const { compiler, log } = site.options;
   const uncompared = uncomparedModules(from, to, compiler);
-  const scratch = temporaryFolder();
-  const plan: DiffPlan = { from, to, ...withScratchState(compiler, scratch), scratchCache: `${scratch}/parsed` };
+  const plan: DiffPlan = { from, to, ...withScratchState(compiler, temporaryFolder()), cacheDirectory };
   const workers = availableParallelism();
   const pool = new WorkerPool<SiteNode, NodeOutcome, SideQuestion>({
     script: new URL('diff-worker.js', import.meta.url),

@@ -15,7 +15,7 @@ export interface DiffPlan extends Readonly<Record<SideName, Side>> {
   /** Of `vardir`. */
   readonly relocation: Relocation;
   /** Where parsed code goes that is not in the site's own cache, which is only read. */
-  readonly scratchCache: string;
+  readonly cacheDirectory: string;
 }
 
 export interface SideQuestion {

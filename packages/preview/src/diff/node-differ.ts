@@ -30,9 +30,9 @@ interface LoadedCode {
   readonly shorten: Shortener;
 }
 
-const layered = (kept: TextCache, scratch: TextCache): TextCache => ({
-  get: (name) => kept.get(name) ?? scratch.get(name),
-  set: (name, text) => scratch.set(name, text),
+const layered = (live: TextCache, own: TextCache): TextCache => ({
+  get: (name) => live.get(name) ?? own.get(name),
+  set: (name, text) => own.set(name, text),
 });
 
 /** Compares one node after another, keeping both sides' code loaded. */
@@ -45,7 +45,7 @@ export class NodeDiffer {
     private readonly ask: (question: SideQuestion) => SideAnswer,
   ) {
     const openCache = (folder: string): TextCache =>
-      layered(diskHost.openCache(folder), diskHost.openCache(plan.scratchCache));
+      layered(diskHost.openCache(folder), diskHost.openCache(plan.cacheDirectory));
     this.compiler = new NodeCompiler(plan.settings, { supervised: true, host: { ...diskHost, openCache } });
     for (const name of SIDES) {
       const side = plan[name];

@@ -55,7 +55,9 @@ export class NodeCompiler {
 
   compile(node: SiteNode, version: CodeVersion, options: CompileOptions): CompileResult {
     const request = requestFor(node, version, options);
-    return this.versions.use(version, (compiler) => compiler.compile(request));
+    return this.versions.use(version, (compiler, isNew) =>
+      compiler.compile({ ...request, underLoad: request.underLoad && !isNew }),
+    );
   }
 
   /** Calls back in the node's top scope. Its manifests run first only if `evaluate` asks for it. */

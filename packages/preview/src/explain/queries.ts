@@ -20,7 +20,7 @@ function textsIn(value: Value, withKeys: boolean): string[] {
 }
 
 /**
- * A compile does not follow values from one variable to the next. So these are the queries that were asked by the
+ * A compile does not follow an answer from one variable to the next. So these are the queries that were asked by the
  * code that `chain` names, and those whose answers can be seen in the resource.
  */
 export function queriesBehind(

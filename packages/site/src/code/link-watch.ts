@@ -27,15 +27,11 @@ const identityOf = (link: fs.Stats | undefined): string | undefined => link && `
  * all instead, since catalogs and messages would then name a release's folder, which a deployment may also remove.
  */
 export class LinkWatch {
-  readonly host: Host;
-
   private readonly links = new Map<string, string | undefined>();
   /** What exists and has been looked at, with the fingerprint that it had if the compiler asked for one. */
   private readonly seen = new Map<string, string | undefined>();
 
-  constructor(private readonly disk: Host) {
-    this.host = { ...disk, stat: (file) => this.stat(file) };
-  }
+  constructor(private readonly disk: Host) {}
 
   /** Whether any link is not the one that was first passed through. */
   get swapped(): boolean {
@@ -43,7 +39,7 @@ export class LinkWatch {
     return false;
   }
 
-  private stat(file: string): FileState | undefined {
+  stat(file: string): FileState | undefined {
     this.pass(path.dirname(file));
     const state = this.disk.stat(file);
     if (state && this.seen.get(file) !== state.fingerprint) {

@@ -4,36 +4,52 @@ import { problem } from '@bunraku/values';
 import { LinkWatch } from './link-watch.ts';
 import { settingsAt, type CodeVersion } from './version.ts';
 
-/** Each may hold a Ruby process, and a site may have an environment for every branch. */
-const MAX_LOADED = 8;
+/** Each may hold a Ruby process. */
+const MAX_COMPILERS = 8;
+/** Branches come and go, so a compiler that has seen this many starts afresh. */
+const MAX_WATCHED_ENVIRONMENTS = 256;
 const MAX_ATTEMPTS = 5;
 
 interface Loaded {
   readonly compiler: Compiler;
-  readonly links: LinkWatch;
+  /** By environment. */
+  readonly watches: Map<string, LinkWatch>;
 }
 
-/** A warm compiler for each version of the code that is in use. */
+/** The environments that the settings find share a compiler, and with it their Ruby and their common files. */
+const keyOf = ({ environment, root, paths }: CodeVersion): string =>
+  JSON.stringify([root !== undefined && [environment, root], paths]);
+
+/** Warm compilers for the versions of the code that are in use. */
 export class LoadedVersions {
   /** From the least recently used. */
   private readonly loaded = new Map<string, Loaded>();
+  /** That of the compile in progress. */
+  private watch: LinkWatch | undefined;
 
   constructor(
     private readonly settings: CompilerSettings,
-    private readonly host: Host,
+    private readonly disk: Host,
     private readonly supervised: boolean,
   ) {}
 
-  /** If a link is swapped while `work` runs, it may have read two releases, so it is done again, failed or not. */
-  use<Result>(version: CodeVersion, work: (compiler: Compiler) => Result): Result {
+  /**
+   * If a link is swapped while `work` runs, it may have read two releases, so it is done again, failed or not.
+   * While `isNew` it must look at every file afresh, or the links on the way would go unseen.
+   */
+  use<Result>(version: CodeVersion, work: (compiler: Compiler, isNew: boolean) => Result): Result {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const { compiler, links } = this.current(version);
+      const { compiler, watches } = this.current(version);
+      const isNew = !watches.has(version.environment);
+      if (isNew) watches.set(version.environment, new LinkWatch(this.disk));
+      const watch = (this.watch = watches.get(version.environment)!);
       try {
-        const result = work(compiler);
-        if (!links.swapped) return result;
+        const result = work(compiler, isNew);
+        if (!watch.swapped) return result;
       } catch (error) {
-        if (!links.swapped) throw error;
+        if (!watch.swapped) throw error;
       }
+      this.drop(keyOf(version));
     }
     throw problem(
       'code-unsettled',
@@ -47,16 +63,18 @@ export class LoadedVersions {
 
   private current(version: CodeVersion): Loaded {
     const { loaded, settings, supervised } = this;
-    const key = JSON.stringify([version.environment, version.root, version.paths]);
-    if (loaded.get(key)?.links.swapped) this.drop(key);
+    const key = keyOf(version);
+    const watches = loaded.get(key)?.watches;
+    if (watches && (watches.size > MAX_WATCHED_ENVIRONMENTS || watches.get(version.environment)?.swapped))
+      this.drop(key);
     let entry = loaded.get(key);
     if (!entry) {
-      const links = new LinkWatch(this.host);
-      entry = { links, compiler: new Compiler(settingsAt(version, settings), links.host, { supervised }) };
+      const host: Host = { ...this.disk, stat: (file) => this.watch!.stat(file) };
+      entry = { compiler: new Compiler(settingsAt(version, settings), host, { supervised }), watches: new Map() };
     }
     loaded.delete(key);
     loaded.set(key, entry);
-    if (loaded.size > MAX_LOADED) this.drop(loaded.keys().next().value!);
+    if (loaded.size > MAX_COMPILERS) this.drop(loaded.keys().next().value!);
     return entry;
   }
 

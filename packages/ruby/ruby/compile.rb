@@ -41,12 +41,12 @@ module PuppetShim
 
     def describe_type(name)
       Isolation.enter
-      [Puppet::Type.load_type(name).description, ModuleFiles.loaded]
+      [TypeDescription.of(Puppet::Type.load_type(name)), ModuleFiles.loaded]
     end
 
     def parse_title(name, title)
       Isolation.enter
-      Puppet::Type.load_type(name).parse_title(title)
+      TypeDescription.parse_title(Puppet::Type.load_type(name), title)
     end
 
     def end_compile

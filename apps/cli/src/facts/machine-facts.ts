@@ -1,14 +1,7 @@
 import { gatherFacts, type FactOptions } from '@bunraku/agent/facts';
-import type { Hash, Log, Value } from '@bunraku/values';
+import type { Hash, Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
-import { findSetting, SETTINGS } from '../settings/tables/index.ts';
-
-function settingForRuby(settings: Settings, word: string): Value | undefined {
-  const name = findSetting(word);
-  if (name === undefined || SETTINGS[name].secret) return undefined;
-  const value: unknown = settings.get(name);
-  return typeof value === 'object' || value === Infinity ? settings.text(name) : ((value ?? null) as Value);
-}
+import { settingForRuby } from '../settings/for-ruby.ts';
 
 /** What the settings say about facts: with synced plugins, and without any module path. */
 export const factOptions = (settings: Settings, log: Log): FactOptions => ({

@@ -1,6 +1,7 @@
 import type { RunSettings } from '@bunraku/agent';
 import type { CompilerSettings } from '@bunraku/compiler';
 import { diskHost } from '@bunraku/host/disk';
+import { settingForRuby } from '../settings/for-ruby.ts';
 import type { Settings } from '../settings/settings.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';
@@ -50,6 +51,7 @@ export const runSettings = (
   vardir: settings.get('vardir'),
   clientbucketdir: settings.get('clientbucketdir'),
   showDiff: settings.get('show_diff'),
+  setting: (name) => (name === 'debug' ? logLevel(settings) === 'debug' : settingForRuby(settings, name)),
   proxy: proxySettings(settings),
   transaction: transactionSettings(settings, mode),
   lastRun: {

@@ -88,9 +88,9 @@ class Gatherer {
     const core = structured.merge(Hash.of(Object.assign({}, ...groups.map(({ legacy }) => legacy))));
     const external = await this.external();
     const environment = environmentFacts(process.env);
-    const custom = await this.attempt("the modules' Ruby facts", () => this.custom([core, external, environment]));
+    const custom = await this.custom([core, external, environment]);
     const client = Hash.of({ clientcert: certname, clientversion: puppetVersion, clientnoop: noop });
-    const layers = [includeLegacy ? core : structured, external, custom ?? Hash.EMPTY, environment, client];
+    const layers = [includeLegacy ? core : structured, external, custom, environment, client];
     const facts = asSent(layers.reduce((lower, higher) => lower.merge(higher))) as Hash;
     return new Hash([...facts].sort(([left], [right]) => ((left as string) < (right as string) ? -1 : 1)));
   }
@@ -163,5 +163,5 @@ class Gatherer {
   private readonly warn = (message: string): void => this.options.log({ level: 'warning', message, source: 'Facter' });
 }
 
-/** Never fails: a fact that cannot be read is left out, with a warning. */
+/** A fact that is itself at fault is left out, with a warning. Throws if this machine's Ruby cannot run one. */
 export const gatherFacts = (options: FactOptions): Promise<Hash> => new Gatherer(options).gather();

@@ -1,6 +1,6 @@
 // What a provider may do besides validating and planning. Each capability is one named field of the provider.
 import type { AutomaticRelation } from '@bunraku/catalog';
-import type { Attributes, Awaitable, Generated, Instance, Plan, Undo } from './provider.ts';
+import type { Attributes, Awaitable, Generated, Instance, Plan, Resource, Undo } from './provider.ts';
 
 export interface Capabilities<Spec> {
   readonly naming?: Naming<Spec> | undefined;
@@ -64,6 +64,8 @@ export interface Expansion<Spec> {
 export interface Ordering<Spec> {
   /** Asked after all generation. */
   relations(spec: Spec): Awaitable<readonly AutomaticRelation[]>;
+  /** Asked instead of a resource whose Deferred values wait for its turn. */
+  beforeResolving?(resource: Resource): Awaitable<readonly AutomaticRelation[]>;
 }
 
 /** Sharing work among neighbouring resources. */

@@ -5,8 +5,8 @@ export interface NativeType {
   load(): Promise<ProviderFactory>;
   /** The values of `provider` that it serves. Without this list, the attribute is the provider's own to check. */
   readonly providers?: readonly string[];
-  /** False where a resource that names no provider must go to Ruby. */
-  isUsual?(): Promise<boolean>;
+  /** The provider of a resource that names none, if not the first; undefined where that must go to Ruby. */
+  usual?(): Promise<string | undefined>;
 }
 
 export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
@@ -26,7 +26,7 @@ export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   package: {
     load: async () => (await import('./package/provider.ts')).packageProvider,
     providers: ['apt', 'dpkg', 'dnf', 'yum', 'rpm'],
-    isUsual: async () => (await import('./package/provider.ts')).usualPackageManager() !== undefined,
+    usual: async () => (await import('./package/provider.ts')).usualPackageManager(),
   },
   resources: { load: async () => (await import('./purge.ts')).resourcesProvider },
   schedule: { load: async () => (await import('./schedule.ts')).scheduleProvider },

@@ -28,6 +28,8 @@ export interface Resource {
   readonly loglevel: LogLevel;
   /** Logs under the resource's path, or that of one of its properties. */
   log(level: LogLevel, message: string, property?: string): void;
+  /** Hides its secrets in text that others wrote. */
+  scrub(text: string): string;
   /** Sets parameters of a resource whose turn has not come; it is validated again when it does. */
   amend(parameters: Attributes, sensitive?: readonly string[]): void;
 }
@@ -45,6 +47,8 @@ export interface Change {
   readonly sensitive?: boolean | undefined;
   /** The change makes a pending refresh needless, as starting a service does. */
   readonly cancelsRefresh?: boolean | undefined;
+  /** Why the property could not even be compared. It then fails, under noop too, and nothing is applied. */
+  readonly failure?: string | undefined;
   /** Makes the change, or throws; the later changes are still tried. Left out when `flush` does the work. */
   apply?(): Awaitable<void>;
 }
@@ -145,6 +149,8 @@ export interface Host {
   /** The `lib` folders that hold modules' Ruby types and providers. */
   readonly libraries: readonly string[];
   readonly files: FileServices;
+  /** Answers `Puppet[:name]` in Ruby; undefined for a setting that does not exist. */
+  readonly setting: (name: string) => Value | undefined;
 }
 
 export interface ProviderContext extends Host {
@@ -158,12 +164,16 @@ export interface ProviderContext extends Host {
   isNoop(resource: Resource): boolean;
   /** The provider of another type, as `resources` needs for purging. */
   providerOf(type: string): Promise<Provider>;
+  /** Validates a resource that is no part of the run. */
+  standalone(resource: Generated): Promise<{ readonly provider: Provider; readonly spec: unknown }>;
 }
 
 export type ProviderFactory = (context: ProviderContext) => Provider;
 
 /** Chooses schemas and providers for one run. */
 export interface ProviderRegistry {
+  /** Throws, naming all of them, if the catalog needs types, providers or Ruby API that this machine lacks. */
+  check(): Promise<void>;
   /** Undefined for a type that nothing here knows. Asked once for each type. */
   schemaOf(type: string): Awaitable<ResourceSchema | undefined>;
   /** The same object for all resources that it serves. Without `resource`, the type's usual one. */

@@ -1,16 +1,11 @@
-// Decides who applies each resource: a native provider, or Ruby through the bridge.
-import {
-  bundledSchemas,
-  METAPARAMETERS,
-  nativeSchema,
-  type CatalogResource,
-  type ResourceSchema,
-} from '@bunraku/catalog';
-import { problem, stringify } from '@bunraku/values';
-import { hasRivalProvider, hasRubyType } from './bridge/libraries.ts';
-import type { BridgeSession } from './bridge/session.ts';
+// Decides who applies each resource: a native provider, or a type in Ruby.
+import { builtinSchemas, bundledSchemas, METAPARAMETERS, nativeSchema, type CatalogResource } from '@bunraku/catalog';
+import { problem, stringify, type Value } from '@bunraku/values';
 import { NATIVE_TYPES, type NativeType } from './native-types.ts';
-import type { Provider, ProviderContext, ProviderRegistry, Resource } from './provider.ts';
+import type { Provider, ProviderContext, ProviderRegistry } from './provider.ts';
+import { UNDOING } from './ruby/catalog-view.ts';
+import { hasRubyType, mayClaimDefault, rubyProviders } from './ruby/libraries.ts';
+import type { RubySession } from './ruby/session.ts';
 
 /** A file reads the attributes of its fragments, so both must be on one side. */
 const READS_FROM = new Map([['concat_file', 'concat_fragment']]);
@@ -30,98 +25,94 @@ function usesOtherAttributes({ type, parameters }: CatalogResource): boolean {
   return attributes !== undefined && ![...parameters.keys()].every(isKnown);
 }
 
-/** Accepts what the catalog says, so that only the resources of this type fail for want of a Ruby library. */
-function schemaFromUse(type: string, resources: readonly CatalogResource[]): ResourceSchema {
-  const native = nativeSchema(type);
-  const used = ['name', ...resources.flatMap(({ parameters }) => [...parameters.keys()])];
-  const attributes = used
-    .filter((name) => !METAPARAMETERS.has(name))
-    .map((name) => [name, { kind: 'parameter' }] as const);
-  return {
-    name: type,
-    namevars: ['name'],
-    isomorphic: false,
-    parseTitle: (title) => new Map([['name', title]]),
-    ...native,
-    attributes: new Map([...attributes, ...(native?.attributes ?? [])]),
-  };
-}
-
-async function whyNotNative(native: NativeType, type: string, resource?: Resource): Promise<string | undefined> {
-  const named = resource?.parameters.get('provider');
-  if (named !== undefined && native.providers?.includes(stringify(named)) === false) {
-    return `The ${type} provider '${stringify(named)}' is not among the native ones (${native.providers.join(', ')})`;
+/** The providers that a catalog names for each type that it applies or purges; null stands for the default. */
+function usesIn(resources: readonly CatalogResource[]): Map<string, Set<string | null>> {
+  const uses = new Map<string, Set<string | null>>();
+  const note = (type: string, named?: Value): unknown =>
+    remembered(uses, type.toLowerCase(), () => new Set()).add(typeof named === 'string' ? named : null);
+  for (const { type, kind, title, parameters } of resources) {
+    if (kind !== 'compilable_type' || type === 'Stage') continue;
+    note(type, parameters.get('provider'));
+    if (type === 'Resources') note(stringify(parameters.get('name') ?? title));
   }
-  const isUsual = (await native.isUsual?.()) ?? true;
-  return isUsual ? undefined : `The type ${type} is native only on the Debian and Red Hat families`;
+  return uses;
 }
 
 export function createRegistry(context: ProviderContext): ProviderRegistry {
   const providers = new Map<string, Promise<Provider>>();
   const outgrown = new Map<string, boolean>();
-  const yielded = new Map<string, Promise<boolean>>();
-  let opening: Promise<BridgeSession> | undefined;
-  const bridge = (): Promise<BridgeSession> =>
-    (opening ??= import('./bridge/session.ts').then(({ BridgeSession }) => new BridgeSession(context)));
+  const natively = new Map<string, Promise<boolean>>();
+  let opening: Promise<RubySession> | undefined;
+  const ruby = (type: string): Promise<RubySession> =>
+    (opening ??= import('./ruby/session.ts').then(({ RubySession }) => RubySession.open(context, `The type ${type}`)));
 
-  const declared = (type: string): CatalogResource[] =>
-    context.catalog.resources.filter((resource) => resource.type.toLowerCase() === type);
-
+  /** Ruby providers keep whole files in memory and would write over our changes, so they then get the whole type. */
   const isOutgrown = (type: string | undefined): boolean =>
     type !== undefined &&
     remembered(
       outgrown,
       type,
-      () => bundledSchemas.has(type) && hasRubyType(context, type) && declared(type).some(usesOtherAttributes),
+      () =>
+        bundledSchemas.has(type) &&
+        context.catalog.resources.some((it) => it.type.toLowerCase() === type && usesOtherAttributes(it)) &&
+        hasRubyType(context, type),
     );
 
-  /** True if a module's own provider is this machine's default for a native type. */
-  async function yieldsDefault(type: string, own: readonly string[]): Promise<boolean> {
-    if (!hasRivalProvider(context, type, own)) return false;
-    const session = await bridge();
-    if (session.unavailable === undefined) return session.call('module_is_default', type, own) === true;
-    const message = `A module's provider of ${type} may be the default here, but without the Puppet or OpenVox library the native one is used`;
-    context.log({ level: 'warning', message });
-    return false;
+  const isKnown = (type: string): boolean => nativeSchema(type) !== undefined || hasRubyType(context, type);
+
+  async function decide(type: string, named: string | null): Promise<boolean> {
+    const native = nativeType(type);
+    if (!native || isOutgrown(type) || isOutgrown(READS_FROM.get(type))) return false;
+    if (!native.providers) return true;
+    const inModules = rubyProviders(context, type);
+    // The types that are native copies of a module's have that module's provider beside them, and do not yield to it.
+    if (!builtinSchemas.has(type)) for (const name of native.providers) inModules.delete(name);
+    if (named !== null) return native.providers.includes(named) && !inModules.has(named);
+    const usual = native.usual ? await native.usual() : native.providers[0];
+    if (usual === undefined || inModules.has(usual)) return false;
+    return ![...inModules.values()].some(mayClaimDefault) || !(await (await ruby(type)).call('module_is_default', type));
   }
 
-  async function servesNatively(native: NativeType, type: string, resource: Resource | undefined): Promise<boolean> {
-    if (isOutgrown(type) || isOutgrown(READS_FROM.get(type))) {
-      // Ruby providers keep whole files in memory and would write over our changes, so they get the whole type.
-      if ((await bridge()).unavailable === undefined || !isOutgrown(type)) return false;
-      if (resource && usesOtherAttributes(resource.declaration)) return false;
+  const servesNatively = (type: string, named: string | null): Promise<boolean> =>
+    remembered(natively, `${type} ${named}`, () => decide(type, named));
+
+  async function check(): Promise<void> {
+    const missing: string[] = [];
+    const inRuby: [string, (string | null)[]][] = [];
+    for (const [type, all] of usesIn(context.catalog.resources)) {
+      const named: (string | null)[] = [];
+      if (!isKnown(type)) missing.push(`The type ${type} is neither native nor in a module`);
+      else for (const provider of all) if (!(await servesNatively(type, provider))) named.push(provider);
+      if (named.length > 0) inRuby.push([type, named]);
     }
-    const named = resource?.parameters.get('provider');
-    const own = native.providers;
-    if (!own) return true;
-    if (named !== undefined) return own.includes(stringify(named));
-    return !(await remembered(yielded, type, () => yieldsDefault(type, own))) && (native.isUsual?.() ?? true);
+    if (inRuby.length > 0) {
+      const session = await ruby(inRuby.map(([type]) => type).join(', and the type '));
+      missing.push(...((await session.call('missing', inRuby)) as string[]));
+    }
+    if (missing.length === 0) return;
+    const list = missing.map((line) => `\n  ${line}`).join('');
+    throw problem('cannot-run', `Nothing was changed, because this machine cannot run all of the catalog:${list}`);
   }
 
   return {
-    close: async () => (await opening)?.close(),
+    check,
+    // A Ruby that could not be started has been reported by whatever needed it.
+    close: async () => (await opening?.catch(() => undefined))?.close(),
     schemaOf: async (type) => {
-      const native = nativeSchema(type);
-      if (native ? !isOutgrown(type) : !hasRubyType(context, type)) return native;
-      const session = await bridge();
-      return session.unavailable === undefined ? session.schemaOf(type) : schemaFromUse(type, declared(type));
+      const isNative = (nativeType(type) || builtinSchemas.has(type)) && !isOutgrown(type);
+      return isNative || !isKnown(type) ? nativeSchema(type) : (await ruby(type)).schemaOf(type);
     },
     providerOf: async (type, resource) => {
-      const native = nativeType(type);
-      if (native && (await servesNatively(native, type, resource))) {
-        return remembered(providers, type, async () => (await native.load())(context));
+      const given = resource?.parameters.get('provider');
+      const named = given === undefined ? null : stringify(given);
+      if (!resource?.parameters.has(UNDOING) && (await servesNatively(type, named))) {
+        return remembered(providers, type, async () => (await nativeType(type)!.load())(context));
       }
-      if (!native && !hasRubyType(context, type))
-        throw problem('unknown-type', `Could not find resource type '${type}'`);
       // Each Ruby provider is prefetched, and may fail, by itself.
-      const key = `${type} in Ruby by ${stringify(resource?.parameters.get('provider') ?? '')}`;
-      return remembered(providers, key, async () =>
-        (await import('./bridge/provider.ts')).bridgeProvider(
-          type,
-          await bridge(),
-          native && (await whyNotNative(native, type, resource)),
-        ),
-      );
+      return remembered(providers, `${type} in Ruby by ${named}`, async () => {
+        if (!isKnown(type)) throw problem('unknown-type', `Could not find resource type '${type}'`);
+        return (await import('./ruby/provider.ts')).rubyProvider(type, await ruby(type));
+      });
     },
   };
 }

@@ -33,12 +33,13 @@ export const startReport = ({ identity }: RunSettings, log: Log, transactionUuid
   new Reporter({ ...identity, transactionUuid }, log);
 
 export const hostOf = (
-  { vardir, clientbucketdir, showDiff, proxy }: RunSettings,
+  { vardir, clientbucketdir, showDiff, proxy, setting }: RunSettings,
   { facts, libraries, files }: Surroundings,
 ): Host => ({
   facts,
   libraries,
   vardir,
+  setting,
   files: { clientbucketdir, showDiff, proxy, ...files },
 });
 

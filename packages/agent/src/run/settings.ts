@@ -1,5 +1,6 @@
 import type { Hash, Log } from '@bunraku/values';
 import type { ProxySettings } from '../system/proxy.ts';
+import type { Host } from '../providers/provider.ts';
 import type { Resolver } from '../transaction/deferred.ts';
 import type { ReportIdentity } from '../transaction/reporter.ts';
 import type { TransactionSettings } from '../transaction/settings.ts';
@@ -20,6 +21,7 @@ export interface RunSettings {
   readonly vardir: string;
   readonly clientbucketdir: string;
   readonly showDiff: boolean;
+  readonly setting: Host['setting'];
   readonly proxy: ProxySettings;
   readonly transaction: TransactionSettings;
   readonly lastRun: LastRunFiles;

@@ -4,7 +4,7 @@ import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog'
 import { didYouMean, problem, type Log } from '@bunraku/values';
 import { declare } from '../transaction/declare.ts';
 import { Inventory } from '../transaction/inventory.ts';
-import { rubyTypeNames } from '../providers/bridge/libraries.ts';
+import { rubyTypeNames } from '../providers/ruby/libraries.ts';
 import { attributesOf } from '../providers/changes.ts';
 import { NATIVE_TYPES } from '../providers/native-types.ts';
 import type { Host, Instance } from '../providers/provider.ts';

@@ -1,5 +1,5 @@
 // One resource's turn: read and plan, journal the undo, change, then answer events.
-import { messageOf } from '@bunraku/values';
+import { messageOf, problem } from '@bunraku/values';
 import type { JournalWriter, Recorded } from '../journal/writer.ts';
 import { changesOf, type Change, type Plan } from '../providers/provider.ts';
 import type { Batcher } from './batching.ts';
@@ -44,6 +44,10 @@ export class Convergence {
   private async preview(turn: Turn, plan: Plan): Promise<void> {
     const reason = turn.resource!.origin.held ? 'held' : 'noop';
     for await (const change of changesOf(plan)) {
+      if (change.failure !== undefined) {
+        this.reportFailure(turn, plan, change, change.failure);
+        continue;
+      }
       const [before, after] = shownValues(turn.resource!, change);
       this.report(turn, plan, change, 'noop', `current_value ${before}, should be ${after} (${reason})`);
       turn.withheld = true;
@@ -52,10 +56,7 @@ export class Convergence {
 
   private async change(turn: Turn, plan: Plan): Promise<void> {
     const resource = turn.resource!;
-    const failure = (change: Change, reason: string): void => {
-      const [before, after] = shownValues(resource, change);
-      this.report(turn, plan, change, 'failure', `change from ${before} to ${after} failed: ${reason}`);
-    };
+    const failure = (change: Change, reason: string): void => this.reportFailure(turn, plan, change, reason);
     let recorded = turn.early?.recorded;
     if (turn.early && (await plan.isMoot?.())) return recorded && this.journal.finish(recorded, false);
     if (!turn.early) {
@@ -73,6 +74,7 @@ export class Convergence {
     try {
       for await (const change of changesOf(plan)) {
         try {
+          if (change.failure !== undefined) throw problem('not-comparable', change.failure);
           await change.apply?.();
           this.report(turn, plan, change, 'success', successMessage(resource, change));
         } catch (error) {
@@ -83,6 +85,11 @@ export class Convergence {
     } finally {
       if (recorded) this.journal.finish(recorded, turn.failed);
     }
+  }
+
+  private reportFailure(turn: Turn, plan: Plan, change: Change, reason: string): void {
+    const [before, after] = shownValues(turn.resource!, change);
+    this.report(turn, plan, change, 'failure', `change from ${before} to ${after} failed: ${reason}`);
   }
 
   private report(turn: Turn, plan: Plan, change: Change, status: 'success' | 'failure' | 'noop', text: string): void {

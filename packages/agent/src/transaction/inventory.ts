@@ -61,6 +61,7 @@ export class Inventory implements RunResources, Surroundings {
       foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
       isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
       providerOf: (type) => this.usualProviderOf(type),
+      standalone: (resource) => this.standalone(declare(resource)),
     });
   }
 
@@ -107,6 +108,7 @@ export class Inventory implements RunResources, Surroundings {
 
   /** Resolves, validates, generates and connects. It changes nothing, and throws if the catalog cannot be applied. */
   async prepare(preprocessDeferred: boolean): Promise<RelationshipGraph> {
+    await this.registry.check();
     const declarations = await this.load(preprocessDeferred);
     const containments = containmentsOf(this.catalog, this.index);
     for (const { container, content } of containments) {
@@ -122,8 +124,10 @@ export class Inventory implements RunResources, Surroundings {
       if (container) containments.push({ container, content: child });
     }
     const automatic = new Map<CatalogResource, readonly AutomaticRelation[]>();
-    for (const { provider, spec, validated, declaration } of this.resources.values()) {
-      if (provider.ordering && validated) automatic.set(declaration, await provider.ordering.relations(spec));
+    for (const resource of this.resources.values()) {
+      const { ordering } = resource.provider;
+      const relations = resource.validated ? ordering?.relations(resource.spec) : ordering?.beforeResolving?.(resource);
+      if (relations) automatic.set(resource.declaration, await relations);
     }
     return connect(ordered, this.index, containments, { generations, automatic });
   }

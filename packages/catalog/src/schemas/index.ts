@@ -6,6 +6,7 @@ import { file, filebucket, tidy } from './file.ts';
 import { concatFile, concatFragment, fileLine, iniSetting } from './fragments.ts';
 import { cron, host, mailalias, sshAuthorizedKey, sshkey } from './records.ts';
 import { packageSchema, service } from './software.ts';
+import { augeas, mount, selboolean, selmodule, yumrepo } from './system.ts';
 
 const byName = (...schemas: ResourceSchema[]): ReadonlyMap<string, ResourceSchema> =>
   new Map(schemas.map((schema) => [schema.name, schema]));
@@ -26,9 +27,10 @@ export const builtinSchemas = byName(
   user,
 );
 
-/** Native types that a module may supply too. The module's schema wins. */
+/** Types that come with bunraku, and that a module may supply too. The module's schema wins. */
 export const bundledSchemas = byName(
   anchor,
+  augeas,
   concatFile,
   concatFragment,
   cron,
@@ -36,8 +38,12 @@ export const bundledSchemas = byName(
   host,
   iniSetting,
   mailalias,
+  mount,
+  selboolean,
+  selmodule,
   sshAuthorizedKey,
   sshkey,
+  yumrepo,
 );
 
 export const nativeSchema = (type: string): ResourceSchema | undefined =>

@@ -5,7 +5,7 @@ export const packageSchema = defineSchema('package', {
   namevars: ['name', 'provider', 'command'],
   attributes: {
     name: parameter("The package's name, as its package manager knows it."),
-    provider: parameter('`apt`, `dpkg`, `dnf`, `yum` or `rpm`. Any other goes through the Ruby bridge.'),
+    provider: parameter('`apt`, `dpkg`, `dnf`, `yum` or `rpm`. Any other runs in Ruby.'),
     command: parameter('The package manager to run, for providers such as `gem` and `pip`.'),
     ensure: property('`installed` (the default), `present`, `latest`, `absent`, `purged`, a version or a range.'),
     package_settings: foreign('property', 'providers that have settings of their own'),
@@ -57,6 +57,6 @@ export const service = defineSchema('service', {
     hasrestart: parameter('Whether an init script can restart. systemd is always asked to.'),
     manifest: foreign('parameter', 'Solaris'),
     timeout: foreign('parameter', 'Windows and Solaris'),
-    provider: parameter('`systemd`, `debian` (or `init`) or `base`. Any other goes through the Ruby bridge.'),
+    provider: parameter('`systemd`, `debian` (or `init`) or `base`. Any other runs in Ruby.'),
   },
 });

@@ -1,5 +1,5 @@
 /** The Ruby child of one compiler. It serves every environment, since no module's code leaves anything in it. */
-import { builtinSchemas } from '@bunraku/catalog';
+import { describeNativeType } from '@bunraku/catalog';
 import type { FileCache } from '@bunraku/host';
 import { RubyProcess, type Caller } from '@bunraku/ruby';
 import { DiagnosticError, Hash, type Value } from '@bunraku/values';
@@ -73,10 +73,8 @@ export class RubyHost {
         const roots = new Hash(Array.from(environment.modules, ([name, { root }]) => [name, root]));
         return [environment.name, environment.layout.modulepath, roots];
       }
-      case 'built_in_type': {
-        const schema = builtinSchemas.get(subject as string);
-        return schema && [Array.from(schema.attributes, ([name, { kind }]) => [name, kind]), schema.namevars];
-      }
+      case 'built_in_type':
+        return describeNativeType(subject as string);
       // What a type says or looks for as it loads belongs to no compile.
       case 'legacy_function':
       case 'log':

@@ -5,7 +5,7 @@ import type { Environment } from '../loader/environment.ts';
 import { digestFile, rubyFilesOf, sha256 } from './ruby-files.ts';
 
 /** Raise it when the description's shape, or the way the shim arrives at it, changes. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 interface Entry<Description> {
   readonly description: Description;

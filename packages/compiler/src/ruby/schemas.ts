@@ -1,61 +1,44 @@
 /** A module's Ruby resource type, as far as the compiler needs it. */
-import type { AttributeSchema, ResourceSchema } from '@bunraku/catalog';
-import { Regexp, stringify, type Hash } from '@bunraku/values';
+import { bundledSchemas, schemaFromRuby, type ResourceSchema, type RubyTypeDescription } from '@bunraku/catalog';
+import type { Host } from '@bunraku/host';
 import type { Environment } from '../loader/environment.ts';
 import { rubyHostOf } from './host.ts';
 import { rubyFilesOf } from './ruby-files.ts';
 import { SchemaCache } from './schema-cache.ts';
 
-/** A null source takes the whole title. */
-type TitlePattern = readonly [source: string | null, attributes: readonly string[]];
+const createCache = (environment: Environment): SchemaCache<RubyTypeDescription> => new SchemaCache(environment);
 
-/** What `Puppet::Type.description` gives. */
-type Description = readonly [
-  doc: string | null,
-  attributes: readonly (readonly [name: string, kind: AttributeSchema['kind'], doc: string | null])[],
-  namevars: readonly string[],
-  isomorphic: boolean,
-  /** Null when a pattern converts what it captures, which takes Ruby. */
-  titlePatterns: readonly TitlePattern[] | null,
-  takesProviders: boolean,
-];
+/** Undefined unless the text alone tells: each is named outright, and the title is the one namevar. */
+function declaredAttributes(file: string, host: Host): readonly string[] | undefined {
+  const code = host.readSource(file).text.replaceAll(/^\s*#.*/gm, '');
+  const named = Array.from(code.matchAll(/\bnew(?:param|property)\b(?:[ (]+[:'"](\w+)['"]?[ ,)])?/g), ([, name]) => name);
+  if (named.includes(undefined) || /title_patterns|^ {0,4}(?:extend|instance_eval)\b/m.test(code)) return undefined;
+  return [...(named as string[]), ...(/^\s*ensurable\b/m.test(code) ? ['ensure'] : [])];
+}
 
-const createCache = (environment: Environment): SchemaCache<Description> => new SchemaCache(environment);
-
-function matchTitle(patterns: readonly TitlePattern[], title: string): Map<string, string> | undefined {
-  for (const [source, attributes] of patterns) {
-    const captures = source === null ? [title] : Regexp.of(source).match(title)?.slice(1);
-    if (!captures) continue;
-    const parts = new Map<string, string>();
-    for (const [index, name] of attributes.entries())
-      if (captures[index] !== undefined) parts.set(name, captures[index]);
-    return parts;
-  }
-  return undefined;
+/** A module's version of a type that comes with bunraku needs no Ruby, as long as it has no attribute that ours lacks. */
+function bundledVersion(environment: Environment, name: string, file: string): ResourceSchema | undefined {
+  const bundled = bundledSchemas.get(name);
+  const declared = bundled?.namevars.length === 1 && environment.files.read(file, declaredAttributes);
+  if (!declared || !declared.includes(bundled.namevars[0]!)) return undefined;
+  if (!declared.every((attribute) => bundled.attributes.has(attribute))) return undefined;
+  const attributes = [...bundled.attributes].filter(([it]) => it === 'provider' || declared.includes(it));
+  return { ...bundled, attributes: new Map(attributes) };
 }
 
 export function findRubySchema(environment: Environment, name: string): ResourceSchema | undefined {
   const files = rubyFilesOf(environment);
   const file = files.findType(name);
   if (file === undefined) return undefined;
+  const known = bundledVersion(environment, name, file);
+  if (known) return known;
   const host = rubyHostOf(environment.files);
-  const [doc, listed, namevars, isomorphic, patterns, takesProviders] = environment
+  const description = environment
     .shared(createCache)
-    .fetch(file, () => host.callAbout(environment, file, 'describe_type', [name]) as [Description, string[]]);
-
-  const attributes = new Map<string, AttributeSchema>(
-    listed.map(([attribute, kind, text]) => [attribute, { kind, doc: text ?? undefined }]),
-  );
-  if (takesProviders && !attributes.has('provider') && files.hasProviders(name)) {
-    attributes.set('provider', { kind: 'parameter', doc: 'Which provider manages the resource.' });
-  }
-  const askRuby = (title: string): Map<string, string> | undefined => {
-    const parts = host.callAbout(environment, file, 'parse_title', [name, title]) as Hash | null;
-    if (!parts) return undefined;
-    return new Map(
-      [...parts].flatMap(([key, part]) => (part === null ? [] : [[key as string, stringify(part)] as const])),
-    );
-  };
-  const parseTitle = patterns ? (title: string) => matchTitle(patterns, title) : askRuby;
-  return { name, doc: doc ?? undefined, attributes, namevars, isomorphic, parseTitle };
+    .fetch(file, () => host.callAbout(environment, file, 'describe_type', [name]) as [RubyTypeDescription, string[]]);
+  const schema = schemaFromRuby(name, description, (title) => host.callAbout(environment, file, 'parse_title', [name, title]));
+  const takesProviders = description[5];
+  if (!takesProviders || schema.attributes.has('provider') || !files.hasProviders(name)) return schema;
+  const provider = { kind: 'parameter', doc: 'Which provider manages the resource.' } as const;
+  return { ...schema, attributes: new Map(schema.attributes).set('provider', provider) };
 }

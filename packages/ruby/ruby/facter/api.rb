@@ -1,8 +1,6 @@
 # frozen_string_literal: true
 
-require 'puppet_shim/unsupported'
-
-# The part of Facter's API that facts are written against. Node has already gathered all other facts.
+# Facter's API, for facts, providers and functions alike. Node gathers the core and external facts.
 module Facter
   extend PuppetShim::NamesMissingParts
 
@@ -14,16 +12,23 @@ module Facter
     extend PuppetShim::NamesMissingParts
   end
 
+  %w[fact resolution execution legacy_names].each { |part| require_relative part }
   @facts = {}
   @warned = {}
+  @external = {}
+  @environment = {}
 
   class << self
-    # `fatal` names the facts that ended an earlier process.
-    def start(core, external, environment, fatal)
+    # Whether modules' facts were resolved by another process, and given to `start` with the rest.
+    attr_accessor :on_demand
+
+    # Until this is called, only a few facts of this machine are known, and asking for another is refused.
+    def start(core, external = {}, environment = {})
+      @started = true
       @core = core
       @external = external
       @environment = environment
-      @fatal = fatal
+      @facts.clear
     end
 
     def add(name, options = {}, &block)
@@ -32,8 +37,7 @@ module Facter
 
     def define_fact(name, _options = {}, &block)
       name = name.to_s.downcase
-      fact = @facts[name] ||= Util::Fact.new(name, @core[name], @external[name], @environment[name])
-      fact.disable if @fatal.include?(name)
+      fact = @facts[name] ||= Util::Fact.new(name, core[name], @external[name], @environment[name])
       fact.instance_eval(&block) if block
       fact
     end
@@ -41,11 +45,14 @@ module Facter
     # Nil for a fact that nothing defines. `os.release.major` reaches into a structured one.
     def fact(name)
       name = name.to_s
-      return define_fact(name) if [@facts, @core, @external, @environment].any? { |known| known.key?(name.downcase) }
+      return define_fact(name) if [@facts, core, @external, @environment].any? { |known| known.key?(name.downcase) }
 
-      root, *path = name.split('.')
+      root, *path = LEGACY_NAMES.fetch(name.downcase, name).split('.')
       part = path.empty? ? nil : path.reduce(value(root)) { |whole, key| part_of(whole, key) }
-      Util::Fact.new(name, part, nil, nil) unless part.nil?
+      return Util::Fact.new(name, part, nil, nil) unless part.nil?
+      raise PuppetShim::Unsupported, "Facter.value(#{name.inspect}) while compiling" unless @started
+
+      @facts[name.downcase] if path.empty? && load_definitions(name)
     end
     alias [] fact
 
@@ -54,7 +61,7 @@ module Facter
     end
 
     def core_value(name)
-      @core[name.to_s.downcase]
+      core[name.to_s.downcase]
     end
 
     def custom_names
@@ -62,7 +69,7 @@ module Facter
     end
 
     def list
-      (@core.keys | @external.keys | @environment.keys | @facts.keys).sort
+      (core.keys | @external.keys | @environment.keys | @facts.keys).sort
     end
 
     def to_hash
@@ -74,31 +81,48 @@ module Facter
     end
 
     def flush
-      @facts.each_value(&:flush)
+      @facts.values.each(&:flush)
+    end
+
+    def clear
+      [@facts, @warned].each(&:clear)
+    end
+    alias reset clear
+
+    # The shim's own. A provider may ask for a module's fact that had no value when the run began, or flush one that
+    # had. Only then are the files that speak of it loaded.
+    def load_definitions(name)
+      return false unless on_demand
+
+      @sources ||= PuppetShim::ModuleFiles.folders.flat_map { |folder| Dir.glob('*.rb', base: "#{folder}/facter").sort.map { |file| "#{folder}/facter/#{file}" } }
+                                          .to_h { |file| [file, File.binread(file)] }
+      mention = /(?:add|define_fact)[ (]+[:'"]+#{Regexp.escape(name)}\b/i
+      files = @sources.select { |file, text| File.basename(file, '.rb') == name || text.match?(mention) }.keys
+      files.each { |file| require file }.any?
     end
 
     def version
-      @core['facterversion']
+      core['facterversion']
     end
 
     def const_missing(name)
       name == :FACTERVERSION ? version : super
     end
 
-    # Every file is loaded before any fact is resolved.
-    def loadfacts; end
+    # Node decides which files are loaded, and when.
+    %i[loadfacts search search_external].each { |name| define_method(name) { |*| nil } }
 
     def debugging?
-      false
+      Puppet.debugging?
     end
 
     def debug(message)
-      log('debug', message)
+      log(:debug, message) if debugging?
     end
     alias debugonce debug
 
     def warn(message)
-      log('warning', message)
+      log(:warning, message)
     end
 
     def warnonce(message)
@@ -112,8 +136,15 @@ module Facter
 
     private
 
+    def core
+      @core ||= begin
+        require_relative 'this_machine'
+        ThisMachine.facts
+      end
+    end
+
     def log(level, message)
-      Bunraku::Channel.notify('log', level, message.to_s)
+      PuppetShim::Logging.write(level, message, 'Facter')
     end
 
     def part_of(whole, key)

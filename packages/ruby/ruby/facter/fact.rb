@@ -26,7 +26,7 @@ module Facter
         found.options(options)
         found.instance_eval(&block) if block
         @resolutions |= [found]
-        flush
+        @answer = nil
         found
       rescue StandardError, ScriptError => e
         report(e)
@@ -42,9 +42,10 @@ module Facter
 
       # Nil unless Ruby's answer outweighs what Node found.
       def custom_value
-        return if @disabled || @environment
+        return if @environment
         raise "The fact '#{name}' depends on itself" if @resolving
 
+        @answer = nil if Facter.on_demand && @answer == [nil]
         @answer ||= [resolve]
         @answer.first
       end
@@ -57,13 +58,10 @@ module Facter
         @resolving
       end
 
-      def disable
-        @disabled = true
-      end
-
       def flush
         @resolutions.each(&:flush) if @answer
         @answer = nil
+        @core = nil if Facter.load_definitions(name) && custom?
       end
 
       private
@@ -83,7 +81,10 @@ module Facter
         heavy.sort_by.with_index { |candidate, index| [-candidate.weight, index] }
       end
 
+      # A fact's own mistake costs only that fact, as in Facter. A gap of ours must not pass for an absent fact.
       def report(error)
+        raise error if error.is_a?(PuppetShim::Unsupported)
+
         place = error.backtrace&.find { |frame| !frame.start_with?(Bunraku::Channel::OWN_FOLDER, '<internal:') }
         Facter.warn("Could not read the fact '#{name}': #{error.message} (#{place.to_s[/\A.+?:\d+/]})")
       end

@@ -2,22 +2,18 @@
 
 # Resolves modules' facts. The arguments are the `lib` folders that hold them.
 require 'bunraku/channel'
-
-# Facter comes first, or the standard library's autoloads would bring in the compiler's stand-in for it.
-%w[api fact resolution execution].each { |name| require_relative name }
 require 'puppet_shim/standard_library'
-require 'puppet_shim/module_files'
 require 'puppet_shim/puppet'
-require_relative 'puppet_defaults'
+require 'puppet_shim/module_files'
 
 module Facter
   # What Node may ask. Each method is one operation.
   module Operations
     module_function
 
-    def start(core, external, environment, fatal)
-      Facter.start(core, external, environment, fatal)
-      nil
+    def start(core, external, environment)
+      Facter.start(core, external, environment)
+      RUBY_VERSION
     end
 
     def load_file(file)
@@ -35,5 +31,6 @@ module Facter
   end
 end
 
+PuppetShim.compiling = false
 PuppetShim::ModuleFiles.folders = ARGV.shift(ARGV.size)
 Bunraku::Channel.serve { |operation, *arguments| Facter::Operations.public_send(operation, *arguments) }

@@ -1,51 +1,11 @@
 # frozen_string_literal: true
 
 module Puppet
-  # A reference to a resource. Parser::Resource is one that has been declared.
-  class Resource < PuppetShim::StandIn
-    REFERENCE = /\A([^\[\]]+)\[(.+)\]\z/m.freeze
-
-    def self.type_and_title(type, title)
-      unless title
-        match = REFERENCE.match(type.to_s) or raise ArgumentError, "#{type.inspect} is not a resource reference, and no title is given"
-        type, title = match.captures
-      end
-      type = type.to_s.empty? ? 'Class' : capitalize(type)
-      [type, type == 'Class' ? capitalize(title) : title]
-    end
-
-    def self.capitalize(name)
-      name.to_s.delete_prefix('::').split('::').map(&:capitalize).join('::')
-    end
-
-    attr_reader :type, :title
-
-    def initialize(type, title = nil)
-      @type, @title = Resource.type_and_title(type, title)
-    end
-
-    def ref
-      "#{type}[#{title}]"
-    end
-    alias to_s ref
-
-    def ==(other)
-      other.is_a?(Resource) && ref == other.ref
-    end
-    alias eql? ==
-
-    def hash
-      ref.hash
-    end
-
-    def to_rich
-      PuppetShim::Rich.new('reference', type, Bunraku::Wire.export(title.to_s))
-    end
-
+  module Parser
     # The catalog being compiled.
     class Catalog < PuppetShim::StandIn
       def resource(type, title = nil)
-        Parser::Resource.declared(PuppetShim::Node.ask('find_resource', *Resource.type_and_title(type, title)))
+        Parser::Resource.declared(PuppetShim::Node.ask('find_resource', *Puppet::Resource.type_and_title(type, title)))
       end
 
       def resources
@@ -72,79 +32,10 @@ module Puppet
         Node::Environment.current
       end
     end
-  end
 
-  # A module of the environment.
-  class Module < PuppetShim::StandIn
-    def self.find(name, _environment = nil)
-      Node::Environment.current.module(name)
-    end
-
-    attr_reader :name, :path
-
-    def initialize(name, path)
-      @name = name
-      @path = path
-    end
-
-    def metadata
-      file = "#{path}/metadata.json"
-      File.exist?(file) ? JSON.parse(File.read(file)) : {}
-    end
-
-    def version
-      metadata['version']
-    end
-
-    { file: 'files', template: 'templates' }.each do |method, folder|
-      define_method(method) { |relative| File.join(path, folder, relative.to_s).then { |full| full if File.exist?(full) } }
-    end
-  end
-
-  class Node < PuppetShim::StandIn
-    Facts = Struct.new(:name, :values)
-
-    def name
-      PuppetShim::Node.ask('node')
-    end
-
-    def facts
-      Facts.new(name, PuppetShim::Compile.global_scope['facts'])
-    end
-
-    def trusted_data
-      PuppetShim::Compile.global_scope['trusted']
-    end
-
-    def environment
-      Environment.current
-    end
-
-    class Environment < PuppetShim::StandIn
-      def self.current
-        @current ||= new(*PuppetShim::Node.ask('environment'))
-      end
-
-      attr_reader :name, :modulepath, :modules
-
-      def initialize(name, modulepath, roots)
-        @name = name.to_sym
-        @modulepath = modulepath
-        @modules = roots.map { |module_name, root| Puppet::Module.new(module_name, root) }
-      end
-
-      def module(name)
-        modules.find { |candidate| candidate.name == name.to_s }
-      end
-
-      def to_s
-        name.to_s
-      end
-    end
-  end
-
-  module Parser
     class Resource < Puppet::Resource
+      undef_method :catalog, :catalog=, :exported=, :file=, :line=, :sensitive_parameters, :sensitive_parameters=, :virtual=
+
       def self.declared(fields)
         fields && new(*fields)
       end
@@ -223,7 +114,7 @@ module Puppet
       end
 
       def catalog
-        Puppet::Resource::Catalog.new
+        Catalog.new
       end
 
       def environment

@@ -9,6 +9,18 @@ module Puppet
       %i[binread chmod directory? executable? exist? expand_path file? lstat readlink size stat symlink? unlink writable?]
         .each { |name| define_method(name) { |*arguments| File.public_send(name, *arguments) } }
 
+      def symlink(target, link, options = {})
+        FileUtils.symlink(target, link, **options)
+      end
+
+      def replace_file(path, mode = nil, &fill)
+        Util.replace_file(path, mode || 0o640, &fill)
+      end
+
+      def compare_stream(path, stream)
+        File.open(path, 'rb') { |file| FileUtils.compare_stream(file, stream) }
+      end
+
       def read(path, options = {})
         File.read(path, **options)
       end

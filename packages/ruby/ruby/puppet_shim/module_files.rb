@@ -11,6 +11,8 @@ module PuppetShim
     @features_seen = 0
 
     class << self
+      attr_reader :folders
+
       def folders=(folders)
         @folders = folders
         # Ruby records a required file under its real path.

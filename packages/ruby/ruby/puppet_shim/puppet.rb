@@ -1,89 +1,39 @@
 # frozen_string_literal: true
 
+require 'English'
 require 'puppet_shim/unsupported'
 
+# A stand-in for Puppet's Ruby API, under Puppet's own names. What is not Puppet's is in this module.
 module PuppetShim
   Node = Bunraku::Channel
-  LOG_LEVELS = %i[debug info notice warning err alert emerg crit].freeze
 
-  # `notice` and its kin, for whatever includes this. `log_source` may name the speaker.
-  module Logging
-    LOG_LEVELS.each do |level|
-      define_method(level) do |message = nil, &block|
-        next if level == :debug && !Puppet.debugging?
+  autoload :InstalledPuppet, 'puppet_shim/providers/installed_puppet'
+  autoload :NativeType, 'puppet_shim/types/native_type'
+  autoload :ResourceFinder, 'puppet_shim/types/resource_finder'
+  autoload :TypeDescription, 'puppet_shim/types/description'
 
-        Node.notify('log', level.to_s, Array(block ? block.call : message).join(' '), log_source)
-      end
-    end
+  @compiling = true
 
-    private
+  class << self
+    # A compile describes another machine than this one, so it has no use for providers.
+    attr_writer :compiling
 
-    def log_source; end
-  end
-
-  # Puppet.features: whether a library can be loaded.
-  class Features
-    FIXED = { posix: true, microsoft_windows: false, root: Process.euid.zero? }.freeze
-
-    def initialize
-      @tests = FIXED.transform_values { |answer| -> { answer } }
-    end
-
-    def add(name, libs: [], &test)
-      @tests[name.to_sym] = -> { Array(libs).all? { |library| loadable?(library) } && (test.nil? || test.call) }
-    end
-
-    def method_missing(method, *)
-      return super unless method.end_with?('?')
-
-      name = method.to_s.chop.to_sym
-      ModuleFiles.load_first("puppet/feature/#{name}.rb") unless @tests.key?(name)
-      @tests.key?(name) ? !!@tests[name].call : loadable?(name.to_s)
-    end
-
-    def respond_to_missing?(method, *)
-      method.end_with?('?')
-    end
-
-    private
-
-    def loadable?(library)
-      require library
-      true
-    rescue LoadError
-      false
+    def compiling?
+      @compiling
     end
   end
 end
 
-# The top of the shim. Parts that few modules use are loaded on first mention.
+%w[errors logging features settings].each { |part| require "puppet_shim/#{part}" }
+
+# Parts that few modules use are loaded on first mention.
 module Puppet
   extend PuppetShim::NamesMissingParts
   extend PuppetShim::Logging
 
-  class Error < RuntimeError
-    attr_accessor :original, :file, :line, :pos
-
-    def initialize(message = nil, *)
-      super(message)
-    end
-  end
-
-  class DevError < Error; end
-  class ExecutionFailure < Error; end
-  class ParseError < Error; end
-  class PreformattedError < ParseError; end
-  class ResourceError < Error; end
-
-  module DataBinding
-    class LookupError < Error; end
-  end
-
   module Parser
     extend PuppetShim::NamesMissingParts
-    autoload :Compiler, 'puppet_shim/catalog'
-    autoload :Files, 'puppet_shim/catalog'
-    autoload :Resource, 'puppet_shim/catalog'
+    %i[Catalog Compiler Files Resource].each { |name| autoload name, 'puppet_shim/catalog' }
   end
 
   module Pops
@@ -108,11 +58,12 @@ module Puppet
     end
   end
 
-  %i[Module Node Resource].each { |name| autoload name, 'puppet_shim/catalog' }
-  %i[Parameter Property Provider ResourceApi Type].each { |name| autoload name, 'puppet_shim/resource_types' }
-  %i[HTTP Network].each { |name| autoload name, 'puppet_shim/http' }
-  autoload :FileSystem, 'puppet_shim/file_system'
-  autoload :Util, 'puppet_shim/util'
+  {
+    Coercion: 'types/parameter_kinds', FileServing: 'file_serving', FileSystem: 'file_system', HTTP: 'http',
+    Module: 'environment', Network: 'http', Node: 'environment', Parameter: 'types/parameter',
+    Property: 'types/property', Provider: 'providers/provider', Relationship: 'types/relations', Resource: 'resource',
+    ResourceApi: 'resource_api/register', Type: 'types/type', Util: 'util'
+  }.each { |name, file| autoload name, "puppet_shim/#{file}" }
 
   TrustedInformation = Struct.new(:authenticated, :certname, :extensions, :hostname, :domain, :external) do
     def to_h
@@ -120,38 +71,11 @@ module Puppet
     end
   end
 
-  # Settings are the same for as long as this process lives.
-  class Settings < PuppetShim::StandIn
-    def initialize
-      @known = {}
-    end
-
-    def [](name)
-      return @strict if @strict && name.to_sym == :strict
-
-      @known.fetch(name) do
-        found = PuppetShim::Node.ask('setting', name.to_s) or raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]"
-        @known[name] = name.to_sym == :strict ? found.first.to_sym : found.first
-      end
-    end
-    alias value []
-
-    # Functions turn `strict` off for a moment, to read a variable that may not exist.
-    def []=(name, value)
-      raise PuppetShim::Unsupported, "Changing Puppet[:#{name}]" unless name.to_sym == :strict
-
-      @strict = nil
-      @strict = value.to_sym unless value.to_sym == self[:strict]
-    end
-
-    # Manifests would not see the change.
-    def refuse_lasting_change
-      return unless @strict
-
-      @strict = nil
-      raise PuppetShim::Unsupported, 'Leaving Puppet[:strict] changed'
-    end
+  # Always as in `puppet apply`, under which modules look in every plugin folder, and so also find synced plugins.
+  RunMode = Struct.new(:name) do
+    %i[agent server master user].each { |mode| define_method("#{mode}?") { name == mode } }
   end
+
   @settings = Settings.new
 
   class << self
@@ -177,42 +101,42 @@ module Puppet
       @features ||= PuppetShim::Features.new
     end
 
+    def run_mode
+      RunMode.new(:user)
+    end
+
     def const_missing(name)
       name == :PUPPETVERSION ? version : super
     end
 
     def lookup(key)
       case key
-      when :global_scope then PuppetShim::Compile.global_scope
       when :current_environment then Node::Environment.current
-      when :loaders then Parser::Compiler::CURRENT.loaders
       when :ssl_context then :ssl_context # There is only the one, which HTTP::Client always uses.
-      when :trusted_information
-        TrustedInformation.new(*PuppetShim::Compile.global_scope['trusted'].values_at(*TrustedInformation.members.map(&:to_s)))
-      else raise PuppetShim::Unsupported, "Puppet.lookup(#{key.inspect})"
+      when :server, :serverport then self[key]
+      else
+        (lookup_in_compile(key) if PuppetShim.compiling?) ||
+          (block_given? ? yield : raise(PuppetShim::Unsupported, "Puppet.lookup(#{key.inspect})"))
       end
     end
 
     def runtime
-      @runtime ||= Hash.new { |_, name| raise PuppetShim::Unsupported, "Puppet.runtime[#{name.inspect}]" }
-                       .merge(http: HTTP::Client.new, facter: Facter)
+      @runtime ||= Hash.new do |services, name|
+        raise PuppetShim::Unsupported, "Puppet.runtime[#{name.inspect}]" unless %i[facter http].include?(name)
+
+        services[name] = name == :facter ? Facter : HTTP::Client.new
+      end
     end
 
-    def warn_once(kind, key, message, *)
-      PuppetShim::Node.notify('warn_once', kind.to_s, key.to_s, message.to_s)
-    end
+    private
 
-    def deprecation_warning(message, key = nil)
-      warn_once('deprecations', key || message, message)
-    end
-
-    def log_exception(exception, message = nil, *)
-      err(message.is_a?(String) ? message : exception.message)
+    def lookup_in_compile(key)
+      case key
+      when :global_scope then PuppetShim::Compile.global_scope
+      when :loaders then Parser::Compiler::CURRENT.loaders
+      when :trusted_information
+        TrustedInformation.new(*PuppetShim::Compile.global_scope['trusted'].values_at(*TrustedInformation.members.map(&:to_s)))
+      end
     end
   end
-end
-
-module Bunraku
-  # To a module's Ruby, a failure in the manifest's world is a ParseError.
-  class ManifestError < Puppet::ParseError; end
 end

@@ -11,13 +11,13 @@
   Singleton: 'singleton', Socket: 'socket', SocketError: 'socket', StringIO: 'stringio', StringScanner: 'strscan',
   TCPSocket: 'socket', Tempfile: 'tempfile', Timeout: 'timeout', URI: 'uri', YAML: 'yaml', Zlib: 'zlib',
   DeepMerge: 'deep_merge/core', Delegator: 'delegate', SimpleDelegator: 'delegate', UDPSocket: 'socket',
-  Facter: 'puppet_shim/facter', PSON: 'puppet_shim/pson', SemanticPuppet: 'puppet_shim/rich_values'
+  Facter: File.expand_path('../facter/api.rb', __dir__), PSON: 'puppet_shim/pson', SemanticPuppet: 'puppet_shim/rich_values'
 }.each { |constant, feature| autoload(constant, feature) unless Object.const_defined?(constant) }
 
 module PuppetShim
   # A part such as `uri/generic` opens URI, whose autoload would then require that part again, half read.
   def self.load_whole_library(feature)
-    constant = { 'uri' => :URI, 'json' => :JSON, 'psych' => :Psych, 'openssl' => :OpenSSL }[feature[%r{\A\w+(?=/)}]]
+    constant = { 'uri' => :URI, 'json' => :JSON, 'net' => :Net, 'psych' => :Psych, 'openssl' => :OpenSSL }[feature[%r{\A\w+(?=/)}]]
     Object.const_get(constant) if constant && Object.autoload?(constant)
   end
 

@@ -1,0 +1,42 @@
+// What the stand-in may ask wherever it runs on a node, for facts and for types alike.
+import path from 'node:path';
+import { describeNativeType } from '@bunraku/catalog';
+import type { Value } from '@bunraku/values';
+import { NATIVE_TYPES } from '../native-types.ts';
+
+/** Answers `Puppet[:name]`; undefined for a setting that does not exist. */
+export type SettingSource = (name: string) => Value | undefined;
+
+async function nativeProviders(type: string): Promise<Value> {
+  const { providers, usual } = Object.hasOwn(NATIVE_TYPES, type) ? NATIVE_TYPES[type]! : {};
+  return providers ? [providers, (usual ? await usual() : providers[0]) ?? null] : null;
+}
+
+/** The modules are those of `libraries`, apart from the folder of synced plugins. */
+function environment(setting: SettingSource, libraries: readonly string[]): Value {
+  const roots = libraries.filter((folder) => folder !== setting('libdir')).map((folder) => path.dirname(folder));
+  const modulepath = [...new Set(roots.map((root) => path.dirname(root)))];
+  return [setting('environment') ?? 'production', modulepath, roots.map((root) => [path.basename(root), root])];
+}
+
+export async function answerAboutMachine(
+  question: string,
+  [subject]: readonly Value[],
+  setting: SettingSource,
+  libraries: readonly string[],
+): Promise<Value> {
+  switch (question) {
+    case 'setting': {
+      const value = setting(subject as string);
+      return value === undefined ? null : [value];
+    }
+    case 'built_in_type':
+      return describeNativeType(subject as string);
+    case 'native_providers':
+      return nativeProviders(subject as string);
+    case 'environment':
+      return environment(setting, libraries);
+    default:
+      throw new Error(`Ruby asked '${question}', which has no answer here`);
+  }
+}

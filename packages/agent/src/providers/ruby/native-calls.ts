@@ -1,0 +1,24 @@
+// Ruby code may read a native resource, or stop a service, through its provider. `native_provider.rb` is the other end.
+import { Hash, problem, type Value } from '@bunraku/values';
+import { changesOf, type ProviderContext } from '../provider.ts';
+import { attributesIn } from './catalog-view.ts';
+
+export async function callNative(action: string, args: readonly Value[], context: ProviderContext): Promise<Value> {
+  const [type, title, parameters] = args as [string, string, Hash];
+  if (action === 'instances') {
+    const instances = await (await context.providerOf(type)).survey?.instances?.();
+    if (!instances) throw problem('unlistable-type', `Resources of type ${type} cannot be listed`);
+    return instances.map((instance) => instance.title);
+  }
+  const { provider, spec } = await context.standalone({ type, title, parameters: attributesIn(parameters) });
+  if (action === 'read') return new Hash((await provider.survey?.read(spec)) ?? []);
+  if (action === 'refresh') {
+    await provider.refresh?.run(spec);
+    return null;
+  }
+  const plan = await provider.plan(spec);
+  if (plan.changes.length === 0) return null;
+  for await (const change of changesOf(plan)) await change.apply?.();
+  await plan.flush?.();
+  return null;
+}

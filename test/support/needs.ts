@@ -17,6 +17,7 @@ const NEEDS = {
   systemctl: { probe: 'command -v systemctl', install: 'apt-get install systemd' },
   curl: { probe: 'command -v curl && command -v ip', install: 'apt-get install curl iproute2' },
   cron: { probe: 'command -v crontab', install: 'apt-get install cron' },
+  augeas: { probe: 'ruby -raugeas -e 0', install: 'apt-get install ruby-augeas augeas-lenses' },
   xattrs: {
     probe: 'command -v setfacl && command -v setfattr && command -v setcap',
     install: 'apt-get install acl attr libcap2-bin',

@@ -113,8 +113,11 @@ module Bunraku
         Descriptions.state(resource)
       end
 
-      def instances(type)
-        Puppet::Type.type(type).instances.map { |resource| Descriptions.instance(resource, Descriptions.state(resource)) }
+      def instances(name)
+        type = Puppet::Type.type(name)
+        raise Puppet::Error, "Could not find a suitable provider for #{name}" if type.providers.any? && !type.defaultprovider
+
+        type.instances.map { |resource| Descriptions.instance(resource, Descriptions.state(resource)) }
       end
 
       # Nothing is read from them yet: a provider that keeps the file it has read would later write that copy back,

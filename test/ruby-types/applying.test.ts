@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
-import { isolatedMachine } from '../support/machine.ts';
 import { describeNeeding } from '../support/needs.ts';
-
-const LIB = 'modules/shelf/lib/puppet';
+import { LIB, machineWithoutPuppet } from './support.ts';
 
 const SHELF = {
   [`${LIB}/type/jar.rb`]: `
@@ -58,9 +56,9 @@ const MANIFEST = `
   jar { 'a': filling => 'jam'; 'b': filling => 'honey' }
   file { '@ROOT@/shelf': ensure => directory }`;
 
-describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => {
-  test('noop, order, convergence, drift and purging are ours, and rollback admits that it has no record', async () => {
-    const machine = isolatedMachine(SHELF);
+describeNeeding(['isolation', 'ruby'], 'Ruby types with no Puppet', () => {
+  test('noop, order, convergence, drift, purging and rollback are ours', async () => {
+    const machine = await machineWithoutPuppet(SHELF);
     expect(await machine.apply(MANIFEST, 0, '--noop')).toMatch(/Jar\[a\]\/ensure: .*\(noop\)/);
     await machine.sh('test ! -e shelf');
 
@@ -70,11 +68,12 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
     const log = await machine.apply(`${MANIFEST} resources { 'jar': purge => true }`, 2);
     expect(log).toContain("Jar[a]/filling: filling changed 'mould' to 'jam'");
     expect(await machine.sh('grep -r "" shelf | sort')).toBe('shelf/a:jam\nshelf/b:honey\n');
-    expect((await machine.bunraku('rollback')).output).toContain('keeps no undo record');
+    await machine.rollback(0);
+    expect(await machine.sh('grep -c "" shelf/*; cat shelf/a')).toBe('shelf/a:1\nshelf/b:1\nshelf/stray:0\nmould');
   });
 
   test('purging spares a resource whose name Ruby munges, and undoes no change made before it', async () => {
-    const machine = isolatedMachine({
+    const machine = await machineWithoutPuppet({
       list: 'a\nstray\n',
       [`${LIB}/type/entry.rb`]: `
         Puppet::Type.newtype(:entry) do
@@ -84,11 +83,11 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
       // Like the subclasses of ini_setting, each instance keeps the file from when it first read it.
       [`${LIB}/provider/entry/list.rb`]: `
         Puppet::Type.type(:entry).provide(:list) do
-          def self.instances = File.read('@ROOT@/list').split.map { |name| new(name: name) }
-          def entries = @entries ||= File.read('@ROOT@/list').split
-          def exists? = entries.include?(resource[:name])
-          def create = File.write('@ROOT@/list', [*entries, resource[:name]].join(' '))
-          def destroy = File.write('@ROOT@/list', (entries - [resource[:name]]).join(' '))
+          def self.instances; File.read('@ROOT@/list').split.map { |name| new(name: name) }; end
+          def entries; @entries ||= File.read('@ROOT@/list').split; end
+          def exists?; entries.include?(resource[:name]); end
+          def create; File.write('@ROOT@/list', [*entries, resource[:name]].join(' ')); end
+          def destroy; File.write('@ROOT@/list', (entries - [resource[:name]]).join(' ')); end
         end`,
     });
     await machine.apply(`entry { ['A', 'b']: ensure => present } resources { 'entry': purge => true }`, 2);
@@ -96,7 +95,7 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
   });
 
   test('failures, refreshes and secrets are handled as for native types', async () => {
-    const machine = isolatedMachine({ ...SHELF, 'shelf/a': 'old-secret' });
+    const machine = await machineWithoutPuppet({ ...SHELF, 'shelf/a': 'old-secret' });
     const log = await machine.apply(
       `jar { 'cracked': ensure => present } -> notify { 'dependent': }
        notify { 'poke': } ~> jar { 'a': filling => Sensitive('new-secret') }`,
@@ -109,17 +108,18 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
   });
 
   test("the type's own validation refuses the catalog", async () => {
-    expect(await isolatedMachine(SHELF).apply(`jar { 'a/b': }`, 1)).toContain('no slashes');
+    const machine = await machineWithoutPuppet(SHELF);
+    expect(await machine.apply(`jar { 'a/b': }`, 1)).toContain('no slashes');
   });
 
   test('a Ruby type sees native resources, generates one and sets its content', async () => {
-    const machine = isolatedMachine(SHELF);
+    const machine = await machineWithoutPuppet(SHELF);
     await machine.apply(`label { '@ROOT@/label': } notify { ['x', 'y']: }`, 2);
     expect(await machine.sh('cat label')).toBe('Notify[x] Notify[y]');
   });
 
   test("a module's provider of a core type, and its attribute of a native type, go to Ruby", async () => {
-    const machine = isolatedMachine({
+    const machine = await machineWithoutPuppet({
       [`${LIB}/provider/package/crate.rb`]: `
         Puppet::Type.type(:package).provide(:crate) do
           def properties
@@ -143,7 +143,7 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
   });
 
   test("a provider finds a finished resource, its state folder, modules' lenses and the system's PATH", async () => {
-    const machine = isolatedMachine({
+    const machine = await machineWithoutPuppet({
       [`${LIB}/type/probe.rb`]: `
         Puppet::Type.newtype(:probe) do
           ensurable
@@ -156,7 +156,7 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
         end`,
       [`${LIB}/provider/probe/look.rb`]: `
         Puppet::Type.type(:probe).provide(:look) do
-          def exists? = false
+          def exists?; false; end
           def create
             Puppet.lookup(:current_environment).each_plugin_directory { |folder| notice("plugins in #{folder}") }
             notice("#{resource[:stage_of_life]} #{Dir.exist?(Puppet[:statedir])} #{Puppet::Util.which('gem')}")
@@ -170,24 +170,85 @@ describeNeeding(['isolation', 'puppet'], 'Ruby types through the bridge', () => 
     expect(log).toContain(`finished true ${await machine.sh('command -v gem')}`);
   });
 
-  test('without the library only the Ruby resources fail, saying what to install', async () => {
-    const machine = isolatedMachine(SHELF);
-    await machine.sh('rm $(gem which puppet)');
-    const log = await machine.apply(MANIFEST, 6);
-    expect(log).toMatch(/Error: \S+Jar\[a\]: .*Install puppet-agent or openvox-agent/);
-    await machine.sh('test -d shelf');
+  test('a property is compared after those before it have changed, and one that cannot be compared fails alone', async () => {
+    const machine = await machineWithoutPuppet({
+      [`${LIB}/type/box.rb`]: `
+        Puppet::Type.newtype(:box) do
+          newparam(:name)
+          newproperty(:width)
+          newproperty(:fits) { define_method(:insync?) { |_| should == 'moot' ? raise('no ruler') : provider.width == 2 } }
+          newproperty(:lid)
+        end`,
+      [`${LIB}/provider/box/memory.rb`]: 'Puppet::Type.type(:box).provide(:memory) { mk_resource_methods }',
+    });
+    expect(await machine.apply(`box { 'a': width => 2, fits => yes }`, 2)).not.toContain('/fits');
+    const manifest = `box { 'a': fits => moot, lid => on }`;
+    expect(await machine.apply(manifest, 6)).toMatch(/Error: \S+\/fits: .*no ruler\n.*\/lid: defined/);
+    expect(await machine.apply(manifest, 4, '--noop')).toMatch(/Error: \S+\/fits: .*no ruler/);
   });
 
-  test('without the library, a foreign system and a foreign provider are each named', async () => {
-    const machine = isolatedMachine();
-    await machine.sh('rm $(gem which puppet) /etc/debian_version');
-    const log = await machine.apply(`package { 'a': ; 'b': provider => zypper }`, 4);
-    expect(log).toMatch(/Package\[a\]: .*native only on the Debian and Red Hat families/);
-    expect(log).toMatch(/Package\[b\]: .*'zypper' is not among the native ones/);
+  test('a resource with a late Deferred value is prefetched and ordered like the others', async () => {
+    const machine = await machineWithoutPuppet(SHELF);
+    const manifest = `
+      jar { 'a': filling => Deferred('file', ['@ROOT@/recipe']), require => File['@ROOT@/recipe']; 'b': filling => 'honey' }
+      file { '@ROOT@/recipe': content => 'jam'; '@ROOT@/shelf': ensure => directory }`;
+    await machine.apply(manifest, 2, '--no-preprocess_deferred');
+    expect(await machine.sh('cat shelf/a')).toBe('jam');
+    await machine.apply(`jar { 'b': filling => 'honey' } -> jar { 'a': filling => Deferred('downcase', ['JAM']) }`, 0, '--no-preprocess_deferred');
+  });
+
+  test('a relationship that a type gives itself as it is built holds', async () => {
+    const machine = await machineWithoutPuppet({
+      [`${LIB}/type/knock.rb`]: `
+        Puppet::Type.newtype(:knock) do
+          newparam(:name)
+          newproperty(:done) { defaultto 'yes'; define_method(:retrieve) { 'no' }; define_method(:sync) {} }
+          def initialize(*)
+            super
+            self[:notify] = ['Exec[door]', 'Exec[window]'].select { |ref| catalog.resource(ref) }
+          end
+        end`,
+    });
+    await machine.apply(`exec { 'door': command => '/bin/touch @ROOT@/opened', refreshonly => true } knock { 'a': }`, 2);
+    await machine.sh('test -e opened');
+  });
+
+  test('a provider stops a native service, reads a native file, and sees a fact whose tool came in the run', async () => {
+    const machine = await machineWithoutPuppet({
+      running: '',
+      'modules/shelf/lib/facter/late.rb': `Facter.add(:late) { setcode { File.read('@ROOT@/tool') if File.exist?('@ROOT@/tool') } }`,
+      [`${LIB}/type/chore.rb`]: `
+        Puppet::Type.newtype(:chore) do
+          ensurable
+          newparam(:name)
+          define_method(:exists?) { false }
+          def create
+            Puppet::Type.type(:service).new(name: 'x', provider: :base, status: 'test -e running', stop: 'rm running').provider.stop
+            notice("#{Puppet::Resource.indirection.find('file//etc')[:ensure].inspect} #{Facter.value(:late)}")
+          end
+        end`,
+    });
+    const log = await machine.apply(`file { '@ROOT@/tool': content => 'v2' } -> chore { 'a': ensure => present }`, 2);
+    expect(log).toContain('Chore[a]: :directory v2');
+    await machine.sh('test ! -e running');
+  });
+
+  test("a secret in a provider's command line stays out of the debug log", async () => {
+    const machine = await machineWithoutPuppet({
+      [`${LIB}/type/safe.rb`]: 'Puppet::Type.newtype(:safe) { ensurable; newparam(:name); newparam(:code) }',
+      [`${LIB}/provider/safe/dial.rb`]: `
+        Puppet::Type.type(:safe).provide(:dial) do
+          commands dial: 'true'
+          define_method(:exists?) { false }
+          define_method(:create) { dial(resource[:code]) }
+        end`,
+    });
+    const log = await machine.apply(`safe { 'a': ensure => present, code => Sensitive('open-sesame') }`, 2, '--debug');
+    expect(log).toMatch(/Executing: '\S+true \[redacted\]'/);
   });
 
   test('resource and describe know Ruby types', async () => {
-    const machine = isolatedMachine({ ...SHELF, 'shelf/a': 'jam' });
+    const machine = await machineWithoutPuppet({ ...SHELF, 'shelf/a': 'jam' });
     const listing = await machine.bunraku('resource', 'jar', '--modulepath=@ROOT@/modules');
     expect(listing.output).toBe(
       "jar { 'a':\n  ensure   => 'present',\n  filling  => 'jam',\n  provider => 'glass',\n}\n",

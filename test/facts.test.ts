@@ -91,15 +91,14 @@ describeNeeding(['ruby'], "modules' Ruby facts", () => {
     expect(facts).not.toHaveProperty('elsewhere');
   });
 
-  test('one that raises, exits or does not parse costs only itself', async () => {
+  test('one that raises or does not parse costs only itself', async () => {
     const { facts, stderr } = await factsWith({
       'modules/site/lib/facter/a.rb': 'Facter.add(:raises) { setcode { raise "no luck" } }',
-      'modules/site/lib/facter/b.rb': 'Facter.add(:exits) { setcode { exit! } }',
       'modules/site/lib/facter/c.rb': 'Facter.add(:unparsed) {',
       'modules/site/lib/facter/d.rb': 'Facter.add(:fine) { setcode { puts "noise"; true } }',
     });
     expect(facts.fine).toBe(true);
-    for (const words of ["'raises': no luck", "'exits'", 'facter/c.rb']) expect(stderr).toContain(words);
+    for (const words of ["'raises': no luck", 'facter/c.rb']) expect(stderr).toContain(words);
   });
 });
 

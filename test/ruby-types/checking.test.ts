@@ -96,7 +96,7 @@ describeNeeding(['isolation', 'ruby'], 'what cannot be run is refused before any
 describeNeeding(['isolation', 'puppet'], "an installed Puppet's providers", () => {
   test('a rarer one is loaded on the stand-in, and so is the parent of a module\'s', async () => {
     const machine = isolatedMachine({
-      'bin/opkg': '#!/bin/sh\necho "$@" >>@ROOT@/calls\n[ "$1" != list-installed ] || echo "old - 1.0"',
+      'bin/opkg': '#!/bin/sh\necho "$@" >>@ROOT@/calls\n[ "$*" != "list-installed old" ] || echo "old - 1.0"',
       [`${LIB}/provider/package/mine.rb`]: `
         Puppet::Type.type(:package).provide(:mine, parent: :opkg) do
           def install
@@ -105,8 +105,8 @@ describeNeeding(['isolation', 'puppet'], "an installed Puppet's providers", () =
         end`,
     });
     await machine.sh('chmod +x bin/opkg');
-    await machine.sh('mkdir -p /etc/facter/facts.d; echo operatingsystem=OpenWrt >/etc/facter/facts.d/os.txt');
-    await machine.sh(`printf 'os: {name: OpenWrt, family: Linux}' >/etc/facter/facts.d/os.yaml`);
+    await machine.sh('mkdir -p /var/opkg-lists /etc/facter/facts.d; touch /var/opkg-lists/main');
+    await machine.sh('echo operatingsystem=OpenWrt >/etc/facter/facts.d/os.txt');
     const log = await machine.apply(
       `package { 'new': provider => opkg; 'old': provider => opkg, ensure => absent; 'own': provider => mine }`,
       2,

@@ -3,9 +3,9 @@ import { builtinSchemas, bundledSchemas, METAPARAMETERS, nativeSchema, type Cata
 import { problem, stringify, type Value } from '@bunraku/values';
 import { NATIVE_TYPES, type NativeType } from './native-types.ts';
 import type { Provider, ProviderContext, ProviderRegistry } from './provider.ts';
-import { UNDOING } from './ruby/catalog-view.ts';
 import { hasRubyType, mayClaimDefault, rubyProviders } from './ruby/libraries.ts';
 import type { RubySession } from './ruby/session.ts';
+import { UNDOING } from './ruby/undo-record.ts';
 
 /** A file reads the attributes of its fragments, so both must be on one side. */
 const READS_FROM = new Map([['concat_file', 'concat_fragment']]);

@@ -1,6 +1,7 @@
 import { messageOf, problem } from '@bunraku/values';
 import { decodeAttributes, type ResourceUndo, type Standing, type StoredResource } from '../journal/format.ts';
 import { changesOf, type Change, type Plan } from '../providers/provider.ts';
+import { withFilesBack } from '../providers/ruby/undo-record.ts';
 import { declare } from '../transaction/declare.ts';
 import { hasDeferred } from '../transaction/deferred.ts';
 import type { Inventory } from '../transaction/inventory.ts';
@@ -32,14 +33,15 @@ export class ResourceUndoing {
     private readonly overwritten: Overwritten,
   ) {}
 
-  /** Throws if it fails. */
-  async undo(stored: StoredResource, record: ResourceUndo, hadSucceeded: boolean): Promise<Outcome> {
+  /** Throws if it fails. `filesAreBack` says that the same change also kept files, which have been restored. */
+  async undo(stored: StoredResource, record: ResourceUndo, hadSucceeded: boolean, filesAreBack: boolean): Promise<Outcome> {
     const { before, after } = record;
     // A change or an undo that failed or was cut short may have left anything between the two.
     const isChecked = hadSucceeded && !this.attempted.has(record);
     const { noop, force } = this.options;
-    const edits = isChecked ? await differencesOf(await this.revive(stored, after)) : [];
-    const resource = await this.revive(stored, before);
+    const revive = (state: string): Promise<RunResource> => this.revive(stored, state, filesAreBack && !noop);
+    const edits = isChecked ? await differencesOf(await revive(after)) : [];
+    const resource = await revive(before);
     const plan = await planFor(resource);
     if (plan.changes.length === 0) return 'unchanged';
     if (edits.length > 0 && !force) return this.tally.keep(stored, 'it');
@@ -84,8 +86,9 @@ export class ResourceUndoing {
     }
   }
 
-  private revive({ type, title, sensitive }: StoredResource, parameters: string): Promise<RunResource> {
-    return this.inventory.standalone(declare({ type, title, sensitive, parameters: decodeAttributes(parameters) }));
+  private revive({ type, title, sensitive }: StoredResource, state: string, filesAreBack = false): Promise<RunResource> {
+    const parameters = filesAreBack ? withFilesBack(decodeAttributes(state)) : decodeAttributes(state);
+    return this.inventory.standalone(declare({ type, title, sensitive, parameters }));
   }
 
   private async carryOut(stored: StoredResource, resource: RunResource, plan: Plan, remark: string): Promise<Outcome> {

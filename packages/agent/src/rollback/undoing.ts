@@ -86,7 +86,9 @@ export class Undoing {
       } else {
         const resource = { ...change, type: record.type ?? change.type };
         try {
-          outcomes[at] = await this.resources.undo(resource, record, change.finished?.failed === false);
+          const files = outcomes.filter((_, index) => change.undo[index]!.kind === 'path');
+          const filesAreBack = files.length > 0 && files.every((it) => it === 'restored' || it === 'unchanged');
+          outcomes[at] = await this.resources.undo(resource, record, change.finished?.failed === false, filesAreBack);
         } catch (error) {
           if (lastChance) outcomes[at] = this.tally.fail(resource, error);
           else isSettled = false;

@@ -96,7 +96,7 @@ module Bunraku
       def code_lines(text)
         require 'ripper'
         tokens = Ripper.lex(text).reject { |_, kind| %i[on_comment on_embdoc on_tstring_content].include?(kind) }
-        tokens.group_by { |(number, _)| number }.transform_values { |line| line.map { |token| token[2] }.join }
+        tokens.group_by { |(number, _column), *| number }.transform_values { |line| line.map { |token| token[2] }.join }
       end
 
       # The code first asks whether it is there, or a module defines it.

@@ -26,11 +26,6 @@ module Bunraku
         !provider.is_a?(Puppet::Provider::ParsedFile) || %i[create destroy flush].all? { |step| provider.method(step).owner == Puppet::Provider::ParsedFile }
       end
 
-      # Nil for a file that is not there.
-      def digest(file)
-        Digest::SHA256.file(file).hexdigest if File.file?(file)
-      end
-
       def targets(provider)
         return unless provider.class.filetype.name == :flat
 

@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require 'agent/edited_files'
 require 'agent/old_value'
 
 module Bunraku
@@ -8,11 +7,15 @@ module Bunraku
     # A resource's turn in a rollback, with the steps of an Evaluation. Rollback first asks whether the run's work still
     # stands, with a record that has no old values, and then has the old values set.
     class Restoration
+      # Stands for a property when the files are back, and a refresh must put them into effect.
+      EFFECT = 'what is in effect'
+
       # The block builds the resource again, as the run declared it.
       def initialize(resource, record, prefetcher, &rebuild)
         @prefetcher = prefetcher
         @rebuild = rebuild
-        @files_restored = record['files'].any? && record['files'].all? { |file, digest| EditedFiles.digest(file) == digest }
+        @files_restored = record['files_back']
+        @changed_ensure = record['changed_ensure']
         @old = record['old'] && OldValue.load(record['old'])
         @pending = @old ? plan(resource) : edits(resource)
       end
@@ -22,7 +25,7 @@ module Bunraku
       end
 
       def sync(name)
-        name == 'refresh' ? @resource.refresh : @resource.property(name).sync
+        name == EFFECT ? @resource.refresh : @resource.property(name).sync
         nil
       end
 
@@ -52,7 +55,7 @@ module Bunraku
         @recreated = !@present && @differing.any? && !@files_restored
         @differing = [:ensure] if @differing.include?(:ensure) && (!@present || removing?)
         names = @differing.map(&:to_s)
-        names << 'refresh' if names.empty? && @files_restored && @present && resource.self_refresh?
+        names << EFFECT if names.empty? && @files_restored && !@changed_ensure && resource.self_refresh?
         raise Puppet::Error, 'what the run changed is not among its properties' if names.empty? && !@files_restored && still_applied?
 
         names.map { |name| { 'property' => name } }

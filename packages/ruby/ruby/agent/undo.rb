@@ -24,16 +24,15 @@ module Bunraku
         # Without its old `ensure`, setting the rest again would mean nothing.
         old.clear if lost.key?(:ensure)
         lost = files ? {} : lost.select { |name, value| changing?(name, value) }
-        [*lost.map { |name, value| ['irreversible', excuse(name, value)] }, *restoring(old, files.to_a), *kept]
+        [*lost.map { |name, value| ['irreversible', excuse(name, value)] }, *restoring(old), *kept]
       end
 
       private
 
-      def restoring(old, files)
+      def restoring(old)
         return [] if old.keys.none? { |name| changing?(name, old[name]) }
 
-        digests = files.to_h { |file| [file, EditedFiles.digest(file)] }
-        [['resource', { 'old' => OldValue.dump(old), 'files' => digests }, { 'files' => digests }]]
+        [['resource', { 'old' => OldValue.dump(old), 'changed_ensure' => @changes_ensure }]]
       end
 
       def existed?

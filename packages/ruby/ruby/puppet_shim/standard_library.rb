@@ -5,7 +5,7 @@
 {
   Base64: 'base64', Benchmark: 'benchmark', CGI: 'cgi', CSV: 'csv', Date: 'date', DateTime: 'date',
   Digest: 'digest', ERB: 'erb', Etc: 'etc', FileUtils: 'fileutils', Find: 'find', Forwardable: 'forwardable',
-  IPAddr: 'ipaddr', IPSocket: 'socket', Addrinfo: 'socket', JSON: 'json', Logger: 'logger', Net: 'net/http',
+  IPAddr: 'ipaddr', IPSocket: 'socket', Addrinfo: 'socket', JSON: 'json', Logger: 'logger',
   Open3: 'open3', OpenSSL: 'openssl', OpenStruct: 'ostruct', PP: 'pp', Pathname: 'pathname', Psych: 'yaml',
   RbConfig: 'rbconfig', Resolv: 'resolv', SecureRandom: 'securerandom', Set: 'set', Shellwords: 'shellwords',
   Singleton: 'singleton', Socket: 'socket', SocketError: 'socket', StringIO: 'stringio', StringScanner: 'strscan',
@@ -14,10 +14,17 @@
   Facter: File.expand_path('../facter/api.rb', __dir__), PSON: 'puppet_shim/pson', SemanticPuppet: 'puppet_shim/rich_values'
 }.each { |constant, feature| autoload(constant, feature) unless Object.const_defined?(constant) }
 
+# Every `net/` library opens this module, so it cannot be an autoload of one of them.
+module Net
+  def self.const_missing(name)
+    require('net/http') ? const_get(name) : super
+  end
+end
+
 module PuppetShim
   # A part such as `uri/generic` opens URI, whose autoload would then require that part again, half read.
   def self.load_whole_library(feature)
-    constant = { 'uri' => :URI, 'json' => :JSON, 'net' => :Net, 'psych' => :Psych, 'openssl' => :OpenSSL }[feature[%r{\A\w+(?=/)}]]
+    constant = { 'uri' => :URI, 'json' => :JSON, 'psych' => :Psych, 'openssl' => :OpenSSL }[feature[%r{\A\w+(?=/)}]]
     Object.const_get(constant) if constant && Object.autoload?(constant)
   end
 

@@ -29,6 +29,12 @@ module Puppet
 
     %i[uid gid get_posix_field].each { |name| define_singleton_method(name) { |*arguments| POSIX.public_send(name, *arguments) } }
 
+    # Modules add their own helpers here, and some use another's without a `require`, trusting that it has been loaded.
+    def self.const_missing(name)
+      file = PuppetShim::ModuleFiles.find("puppet/util/#{name.to_s.gsub(/(?<=[a-z])(?=[A-Z])/, '_').downcase}.rb")
+      file && require(file) && const_defined?(name, false) ? const_get(name, false) : super
+    end
+
     module_function
 
     def absolute_path?(path, platform = nil)

@@ -2,9 +2,7 @@
 import { referenceTo, type CatalogResource, type ResourceSchema } from '@bunraku/catalog';
 import { Deferred, Hash, isArray, Sensitive, stringify, type Value } from '@bunraku/values';
 import type { Attributes, ProviderContext, Resource } from '../provider.ts';
-
-/** The parameter under which an undo record carries what only Ruby reads. No type can have one of this name. */
-export const UNDOING = 'undo record';
+import { UNDOING } from './undo-record.ts';
 
 /** What the transaction does itself, and Ruby must not do again. */
 const NOT_FOR_RUBY = new Set(['audit', 'stage', 'noop', UNDOING]);

@@ -1,11 +1,12 @@
 // A Ruby type as a provider. Each step is one operation of `ruby/agent/session.rb`.
-import { RELATIONSHIP_METAPARAMETERS, type AutomaticRelation } from '@bunraku/catalog';
-import { Hash, type Value } from '@bunraku/values';
+import type { AutomaticRelation } from '@bunraku/catalog';
+import type { Hash, Value } from '@bunraku/values';
 import type { Generation } from '../capabilities.ts';
 import { IN_SYNC } from '../provider.ts';
-import type { Change, Generated, Instance, Plan, Provider, Resource, Undo } from '../provider.ts';
-import { attributesIn, UNDOING } from './catalog-view.ts';
+import type { Change, Generated, Instance, Plan, Provider, Resource } from '../provider.ts';
+import { attributesIn } from './catalog-view.ts';
 import type { RubySession } from './session.ts';
+import { undoIn } from './undo-record.ts';
 
 interface RubyResource {
   readonly resource: Resource;
@@ -34,20 +35,6 @@ const relationsIn = (described: Value): AutomaticRelation[] =>
     type: type.toLowerCase(),
     name,
   }));
-
-/** Rollback builds the resource as it was declared, with the same provider, and Ruby then sets the old values. */
-function undoIn([kind, first, second]: readonly Value[], { resource, providerName }: RubyResource): Undo {
-  if (kind === 'path') return { kind, path: first as string };
-  if (kind === 'irreversible') return { kind, reason: first as string };
-  const declared = new Map(resource.parameters);
-  for (const name of RELATIONSHIP_METAPARAMETERS) declared.delete(name);
-  if (providerName !== undefined) declared.set('provider', providerName);
-  return {
-    kind: 'resource',
-    before: new Map(declared).set(UNDOING, first!),
-    after: new Map(declared).set(UNDOING, second!),
-  };
-}
 
 export async function rubyProvider(type: string, session: RubySession): Promise<Provider<RubyResource>> {
   const ask = (operation: string, { resource }: RubyResource, ...args: Value[]): Promise<Value> =>
@@ -81,7 +68,7 @@ export async function rubyProvider(type: string, session: RubySession): Promise<
       async *later() {
         for (let next; (next = await ask('next_change', spec));) yield changeIn(next as Hash, spec);
       },
-      undo: async () => ((await ask('undo', spec)) as Value[][]).map((record) => undoIn(record, spec)),
+      undo: async () => ((await ask('undo', spec)) as Value[][]).map((record) => undoIn(record, spec.resource, spec.providerName)),
       flush: () => tell('flush', spec),
     };
   }

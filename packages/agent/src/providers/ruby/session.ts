@@ -5,10 +5,11 @@ import { Hash, problem, Sensitive, type LogLevel, type Value } from '@bunraku/va
 import { searchPath } from '../../system/command.ts';
 import { findSource } from '../file/sources.ts';
 import type { ProviderContext, Resource } from '../provider.ts';
-import { attributesIn, CatalogView, holds, UNDOING } from './catalog-view.ts';
+import { attributesIn, CatalogView, holds } from './catalog-view.ts';
 import { librariesOf } from './libraries.ts';
 import { answerAboutMachine } from './machine-questions.ts';
 import { callNative } from './native-calls.ts';
+import { UNDOING } from './undo-record.ts';
 
 const pathOf = ({ containmentPath }: Resource): string => `/${containmentPath.join('/')}`;
 

@@ -53,7 +53,7 @@ describeNeeding(['ruby'], "Puppet's Ruby API", () => {
     ['Puppet[:vardir] = "/"', /Changing Puppet\[:vardir\]/],
     ['throw :no_such_key', /only a Hiera backend may/],
     ['type("Optional[a]").type', /The type inside Optional\['a'\]/],
-    ['Puppet::FileSystem.replace_file("/x")', /Puppet::FileSystem\.replace_file/],
+    ['Puppet::FileSystem.exclusive_open("/x")', /Puppet::FileSystem\.exclusive_open/],
     ['Puppet.runtime[:http].get(URI("http://127.0.0.1"), options: { odd: 1 })', /The option :odd/],
   ])('%s is refused by name', (code, message) => {
     expect(siteRunning(code).failure('run()').message).toMatch(message);

@@ -109,7 +109,7 @@ describeNeeding(['ruby'], 'failures', () => {
   });
 
   test.each([
-    ['Puppet::FileServing::Content', 'Puppet::FileServing'],
+    ['Puppet::Indirector::Request', 'Puppet::Indirector'],
     ['Puppet.runtime[:other]', 'Puppet.runtime'],
     ['compiler.add_class(1)', 'Puppet::Parser::Compiler#add_class'],
     ['newscope', 'Puppet::Parser::Scope#newscope'],

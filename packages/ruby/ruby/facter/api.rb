@@ -43,14 +43,14 @@ module Facter
     end
 
     # Nil for a fact that nothing defines. `os.release.major` reaches into a structured one.
-    def fact(name)
-      name = name.to_s
+    def fact(query)
+      name = query.to_s
       return define_fact(name) if [@facts, core, @external, @environment].any? { |known| known.key?(name.downcase) }
 
       root, *path = LEGACY_NAMES.fetch(name.downcase, name).split('.')
       part = path.empty? ? nil : path.reduce(value(root)) { |whole, key| part_of(whole, key) }
       return Util::Fact.new(name, part, nil, nil) unless part.nil?
-      raise PuppetShim::Unsupported, "Facter.value(#{name.inspect}) while compiling" unless @started
+      raise PuppetShim::Unsupported, "Facter.value(#{query.inspect}) while compiling" unless @started
 
       @facts[name.downcase] if path.empty? && load_definitions(name)
     end

@@ -27,7 +27,9 @@ const isGap = (error: unknown): boolean => error instanceof RubyError && error.c
 async function readOne(inventory: Inventory, type: string): Promise<[Outcome, unknown?]> {
   let refusal: unknown;
   for (const title of TITLES) {
-    const resource = await inventory.standalone(declare({ type, title, parameters: new Map() })).catch((error: unknown) => void (refusal = error));
+    const resource = await inventory
+      .standalone(declare({ type, title, parameters: new Map() }))
+      .catch((error: unknown) => void (refusal = error));
     if (!resource) continue;
     if (await resource.provider.readiness?.unsuitable?.(resource.spec)) return ['has no tool here'];
     await resource.provider.survey?.read(resource.spec);

@@ -194,7 +194,11 @@ describeNeeding(['isolation', 'ruby'], 'Ruby types with no Puppet', () => {
       file { '@ROOT@/recipe': content => 'jam'; '@ROOT@/shelf': ensure => directory }`;
     await machine.apply(manifest, 2, '--no-preprocess_deferred');
     expect(await machine.sh('cat shelf/a')).toBe('jam');
-    await machine.apply(`jar { 'b': filling => 'honey' } -> jar { 'a': filling => Deferred('downcase', ['JAM']) }`, 0, '--no-preprocess_deferred');
+    await machine.apply(
+      `jar { 'b': filling => 'honey' } -> jar { 'a': filling => Deferred('downcase', ['JAM']) }`,
+      0,
+      '--no-preprocess_deferred',
+    );
   });
 
   test('a relationship that a type gives itself as it is built holds', async () => {
@@ -209,7 +213,10 @@ describeNeeding(['isolation', 'ruby'], 'Ruby types with no Puppet', () => {
           end
         end`,
     });
-    await machine.apply(`exec { 'door': command => '/bin/touch @ROOT@/opened', refreshonly => true } knock { 'a': }`, 2);
+    await machine.apply(
+      `exec { 'door': command => '/bin/touch @ROOT@/opened', refreshonly => true } knock { 'a': }`,
+      2,
+    );
     await machine.sh('test -e opened');
   });
 

@@ -4,7 +4,8 @@ import { describeNeeding } from '../support/needs.ts';
 import { machineWithoutPuppet } from './support.ts';
 
 const FSTAB = '# by hand\r\nLABEL=old   /srv/old  ext4  defaults  0 0\nLABEL=a\\040b /srv/with\\040space ext4 rw 0 2';
-const REPO = '# ours\n[base]\nname = Base\nbaseurl=http://a.example/\n  http://b.example/\nenabled=1\n\n[stray]\nname=Stray\n';
+const REPO =
+  '# ours\n[base]\nname = Base\nbaseurl=http://a.example/\n  http://b.example/\nenabled=1\n\n[stray]\nname=Stray\n';
 const SSHD = '# ours\nPort 22\nPermitRootLogin yes\nAllowUsers ana bo\n';
 
 describeNeeding(['isolation', 'ruby'], 'mount, yumrepo and SELinux', () => {
@@ -92,7 +93,9 @@ describeNeeding(['isolation', 'augeas'], 'augeas', () => {
     expect(await machine.apply(manifest, 0, '--noop', '--show_diff')).toContain('+PermitRootLogin no');
     expect(await machine.sh('cat sshd*')).toBe(SSHD);
     await machine.apply(manifest, 2);
-    expect(await machine.sh('cat sshd')).toBe("# ours\nPort 23\nPermitRootLogin no\nAllowUsers cy ana\nBanner /etc/a'b\n");
+    expect(await machine.sh('cat sshd')).toBe(
+      "# ours\nPort 23\nPermitRootLogin no\nAllowUsers cy ana\nBanner /etc/a'b\n",
+    );
     await machine.apply(manifest, 0);
     await machine.rollback(0);
     expect(await machine.sh('cat sshd')).toBe(SSHD);
@@ -100,12 +103,16 @@ describeNeeding(['isolation', 'augeas'], 'augeas', () => {
 
   test('a context alone finds its file, and a change that cannot be read or saved says why', async () => {
     const machine = await machineWithoutPuppet({ sshd: SSHD });
-    await machine.apply(`augeas { 'a': context => '/files/etc/hosts', changes => 'set *[1]/alias[last()+1] extra' }`, 2);
+    await machine.apply(
+      `augeas { 'a': context => '/files/etc/hosts', changes => 'set *[1]/alias[last()+1] extra' }`,
+      2,
+    );
     await machine.sh('grep -q extra /etc/hosts');
     const log = await machine.apply(
       `${SSH} augeas { 'a': changes => 'set Port/child x'; 'b': changes => 'set Port[1 x'; 'c': changes => 'put a b' }`,
       4,
     );
-    for (const words of ['Could not save @ROOT@/sshd', 'Expected a path', 'Expected a known command']) expect(log).toContain(words);
+    for (const words of ['Could not save @ROOT@/sshd', 'Expected a path', 'Expected a known command'])
+      expect(log).toContain(words);
   });
 });

@@ -94,7 +94,7 @@ describeNeeding(['isolation', 'ruby'], 'what cannot be run is refused before any
 });
 
 describeNeeding(['isolation', 'puppet'], "an installed Puppet's providers", () => {
-  test('a rarer one is loaded on the stand-in, and so is the parent of a module\'s', async () => {
+  test("a rarer one is loaded on the stand-in, and so is the parent of a module's", async () => {
     const machine = isolatedMachine({
       'bin/opkg': '#!/bin/sh\necho "$@" >>@ROOT@/calls\n[ "$*" != "list-installed old" ] || echo "old - 1.0"',
       [`${LIB}/provider/package/mine.rb`]: `

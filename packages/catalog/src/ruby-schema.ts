@@ -30,7 +30,9 @@ function matchTitle(patterns: readonly TitlePattern[], title: string): Map<strin
 
 function partsIn(parts: Value): Map<string, string> | undefined {
   if (parts === null) return undefined;
-  return new Map([...(parts as Hash)].flatMap(([key, part]) => (part === null ? [] : [[key as string, stringify(part)]])));
+  return new Map(
+    [...(parts as Hash)].flatMap(([key, part]) => (part === null ? [] : [[key as string, stringify(part)]])),
+  );
 }
 
 /** `parseInRuby` gives a title's parts as a hash, or null. */

@@ -45,7 +45,10 @@ export async function customFacts(files: readonly string[], context: CustomFactC
         if (!(error instanceof DiagnosticError)) throw error;
         if (!(error instanceof RubyError) || isOurs(error)) {
           const { message, place, hint } = error.diagnostic;
-          throw problem('fact-unavailable', `Could not read ${subject} with Ruby ${version}: ${message}`, { at: place, hint });
+          throw problem('fact-unavailable', `Could not read ${subject} with Ruby ${version}: ${message}`, {
+            at: place,
+            hint,
+          });
         }
         context.failed(subject, error);
         return null;

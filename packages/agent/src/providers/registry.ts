@@ -70,7 +70,9 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
     if (named !== null) return native.providers.includes(named) && !inModules.has(named);
     const usual = native.usual ? await native.usual() : native.providers[0];
     if (usual === undefined || inModules.has(usual)) return false;
-    return ![...inModules.values()].some(mayClaimDefault) || !(await (await ruby(type)).call('module_is_default', type));
+    return (
+      ![...inModules.values()].some(mayClaimDefault) || !(await (await ruby(type)).call('module_is_default', type))
+    );
   }
 
   const servesNatively = (type: string, named: string | null): Promise<boolean> =>

@@ -34,7 +34,12 @@ export class ResourceUndoing {
   ) {}
 
   /** Throws if it fails. `filesAreBack` says that the same change also kept files, which have been restored. */
-  async undo(stored: StoredResource, record: ResourceUndo, hadSucceeded: boolean, filesAreBack: boolean): Promise<Outcome> {
+  async undo(
+    stored: StoredResource,
+    record: ResourceUndo,
+    hadSucceeded: boolean,
+    filesAreBack: boolean,
+  ): Promise<Outcome> {
     const { before, after } = record;
     // A change or an undo that failed or was cut short may have left anything between the two.
     const isChecked = hadSucceeded && !this.attempted.has(record);
@@ -86,7 +91,11 @@ export class ResourceUndoing {
     }
   }
 
-  private revive({ type, title, sensitive }: StoredResource, state: string, filesAreBack = false): Promise<RunResource> {
+  private revive(
+    { type, title, sensitive }: StoredResource,
+    state: string,
+    filesAreBack = false,
+  ): Promise<RunResource> {
     const parameters = filesAreBack ? withFilesBack(decodeAttributes(state)) : decodeAttributes(state);
     return this.inventory.standalone(declare({ type, title, sensitive, parameters }));
   }

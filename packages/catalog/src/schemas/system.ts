@@ -19,7 +19,8 @@ export const mount = defineSchema('mount', {
   },
 });
 
-const YUM_SETTINGS = `mirrorlist baseurl enabled gpgcheck payload_gpgcheck repo_gpgcheck gpgkey mirrorlist_expire include
+const YUM_SETTINGS =
+  `mirrorlist baseurl enabled gpgcheck payload_gpgcheck repo_gpgcheck gpgkey mirrorlist_expire include
   exclude gpgcakey includepkgs enablegroups module_hotfixes failovermethod keepalive retries http_caching timeout
   metadata_expire protect priority minrate throttle bandwidth cost proxy proxy_username proxy_password s3_enabled
   sslcacert sslverify sslclientcert sslclientkey metalink skip_if_unavailable assumeyes deltarpm_percentage

@@ -11,7 +11,10 @@ const createCache = (environment: Environment): SchemaCache<RubyTypeDescription>
 /** Undefined unless the text alone tells: each is named outright, and the title is the one namevar. */
 function declaredAttributes(file: string, host: Host): readonly string[] | undefined {
   const code = host.readSource(file).text.replaceAll(/^\s*#.*/gm, '');
-  const named = Array.from(code.matchAll(/\bnew(?:param|property)\b(?:[ (]+[:'"](\w+)['"]?[ ,)])?/g), ([, name]) => name);
+  const named = Array.from(
+    code.matchAll(/\bnew(?:param|property)\b(?:[ (]+[:'"](\w+)['"]?[ ,)])?/g),
+    ([, name]) => name,
+  );
   if (named.includes(undefined) || /title_patterns|^ {0,4}(?:extend|instance_eval)\b/m.test(code)) return undefined;
   return [...(named as string[]), ...(/^\s*ensurable\b/m.test(code) ? ['ensure'] : [])];
 }
@@ -36,7 +39,9 @@ export function findRubySchema(environment: Environment, name: string): Resource
   const description = environment
     .shared(createCache)
     .fetch(file, () => host.callAbout(environment, file, 'describe_type', [name]) as [RubyTypeDescription, string[]]);
-  const schema = schemaFromRuby(name, description, (title) => host.callAbout(environment, file, 'parse_title', [name, title]));
+  const schema = schemaFromRuby(name, description, (title) =>
+    host.callAbout(environment, file, 'parse_title', [name, title]),
+  );
   const takesProviders = description[5];
   if (!takesProviders || schema.attributes.has('provider') || !files.hasProviders(name)) return schema;
   const provider = { kind: 'parameter', doc: 'Which provider manages the resource.' } as const;

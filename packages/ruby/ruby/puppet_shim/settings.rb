@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Puppet
-  # Settings are Node's, and the same for as long as this process lives.
+  # Settings are Node's, and the same for as long as this process lives, but for the environment.
   class Settings < PuppetShim::StandIn
     # Puppet's settings that bunraku has no use for, as modules expect to find them.
     DERIVED = {
@@ -66,7 +66,7 @@ module Puppet
     private
 
     def ask(name)
-      @known.fetch(name) { @known[name] = PuppetShim::Node.ask('setting', name.to_s) }
+      @known.fetch(name) { PuppetShim::Node.ask('setting', name.to_s).tap { |found| @known[name] = found unless name == :environment } }
     end
 
     def given(name)

@@ -68,7 +68,8 @@ export async function rubyProvider(type: string, session: RubySession): Promise<
       async *later() {
         for (let next; (next = await ask('next_change', spec));) yield changeIn(next as Hash, spec);
       },
-      undo: async () => ((await ask('undo', spec)) as Value[][]).map((record) => undoIn(record, spec.resource, spec.providerName)),
+      undo: async () =>
+        ((await ask('undo', spec)) as Value[][]).map((record) => undoIn(record, spec.resource, spec.providerName)),
       flush: () => tell('flush', spec),
     };
   }

@@ -50,7 +50,8 @@ export class RubySession {
   async declare(resource: Resource): Promise<Hash> {
     const { view } = this;
     this.byPath.set(pathOf(resource), resource);
-    if (resource.sensitive.size > 0 || holds([...resource.parameters.values()], Sensitive)) this.secretive.add(resource);
+    if (resource.sensitive.size > 0 || holds([...resource.parameters.values()], Sensitive))
+      this.secretive.add(resource);
     view.declaring = resource;
     try {
       const undoing = resource.parameters.get(UNDOING) ?? null;
@@ -64,7 +65,9 @@ export class RubySession {
 
   async schemaOf(type: string): Promise<ResourceSchema> {
     const description = (await this.call('describe_type', type)) as RubyTypeDescription;
-    const schema = schemaFromRuby(type, description, (title) => this.ruby.call('parse_title', [type, title], this.caller));
+    const schema = schemaFromRuby(type, description, (title) =>
+      this.ruby.call('parse_title', [type, title], this.caller),
+    );
     this.view.schemas.set(type, schema);
     return schema;
   }

@@ -6,7 +6,7 @@ export interface NativeType {
   /** The values of `provider` that it serves. Without this list, the attribute is the provider's own to check. */
   readonly providers?: readonly string[];
   /** The provider of a resource that names none, if not the first; undefined where that must go to Ruby. */
-  usual?(): Promise<string | undefined>;
+  readonly usual?: () => Promise<string | undefined>;
 }
 
 export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {

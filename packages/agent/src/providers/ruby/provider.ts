@@ -39,7 +39,9 @@ const relationsIn = (described: Value): AutomaticRelation[] =>
 export async function rubyProvider(type: string, session: RubySession): Promise<Provider<RubyResource>> {
   const ask = (operation: string, { resource }: RubyResource, ...args: Value[]): Promise<Value> =>
     session.call(operation, resource.ref, ...args);
-  const tell = async (operation: string, spec: RubyResource): Promise<void> => void (await ask(operation, spec));
+  const tell = async (operation: string, spec: RubyResource): Promise<void> => {
+    await ask(operation, spec);
+  };
   const has = (trait: string) => (spec: RubyResource) => spec.traits.get(trait) === true;
 
   function changeIn(described: Hash, spec: RubyResource): Change {

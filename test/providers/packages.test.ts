@@ -157,6 +157,29 @@ describeNeeding(['isolation'], 'Debian packages', () => {
     expect(await machine.sh(SHOW_DEBS)).toBe('aa 2 install ok installed\n');
   });
 
+  test('environment reaches the scripts of its own package alone, and a Sensitive one stays out of the log', async () => {
+    const script = '#!/bin/sh\necho "$DPKG_MAINTSCRIPT_PACKAGE got $WORD" | tee -a @ROOT@/seen\n[ $WORD != hunter2 ]\n';
+    const makeDeb = DEBIAN_TOOLS['bin/make-deb'].replace(
+      'dpkg-deb -Znone',
+      'cp postinst $tree/DEBIAN; dpkg-deb -Znone',
+    );
+    const machine = isolatedMachine({ ...DEBIAN_TOOLS, 'bin/make-deb': makeDeb, postinst: script });
+    await machine.sh('make-deb aa 1; make-deb bb 1; use-debs');
+    const log = await machine.apply(
+      `package { 'aa': environment => ['WORD=a=b']; 'bb': environment => [Sensitive('WORD=hunter2')] }`,
+      6,
+    );
+    expect(await machine.sh('cat seen')).toBe('aa got a=b\nbb got hunter2\n');
+    expect(log).toContain('bb got [redacted]');
+  });
+
+  test('a package that is held is no longer one that came by itself', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh('make-deb aa 1; use-debs; apt-get -qq install aa; apt-mark auto aa');
+    await machine.apply(`package { 'aa': mark => hold }`, 2);
+    expect(await machine.sh('apt-mark showhold; apt-mark showmanual')).toBe('aa\naa\n');
+  });
+
   test('a package that was only unpacked is not installed', async () => {
     const machine = isolatedMachine(DEBIAN_TOOLS);
     await machine.sh('make-deb aa 1; use-debs; dpkg --unpack debs/aa-1.deb');
@@ -221,5 +244,21 @@ describeNeeding(['isolation', 'rpm'], 'Red Hat packages', () => {
     show: SHOW_RPMS,
     converged: 'one 1.0\ntwo 1.0\n',
     drift: 'rpm -e two',
+  });
+});
+
+describeNeeding(['isolation', 'rpm', 'zypper'], 'SUSE packages', () => {
+  timeline('zypper, as the default', {
+    files: RPM_TOOLS,
+    // libzypp looks for rpm at fixed places, and for its database where SUSE keeps it.
+    setUp: `for name in newest pinned ranged; do make-rpm $name 1.0; make-rpm $name 2.0; done; make-rpm unwanted 1.0; make-rpm fresh 1.0
+      rm /etc/debian_version; echo '%_dbpath /var/lib/rpm' > ~/.rpmmacros; mkdir -p /etc/rpm; cp ~/.rpmmacros /etc/rpm/macros
+      createrepo_c -q rpms; zypper -q addrepo --no-gpgcheck file://@ROOT@/rpms local; zypper -q refresh
+      cd rpms/noarch; rpm -i newest-1.0* pinned-2.0* unwanted*`,
+    manifest: `package { 'newest': ensure => latest; 'pinned': ensure => '1.0-1'; 'ranged': ensure => '<2'; 'unwanted': ensure => absent;
+      'any-fresh': install_options => ['--no-gpg-checks', '--no-recommends'] }`,
+    show: SHOW_RPMS,
+    converged: 'fresh 1.0\nnewest 2.0\npinned 1.0\nranged 1.0\n',
+    drift: 'rpm -e pinned',
   });
 });

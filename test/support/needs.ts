@@ -14,6 +14,12 @@ const NEEDS = {
     probe: 'command -v rpmbuild && command -v dnf && command -v createrepo_c',
     install: 'apt-get install rpm dnf createrepo-c',
   },
+  zypper: { probe: 'command -v zypper', install: 'apt-get install zypper' },
+  pip: { probe: 'test -x /usr/bin/pip3', install: 'apt-get install python3-pip' },
+  openrc: {
+    probe: 'command -v busybox && test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-openrc"',
+    install: 'apt-get install busybox; scripts/reference/fetch-openrc',
+  },
   systemctl: { probe: 'command -v systemctl', install: 'apt-get install systemd' },
   curl: { probe: 'command -v curl && command -v ip', install: 'apt-get install curl iproute2' },
   cron: { probe: 'command -v crontab', install: 'apt-get install cron' },

@@ -2,6 +2,11 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
+import {
+  compareAlpineVersions,
+  compareGemVersions,
+  comparePythonVersions,
+} from '../src/providers/package/other-versions.ts';
 import { compareDebianVersions, compareRpmVersions, satisfies } from '../src/providers/package/versions.ts';
 
 function versionPairs(marks: string[]) {
@@ -33,7 +38,53 @@ describeNeeding(['rpm'], 'rpm versions', () => {
   });
 });
 
+/** What a program that prints one comparison for each line of its input says of random pairs. */
+function judged(parts: string[][], [program, ...args]: string[]) {
+  const version = fc.tuple(...parts.map((choices) => fc.constantFrom(...choices))).map((chosen) => chosen.join(''));
+  const pairs = fc.sample(fc.tuple(version, version), { numRuns: 500, seed: 7 });
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+  return { pairs, expected: execFileSync(program, args, { input, encoding: 'utf8' }).trim().split('\n').map(Number) };
+}
+
+describeNeeding(['ruby'], 'gem versions', () => {
+  test('are ordered as RubyGems orders them', () => {
+    const script = 'puts $_.split.map { |text| Gem::Version.new(text) }.reduce(:<=>)';
+    const parts = [
+      ['1', '1.0', '1.0.0', '1.10', '1.2'],
+      ['', '', '.a', 'b', '.rc1', '-1'],
+      ['', '.0', '.2'],
+    ];
+    const { pairs, expected } = judged(parts, ['ruby', '-ne', script]);
+    expect(pairs.map(([a, b]) => compareGemVersions(a, b))).toEqual(expected);
+  });
+});
+
+describeNeeding(['pip'], 'Python versions', () => {
+  test('are ordered as pip orders them', () => {
+    const script = `import sys; from pip._vendor.packaging.version import Version
+for a, b in (map(Version, line.split()) for line in sys.stdin): print((a > b) - (a < b))`;
+    const parts = [
+      ['1', '1.0', '1.0', '1.10', '1!0'],
+      ['', '', 'a', 'b2', 'rc1', '.pre1'],
+      ['', '', '.post0', '-2'],
+      ['', '.dev', '.dev3'],
+      ['', '+a', '+1.b'],
+    ];
+    const { pairs, expected } = judged(parts, ['/usr/bin/python3', '-c', script]);
+    expect(pairs.map(([a, b]) => comparePythonVersions(a, b))).toEqual(expected);
+  });
+});
+
+test('Alpine versions are in the order of apk-package(5)', () => {
+  const ordered = '1.05 1.2_alpha 1.2_rc1 1.2_rc2 1.2 1.2-r0 1.2-r10 1.2_git5 1.2_p1 1.2a 1.2b 1.2.0 1.10'.split(' ');
+  expect(ordered.toReversed().sort(compareAlpineVersions)).toEqual(ordered);
+});
+
 test.each([
+  ['2.10', '~> 2.1', compareGemVersions, true],
+  ['2.2.0', '~> 2.1.0', compareGemVersions, false],
+  ['1.5', '>= 1, != 1.5', compareGemVersions, false],
+  ['1.0.0', '= 1', compareGemVersions, true],
   ['1.5-1', '>=1.5 <2', compareDebianVersions, true],
   ['2.0~rc1', '<2.0', compareDebianVersions, true],
   ['2.0', '<2.0', compareDebianVersions, false],

@@ -105,5 +105,10 @@ export function remoteBucket(connection: Connection, environment: string): Bucke
       if (status !== 404) return;
       await connection.request({ ...request, method: 'PUT', body: { type: BYTES, content: await fs.readFile(file) } });
     },
+    async restore({ type, hex }) {
+      const request = { path: `/puppet/v3/file_bucket_file/${type}/${hex}`, query: { environment }, accept: BYTES };
+      const { status, body } = await connection.request({ ...request, tolerate: [404] });
+      return status === 404 ? undefined : body;
+    },
   };
 }

@@ -18,21 +18,21 @@ export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   file: { load: async () => (await import('./file/provider.ts')).fileProvider, providers: ['posix'] },
   file_line: { load: async () => (await import('./text/file-line.ts')).fileLineProvider, providers: ['ruby'] },
   filebucket: { load: async () => (await import('./file/filebucket.ts')).filebucketProvider },
-  group: { load: async () => (await import('./accounts/group.ts')).groupProvider, providers: ['groupadd'] },
+  group: { load: async () => (await import('./accounts/group.ts')).groupProvider, providers: ['groupadd', 'files'] },
   host: { load: async () => (await import('./records/host.ts')).hostProvider, providers: ['parsed'] },
   ini_setting: { load: async () => (await import('./text/ini-setting.ts')).iniSettingProvider, providers: ['ruby'] },
   mailalias: { load: async () => (await import('./records/mailalias.ts')).mailaliasProvider, providers: ['aliases'] },
   notify: { load: async () => (await import('./notify.ts')).notifyProvider },
   package: {
     load: async () => (await import('./package/provider.ts')).packageProvider,
-    providers: ['apt', 'dpkg', 'dnf', 'yum', 'rpm'],
-    usual: async () => (await import('./package/provider.ts')).usualPackageManager(),
+    providers: ['apt', 'dpkg', 'dnf', 'yum', 'rpm', 'zypper', 'apk', 'gem', 'puppet_gem', 'pip', 'pip3'],
+    usual: async () => (await import('./package/managers.ts')).usualPackageManager(),
   },
   resources: { load: async () => (await import('./purge.ts')).resourcesProvider },
   schedule: { load: async () => (await import('./schedule.ts')).scheduleProvider },
   service: {
     load: async () => (await import('./service/provider.ts')).serviceProvider,
-    providers: ['systemd', 'base', 'init', 'debian'],
+    providers: ['systemd', 'base', 'init', 'debian', 'openrc'],
   },
   ssh_authorized_key: {
     load: async () => (await import('./records/ssh-authorized-key.ts')).sshAuthorizedKeyProvider,
@@ -40,5 +40,5 @@ export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   },
   sshkey: { load: async () => (await import('./records/sshkey.ts')).sshkeyProvider, providers: ['parsed'] },
   tidy: { load: async () => (await import('./tidy.ts')).tidyProvider },
-  user: { load: async () => (await import('./accounts/user.ts')).userProvider, providers: ['useradd'] },
+  user: { load: async () => (await import('./accounts/user.ts')).userProvider, providers: ['useradd', 'files'] },
 };

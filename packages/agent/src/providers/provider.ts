@@ -39,6 +39,8 @@ export interface Change {
   readonly property: string;
   readonly before: Value;
   readonly after: Value;
+  /** The report's two values, where they are not the log's: an owner's number for its name. */
+  readonly reported?: readonly [before: Value, after: Value] | undefined;
   /** By default "created" or "removed" for `ensure`, else "mode changed 'a' to 'b'". */
   readonly message?: string | undefined;
   /** The event's name; by default `TYPE_created`, `TYPE_removed` or `PROPERTY_changed`. */

@@ -103,8 +103,8 @@ export class Convergence {
       status,
       message,
       property: change.property,
-      previous_value: hidden ? REDACTED : reportedValue(change.before),
-      desired_value: hidden ? REDACTED : reportedValue(change.after),
+      previous_value: hidden ? REDACTED : reportedValue(change.reported?.[0] ?? change.before),
+      desired_value: hidden ? REDACTED : reportedValue(change.reported?.[1] ?? change.after),
       redacted: hidden || null,
       corrective_change: corrective,
     });

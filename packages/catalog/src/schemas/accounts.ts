@@ -50,7 +50,7 @@ export const user = defineSchema('user', {
     attribute_membership: foreign('parameter', 'AIX'),
     forcelocal: parameter('Whether only the local files count, and no directory service.'),
     purge_ssh_keys: parameter('Remove unmanaged keys from `~/.ssh/authorized_keys` (`true`) or from these files.'),
-    provider: parameter('`useradd`. Any other runs in Ruby.'),
+    provider: parameter('`useradd`, `files`, or one written in Ruby.'),
   },
   autorequire: (resource, catalog) => [
     ...flatten(resource.parameters.get('gid') ?? null).map((gid) => managedGroup(gid, catalog)),
@@ -73,6 +73,6 @@ export const group = defineSchema('group', {
     attribute_membership: foreign('parameter', 'AIX'),
     system: parameter('Whether a new group takes an id from the system range.'),
     forcelocal: parameter('Whether only the local files count, and no directory service.'),
-    provider: parameter('`groupadd`. Any other runs in Ruby.'),
+    provider: parameter('`groupadd`, `files`, or one written in Ruby.'),
   },
 });

@@ -5,7 +5,9 @@ export const packageSchema = defineSchema('package', {
   namevars: ['name', 'provider', 'command'],
   attributes: {
     name: parameter("The package's name, as its package manager knows it."),
-    provider: parameter('`apt`, `dpkg`, `dnf`, `yum` or `rpm`. Any other runs in Ruby.'),
+    provider: parameter(
+      '`apt`, `dpkg`, `dnf`, `yum`, `rpm`, `zypper`, `apk`, `gem`, `puppet_gem`, `pip`, `pip3`, or one written in Ruby.',
+    ),
     command: parameter('The package manager to run, for providers such as `gem` and `pip`.'),
     ensure: property('`installed` (the default), `present`, `latest`, `absent`, `purged`, a version or a range.'),
     package_settings: foreign('property', 'providers that have settings of their own'),
@@ -25,6 +27,7 @@ export const packageSchema = defineSchema('package', {
     allowcdrom: parameter('Whether apt may run although `sources.list` names a CD-ROM.'),
     enable_only: foreign('parameter', '`dnfmodule`'),
     install_only: parameter('Whether rpm keeps several versions side by side, as it does for kernels.'),
+    environment: parameter('Variables, each as `NAME=VALUE`, for the commands that install and remove.'),
     install_options: parameter('More arguments for installing: strings, or hashes that become `key=value`.'),
     uninstall_options: parameter('More arguments for removing, in the same form.'),
     allow_virtual: parameter('Whether a package that provides the name will do.'),
@@ -57,6 +60,6 @@ export const service = defineSchema('service', {
     hasrestart: parameter('Whether an init script can restart. systemd is always asked to.'),
     manifest: foreign('parameter', 'Solaris'),
     timeout: foreign('parameter', 'Windows and Solaris'),
-    provider: parameter('`systemd`, `debian` (or `init`) or `base`. Any other runs in Ruby.'),
+    provider: parameter('`systemd`, `openrc`, `debian` (or `init`), `base`, or one written in Ruby.'),
   },
 });

@@ -1,19 +1,16 @@
-import { runChecked } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
-import { needsCommand } from '../needs-command.ts';
+import { whyMissing } from '../needs-command.ts';
 import { ParameterReader, type Presence } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
 import { localGroups, type Group } from '../../system/accounts.ts';
 import { groupNamed } from '../../system/named-accounts.ts';
+import { editsFiles, toolsOf, type GroupRequest } from './tools.ts';
 
-interface GroupSpec {
-  readonly name: string;
+interface GroupSpec extends GroupRequest {
+  readonly provider: string | undefined;
   readonly ensure: Presence;
-  readonly gid: number | undefined;
   readonly members: readonly string[] | undefined;
   readonly onlyTheseMembers: boolean;
-  readonly allowDuplicate: boolean;
-  readonly system: boolean;
   readonly localOnly: boolean;
 }
 
@@ -22,6 +19,7 @@ function validate(resource: Resource, { log }: ProviderContext): GroupSpec {
   reader.warnOfUnused(['attributes', 'ia_load_module'], 'groupadd', log);
   return {
     name: reader.operand('name'),
+    provider: reader.text('provider'),
     ensure: reader.presence([]) ?? 'present',
     gid: reader.integer('gid'),
     members: reader.texts('members')?.flatMap((names) => names.split(/\s*,\s*/).filter(Boolean)),
@@ -37,35 +35,35 @@ const stateOf = (group: Group | undefined): Attributes =>
 
 function changesOf(spec: GroupSpec, group: Group | undefined): Change[] {
   const { name, gid, members } = spec;
-  const run = (...argv: string[]): Promise<void> => runChecked([...argv, name]);
-  const gidOptions = gid === undefined ? [] : ['-g', String(gid), ...(spec.allowDuplicate ? ['-o'] : [])];
-  if (spec.ensure === 'absent') return group ? [removal(() => run('groupdel'))] : [];
+  const tools = toolsOf(spec.provider);
+  if (spec.ensure === 'absent') return group ? [removal(() => tools.deleteGroup(name))] : [];
   if (!group) {
     return [
       creation(async () => {
-        await run('groupadd', ...gidOptions, ...(spec.system ? ['-r'] : []));
-        if (members?.length) await run('gpasswd', '-M', members.join());
+        await tools.addGroup(spec);
+        if (members?.length) await tools.setMembers(name, members);
       }),
     ];
   }
   const changes: Change[] = [];
   if (gid !== undefined && gid !== group.gid) {
-    changes.push({ property: 'gid', before: group.gid, after: gid, apply: () => run('groupmod', ...gidOptions) });
+    changes.push({ property: 'gid', before: group.gid, after: gid, apply: () => tools.renumberGroup(spec) });
   }
   if (members) {
     const wanted = [...new Set([...(spec.onlyTheseMembers ? [] : group.members), ...members])];
     const [before, after] = [group.members.toSorted().join(), wanted.toSorted().join()];
-    const apply = (): Promise<void> => run('gpasswd', '-M', wanted.join());
+    const apply = (): Promise<void> => tools.setMembers(name, wanted);
     if (before !== after) changes.push({ property: 'members', before, after, apply });
   }
   return changes;
 }
 
 function plan(spec: GroupSpec): Plan {
-  const { name, ensure, gid, members, localOnly: forcelocal, allowDuplicate: allowdupe } = spec;
+  const { name, provider, ensure, gid, members, localOnly: forcelocal, allowDuplicate: allowdupe } = spec;
   const group = groupNamed(name, forcelocal);
   const before = attributesOf({
     name,
+    provider,
     forcelocal,
     allowdupe,
     ensure: group ? 'present' : 'absent',
@@ -78,8 +76,8 @@ function plan(spec: GroupSpec): Plan {
 }
 
 export const groupProvider = (context: ProviderContext): Provider<GroupSpec> => ({
-  naming: { provider: () => 'groupadd' },
-  readiness: needsCommand('groupadd'),
+  naming: { provider: ({ provider }) => (editsFiles(provider) ? 'files' : 'groupadd') },
+  readiness: { unsuitable: ({ provider }) => (editsFiles(provider) ? undefined : whyMissing('groupadd')) },
   validate: (resource) => validate(resource, context),
   plan,
   survey: {

@@ -20,6 +20,7 @@ export interface UserFields {
 
 export interface UserSpec {
   readonly name: string;
+  readonly provider: string | undefined;
   readonly ensure: Presence | undefined;
   /** Without `gid` and `groups`, which depend on what the machine has. */
   readonly fields: UserFields;
@@ -75,6 +76,7 @@ export function userSpecOf(resource: Resource, log: Log): UserSpec {
   };
   return {
     name: reader.operand('name'),
+    provider: reader.text('provider'),
     ensure: reader.presence([...Object.keys(fields), 'gid', 'groups']),
     fields,
     primaryGroups: reader.texts('gid'),

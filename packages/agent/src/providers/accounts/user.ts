@@ -1,7 +1,8 @@
 import fs from 'node:fs';
-import type { Value } from '@bunraku/values';
+import { problem, type Value } from '@bunraku/values';
+import { isExecutable } from '../../system/command.ts';
 import { attributesOf, creation, removal } from '../changes.ts';
-import { needsCommand } from '../needs-command.ts';
+import { whyMissing } from '../needs-command.ts';
 import {
   IN_SYNC,
   type Attributes,
@@ -15,8 +16,8 @@ import {
 import { keyNamesIn } from '../records/ssh-authorized-key.ts';
 import { localGroups, localUsers, type User } from '../../system/accounts.ts';
 import { groupNamed, shadowOf, userNamed } from '../../system/named-accounts.ts';
+import { editsFiles, toolsOf } from './tools.ts';
 import { userSpecOf, type UserFields, type UserSpec } from './user-spec.ts';
-import { addUser, deleteUser, modifyUser } from './user-tools.ts';
 
 const ORDER = [
   'home',
@@ -75,8 +76,9 @@ function asAttributes(fields: UserFields, others: Readonly<Record<string, Value 
   return attributesOf({ ...others, ...fields, groups: fields.groups?.split(',').filter(Boolean) });
 }
 
-const identityOf = (spec: UserSpec): Record<string, Value> => ({
+const identityOf = (spec: UserSpec): Record<string, Value | undefined> => ({
   name: spec.name,
+  provider: spec.provider,
   forcelocal: spec.localOnly,
   allowdupe: spec.allowDuplicate,
   membership: 'inclusive',
@@ -92,7 +94,12 @@ async function undoOfRemoval(spec: UserSpec, user: User): Promise<Undo[]> {
   undo.push({ kind: 'resource', before, after: attributesOf({ ...identityOf(spec), ensure: 'absent' }) });
   if (ownGroup) {
     const name = user.name;
-    const group = attributesOf({ name, ensure: 'present', gid: user.gid });
+    const group = attributesOf({
+      name,
+      provider: spec.provider === 'files' ? 'files' : undefined,
+      ensure: 'present',
+      gid: user.gid,
+    });
     undo.push({ kind: 'resource', type: 'group', before: group, after: attributesOf({ name, ensure: 'absent' }) });
   }
   return undo;
@@ -107,14 +114,23 @@ function undoOfCreation(spec: UserSpec, wanted: UserFields): Undo[] {
   return [...kept, { kind: 'resource', before, after }];
 }
 
+async function write(action: 'addUser' | 'modifyUser', spec: UserSpec, fields: UserFields): Promise<void> {
+  const { shell } = fields;
+  if (shell && !isExecutable(shell)) throw problem('bad-shell', `Shell ${shell} must exist and be executable`);
+  await toolsOf(spec.provider)[action](spec, fields);
+}
+
 async function plan(spec: UserSpec): Promise<Plan> {
   const user = userNamed(spec.name, spec.localOnly);
   if (spec.ensure === undefined) return IN_SYNC;
   if (spec.ensure === 'absent') {
-    return user ? { changes: [removal(() => deleteUser(spec))], undo: () => undoOfRemoval(spec, user) } : IN_SYNC;
+    return user
+      ? { changes: [removal(() => toolsOf(spec.provider).deleteUser(spec))], undo: () => undoOfRemoval(spec, user) }
+      : IN_SYNC;
   }
   const wanted = { ...spec.fields, gid: wantedGid(spec, user?.gid), groups: wantedGroups(spec) };
-  if (!user) return { changes: [creation(() => addUser(spec, wanted))], undo: () => undoOfCreation(spec, wanted) };
+  if (!user)
+    return { changes: [creation(() => write('addUser', spec, wanted))], undo: () => undoOfCreation(spec, wanted) };
 
   const managed = ORDER.filter((field) => wanted[field] !== undefined);
   const current = await currentFields(
@@ -127,7 +143,7 @@ async function plan(spec: UserSpec): Promise<Plan> {
     before: current[field] ?? 'absent',
     after: wanted[field] ?? 'absent',
     sensitive: field === 'password',
-    apply: () => modifyUser(spec, { [field]: wanted[field] }),
+    apply: () => write('modifyUser', spec, { [field]: wanted[field] }),
   }));
   const part = (fields: UserFields): Attributes =>
     asAttributes(Object.fromEntries(differing.map((field) => [field, fields[field]])), identityOf(spec));
@@ -160,8 +176,8 @@ async function stateOf(user: User | undefined): Promise<Attributes> {
 }
 
 export const userProvider = (context: ProviderContext): Provider<UserSpec> => ({
-  naming: { provider: () => 'useradd' },
-  readiness: needsCommand('useradd'),
+  naming: { provider: ({ provider }) => (editsFiles(provider) ? 'files' : 'useradd') },
+  readiness: { unsuitable: ({ provider }) => (editsFiles(provider) ? undefined : whyMissing('useradd')) },
   validate: (resource) => userSpecOf(resource, context.log),
   plan,
   generation: {

@@ -4,8 +4,11 @@ import { problem } from '@bunraku/values';
 import { piecesOf } from '../../system/digest.ts';
 import { StagedFile } from '../../system/replace-file.ts';
 import { ParameterReader } from '../parameter-reader.ts';
-import { IN_SYNC, type Host, type Provider, type Resource } from '../provider.ts';
+import { IN_SYNC, type Host, type Provider, type ProviderContext, type Resource } from '../provider.ts';
+import { isValidChecksum, isWholeDigest } from './checksum.ts';
 import type { Bucket } from './services.ts';
+import type { FoundSource } from './sources.ts';
+import type { FileSpec } from './spec.ts';
 
 /** In Puppet's layout: `a/b/c/d/e/f/0/1/abcdef01…/contents`, with the files' names in `paths`. */
 const localBucket = (root: string): Bucket => ({
@@ -25,6 +28,10 @@ const localBucket = (root: string): Bucket => ({
     const names = path.join(folder, 'paths');
     const known = fs.existsSync(names) && fs.readFileSync(names, 'utf8').split('\n').includes(file);
     if (!known) fs.appendFileSync(names, `${file}\n`, { mode: 0o640 });
+  },
+  restore: async ({ hex }) => {
+    const file = path.join(root, ...hex.slice(0, 8), hex, 'contents');
+    return fs.existsSync(file) ? fs.readFileSync(file) : undefined;
   },
 });
 
@@ -47,6 +54,25 @@ export function bucketOf(resource: Resource, { files, vardir }: Host): Bucket {
   if (!isRemote) return localBucket(root ?? files.clientbucketdir ?? path.join(vardir, 'clientbucket'));
   if (files.remoteBucket) return files.remoteBucket(server, port);
   throw problem('no-server', `${resource.ref} is on a server, and only the agent command talks to one`);
+}
+
+/** As in Puppet, a `content` that is a checksum stands for what the file's bucket has under it. */
+export function bucketSource({ content, backup }: FileSpec, context: ProviderContext): FoundSource | undefined {
+  const [, type = '', hex = ''] = (typeof content === 'string' && /^\{(\w+)\}(\w+)$/.exec(content)) || [];
+  if (!isWholeDigest(type) || !isValidChecksum(type, hex)) return undefined;
+  return {
+    type: 'file',
+    checksum: () => `{${type}}${hex}`,
+    content: async () => {
+      const bucket = backup === undefined ? undefined : context.resources.find('filebucket', backup);
+      const bytes = bucket && (await bucketOf(bucket, context).restore({ type, hex }));
+      if (bytes) return [bytes];
+      throw problem(
+        'not-in-bucket',
+        "The content is a checksum, which the file's bucket does not have. To write it as it is, give a Binary",
+      );
+    },
+  };
 }
 
 export const filebucketProvider = (): Provider<BucketSpec> => ({ validate: readBucket, plan: () => IN_SYNC });

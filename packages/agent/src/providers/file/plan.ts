@@ -10,6 +10,7 @@ import { attributesOf } from '../changes.ts';
 import type { Attributes, Change, Plan, ProviderContext, Undo } from '../provider.ts';
 import { warnIfNoBackup } from './backup.ts';
 import { checksumOfContent, checksumOfFile, satisfies, typeOfChecksum, valueOfChecksum } from './checksum.ts';
+import { bucketSource } from './filebucket.ts';
 import { inlineContent, type NewContent } from './content.ts';
 import { directoryAccess, fileAccess, firstSource, goalWith, linkAccess, type Goal } from './goal.ts';
 import { wantedGid, wantedMode, wantedUid } from './goal.ts';
@@ -61,6 +62,10 @@ export class FilePlan implements Plan {
       if (this.goal.ensure === 'file' && (!stat || spec.replace)) this.checksum = await this.source.checksum();
     }
     if (hasSource) spec.sourceDigest = this.checksum;
+    else if ((this.source = bucketSource(spec, this.context))) {
+      this.spec = { ...spec, content: undefined };
+      this.checksum = await this.source.checksum();
+    }
     const { ensure } = this.goal;
     const kind = kindOf(stat);
     if (ensure !== undefined && ensure !== kind && (!stat || (spec.replace && ensure !== 'present'))) {
@@ -210,18 +215,31 @@ export class FilePlan implements Plan {
     const resolve = (): number | undefined => wantedMode(goal, stat.mode, stat.isDirectory());
     const isUsable = !goal.modes.some(misusesX);
     const mode = stat.isSymbolicLink() || !isUsable ? undefined : resolve();
-    const add = (property: string, before: Value, after: Value, access: () => Access): void => {
+    const add = (
+      property: string,
+      before: Value,
+      after: Value,
+      access: () => Access,
+      reported?: Change['reported'],
+    ): void => {
       this.adjusts = true;
       const apply = (): Promise<void> => atPath(this.subject(), (pinned) => setAccess(pinned, access()));
-      this.changes.push({ property, before, after, apply });
+      this.changes.push({ property, before, after, reported, apply });
     };
     // A new owner or group costs the file its set-id bits, so a mode that is managed is set again with each.
     if (goal.owners.length > 0 && !goal.owners.some((owner) => userId(owner) === stat.uid)) {
       if (process.geteuid!() !== 0) this.spec.resource.log('warning', 'Cannot manage ownership unless running as root');
-      else add('owner', userName(stat.uid), goal.owners[0]!, () => ({ uid: wantedUid(goal), mode }));
+      else
+        add('owner', userName(stat.uid), goal.owners[0]!, () => ({ uid: wantedUid(goal), mode }), [
+          stat.uid,
+          userId(goal.owners[0]!) ?? null,
+        ]);
     }
     if (goal.groups.length > 0 && !goal.groups.some((group) => groupId(group) === stat.gid)) {
-      add('group', groupName(stat.gid), goal.groups[0]!, () => ({ gid: wantedGid(goal), mode }));
+      add('group', groupName(stat.gid), goal.groups[0]!, () => ({ gid: wantedGid(goal), mode }), [
+        stat.gid,
+        groupId(goal.groups[0]!) ?? null,
+      ]);
     }
     if (mode !== undefined && mode !== (stat.mode & 0o7777)) {
       add('mode', formatMode(stat.mode), formatMode(mode), () => ({ mode }));

@@ -42,6 +42,8 @@ export interface FileServer {
 export interface Bucket {
   /** Stores the file at `path`, whose checksum is given as hex, unless the bucket has it. */
   backUp(path: string, checksum: { readonly type: string; readonly hex: string }): Promise<void>;
+  /** Undefined if the bucket does not have it. */
+  restore(checksum: { readonly type: string; readonly hex: string }): Promise<Buffer | undefined>;
 }
 
 /** What the `file` type needs from outside the machine. */

@@ -40,7 +40,8 @@ interface DpkgManager extends PackageManager {
   namesFor(name: string): Promise<string[]>;
 }
 
-const run = (argv: readonly string[], input?: string): Promise<void> => runChecked(argv, { env: UNATTENDED, input });
+const run = (argv: readonly string[], { environment }: Partial<PackageSpec> = {}, input?: string): Promise<void> =>
+  runChecked(argv, { env: { ...UNATTENDED, ...environment }, input });
 
 async function loadDatabase(): Promise<Database> {
   const packages = new Map<string, PackageState>();
@@ -104,6 +105,8 @@ export function dpkgManager(): DpkgManager {
     name: 'dpkg',
     command: 'dpkg',
     hasRepositories: false,
+    purges: true,
+    joins: true,
     unused: ['responsefile', 'install_only'],
     compare: compareDebianVersions,
     namesFor,
@@ -118,19 +121,15 @@ export function dpkgManager(): DpkgManager {
     available: async (spec) => [await versionInFile(sourceOf(spec))],
     install: async (...all) => {
       const [{ spec }] = all;
-      await run([
-        'dpkg',
-        conffileOption(spec),
-        ...spec.installOptions,
-        '-i',
-        '--',
-        ...all.map((it) => sourceOf(it.spec)),
-      ]);
+      await run(
+        ['dpkg', conffileOption(spec), ...spec.installOptions, '-i', '--', ...all.map((it) => sourceOf(it.spec))],
+        spec,
+      );
     },
     requiredBy: async (names) => requiredBy(await database(), names),
     remove: async (spec, { name }, purge) =>
-      run(['dpkg', ...spec.uninstallOptions, purge ? '--purge' : '--remove', ...(await namesFor(name))]),
-    hold: (name, held) => run(['dpkg', '--set-selections'], `${name} ${held ? 'hold' : 'install'}\n`),
+      run(['dpkg', ...spec.uninstallOptions, purge ? '--purge' : '--remove', ...(await namesFor(name))], spec),
+    hold: (name, held) => run(['dpkg', '--set-selections'], {}, `${name} ${held ? 'hold' : 'install'}\n`),
   };
 }
 
@@ -150,8 +149,8 @@ async function preseed({ responseFile }: PackageSpec): Promise<void> {
 /** Without it, apt takes an unknown name with a dot or plus in it for a regular expression, and acts on all matches. */
 const NO_REGEXPS = ['-o', 'APT::Cmd::Pattern-Only=true'];
 
-const aptGet = (...args: string[]): Promise<void> =>
-  run(['apt-get', '-q', '-y', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`, ...NO_REGEXPS, ...args]);
+const aptGet = (spec: PackageSpec, ...args: string[]): Promise<void> =>
+  run(['apt-get', '-q', '-y', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`, ...NO_REGEXPS, ...args], spec);
 
 export function aptManager(dpkg: DpkgManager): PackageManager {
   return {
@@ -160,6 +159,11 @@ export function aptManager(dpkg: DpkgManager): PackageManager {
     command: 'apt-get',
     hasRepositories: true,
     unused: ['install_only'],
+    hold: async (name, held) => {
+      await dpkg.hold!(name, held);
+      // As in Puppet, autoremove is to leave alone a package that a resource has marked.
+      await run(['apt-mark', 'manual', name]);
+    },
     latest: async ({ source }, { name }) => {
       if (source !== undefined) return versionInFile(source);
       const candidate = /Candidate:\s+(\S+)/.exec(await commandOutput(['apt-cache', 'policy', name]))?.[1];
@@ -176,6 +180,7 @@ export function aptManager(dpkg: DpkgManager): PackageManager {
       await preseed(first.spec);
       const pinned = all.some(({ version }) => version !== undefined);
       await aptGet(
+        first.spec,
         '-o',
         `DPkg::Options::=${conffileOption(first.spec)}`,
         ...(pinned ? ['--allow-downgrades', '--allow-change-held-packages'] : []),
@@ -189,7 +194,7 @@ export function aptManager(dpkg: DpkgManager): PackageManager {
     remove: async (spec, current, purge) => {
       await preseed(spec);
       const options = ['--allow-change-held-packages', ...spec.uninstallOptions];
-      await aptGet(...options, purge ? 'purge' : 'remove', ...(await dpkg.namesFor(current.name)));
+      await aptGet(spec, ...options, purge ? 'purge' : 'remove', ...(await dpkg.namesFor(current.name)));
     },
   };
 }

@@ -1,5 +1,5 @@
 import { problem } from '@bunraku/values';
-import type { Awaitable } from '../provider.ts';
+import type { Attributes, Awaitable } from '../provider.ts';
 import type { VersionOrder } from './versions.ts';
 
 export interface PackageSpec {
@@ -16,12 +16,16 @@ export interface PackageSpec {
   readonly installOnly: boolean;
   readonly installOptions: readonly string[];
   readonly uninstallOptions: readonly string[];
+  /** For the commands that install and remove. */
+  readonly environment: Readonly<Record<string, string>>;
+  /** The parameters that say how to reach the package, which a rollback needs too. */
+  readonly access: Attributes;
 }
 
 export interface PackageState {
   /** The real package's, where another name was asked for. */
   readonly name: string;
-  /** From the oldest. Empty when the package is not installed; more than one only with rpm. */
+  /** From the oldest. Empty when the package is not installed; more than one only with rpm and gem. */
   readonly versions: readonly string[];
   /** Not installed, but not gone either: its configuration is left, or its installation broke off. */
   readonly leftovers: boolean;
@@ -44,6 +48,14 @@ export interface PackageManager {
   /** Attributes of the type that mean nothing to it. */
   readonly unused: readonly string[];
   readonly compare: VersionOrder;
+  /** Whether a package that is not there at all counts as `purged`, and not as `absent`. */
+  readonly purges?: boolean;
+  /** Whether one call for several packages does what a call for each would. */
+  readonly joins?: boolean;
+  /** With a `source`, `ensure` names a revision of it, which the version that gets installed need not match. */
+  readonly takesRevisions?: boolean;
+  /** Given where versions always live side by side: a name that stands for that one version. */
+  readonly nameOfVersion?: (name: string, version: string) => string;
   query(spec: PackageSpec): Promise<PackageState>;
   list(): Promise<readonly PackageState[]>;
   /** The version that `latest` stands for. */
@@ -59,10 +71,18 @@ export interface PackageManager {
 
 export const notInstalled = (name: string): PackageState => ({ name, versions: [], leftovers: false, held: false });
 
+export const installed = (name: string, versions: readonly string[]): PackageState => ({
+  ...notInstalled(name),
+  versions,
+});
+
 export function sourceOf({ source, manager }: PackageSpec): string {
   if (source !== undefined) return source;
   throw problem('missing-parameter', `You cannot install ${manager.name} packages without a source`);
 }
+
+/** Text that changes whenever the run may have changed what is installed. */
+export type Stamp = () => string;
 
 /** Calls `load` again only when `stamp` says that the database has changed, whoever changed it. */
 export function whileUnchanged<T>(stamp: () => Awaitable<string>, load: () => Promise<T>): () => Promise<T> {

@@ -9,6 +9,7 @@ const callOf = ({ joinable: { spec } }: Joinable): string =>
   JSON.stringify([
     spec.manager.name,
     spec.installOptions,
+    spec.environment,
     spec.keepsConfiguration,
     spec.allowsCdrom,
     spec.allowsVirtual,

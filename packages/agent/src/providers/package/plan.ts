@@ -2,7 +2,7 @@ import { hasWildcards } from '@bunraku/host';
 import { problem, type Log } from '@bunraku/values';
 import { attributesOf } from '../changes.ts';
 import { IN_SYNC, type Attributes, type Change, type Plan, type Undo } from '../provider.ts';
-import type { Installation, PackageSpec, PackageState } from './manager.ts';
+import type { Installation, PackageManager, PackageSpec, PackageState } from './manager.ts';
 import { isRange, satisfies } from './versions.ts';
 
 export interface PackagePlan extends Plan {
@@ -15,15 +15,15 @@ export interface PackagePlan extends Plan {
 
 const KEYWORDS = ['present', 'absent', 'purged', 'latest'];
 
-export function ensureOf({ versions, leftovers }: PackageState): string {
-  return versions.length > 0 ? versions.join('; ') : leftovers ? 'absent' : 'purged';
+export function ensureOf({ versions, leftovers }: PackageState, { purges }: PackageManager): string {
+  return versions.length > 0 ? versions.join('; ') : leftovers || !purges ? 'absent' : 'purged';
 }
 
 function holds(wanted: string, spec: PackageSpec, { versions, leftovers }: PackageState): boolean {
   if (wanted === 'present') return versions.length > 0;
   if (wanted === 'absent') return versions.length === 0;
   if (wanted === 'purged') return versions.length === 0 && !leftovers;
-  if (versions.length > 1 && !spec.installOnly) return false;
+  if (versions.length > 1 && !spec.installOnly && !spec.manager.nameOfVersion) return false;
   return versions.some((version) => satisfies(version, wanted, spec.manager.compare));
 }
 
@@ -58,13 +58,29 @@ async function install(spec: PackageSpec, goal: string, log: Log): Promise<void>
     const message = `${manager.command} succeeded, but no package named ${spec.name} is installed, so every run will try again`;
     log({ level: 'warning', message });
   }
+  if (manager.takesRevisions && spec.source !== undefined) return;
   if (goal !== 'present' && !holds(goal, spec, result) && !(ensure[0] === 'latest' && result.versions.includes(goal))) {
-    throw problem('wrong-version', `Failed to update to version ${goal}, got ${ensureOf(result)} instead`);
+    throw problem('wrong-version', `Failed to update to version ${goal}, got ${ensureOf(result, manager)} instead`);
   }
 }
 
+const declaration = ({ access, manager }: PackageSpec, name: string, ensure: string, mark?: string): Attributes =>
+  new Map([...access, ...attributesOf({ name, provider: manager.name, ensure, mark })]);
+
+/** Each version that comes or goes has a record of its own, so that the others are left alone. */
+async function undoSideBySide(spec: PackageSpec, { name, versions }: PackageState, goal: string): Promise<Undo[]> {
+  const states = (version: string): [Attributes, Attributes] => [
+    declaration(spec, name, version),
+    declaration(spec, spec.manager.nameOfVersion!(name, version), 'absent'),
+  ];
+  if (goal === 'absent' || goal === 'purged')
+    return versions.map(states).map(([before, after]) => ({ kind: 'resource', before, after }));
+  const [after, before] = states(isRange(goal) ? await bestInRange(spec, goal) : goal);
+  return [{ kind: 'resource', before, after }];
+}
+
 function undoOf(spec: PackageSpec, current: PackageState, goal: string): Undo[] {
-  const { manager, installOnly, installOptions } = spec;
+  const { manager, installOnly } = spec;
   const wasInstalled = current.versions.length > 0;
   const lost: Undo[] = [];
   if (goal === 'purged' && manager.hold)
@@ -72,15 +88,24 @@ function undoOf(spec: PackageSpec, current: PackageState, goal: string): Undo[] 
   if (goal === 'purged' && !wasInstalled) return lost;
   if (hasWildcards(spec.name)) return [{ kind: 'irreversible', reason: 'its name stands for several packages' }];
   if (wasInstalled && !manager.hasRepositories) {
-    return [...lost, { kind: 'irreversible', reason: `no package file of version ${ensureOf(current)} is known` }];
+    return [
+      ...lost,
+      { kind: 'irreversible', reason: `no package file of version ${ensureOf(current, manager)} is known` },
+    ];
   }
   if (wasInstalled && installOnly) return [{ kind: 'irreversible', reason: 'it has several versions side by side' }];
-  const declare = (ensure: string, mark?: string): Attributes =>
-    attributesOf({ name: current.name, provider: manager.name, install_options: installOptions, ensure, mark });
   const mark = wasInstalled && manager.hold ? (current.held ? 'hold' : 'none') : undefined;
   // With dnf, `purged` would also remove whatever has come to depend on the package.
-  const before = wasInstalled || manager.hold ? (current.versions.at(-1) ?? ensureOf(current)) : 'absent';
-  return [...lost, { kind: 'resource', before: declare(before, mark), after: declare(goal) }];
+  const before = wasInstalled || manager.hold ? (current.versions.at(-1) ?? ensureOf(current, manager)) : 'absent';
+  const after = manager.takesRevisions && spec.source !== undefined && goal !== 'absent' ? 'present' : goal;
+  return [
+    ...lost,
+    {
+      kind: 'resource',
+      before: declaration(spec, current.name, before, mark),
+      after: declaration(spec, current.name, after),
+    },
+  ];
 }
 
 function planMark({ manager, mark }: PackageSpec, { name, held }: PackageState): Plan {
@@ -103,8 +128,8 @@ export async function planPackage(spec: PackageSpec, log: Log): Promise<PackageP
   if (ensure.some(met)) return isNew ? IN_SYNC : planMark(spec, current);
 
   const goal = ensure[0] === 'latest' ? (latest ?? 'present') : ensure[0];
-  const undo = (): Undo[] => undoOf(spec, current, goal);
-  const change = { property: 'ensure', before: ensureOf(current), after: goal };
+  const undo: Plan['undo'] = () => (manager.nameOfVersion && !isNew ? undoSideBySide : undoOf)(spec, current, goal);
+  const change = { property: 'ensure', before: ensureOf(current, manager), after: goal };
   if (goal === 'absent' || goal === 'purged') {
     const [message, event] = goal === 'purged' ? ['purged', 'package_purged'] : ['removed', 'package_removed'];
     const apply = async (): Promise<void> => {
@@ -122,7 +147,7 @@ export async function planPackage(spec: PackageSpec, log: Log): Promise<PackageP
       await install(spec, goal, log);
     },
   };
-  const needsOwnCall = spec.responseFile !== undefined || current.held || isRange(goal);
+  const needsOwnCall = !manager.joins || spec.responseFile !== undefined || current.held || isRange(goal);
   const joinable = { spec, current, version: goal === 'present' ? undefined : goal };
   const plan: PackagePlan = {
     changes: [installation],

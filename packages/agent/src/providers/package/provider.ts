@@ -1,16 +1,13 @@
-import fs from 'node:fs';
 import { hasWildcards } from '@bunraku/host';
 import { flatten, Hash, stringify, type Log } from '@bunraku/values';
-import { which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
 import { whyMissing } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
-import { aptManager, dpkgManager } from './debian.ts';
 import type { PackageManager, PackageSpec, PackageState } from './manager.ts';
 import { joinNeighbours } from './neighbours.ts';
+import { packageManagers, usualPackageManager } from './managers.ts';
 import { ensureOf, planPackage } from './plan.ts';
-import { dnfManager, rpmManager } from './redhat.ts';
 
 const OF_OTHER_PROVIDERS = [
   'package_settings',
@@ -20,17 +17,11 @@ const OF_OTHER_PROVIDERS = [
   'enable_only',
   'reinstall_on_refresh',
 ];
+const ACCESS = ['command', 'environment', 'install_options'];
 const SYNONYMS = new Map([
   ['installed', 'present'],
   ['true', 'present'],
 ]);
-
-/** Undefined outside the Debian and Red Hat families. */
-export function usualPackageManager(): string | undefined {
-  if (fs.existsSync('/etc/debian_version')) return 'apt';
-  if (!fs.existsSync('/etc/redhat-release') && !fs.existsSync('/etc/system-release')) return undefined;
-  return which('dnf') ? 'dnf' : 'yum';
-}
 
 /** A hash stands for its entries as `key=value`. */
 function optionsOf({ parameters }: Resource, name: string): string[] {
@@ -40,9 +31,15 @@ function optionsOf({ parameters }: Resource, name: string): string[] {
   });
 }
 
+function environmentOf(reader: ParameterReader): Record<string, string> {
+  const settings = reader.allMatching('environment', /^\w+=/, 'settings such as NAME=VALUE') ?? [];
+  return Object.fromEntries(settings.map((setting) => [setting.split('=', 1)[0]!, setting.replace(/^\w+=/, '')]));
+}
+
 function validate(reader: ParameterReader, manager: PackageManager, log: Log): PackageSpec {
   reader.warnOfUnused([...OF_OTHER_PROVIDERS, ...manager.unused], manager.name, log);
-  const wishes = reader.allMatching('ensure', /^(?!false$|disabled$)[\w<>]/, 'a state, a version or a range') ?? [];
+  const wishes =
+    reader.allMatching('ensure', /^(?!false$|disabled$)(\w|[<>]|~>|!?=)/, 'a state, a version or a range') ?? [];
   const [first = 'present', ...others] = wishes.map((wish) => SYNONYMS.get(wish) ?? wish);
   const mark = reader.choice('mark', ['hold', 'none']);
   if (mark && (first === 'absent' || first === 'purged')) {
@@ -54,12 +51,16 @@ function validate(reader: ParameterReader, manager: PackageManager, log: Log): P
   if (manager.hold && hasWildcards(name) && (mark || !['present', 'absent', 'purged'].includes(first))) {
     throw reader.invalid('name', 'a name with wildcards can only be present, absent or purged');
   }
+  const source = reader.has('source') ? reader.operand('source') : undefined;
+  const isGemRepository = manager.nameOfVersion !== undefined && /^https?:/.test(source ?? '');
+  const reaches = (attribute: string): boolean =>
+    ACCESS.includes(attribute) || (attribute === 'source' && isGemRepository);
   return {
     name,
     ensure: [first, ...others],
     manager,
     mark,
-    source: reader.has('source') ? reader.operand('source') : undefined,
+    source,
     responseFile: reader.text('responsefile'),
     keepsConfiguration: reader.choice('configfiles', ['keep', 'replace']) !== 'replace',
     allowsCdrom: reader.flag('allowcdrom') ?? false,
@@ -67,24 +68,25 @@ function validate(reader: ParameterReader, manager: PackageManager, log: Log): P
     installOnly: reader.flag('install_only') ?? false,
     installOptions: optionsOf(reader.resource, 'install_options'),
     uninstallOptions: optionsOf(reader.resource, 'uninstall_options'),
+    environment: environmentOf(reader),
+    access: new Map([...reader.resource.parameters].filter(([attribute]) => reaches(attribute))),
   };
 }
 
-const stateOf = (state: PackageState, { name }: PackageManager): Attributes =>
-  attributesOf({ ensure: ensureOf(state), mark: state.held ? 'hold' : undefined, provider: name });
+const stateOf = (state: PackageState, manager: PackageManager): Attributes =>
+  attributesOf({ ensure: ensureOf(state, manager), mark: state.held ? 'hold' : undefined, provider: manager.name });
 
-export function packageProvider({ log }: ProviderContext): Provider<PackageSpec> {
-  const [dpkg, rpm] = [dpkgManager(), rpmManager()];
-  const managers = [dpkg, aptManager(dpkg), rpm, dnfManager('dnf', rpm), dnfManager('yum', rpm)];
-  const usual = usualPackageManager();
-  // The registry sends here only what one of these serves.
-  const managerNamed = (name = usual): PackageManager => managers.find((manager) => manager.name === name)!;
-  return {
+export function packageProvider(context: ProviderContext): Provider<PackageSpec> {
+  const { log } = context;
+  const managerOf = packageManagers(() => context.foreignChanges(provider));
+  // The registry sends here only what one of the managers serves.
+  const usual = usualPackageManager()!;
+  const provider: Provider<PackageSpec> = {
     naming: { provider: ({ manager }) => manager.name },
     readiness: { unsuitable: ({ manager }) => whyMissing(manager.command) },
     validate: (resource) => {
       const reader = new ParameterReader(resource);
-      return validate(reader, managerNamed(reader.text('provider')), log);
+      return validate(reader, managerOf(reader.text('provider') ?? usual, reader.text('command')), log);
     },
     plan: (spec) => planPackage(spec, log),
     // As in Puppet, a refresh leaves the package alone and reaches its subscribers.
@@ -93,10 +95,11 @@ export function packageProvider({ log }: ProviderContext): Provider<PackageSpec>
     survey: {
       read: async (spec) => stateOf(await spec.manager.query(spec), spec.manager),
       instances: async () => {
-        const manager = managerNamed();
+        const manager = managerOf(usual);
         const installed = (await manager.list()).filter(({ versions }) => versions.length > 0);
         return installed.map((state) => ({ title: state.name, parameters: stateOf(state, manager) }));
       },
     },
   };
+  return provider;
 }

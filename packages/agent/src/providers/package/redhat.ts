@@ -23,7 +23,7 @@ const ARCHITECTURE = /\.(noarch|x86_64|i[3-6]86|aarch64|armv\w+|ppc(64(le)?)?|s3
 
 const withoutZeroEpoch = (version: string): string => version.replace(/^0:/, '');
 const withEpoch = (version: string): string => (version.includes(':') ? version : `0:${version}`);
-const inOrder = (a: string, b: string): number => compareRpmVersions(a, withEpoch(b));
+export const inOrder = (a: string, b: string): number => compareRpmVersions(a, withEpoch(b));
 
 /** By name, and by `name.architecture`. */
 function parseQuery(output: string): Map<string, PackageState> {
@@ -53,7 +53,7 @@ async function queryAll(): Promise<Map<string, PackageState>> {
   throw problem('command-failed', `Could not query the rpm database: ${stderr.trim()}`);
 }
 
-const versionInFile = async (file: string): Promise<string> =>
+export const versionInFile = async (file: string): Promise<string> =>
   withoutZeroEpoch(await commandOutput(['rpm', '-qp', '--nosignature', '--qf', VERSION_FORMAT, '--', file]));
 
 export function rpmManager(): PackageManager {
@@ -70,6 +70,7 @@ export function rpmManager(): PackageManager {
     name: 'rpm',
     command: 'rpm',
     hasRepositories: false,
+    joins: true,
     unused: ['mark', 'responsefile'],
     compare: compareRpmVersions,
     query: async ({ name, allowsVirtual = true }) => {
@@ -87,17 +88,14 @@ export function rpmManager(): PackageManager {
     install: async (...all) => {
       const [{ spec, current }] = all;
       const mode = current.versions.length > 0 && !spec.installOnly ? '-U' : '-i';
-      await runChecked([
-        'rpm',
-        mode,
-        '--oldpackage',
-        ...spec.installOptions,
-        '--',
-        ...all.map((it) => sourceOf(it.spec)),
-      ]);
+      await runChecked(
+        ['rpm', mode, '--oldpackage', ...spec.installOptions, '--', ...all.map((it) => sourceOf(it.spec))],
+        { env: spec.environment },
+      );
     },
     // Without the option, rpm refuses a name that is installed in several versions or for several architectures.
-    remove: (spec, { name }) => runChecked(['rpm', '-e', '--allmatches', ...spec.uninstallOptions, name]),
+    remove: (spec, { name }) =>
+      runChecked(['rpm', '-e', '--allmatches', ...spec.uninstallOptions, name], { env: spec.environment }),
   };
 }
 
@@ -133,6 +131,7 @@ export function dnfManager(command: 'dnf' | 'yum', rpm: PackageManager): Package
     name: command,
     command,
     hasRepositories: true,
+    purges: true,
     latest: async (spec, { name, versions }) => {
       if (spec.source !== undefined) return versionInFile(spec.source);
       const options = repositoryOptions(spec);
@@ -167,17 +166,16 @@ export function dnfManager(command: 'dnf' | 'yum', rpm: PackageManager): Package
         if (own.source === undefined)
           await runChecked([command, '-q', '-y', ...repositoryOptions(spec), 'list', current.name]);
       }
-      await runChecked([
-        command,
-        '-q',
-        '-y',
-        ...spec.installOptions,
-        verbOf(first),
-        ...[first, ...others].map(requestOf),
-      ]);
+      // dnf5 takes a command's own options, such as --allowerasing, only after the command.
+      const requests = [first, ...others].map(requestOf);
+      await runChecked([command, '-q', '-y', verbOf(first), ...spec.installOptions, ...requests], {
+        env: spec.environment,
+      });
     },
     // As in Puppet, only `purged` takes away the packages that depend on this one.
     remove: (spec, current, purge) =>
-      purge ? runChecked([command, '-q', '-y', 'remove', current.name]) : rpm.remove(spec, current, false),
+      purge
+        ? runChecked([command, '-q', '-y', 'remove', current.name], { env: spec.environment })
+        : rpm.remove(spec, current, false),
   };
 }

@@ -2,7 +2,7 @@
 
 export type VersionOrder = (a: string, b: string) => number;
 
-function compareNumbers(a: string, b: string): number {
+export function compareNumbers(a: string, b: string): number {
   const difference = BigInt(a || '0') - BigInt(b || '0');
   return difference === 0n ? 0 : difference > 0n ? 1 : -1;
 }
@@ -76,16 +76,24 @@ export const compareRpmVersions: VersionOrder = (installed, wanted) => {
   );
 };
 
-export const isRange = (wanted: string): boolean => /^[<>]/.test(wanted);
+export const isRange = (wanted: string): boolean => /^[<>~=!]/.test(wanted);
 
-/** Whether a version is the one wanted, starts as `1.2.*` does, or lies in a range such as `>=1.2 <2`. */
+/** RubyGems' `~> 1.2.3` allows what starts with 1.2. */
+function sharesStem(version: string, bound: string): boolean {
+  const numbers = (text: string): number[] => /^\d+(\.\d+)*/.exec(text)?.[0].split('.').map(Number) ?? [];
+  const [own, stem] = [numbers(version), numbers(bound)];
+  return stem.slice(0, Math.max(1, stem.length - 1)).every((number, at) => number === (own[at] ?? 0));
+}
+
+/** Whether a version is the one wanted, starts as `1.2.*` does, or lies in a range such as `>=1.2 <2` or `~> 1.2`. */
 export function satisfies(version: string, wanted: string, compare: VersionOrder): boolean {
   if (/^[^*<>]*\*$/.test(wanted)) {
     return [version, version.replace(/^\d+:/, '')].some((text) => text.startsWith(wanted.slice(0, -1)));
   }
   if (!isRange(wanted)) return compare(version, wanted) === 0;
-  return [...wanted.matchAll(/([<>])(=?)\s*(\S+)/g)].every(([, direction, orEqual, bound = '']) => {
+  return [...wanted.matchAll(/(~>|[<>!]?=|[<>])\s*([^\s,]+)/g)].every(([, operator = '', bound = '']) => {
     const order = compare(version, bound);
-    return order === 0 ? orEqual === '=' : order < 0 === (direction === '<');
+    if (operator === '~>') return order >= 0 && sharesStem(version, bound);
+    return operator === '!=' ? order !== 0 : operator.includes('<=>'[Math.sign(order) + 1]!);
   });
 }

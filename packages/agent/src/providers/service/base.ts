@@ -1,7 +1,8 @@
 // Services without an init system: found in the process table, started by their binary and stopped by a signal.
+import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
-import { commandOutput, runCommand } from '../../system/command.ts';
+import { commandOutput, runCommand, which } from '../../system/command.ts';
 import type { ServiceManager, ServiceSpec } from './manager.ts';
 
 /** Runs a command from a manifest. The message leaves the command out, as it may hold a secret. */
@@ -11,9 +12,15 @@ export async function runOwnCommand(action: string, { name }: ServiceSpec, comma
     throw problem('command-failed', `Could not ${action} ${name}: the command returned ${status}: ${stdout.trim()}`);
 }
 
+/** BusyBox's ps lists every process unasked, and knows no -f. */
+function processListing(): string[] {
+  const ps = which('ps');
+  return ps && path.basename(fs.realpathSync(ps)) === 'busybox' ? ['ps', '-o', 'user,pid,ppid,args'] : ['ps', '-efww'];
+}
+
 async function findProcess(spec: ServiceSpec): Promise<number | undefined> {
   const pattern = spec.pattern();
-  const rows = (await commandOutput(['ps', '-efww']))
+  const rows = (await commandOutput(processListing()))
     .split('\n')
     .slice(1)
     .filter(Boolean)
@@ -30,7 +37,9 @@ async function findProcess(spec: ServiceSpec): Promise<number | undefined> {
   const isOurs = (pid: number, line: string): boolean =>
     pid === process.pid || (ours.has(pid) && line.includes(program));
   const matches = (line: string): boolean => (pattern ? pattern.test(line) : line.includes(spec.binary ?? spec.name));
-  return rows.find(({ line, pid }) => !isOurs(pid, line) && !/ps -efww$|<defunct>$/.test(line) && matches(line))?.pid;
+  return rows.find(
+    ({ line, pid }) => !isOurs(pid, line) && !/ps -(efww|o user,pid,ppid,args)$|<defunct>$/.test(line) && matches(line),
+  )?.pid;
 }
 
 export const baseManager: ServiceManager = {

@@ -35,5 +35,7 @@ export interface ServiceManager {
   readonly boot?: {
     read(spec: ServiceSpec): Promise<BootState>;
     write(spec: ServiceSpec, wanted: Exclude<BootState, 'fixed'>): Promise<void>;
+    /** The links that disabling removes, where enabling would not make the same ones again. */
+    links?(spec: ServiceSpec): string[];
   };
 }

@@ -8,6 +8,7 @@ import { baseManager, runOwnCommand } from './base.ts';
 import { initManager, initScriptOf } from './init.ts';
 import type { BootState, ServiceManager, ServiceSpec } from './manager.ts';
 import { linksOf, maskOf, serviceUnits, systemdIsBooted, systemdManager } from './systemd.ts';
+import { openrcIsInit, openrcManager, openrcServices } from './openrc.ts';
 
 interface DeclaredService extends ServiceSpec {
   /** The parameters that say how to reach the service, which a rollback needs too. */
@@ -52,9 +53,11 @@ function validate(resource: Resource, log: Log): DeclaredService {
 function managerOf(spec: ServiceSpec): ServiceManager {
   if (spec.provider === 'base') return baseManager;
   if (spec.provider === 'init' || spec.provider === 'debian') return initManager;
+  if (spec.provider === 'openrc') return openrcManager;
   if (spec.provider === 'systemd' || systemdIsBooted()) return systemdManager;
-  if (initScriptOf(spec)) return initManager;
   const isSelfContained = (spec.commands.start ?? spec.binary) !== undefined || !spec.hasStatus;
+  if (openrcIsInit() && (initScriptOf(spec) || !isSelfContained)) return openrcManager;
+  if (initScriptOf(spec)) return initManager;
   return which('systemctl') && (!isSelfContained || spec.enable !== undefined) ? systemdManager : baseManager;
 }
 
@@ -121,19 +124,23 @@ async function plan(spec: DeclaredService): Promise<Plan> {
     new Map([...access, ...attributesOf(fields)]);
   // Nothing that a manifest can say unmasks a unit without enabling or starting it.
   const keepsMask = enable === 'mask' && bootState !== 'mask' && bootState !== 'true';
+  const links = enable === 'false' && bootState === 'true' ? boot?.links?.(spec) : undefined;
   const before = (): Attributes =>
     declare({
       ensure: state === ensure ? undefined : state,
-      enable: bootState === 'fixed' ? undefined : bootState,
+      enable: bootState === 'fixed' || links ? undefined : bootState,
       [UNIT_LINKS]: managerOf(spec) === systemdManager ? linksOf(spec) : undefined,
       [RECOVERY]: true,
     });
   // A service that has stopped since was not edited: what is being rolled back may be what took it down.
-  const after = declare({ ensure: ensure === 'stopped' && state !== ensure ? ensure : undefined, enable });
+  const after = declare({
+    ensure: ensure === 'stopped' && state !== ensure ? ensure : undefined,
+    enable: links ? undefined : enable,
+  });
   return {
     changes,
     undo: () => [
-      ...(keepsMask ? [{ kind: 'path', path: maskOf(spec) } as const] : []),
+      ...(keepsMask ? [maskOf(spec)] : (links ?? [])).map((path) => ({ kind: 'path', path }) as const),
       { kind: 'resource', before: before(), after },
     ],
     wanted: () => attributesOf({ ensure, enable }),
@@ -155,9 +162,9 @@ async function read(spec: ServiceSpec): Promise<Attributes> {
   });
 }
 
-const unitSpec = (name: string): ServiceSpec => ({
+const listedSpec = (name: string, provider: string): ServiceSpec => ({
   name,
-  provider: 'systemd',
+  provider,
   ensure: undefined,
   enable: undefined,
   commands: { start: undefined, stop: undefined, restart: undefined, status: undefined },
@@ -171,7 +178,10 @@ const unitSpec = (name: string): ServiceSpec => ({
 
 export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredService> => ({
   naming: { provider: (spec) => managerOf(spec).name },
-  readiness: { unsuitable: ({ provider }) => (provider === 'systemd' ? whyMissing('systemctl') : undefined) },
+  readiness: {
+    unsuitable: ({ provider }) =>
+      provider === 'systemd' ? whyMissing('systemctl') : provider === 'openrc' ? whyMissing('rc-service') : undefined,
+  },
   validate: (resource) => validate(resource, log),
   plan,
   refresh: { run: refresh },
@@ -180,7 +190,9 @@ export const serviceProvider = ({ log }: ProviderContext): Provider<DeclaredServ
     read,
     instances: async () => {
       const instances = [];
-      for (const title of await serviceUnits()) instances.push({ title, parameters: await read(unitSpec(title)) });
+      const [provider, list] =
+        !systemdIsBooted() && openrcIsInit() ? ['openrc', openrcServices] : ['systemd', serviceUnits];
+      for (const title of await list()) instances.push({ title, parameters: await read(listedSpec(title, provider)) });
       return instances;
     },
   },

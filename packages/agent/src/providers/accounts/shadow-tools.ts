@@ -1,7 +1,7 @@
-// Changes users with the shadow suite: useradd, usermod, userdel, chage and chpasswd.
-import { problem } from '@bunraku/values';
-import { commandOutput, isExecutable } from '../../system/command.ts';
+// Changes accounts with the shadow suite: useradd, groupadd and their kin.
+import { runChecked } from '../../system/command.ts';
 import { groupNamed } from '../../system/named-accounts.ts';
+import type { AccountTools, GroupRequest } from './tools.ts';
 import type { UserFields, UserSpec } from './user-spec.ts';
 
 type Field = keyof UserFields;
@@ -17,13 +17,8 @@ function optionsOf(flags: Partial<Record<Field, string>>, fields: UserFields): s
   });
 }
 
-function checkShell({ shell }: UserFields): void {
-  if (shell && !isExecutable(shell)) throw problem('bad-shell', `Shell ${shell} must exist and be executable`);
-}
-
 /** The tools read a date in the local zone, and the file counts days in UTC. */
-const run = (argv: readonly string[], input?: string): Promise<string> =>
-  commandOutput(argv, { input, env: { TZ: 'UTC' } });
+const run = (argv: readonly string[], input?: string): Promise<void> => runChecked(argv, { input, env: { TZ: 'UTC' } });
 
 async function setPasswordFields(name: string, fields: UserFields): Promise<void> {
   const ages = optionsOf(AGE_FLAGS, fields);
@@ -35,8 +30,7 @@ async function setPasswordFields(name: string, fields: UserFields): Promise<void
 const duplicateOption = (spec: UserSpec, { uid }: UserFields): string[] =>
   spec.allowDuplicate && uid !== undefined ? ['-o'] : [];
 
-export async function addUser(spec: UserSpec, fields: UserFields): Promise<void> {
-  checkShell(fields);
+async function addUser(spec: UserSpec, fields: UserFields): Promise<void> {
   // useradd refuses to make a group of the user's name when there is one already.
   const gid = fields.gid ?? groupNamed(spec.name)?.name;
   const given = Object.entries({ ...fields, gid }).filter(([, value]) => value !== '');
@@ -51,13 +45,21 @@ export async function addUser(spec: UserSpec, fields: UserFields): Promise<void>
   await setPasswordFields(spec.name, fields);
 }
 
-export async function modifyUser(spec: UserSpec, fields: UserFields): Promise<void> {
-  checkShell(fields);
+async function modifyUser(spec: UserSpec, fields: UserFields): Promise<void> {
   const options = optionsOf(ACCOUNT_FLAGS, fields);
   if (options.length > 0) await run(['usermod', ...options, ...duplicateOption(spec, fields), spec.name]);
   await setPasswordFields(spec.name, fields);
 }
 
-export async function deleteUser({ name, managesHome }: UserSpec): Promise<void> {
-  await run(['userdel', ...(managesHome ? ['-r'] : []), name]);
-}
+const gidOptions = ({ gid, allowDuplicate }: GroupRequest): string[] =>
+  gid === undefined ? [] : ['-g', String(gid), ...(allowDuplicate ? ['-o'] : [])];
+
+export const shadowTools: AccountTools = {
+  addUser,
+  modifyUser,
+  deleteUser: ({ name, managesHome }) => run(['userdel', ...(managesHome ? ['-r'] : []), name]),
+  addGroup: (group) => run(['groupadd', ...gidOptions(group), ...(group.system ? ['-r'] : []), group.name]),
+  renumberGroup: (group) => run(['groupmod', ...gidOptions(group), group.name]),
+  setMembers: (group, members) => run(['gpasswd', '-M', members.join(), group]),
+  deleteGroup: (group) => run(['groupdel', group]),
+};

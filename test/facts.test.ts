@@ -8,7 +8,15 @@ import { scratch, type Files } from './support/scratch.ts';
 
 async function factsWith(files: Files, args: string[] = [], env = {}) {
   const root = scratch(files);
-  const command = ['facts', ...args, '--modulepath', `${root}/modules`, ...stateFlags(root)];
+  const command = [
+    'facts',
+    ...args,
+    '--modulepath',
+    `${root}/modules`,
+    '--facter_conf',
+    `${root}/facter.conf`,
+    ...stateFlags(root),
+  ];
   const result = await bunraku(command, { env: { ...process.env, ...env } });
   return {
     ...result,
@@ -58,16 +66,29 @@ describe('external facts', () => {
     expect(stdout).toContain('"ratio": 1.0');
   });
 
-  test('one that is broken or hangs is named, and the others are read', async () => {
+  test('one that is broken is named, and the others are read', async () => {
     const files = {
       'var/facts.d/a.json': '{"cut": ',
-      'var/facts.d/b': '#!/bin/sh\nsleep 600',
       'var/facts.d/c.sh': 'echo forgot=chmod',
       'var/facts.d/d.txt': 'fine=yes',
     };
-    const { facts, stderr } = await factsWith(files, ['--fact_timeout', '1']);
+    const { facts, stderr } = await factsWith(files);
     expect(facts.fine).toBe('yes');
-    for (const name of ['a.json', 'b', 'c.sh']) expect(stderr).toContain(`facts.d/${name}: `);
+    for (const name of ['a.json', 'c.sh']) expect(stderr).toContain(`facts.d/${name}: `);
+  });
+
+  test.each(['sleep 600', 'echo half=way; kill -KILL $$'])(
+    'one that is cut short (%s) gives no facts at all',
+    async (script) => {
+      const result = await factsWith({ 'var/facts.d/b': `#!/bin/sh\n${script}` }, ['--fact_timeout', '1']);
+      expect([result.status, result.stdout, result.stderr]).toEqual([1, '', expect.stringContaining('facts.d/b: ')]);
+    },
+  );
+
+  test('have strings for keys at any depth', async () => {
+    const root = scratch({ 'var/facts.d/a.yaml': 'ports: [{80: web}]' });
+    const { stdout } = await bunraku(['apply', '-e', "notice($facts[ports][0]['80'])", ...stateFlags(root)]);
+    expect(stdout).toContain(': web');
   });
 });
 
@@ -119,7 +140,7 @@ test('cloud metadata is asked for only when the setting says so, and credentials
   onTestFinished(() => void service.close());
   const address = ['--cloud_metadata_url', `http://127.0.0.1:${service.address().port}`];
 
-  expect((await factsWith({}, address)).facts).not.toHaveProperty('cloud');
+  expect((await factsWith({}, address)).stdout).not.toContain('i-123');
   expect(asked).toEqual([]);
   expect((await factsWith({}, [...address, '--cloud_metadata'])).stdout).toContain('i-123');
   expect(asked.join()).not.toContain('security-credentials');
@@ -129,8 +150,13 @@ describeNeeding(['puppet', 'isolation'], 'beside Facter', () => {
   /** They move between one run and the next, so only their kinds are compared. */
   const MOVING =
     /^(?:load_averages|system_uptime|uptime|(?:memory|swap)free|processors\.speed)|^(?:memory|mountpoints)\..*\.(?:available|used|capacity)/;
-  /** Puppet adds the first five to Facter's. The reference's Facter is told not to look for the rest. */
-  const OURS_ALONE = /^(?:client(?:cert|noop|version)|puppetversion|implementation|virtual|is_virtual|hypervisors)\b/;
+  /** Puppet adds these to Facter's. */
+  const OURS_ALONE = /^(?:client(?:cert|noop|version)|puppetversion|implementation)\b/;
+  /** What came after Facter 4.3, which is the reference. */
+  const NEWER =
+    /^facterversion|^processors\.extensions|^dmi\.product\.version|\.(?:operational_state|physical|duplex|parttype)$|^networking.*speed/;
+  const compared = (facts) =>
+    Object.fromEntries(leaves(facts).filter(([name]) => !OURS_ALONE.test(name) && !NEWER.test(name)));
 
   const leaves = (value, name = '') =>
     value?.constructor === Object
@@ -156,8 +182,7 @@ describeNeeding(['puppet', 'isolation'], 'beside Facter', () => {
     expect(Object.keys(ours.networking.interfaces)).toEqual(['lo', 'back', 'front', 'attic', 'attic:1']);
     // Facter needs an optional gem for this one.
     if (!theirs.mountpoints) delete ours.mountpoints;
-    expect(Object.fromEntries(leaves(ours).filter(([name]) => !OURS_ALONE.test(name)))).toEqual(
-      Object.fromEntries(leaves(theirs)),
-    );
+    expect(compared(ours)).toEqual(compared(theirs));
+    expect(ours.networking.interfaces.front).toMatchObject({ operational_state: 'up', physical: false });
   });
 });

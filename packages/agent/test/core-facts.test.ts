@@ -3,7 +3,7 @@ import { toJson, Hash } from '@bunraku/values';
 import { expect, test } from 'vitest';
 import { scratch } from '../../../test/support/scratch.ts';
 import { subnetOf } from '../src/facts/core/addresses.ts';
-import { dmi, memory } from '../src/facts/core/hardware.ts';
+import { dmi, memory, processors } from '../src/facts/core/hardware.ts';
 import { hostNames } from '../src/facts/core/networking.ts';
 import { operatingSystem } from '../src/facts/core/operating-system.ts';
 import { disks, partitions } from '../src/facts/core/storage.ts';
@@ -40,6 +40,61 @@ test('Rocky Linux with SELinux', () => {
     release: { full: '9.3', major: '9', minor: '3' },
     selinux: { enabled: true, enforced: false, config_mode: 'enforcing', current_mode: 'permissive' },
   });
+});
+
+// The expected values are those that FacterDB has recorded for these systems.
+test.each([
+  [
+    {
+      'etc/os-release':
+        'NAME="Oracle Linux Server"\nID="ol"\nID_LIKE="fedora"\nVERSION_ID="9.5"\nPRETTY_NAME="Oracle Linux Server 9.5"',
+      'etc/redhat-release': 'Red Hat Enterprise Linux release 9.5 (Plow)',
+    },
+    {
+      name: 'OracleLinux',
+      family: 'RedHat',
+      release: { full: '9.5' },
+      distro: { id: 'Ol', codename: 'Plow', description: 'Oracle Linux Server 9.5' },
+    },
+  ],
+  [
+    {
+      'etc/os-release': 'NAME="Amazon Linux"\nID="amzn"\nVERSION_ID="2"',
+      'etc/system-release': 'Amazon Linux release 2 (Karoo)',
+    },
+    {
+      name: 'Amazon',
+      family: 'RedHat',
+      release: { full: '2', major: '2' },
+      distro: { id: 'Amazon', codename: 'Karoo' },
+    },
+  ],
+  [
+    {
+      'etc/os-release': 'NAME="Amazon Linux"\nID="amzn"\nVERSION_ID="2023"',
+      'etc/system-release': 'Amazon Linux release 2023.9.20251020 (Amazon Linux)',
+    },
+    { name: 'Amazon', release: { full: '2023.0', major: '2023', minor: '0' }, distro: { codename: 'Amazon Linux' } },
+  ],
+  [
+    {
+      'etc/os-release': 'NAME="openSUSE Leap"\nID="opensuse-leap"\nVERSION_ID="15.4"\nPRETTY_NAME="openSUSE Leap 15.4"',
+    },
+    {
+      name: 'openSUSE',
+      family: 'Suse',
+      release: { full: '15.4' },
+      distro: { id: 'SUSE', codename: 'n/a', description: 'openSUSE Leap 15.4' },
+    },
+  ],
+])('system %#', (files, os) => {
+  expect(factsOf(operatingSystem, files).os).toMatchObject(os);
+});
+
+test("a processor's levels", () => {
+  const flags = 'fpu cx8 cmov mmx fxsr sse2 syscall lm ssse3 cx16 sse4_1 sse4_2 popcnt lahf_lm avx';
+  const { extensions, isa } = factsOf(processors, { 'proc/cpuinfo': `processor : 0\nflags : ${flags}` }).processors;
+  expect(extensions).toEqual(isa === 'x86_64' ? [isa, 'x86_64-v1', 'x86_64-v2'] : [isa]);
 });
 
 test('a guest, and a container in it', () => {

@@ -2,6 +2,7 @@
 import {
   bytesOf,
   Float,
+  GuardedFacts,
   Hash,
   holdsBytes,
   isArray,
@@ -18,6 +19,7 @@ const MAX_FIXNUM = 2 ** 30;
 /** The longest length that the format writes in one byte. */
 const MAX_SHORT = 122;
 const MAX_DEPTH = 1000;
+const GUARD_MODULE = 'Bunraku::GuardedFacts';
 const RICH_CLASS = 'Bunraku::Wire::Rich';
 
 const HEADER_BYTES = 6;
@@ -73,6 +75,7 @@ export class MarshalWriter {
       if (!this.openCollection('[', value, value.length)) return;
       for (const item of value) this.value(item, codec, depth + 1);
     } else if (value instanceof Hash) {
+      if (value instanceof GuardedFacts && !this.document.collections.has(value)) this.extendWith(GUARD_MODULE);
       if (!this.openCollection('{', value, value.size)) return;
       value.forEach((item, key) => {
         this.value(key, codec, depth + 1);
@@ -83,6 +86,12 @@ export class MarshalWriter {
     } else {
       this.rich(value, codec, depth);
     }
+  }
+
+  /** The object that follows gets this module's methods. */
+  private extendWith(module: string): void {
+    this.byte(code('e'));
+    this.symbol(module);
   }
 
   /** False when a reference to an earlier copy was written instead. */

@@ -8,6 +8,7 @@ export * from './diagnostics/suggest.ts';
 export * from './hash.ts';
 export * from './limits.ts';
 export * from './value.ts';
+export * from './withheld-facts.ts';
 export * from './types/equality.ts';
 export * from './json/bytes-as-binary.ts';
 export * from './json/parse.ts';

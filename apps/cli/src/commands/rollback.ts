@@ -1,6 +1,7 @@
 import { asOnlyRun, hostOf } from '@bunraku/agent';
 import { exitStatusOfRollback, recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/rollback';
-import { machineFacts } from '../facts/machine-facts.ts';
+import { gatherFacts } from '@bunraku/agent/facts';
+import { factOptions } from '../facts/machine-facts.ts';
 import { runSettings } from '../run/run-settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { print, table } from '../terminal/output.ts';
@@ -30,7 +31,11 @@ export default defineCommand({
     if (options.list && run !== undefined) throw usageError('--list takes no RUN');
     if (options.list) return print(listing([...recordedRuns(statedir)]));
     const here = runSettings(settings);
-    const host = hostOf(here, { facts: await machineFacts(settings, log), libraries: [], files: {} });
+    const host = hostOf(here, {
+      facts: await gatherFacts({ ...factOptions(settings, log), lenient: true }),
+      libraries: [],
+      files: {},
+    });
     const chosen = {
       run: run === undefined ? undefined : Number(run),
       noop: settings.get('noop'),

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { gatherFacts, type FactOptions } from '@bunraku/agent/facts';
 import type { Hash, Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
@@ -11,6 +12,8 @@ export const factOptions = (settings: Settings, log: Log): FactOptions => ({
   environment: settings.isSet('environment') ? settings.get('environment') : undefined,
   customDirectories: settings.get('factpath'),
   externalDirectories: [settings.get('pluginfactdest')],
+  configFiles: settings.get('facter_conf'),
+  cacheFolder: path.join(settings.get('vardir'), 'cached_facts'),
   includeLegacy: settings.get('include_legacy_facts'),
   cloudMetadataUrl: settings.get('cloud_metadata') ? settings.get('cloud_metadata_url') : undefined,
   timeoutSeconds: settings.get('fact_timeout'),

@@ -14,7 +14,7 @@ class MetadataService {
 
   constructor(private readonly url: string) {}
 
-  /** Undefined for any answer but 200. Node's own client follows no redirect and uses no proxy. */
+  /** Undefined for what is not on offer. Node's own client follows no redirect and uses no proxy. */
   async ask(route: string, headers: Headers, method = 'GET'): Promise<string | undefined> {
     if (++this.requests > MAX_REQUESTS) throw new Error(`it lists more than ${MAX_REQUESTS} entries`);
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
@@ -28,7 +28,9 @@ class MetadataService {
     for await (const chunk of response.setEncoding('utf8')) {
       if ((text += chunk as string).length > MAX_REPLY_BYTES) throw new Error(`its answer to ${route} is too large`);
     }
-    return response.statusCode === 200 ? text : undefined;
+    const status = response.statusCode!;
+    if (status === 429 || (status >= 500 && method === 'GET')) throw new Error(`it answered ${route} with ${status}`);
+    return status === 200 ? text : undefined;
   }
 
   async askJson(route: string, headers: Headers): Promise<Hash | undefined> {
@@ -82,8 +84,7 @@ async function azure(service: MetadataService): Promise<Facts> {
   return metadata ? { cloud: Hash.of({ provider: 'azure' }), az_metadata: metadata } : {};
 }
 
-/** The hypervisor says which provider's questions to ask. */
-export function cloudFacts(url: string, hypervisor: string | undefined): Promise<Facts> {
-  const provider = hypervisor === 'gce' ? google : hypervisor === 'hyperv' ? azure : amazon;
-  return provider(new MetadataService(url.replace(/\/$/, '')));
-}
+const PROVIDERS = { ec2_metadata: amazon, gce: google, az_metadata: azure };
+
+export const askMetadata = (url: string, fact: keyof typeof PROVIDERS): Promise<Facts> =>
+  PROVIDERS[fact](new MetadataService(url.replace(/\/$/, '')));

@@ -11,6 +11,8 @@ export interface CustomFactContext {
   /** What Ruby's facts may read, and may outweigh: the core facts, the external ones, and `FACTER_*`. */
   readonly known: readonly [core: Hash, external: Hash, environment: Hash];
   readonly setting: SettingSource;
+  /** True of a fact that is not to be resolved. */
+  readonly skips: (name: string) => boolean;
   readonly timeoutSeconds: number;
   readonly log: Log;
   /** Takes a module's own mistake, which costs only its fact, as in Facter. */
@@ -57,6 +59,7 @@ export async function customFacts(files: readonly string[], context: CustomFactC
     for (const file of files) await attempt('load_file', file, file);
     const facts = new Hash();
     for (const name of (await call('names')) as string[]) {
+      if (context.skips(name)) continue;
       const value = await attempt('resolve', name, `the fact '${name}'`);
       if (value !== null) facts.set(name, value);
     }

@@ -1,11 +1,29 @@
 /** External facts: data files and programs in `facts.d` folders. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { Hash, parseJson, problem, readSource, rubyString, Source, type Value } from '@bunraku/values';
+import {
+  DiagnosticError,
+  Hash,
+  messageOf,
+  parseJson,
+  problem,
+  readSource,
+  rubyString,
+  Source,
+  type Value,
+} from '@bunraku/values';
 import { isExecutable, runCommand } from '../system/command.ts';
 
 /** Backups, and programs for Windows that modules ship beside the others. */
 const IGNORED_FILE = /^\.|\.(?:bak|orig|bat|cmd|com|exe|ps1)$/i;
+
+const CUT_SHORT = ['command-timeout', 'command-killed', 'output-too-large'];
+const MACHINE_FAULT = /\bE(?:IO|[MN]FILE|NOMEM|AGAIN|STALE)\b/;
+
+/** True if Facter too would go without this external fact. Otherwise it has a value, which could not be had this time. */
+export const isOwnFault = (error: unknown): boolean =>
+  !(error instanceof DiagnosticError && CUT_SHORT.includes(error.diagnostic.code)) &&
+  !MACHINE_FAULT.test(messageOf(error));
 
 export function systemFactFolders(): string[] {
   if (process.geteuid!() === 0) {

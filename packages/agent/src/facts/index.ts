@@ -3,42 +3,22 @@ import path from 'node:path';
 import {
   DiagnosticError,
   formatPlace,
+  GuardedFacts,
   Hash,
   isArray,
   messageOf,
+  problem,
   rubyString,
-  type Log,
-  type Value,
 } from '@bunraku/values';
-import { dmi, memory, processors } from './core/hardware.ts';
-import { networking } from './core/networking.ts';
-import { operatingSystem } from './core/operating-system.ts';
-import { augeas, ruby, ssh } from './core/software.ts';
-import { disks, mountpoints, partitions } from './core/storage.ts';
-import { identity, kernel, time } from './core/system.ts';
-import { hypervisor, virtualization } from './core/virtualization.ts';
-import { environmentFacts, externalFacts, filesIn, systemFactFolders } from './external.ts';
-import { Machine, type FactGroup } from './machine.ts';
+import type { Log, Value } from '@bunraku/values';
+import { coreFacts } from './core-facts.ts';
+import { environmentFacts, externalFacts, filesIn, isOwnFault, systemFactFolders } from './external.ts';
+import { FactCache } from './fact-cache.ts';
+import { FacterConf } from './facter-conf.ts';
+import { Machine } from './machine.ts';
+import { cloudFacts } from './withheld.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
-
-const CORE_GROUPS: Readonly<Record<string, (machine: Machine) => FactGroup | Promise<FactGroup>>> = {
-  augeas,
-  disks,
-  dmi,
-  identity,
-  kernel,
-  memory,
-  mountpoints,
-  networking,
-  os: operatingSystem,
-  partitions,
-  processors,
-  ruby,
-  ssh,
-  time,
-  virtual: virtualization,
-};
 
 export interface FactOptions {
   readonly certname: string;
@@ -50,8 +30,14 @@ export interface FactOptions {
   readonly modulepath?: readonly string[] | undefined;
   /** Folders of facts written in Ruby. `FACTERLIB` adds to them. */
   readonly customDirectories?: readonly string[] | undefined;
-  /** Folders of external facts. The system's are always read. */
+  /** Folders of external facts. The system's are read too, unless facter.conf names others. */
   readonly externalDirectories?: readonly string[] | undefined;
+  /** The places where facter.conf may be. */
+  readonly configFiles?: readonly string[] | undefined;
+  /** Where the facts that it gives a time to are kept. */
+  readonly cacheFolder?: string | undefined;
+  /** Any external or Ruby fact that cannot be had is left out, since no catalog will follow from its absence. */
+  readonly lenient?: boolean | undefined;
   /** True by default. */
   readonly includeLegacy?: boolean | undefined;
   /** The cloud provider's metadata service, if it is to be asked. Nothing else here uses the network. */
@@ -73,8 +59,13 @@ class Gatherer {
   private readonly machine = new Machine();
   private readonly timeoutSeconds: number;
   private readonly modules: string[];
+  private readonly cache: FactCache;
 
-  constructor(private readonly options: FactOptions) {
+  constructor(
+    private readonly options: FactOptions,
+    private readonly conf: FacterConf,
+  ) {
+    this.cache = new FactCache(options.cacheFolder, conf, (message) => this.warn(message));
     this.timeoutSeconds = options.timeoutSeconds || DEFAULT_TIMEOUT_SECONDS;
     const roots = (options.modulepath ?? []).flatMap(filesIn);
     // The first module of a name hides later ones.
@@ -82,74 +73,89 @@ class Gatherer {
   }
 
   async gather(): Promise<Hash> {
-    const { certname, puppetVersion, noop = false, includeLegacy = true } = this.options;
-    const groups = await this.coreGroups();
-    const structured = Hash.of(Object.assign({}, ...groups.map(({ facts }) => facts)));
-    const core = structured.merge(Hash.of(Object.assign({}, ...groups.map(({ legacy }) => legacy))));
+    const { certname, puppetVersion, noop = false, includeLegacy = true, cloudMetadataUrl } = this.options;
+    const { machine, conf, cache, warn } = this;
+    const own = Hash.of({
+      puppetversion: puppetVersion,
+      implementation: 'bunraku',
+      agent_specified_environment: this.options.environment,
+    });
+    const { structured: local, legacy } = await coreFacts(machine, conf, cache);
+    const structured = local
+      .merge(own)
+      .merge(conf.withoutBlocked(await cloudFacts(cloudMetadataUrl, { machine, conf, cache, warn })));
+    const core = conf.blocked.has('legacy') ? structured : structured.merge(legacy);
     const external = await this.external();
     const environment = environmentFacts(process.env);
-    const custom = await this.custom([core, external, environment]);
+    const readCustom = (): Promise<Hash> => this.custom([core, external, environment]);
+    const custom =
+      (await (this.options.lenient ? this.attempt("the modules' Ruby facts", readCustom) : readCustom())) ?? Hash.EMPTY;
     const client = Hash.of({ clientcert: certname, clientversion: puppetVersion, clientnoop: noop });
     const layers = [includeLegacy ? core : structured, external, custom, environment, client];
     const facts = asSent(layers.reduce((lower, higher) => lower.merge(higher))) as Hash;
-    return new Hash([...facts].sort(([left], [right]) => ((left as string) < (right as string) ? -1 : 1)));
-  }
-
-  private async coreGroups(): Promise<FactGroup[]> {
-    const { puppetVersion, environment, cloudMetadataUrl: url } = this.options;
-    const groups = await Promise.all(
-      Object.entries(CORE_GROUPS).map(([name, read]) => this.attempt(`the ${name} facts`, () => read(this.machine))),
+    return GuardedFacts.around(
+      new Hash([...facts].sort(([left], [right]) => ((left as string) < (right as string) ? -1 : 1))),
     );
-    groups.push({
-      facts: { puppetversion: puppetVersion, implementation: 'bunraku', agent_specified_environment: environment },
-    });
-    if (url !== undefined) {
-      const { cloudFacts } = await import('./cloud.ts');
-      groups.push({
-        facts:
-          (await this.attempt(`the cloud metadata at ${url}`, () => cloudFacts(url, hypervisor(this.machine)))) ?? {},
-      });
-    }
-    return groups.filter((group) => group !== undefined);
   }
 
   /** Of two files that set one fact, the later wins. */
   private async external(): Promise<Hash> {
     const own = this.modules.map((root) => path.join(root, 'facts.d'));
     let facts = Hash.EMPTY;
-    for (const folder of new Set([...own, ...(this.options.externalDirectories ?? []), ...systemFactFolders()])) {
+    for (const folder of new Set([
+      ...own,
+      ...(this.options.externalDirectories ?? []),
+      ...(this.conf.externalFolders ?? systemFactFolders()),
+    ])) {
       for (const file of (await this.attempt(folder, () => filesIn(folder))) ?? []) {
-        const found = await this.attempt(file, () => externalFacts(file, this.timeoutSeconds, this.warn));
+        const name = path.basename(file);
+        if (this.conf.blocked.has(name)) continue;
+        const read = (): Promise<Hash> => externalFacts(file, this.timeoutSeconds, this.warn);
+        const found = await this.attempt(file, () => this.cache.through(name, `external ${file}`, read));
         if (found) facts = facts.merge(found);
       }
     }
     return facts;
   }
 
-  private async custom(known: readonly [Hash, Hash, Hash]): Promise<Hash> {
+  private async custom([core, external, environment]: readonly [Hash, Hash, Hash]): Promise<Hash> {
     const { customDirectories = [], puppetVersion, setting, log } = this.options;
     const own = this.modules.map((root) => path.join(root, 'lib/facter'));
-    const folders = new Set([...own, ...customDirectories, ...(process.env.FACTERLIB?.split(':') ?? [])]);
+    const folders = new Set([
+      ...own,
+      ...customDirectories,
+      ...this.conf.customFolders,
+      ...(process.env.FACTERLIB?.split(':') ?? []),
+    ]);
     const files = [...folders].flatMap(filesIn).filter((file) => file.endsWith('.rb'));
     if (files.length === 0) return Hash.EMPTY;
     const { customFacts } = await import('./custom.ts');
-    return customFacts(
+    const cached = Hash.of(
+      Object.fromEntries(this.conf.cachedNames.map((name) => [name, this.cache.recall(name, `ruby ${name}`)])),
+    );
+    const resolved = await customFacts(
       files.map((file) => path.resolve(file)),
       {
-        known,
+        // Other facts that ask for a cached one get it from the layer that outweighs them all.
+        known: [GuardedFacts.around(core), external, cached.merge(environment)],
+        skips: (name) => this.conf.blocked.has(name) || cached.has(name),
         setting: (name) => (name === 'puppetversion' ? puppetVersion : name === 'debug' ? false : setting?.(name)),
         timeoutSeconds: this.timeoutSeconds,
         log,
         failed: this.failed,
       },
     );
+    for (const [name, value] of resolved) this.cache.keep(name as string, `ruby ${name as string}`, value);
+    return this.conf.withoutBlocked(cached.merge(resolved));
   }
 
-  /** A source of facts that fails is reported, and the others go on. */
+  /** A source of facts that is itself at fault is reported, and the others go on. */
   private async attempt<Result>(subject: string, read: () => Result | Promise<Result>): Promise<Result | undefined> {
     try {
       return await read();
     } catch (error) {
+      if (!isOwnFault(error) && !this.options.lenient)
+        throw problem('fact-unavailable', `Could not read ${subject}: ${messageOf(error)}`);
       this.failed(subject, error);
       return undefined;
     }
@@ -163,5 +169,6 @@ class Gatherer {
   private readonly warn = (message: string): void => this.options.log({ level: 'warning', message, source: 'Facter' });
 }
 
-/** A fact that is itself at fault is left out, with a warning. Throws if this machine's Ruby cannot run one. */
-export const gatherFacts = (options: FactOptions): Promise<Hash> => new Gatherer(options).gather();
+/** A fact that is itself at fault is left out, with a warning. Throws if one cannot be had that Puppet would have. */
+export const gatherFacts = async (options: FactOptions): Promise<Hash> =>
+  new Gatherer(options, await FacterConf.read(options.configFiles ?? [])).gather();

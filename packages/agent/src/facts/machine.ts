@@ -2,6 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Hash, type Value } from '@bunraku/values';
 
+const ABSENT = ['ENOENT', 'EACCES', 'EPERM', 'EISDIR', 'ENOTDIR'];
+const EXHAUSTED = ['EMFILE', 'ENFILE', 'ENOMEM'];
+
 /** Facts by name. One that is undefined does not apply to this machine. */
 export type Facts = Record<string, Value | undefined>;
 
@@ -57,7 +60,10 @@ export class Machine {
     if (!this.exists(file)) return undefined;
     try {
       return use(this.pathOf(file));
-    } catch {
+    } catch (error) {
+      const { code = '' } = error as NodeJS.ErrnoException;
+      // The kernel's own files answer with all sorts of errors for what a device does not know.
+      if (EXHAUSTED.includes(code) || (!ABSENT.includes(code) && !/^\/(sys|proc)\//.test(file))) throw error;
       return undefined;
     }
   }

@@ -9,8 +9,9 @@ import { promisify } from 'node:util';
 import { problem } from '@bunraku/values';
 
 const { O_RDONLY, O_WRONLY, O_NONBLOCK } = fs.constants;
-/** Says which process has a new pipe as descriptor 4, and holds it until descriptor 3 closes. */
-const OFFER_A_PIPE = ': | { exec 4<&0; read -r pid _ </proc/self/stat && echo "$pid" >&3 && read -r _ <&3; }';
+/** Says which process has new pipes as descriptors 4 and 5, and holds them until descriptor 3 closes. */
+const OFFER_PIPES =
+  ': | { exec 4<&0; : | { exec 5<&0; read -r pid _ </proc/self/stat && echo "$pid" >&3 && read -r _ <&3; }; }';
 
 /** Descriptors of one pipe. Neither reading end blocks. */
 export interface Pipe {
@@ -32,12 +33,17 @@ function endsOf(name: string): Pipe {
 }
 
 async function borrowFromShell(): Promise<Pipe> {
-  const shell = spawn('/bin/sh', ['-c', OFFER_A_PIPE], {
+  const shell = spawn('/bin/sh', ['-c', OFFER_PIPES], {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
     detached: true,
   });
   await once(shell, 'spawn');
-  for await (const pid of shell.stdio[3] as Duplex) return endsOf(`/proc/${String(pid).trim()}/fd/4`);
+  for await (const pid of shell.stdio[3] as Duplex) {
+    const descriptors = `/proc/${String(pid).trim()}/fd`;
+    // Most commands need two.
+    idle.push(fs.openSync(`${descriptors}/5`, O_RDONLY | O_NONBLOCK));
+    return endsOf(`${descriptors}/4`);
+  }
   throw problem('command-not-run', "Could not make a pipe for a command's output");
 }
 

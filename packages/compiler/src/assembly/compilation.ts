@@ -1,6 +1,7 @@
 import v8 from 'node:v8';
 import type { ResourceSchema } from '@bunraku/catalog';
 import {
+  GuardedFacts,
   capitalizeSegments,
   limitExceeded,
   logEntryOf,
@@ -77,7 +78,7 @@ export class Compilation implements CompilationView {
     this.deadline = compileTimeoutSeconds > 0 ? Date.now() + compileTimeoutSeconds * 1000 : Infinity;
     const keepsName = request.trusted !== undefined && request.facts.has('clientcert');
     const facts = withoutUndef(request.facts);
-    this.facts = keepsName ? facts : facts.copy().set('clientcert', request.node);
+    this.facts = GuardedFacts.around(keepsName ? facts : facts.copy().set('clientcert', request.node));
     for (const { name } of request.classification?.classes ?? []) this.addClass(canonicalName(name));
     this.topScope = createTopScope(this);
   }

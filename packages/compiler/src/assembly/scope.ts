@@ -80,13 +80,13 @@ export class Scope implements ScopeView {
         });
       }
     }
-    return this.enclosing?.find(name);
+    return this.enclosing ? this.enclosing.find(name) : this.missing(name);
   }
 
   /** `className` is empty for the top scope. */
   findQualified(className: string, name: string): Value | undefined {
     const top = this.compilation.topScope.own.variables;
-    if (className === '') return top.get(name);
+    if (className === '') return top.has(name) ? top.get(name) : this.missing(name);
     for (let scope = this.compilation.classScope(className); scope; scope = scope.inherited) {
       const value = scope.own.variables.get(name);
       if (value !== undefined) return value;
@@ -97,6 +97,11 @@ export class Scope implements ScopeView {
     }
     // A classifier's parameter, or a fact, may have a qualified name.
     return top.get(`${className}::${name}`);
+  }
+
+  /** No variable has this name. If a withheld fact does, asking for it fails. */
+  private missing(name: string): undefined {
+    this.compilation.facts.get(name);
   }
 
   findCapture(index: number): Value | undefined {

@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 module Bunraku
+  autoload :GuardedFacts, 'bunraku/guarded_facts'
+
   # Turns Ruby objects into what may cross to Node and back: plain data, and a Rich for anything else.
   module Wire
     MAX_DEPTH = 1000

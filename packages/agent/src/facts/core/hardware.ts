@@ -10,6 +10,14 @@ Docking Station,All in One,Sub Notebook,Space-Saving,Lunch Box,Main System Chass
 Bus Expansion Chassis,Peripheral Chassis,Storage Chassis,Rack Mount Chassis,Sealed-Case PC,Multi-system,CompactPCI,\
 AdvancedTCA,Blade,Blade Enclosure,Tablet,Convertible,Detachable`;
 
+/** The flags that each level of x86-64 adds. */
+const X86_LEVELS = [
+  'cmov cx8 fpu fxsr lm mmx syscall sse2',
+  'cx16 lahf_lm popcnt sse4_1 sse4_2 ssse3',
+  'abm avx avx2 bmi1 bmi2 f16c fma movbe xsave',
+  'avx512f avx512bw avx512cd avx512dq avx512vl',
+];
+
 const CPUS = '/sys/devices/system/cpu';
 
 export function processors(machine: Machine): FactGroup {
@@ -29,11 +37,16 @@ export function processors(machine: Machine): FactGroup {
   const megahertz = parseInt(valuesOf('cpu MHz|clock').at(-1) ?? '', 10);
   const speed = megahertz >= 1000 ? `${(Math.round(megahertz / 10) / 100).toFixed(2)} GHz` : `${megahertz}.00 MHz`;
   const isa = instructionSet(machine);
+  const flags = new Set(isa === 'x86_64' ? valuesOf('flags')[0]?.split(' ') : []);
+  const levels = X86_LEVELS.flatMap((needed, at) =>
+    needed.split(' ').every((flag) => flags.has(flag)) ? `x86_64-v${at + 1}` : [],
+  );
   return {
     facts: {
       processors: structure({
         cores,
         count,
+        extensions: [isa, ...levels],
         isa,
         models,
         physicalcount: sockets,
@@ -101,6 +114,7 @@ export function dmi(machine: Machine): FactGroup {
       name: field('product_name', 'productname'),
       serial_number: field('product_serial', 'serialnumber'),
       uuid: field('product_uuid', 'uuid'),
+      version: firmware(machine, 'product_version'),
     }),
   };
   return { facts: { dmi: structure(parts) }, legacy };

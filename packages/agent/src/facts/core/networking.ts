@@ -4,6 +4,7 @@ import { commandOutput, which } from '../../system/command.ts';
 import { renamed, structure, type FactGroup, type Facts, type Machine } from '../machine.ts';
 import { digitsOf, isLocalOnly, isVersion6, scopeOf, subnetOf, type Address } from './addresses.ts';
 
+const OF_INTERFACES_ALONE = /^(bindings6?|duplex|operational_state|physical|speed)$/;
 const DEVICES = '/sys/class/net';
 /** A line of `ip -oneline address`: the interface, address, prefix and any label. */
 const LISTED_ADDRESS = /^\d+: (\S+)\s+inet6? ([^/\s]+)\/(\d+)(?:.* (\1:[^\s\\]+))?/gm;
@@ -95,10 +96,12 @@ function describeInterface(machine: Machine, name: string, addresses: readonly A
   // A bond's members all show the bond's address; Facter gives each one's own.
   const mac =
     machine.read(`${DEVICES}/${name}/bonding_slave/perm_hwaddr`) ?? machine.read(`${DEVICES}/${name}/address`);
+  const physical = machine.exists(`${DEVICES}/${name}/device`);
   return {
     bindings: main4 && four.map((entry) => Hash.of(entry)),
     bindings6: main6 && six.map((entry) => Hash.of(entry)),
     dhcp: main4 && dhcpServer(machine, name),
+    duplex: physical ? machine.read(`${DEVICES}/${name}/duplex`) : undefined,
     ip: main4?.address,
     ip6: main6?.address,
     mac: /[^0:]/.test(mac ?? '') ? mac : undefined,
@@ -107,7 +110,10 @@ function describeInterface(machine: Machine, name: string, addresses: readonly A
     netmask6: main6?.netmask,
     network: main4?.network,
     network6: main6?.network,
+    operational_state: machine.read(`${DEVICES}/${name}/operstate`),
+    physical,
     scope6: main6?.scope6,
+    speed: physical ? machine.number(`${DEVICES}/${name}/speed`) : undefined,
   };
 }
 
@@ -119,7 +125,9 @@ export async function networking(machine: Machine): Promise<FactGroup> {
     .find((row) => row[0] !== '*' && row[1] === '00000000' && row[7] === '00000000');
   const primary =
     routed?.[0] ?? [...addresses].find(([, own]) => own.some(({ address }) => !isLocalOnly(address)))?.[0];
-  const main: Facts = { ...interfaces.get(primary ?? ''), bindings: undefined, bindings6: undefined };
+  const main: Facts = Object.fromEntries(
+    Object.entries(interfaces.get(primary ?? '') ?? {}).filter(([key]) => !OF_INTERFACES_ALONE.test(key)),
+  );
   const names = hostNames(machine);
 
   const dhcpServers = new Hash().set('system', main.dhcp ?? null);

@@ -3,7 +3,10 @@ import { capitalizeWord, type Hash } from '@bunraku/values';
 import { renamed, structure, type FactGroup, type Facts, type Machine } from '../machine.ts';
 
 const FAMILIES: readonly (readonly [string, RegExp])[] = [
-  ['RedHat', /redhat|rhel|fedora|centos|scientific|cloudlinux|oracle|amazon|amzn|xenserver|xcp-ng|virtuozzo/i],
+  [
+    'RedHat',
+    /redhat|rhel|fedora|centos|scientific|cloudlinux|oracle|amazon|amzn|xenserver|xcp-ng|virtuozzo|photon|mariner|azurelinux/i,
+  ],
   ['Debian', /debian|ubuntu|linuxmint|devuan/i],
   ['Suse', /sles|sled|suse/i],
   ['Archlinux', /arch|manjaro/i],
@@ -15,6 +18,8 @@ const NAMES: Readonly<Record<string, string>> = {
   ol: 'OracleLinux',
   linuxmint: 'Linuxmint',
   arch: 'Archlinux',
+  sles_sap: 'SLES',
+  azurelinux: 'AzureLinux',
   virtuozzo: 'VirtuozzoLinux',
 };
 
@@ -56,17 +61,45 @@ function debianDistribution(machine: Machine, id: string): Distribution {
   };
 }
 
-function redHatDistribution(machine: Machine): Distribution {
-  const line =
-    machine.read('/etc/oracle-release') ?? machine.read('/etc/redhat-release') ?? machine.read('/etc/system-release');
+/** Facter writes a version of one number with a zero after it. */
+const versionId = (machine: Machine): string | undefined => osRelease(machine, 'VERSION_ID')?.replace(/^\d+$/, '$&.0');
+
+function redHatDistribution(machine: Machine, id: string): Distribution {
+  const line = machine.read('/etc/redhat-release') ?? machine.read('/etc/system-release');
   const [, product, version] = /^(.*?) release (\d[\d.]*)/.exec(line ?? '') ?? [];
-  return {
+  const distribution = {
     id: product?.replace(/\bLinux\b| /g, ''),
     codename: /\((.+)\)/.exec(line ?? '')?.[1],
     description: line,
-    release: releaseOf(version ?? osRelease(machine, 'VERSION_ID')),
+    release: releaseOf(version ?? versionId(machine)),
   };
+  // Oracle's /etc/redhat-release is Red Hat's own, and gives only the code name.
+  if (id === 'ol')
+    return {
+      ...distribution,
+      id: 'Ol',
+      description: osRelease(machine, 'PRETTY_NAME'),
+      release: releaseOf(versionId(machine)),
+    };
+  return id === 'amzn' && version !== '2' ? { ...distribution, release: releaseOf(versionId(machine)) } : distribution;
 }
+
+const suseDistribution = (machine: Machine): Distribution => ({
+  id: versionId(machine)?.startsWith('12') ? 'SUSE LINUX' : 'SUSE',
+  codename: osRelease(machine, 'VERSION_CODENAME') ?? 'n/a',
+  description: osRelease(machine, 'PRETTY_NAME'),
+  release: releaseOf(versionId(machine)),
+});
+
+const otherDistribution = (machine: Machine): Distribution => ({
+  release: releaseOf(machine.read('/etc/alpine-release') ?? osRelease(machine, 'VERSION_ID')),
+});
+
+const DISTRIBUTIONS: Readonly<Record<string, (machine: Machine, id: string) => Distribution>> = {
+  Debian: debianDistribution,
+  RedHat: redHatDistribution,
+  Suse: suseDistribution,
+};
 
 function selinux(machine: Machine): Facts {
   const mount = machine.table('/proc/self/mounts').find(([, , type]) => type === 'selinuxfs')?.[1];
@@ -87,7 +120,7 @@ export function operatingSystem(machine: Machine): FactGroup {
   const name = NAMES[id] ?? osRelease(machine, 'NAME')?.split(' ')[0] ?? os.type();
   const family =
     FAMILIES.find(([, pattern]) => pattern.test(`${id} ${osRelease(machine, 'ID_LIKE') ?? ''}`))?.[0] ?? name;
-  const distribution = family === 'Debian' ? debianDistribution(machine, id) : redHatDistribution(machine);
+  const distribution = (DISTRIBUTIONS[family] ?? otherDistribution)(machine, id);
   const { codename, description, release } = distribution;
   const releaseFact: Hash | undefined = structure({ ...release });
   const hardware = os.machine();

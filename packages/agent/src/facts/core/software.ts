@@ -1,7 +1,7 @@
-/** SSH host keys, and the versions of Ruby and Augeas. */
+/** SSH host keys, the versions of Ruby and Augeas, and Xen's guests. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { runCommand, which } from '../../system/command.ts';
+import { commandOutput, runCommand, which } from '../../system/command.ts';
 import { renamed, structure, type FactGroup, type Facts, type Machine } from '../machine.ts';
 
 /** With each algorithm's number in an SSHFP record. */
@@ -65,4 +65,12 @@ export async function augeas(machine: Machine): Promise<FactGroup> {
     version = /augparse ([\d.]+)/.exec((await runCommand(['augparse', '--version'], { combine: true })).stdout)?.[1];
   }
   return { facts: { augeas: structure({ version }) }, legacy: { augeasversion: version } };
+}
+
+export async function xen(machine: Machine): Promise<FactGroup> {
+  const isHost = machine.read('/proc/xen/capabilities')?.includes('control_d') && process.geteuid!() === 0;
+  if (!isHost || !which('xl')) return { facts: {} };
+  const names = (await commandOutput(['xl', 'list'])).match(/^\S+/gm) ?? [];
+  const domains = names.filter((name) => name !== 'Name' && name !== 'Domain-0');
+  return { facts: { xen: structure({ domains }) }, legacy: { xendomains: domains.join() } };
 }

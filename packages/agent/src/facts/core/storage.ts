@@ -77,6 +77,7 @@ export function partitions(machine: Machine): FactGroup {
       label: udev(machine, device, 'ID_FS_LABEL_ENC'),
       mount: mounts.find((mount) => mount.device === name)?.folder,
       partlabel: udev(machine, device, 'ID_PART_ENTRY_NAME'),
+      parttype: udev(machine, device, 'ID_PART_ENTRY_TYPE'),
       partuuid: udev(machine, device, 'ID_PART_ENTRY_UUID'),
       ...sizeOf(machine, device),
       uuid: udev(machine, device, 'ID_FS_UUID'),

@@ -2,11 +2,12 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Float } from '@bunraku/values';
+import { findUser } from '../../system/accounts.ts';
 import { searchPath } from '../../system/command.ts';
 import { structure, type FactGroup, type Machine } from '../machine.ts';
 
 /** The version whose facts these are. Modules compare it to learn which facts exist. */
-const FACTER_VERSION = '4.3.0';
+const FACTER_VERSION = '4.10.0';
 
 export function kernel(machine: Machine): FactGroup {
   const release = os.release();
@@ -36,7 +37,7 @@ export function identity(machine: Machine): FactGroup {
   const [uid, gid] = [process.geteuid!(), process.getegid!()];
   const nameOf = (file: string, id: number): string | undefined =>
     machine.find(file, new RegExp(`^([^:\\n]+):[^:]*:${id}:`, 'm'));
-  const user = nameOf('/etc/passwd', uid) ?? os.userInfo().username;
+  const user = nameOf('/etc/passwd', uid) ?? findUser(uid)?.name;
   const group = nameOf('/etc/group', gid);
   return {
     facts: { identity: structure({ gid, group, privileged: uid === 0, uid, user }) },
@@ -45,7 +46,7 @@ export function identity(machine: Machine): FactGroup {
 }
 
 /** The zone's abbreviation, which JavaScript does not know. A zone file ends in its rule: `CET-1CEST,M3.5.0,…`. */
-function timezone(machine: Machine): string {
+function zoneName(machine: Machine): string {
   const chosen = process.env.TZ?.replace(/^:/, '');
   const file = chosen === undefined ? '/etc/localtime' : path.resolve('/usr/share/zoneinfo', chosen);
   const rule = machine.read(file)?.split('\n').at(-1) ?? chosen ?? '';
@@ -55,14 +56,16 @@ function timezone(machine: Machine): string {
   return (summer && new Date().getTimezoneOffset() !== minutesWest ? summer : standard).replace(/[<>]/g, '');
 }
 
-export function time(machine: Machine): FactGroup {
+export const timezone = (machine: Machine): FactGroup => ({ facts: { timezone: zoneName(machine) } });
+
+export function uptime(): FactGroup {
   const seconds = Math.floor(os.uptime());
   const hours = Math.floor(seconds / 3600);
   const days = Math.floor(hours / 24);
   const minutes = String(Math.floor(seconds / 60) % 60).padStart(2, '0');
-  const uptime = days === 0 ? `${hours}:${minutes} hours` : days === 1 ? '1 day' : `${days} days`;
+  const text = days === 0 ? `${hours}:${minutes} hours` : days === 1 ? '1 day' : `${days} days`;
   return {
-    facts: { system_uptime: structure({ days, hours, seconds, uptime }), timezone: timezone(machine) },
-    legacy: { uptime, uptime_days: days, uptime_hours: hours, uptime_seconds: seconds },
+    facts: { system_uptime: structure({ days, hours, seconds, uptime: text }) },
+    legacy: { uptime: text, uptime_days: days, uptime_hours: hours, uptime_seconds: seconds },
   };
 }

@@ -1,9 +1,9 @@
 /** A data file, parsed once and shared between compiles. */
 import type { FileReader, Host } from '@bunraku/host';
 import { Hash, parseJson, problem, T, type Place, type Source, type Value } from '@bunraku/values';
+import { parseHocon } from '@bunraku/values/hocon';
 import { readYamlDocument, type Surprise, type TopLevelKey } from '@bunraku/values/yaml';
 import { hasInterpolation } from '../interpolation.ts';
-import { parseHocon } from './hocon.ts';
 
 export interface DataEntry {
   readonly value: Value;

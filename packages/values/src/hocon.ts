@@ -1,5 +1,8 @@
 /** HOCON, without substitutions and includes, which are refused by name. */
-import { Float, Hash, integer, isArray, problem, type DiagnosticError, type Source, type Value } from '@bunraku/values';
+import { problem, type DiagnosticError } from './diagnostics/diagnostic.ts';
+import type { Source } from './diagnostics/source.ts';
+import { Hash } from './hash.ts';
+import { Float, integer, isArray, type Value } from './value.ts';
 
 const MAX_HOCON_DEPTH = 500;
 

@@ -13,11 +13,9 @@ const FETCH = { rows: 5000, characters: 2 ** 22 };
 const asJson = (text: Fragment): Fragment => sql`cast(${text} as json)`;
 const asJsonb = (text: Fragment): Fragment => sql`cast(${text} as jsonb)`;
 const asTime = (milliseconds: Fragment): Fragment => sql`to_timestamp(${milliseconds} / 1000.0)`;
-/** Under the columns' own collation, nothing beyond ASCII would be a letter. */
-const matches = (text: Fragment, pattern: string): Fragment => sql`((${text}) collate "default" ~ ${pattern})`;
 const elements = (array: Fragment): Fragment => sql`json_array_elements_text(${asJson(array)}) element`;
 
-const POSTGRES: Dialect = {
+const COMMON: Omit<Dialect, 'matches' | 'elementMatches'> = {
   join: sql`join`,
   fence: sql`offset 0`,
   noLimit: sql`all`,
@@ -42,14 +40,22 @@ const POSTGRES: Dialect = {
     key: sql`m.key`,
     value: sql`cast(m.value as text)`,
   }),
-  matches,
-  elementMatches: (array, pattern) =>
-    sql`exists (select 1 from ${elements(array)} where ${matches(sql`element`, pattern)})`,
   formatTime: (milliseconds, format) => sql`to_char(${asTime(milliseconds)}, ${format})`,
   contains: (collection, part) => sql`(${asJsonb(collection)} @> ${asJsonb(sql`${part}`)})`,
   normalText: (collection) => sql`cast(${asJsonb(collection)} as text)`,
   sortKey: asJsonb,
 };
+
+/** Under the columns' own collation, and perhaps the database's, nothing beyond ASCII would be a letter. */
+const UNICODE_COLLATION = `select collname as json from pg_collation
+  where collname in ('C.utf8', 'C.UTF-8', 'und-x-icu') and collencoding in (-1, pg_char_to_encoding('UTF8')) order by 1`;
+
+function dialectWith(collation = 'default'): Dialect {
+  const matches = (text: Fragment, pattern: string): Fragment => sql`((${text}) collate ${sql.id(collation)} ~ ${pattern})`;
+  const elementMatches = (array: Fragment, pattern: string): Fragment =>
+    sql`exists (select 1 from ${elements(array)} where ${matches(sql`element`, pattern)})`;
+  return { ...COMMON, matches, elementMatches };
+}
 
 function explained(error: unknown, seconds: number): Error {
   const { code = '' } = error as { code?: string };
@@ -72,9 +78,13 @@ export function connectPostgres(url: string): Connection {
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
 
+  const unavailable = (error: unknown): Promise<never> => Promise.reject(new StoreFailure(error));
+  let dialect: Dialect | undefined;
+
   return {
     async snapshot(seconds) {
-      const client = await pool.connect().catch((error: unknown) => Promise.reject(new StoreFailure(error)));
+      dialect ??= dialectWith((await pool.query<Row>(UNICODE_COLLATION).catch(unavailable)).rows[0]?.json);
+      const client = await pool.connect().catch(unavailable);
       const run = async (text: string, parameters: readonly unknown[] = []): Promise<Row[]> =>
         (await client.query(text, [...parameters]).catch((error) => Promise.reject(explained(error, seconds)))).rows;
       let begun = false;
@@ -102,7 +112,7 @@ export function connectPostgres(url: string): Connection {
           () => client.release(),
           () => client.release(true),
         );
-      return { dialect: POSTGRES, rows, end };
+      return { dialect, rows, end };
     },
     close: () => pool.end(),
   };

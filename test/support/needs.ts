@@ -8,6 +8,7 @@ const NEEDS = {
     install: 'as root, scripts/reference/install-reference',
   },
   postgresql: { probe: 'ls /usr/lib/postgresql/*/bin/initdb', install: 'apt-get install postgresql' },
+  pypuppetdb: { probe: '/usr/bin/python3 -c "import pypuppetdb"', install: 'apt-get install python3-pypuppetdb' },
   chromium: { probe: 'command -v chromium', install: 'apt-get install chromium' },
   eyaml: { probe: 'command -v eyaml', install: 'apt-get install hiera-eyaml' },
   rpm: {

@@ -1,6 +1,6 @@
 import { problem, type DiagnosticDetails, type DiagnosticError } from '@bunraku/values';
 
-export const QUERY_LIMITS = {
+const QUERY_LIMITS = {
   /** Of the text, in characters. */
   length: 2 ** 22,
   /** Of brackets in PQL. */

@@ -29,3 +29,12 @@ export function joined(kind: 'and' | 'or', operands: readonly (Filter | undefine
   const filters = kind === 'or' ? gathered(flat) : flat;
   return filters.length === 1 ? filters[0] : { kind, filters };
 }
+
+const childrenOf = (filter: Filter): readonly Filter[] =>
+  'filters' in filter ? filter.filters : filter.kind === 'not' ? [filter.filter] : [];
+
+export const depthOf = (filter: Filter): number =>
+  childrenOf(filter).reduce((deepest, child) => Math.max(deepest, depthOf(child) + 1), 0);
+
+export const leavesOf = (filter: Filter): Filter[] =>
+  'filters' in filter || filter.kind === 'not' ? childrenOf(filter).flatMap(leavesOf) : [filter];

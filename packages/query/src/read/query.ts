@@ -5,22 +5,13 @@ import type { Column, Expression, Filter, Order, Query } from '../tree.ts';
 import { readColumns, readKey } from './columns.ts';
 import { readEntity, readField, shown } from './field.ts';
 import { readFilter } from './filter.ts';
-import { joined } from './logic.ts';
+import { depthOf, joined, leavesOf } from './logic.ts';
 import { readTest } from './test.ts';
 
 type Clause = readonly [string, ...Value[]];
 
 const isClause = (value: Value | undefined, ...operators: string[]): value is Clause =>
   isArray(value) && operators.includes(value[0] as string);
-
-const childrenOf = (filter: Filter): readonly Filter[] =>
-  'filters' in filter ? filter.filters : filter.kind === 'not' ? [filter.filter] : [];
-
-const depthOf = (filter: Filter): number =>
-  childrenOf(filter).reduce((deepest, child) => Math.max(deepest, depthOf(child) + 1), 0);
-
-const leavesOf = (filter: Filter): Filter[] =>
-  'filters' in filter || filter.kind === 'not' ? childrenOf(filter).flatMap(leavesOf) : [filter];
 
 function readCount([name, count, ...rest]: Clause, least: number): number {
   if (typeof count === 'number' && count >= least && rest.length === 0) return count;

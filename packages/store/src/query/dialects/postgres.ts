@@ -51,7 +51,8 @@ const UNICODE_COLLATION = `select collname as json from pg_collation
   where collname in ('C.utf8', 'C.UTF-8', 'und-x-icu') and collencoding in (-1, pg_char_to_encoding('UTF8')) order by 1`;
 
 function dialectWith(collation = 'default'): Dialect {
-  const matches = (text: Fragment, pattern: string): Fragment => sql`((${text}) collate ${sql.id(collation)} ~ ${pattern})`;
+  const matches = (text: Fragment, pattern: string): Fragment =>
+    sql`((${text}) collate ${sql.id(collation)} ~ ${pattern})`;
   const elementMatches = (array: Fragment, pattern: string): Fragment =>
     sql`exists (select 1 from ${elements(array)} where ${matches(sql`element`, pattern)})`;
   return { ...COMMON, matches, elementMatches };

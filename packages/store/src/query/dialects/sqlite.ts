@@ -16,9 +16,11 @@ type Computed = Pick<Dialect, 'matches' | 'elementMatches' | 'formatTime' | 'con
 
 /** A quote would end the key, even after a backslash. */
 const pathOf = (step: string | number): string =>
-  typeof step === 'number'
-    ? `$[${step}]`
-    : `$.${JSON.stringify(step).replaceAll(/\\(.)/g, (escape, next) => (next === '"' ? '\\u0022' : escape))}`;
+  typeof step === 'number' ? `$[${step}]` : `$."${step.replaceAll('\\', '\\u005c').replaceAll('"', '\\u0022')}"`;
+
+/** The same for a row of `json_each`, whose own `fullkey` cannot always be read back. */
+const PATH_OF_MEMBER = sql`case typeof(m.key) when 'integer' then m.fullkey
+  else '$."' || replace(replace(m.key, '\\', '\\u005c'), '"', '\\u0022') || '"' end`;
 
 const NATIVE: Omit<Dialect, keyof Computed> = {
   join: sql`cross join`,
@@ -38,9 +40,10 @@ const NATIVE: Omit<Dialect, keyof Computed> = {
     table: sql`json_each(${json}) m`,
     step: sql`json_quote(m.key)`,
     key: sql`m.key`,
-    // The table gives a number in SQLite's spelling, and truth as a number.
+    // The table gives a float in SQLite's spelling, and truth as a number.
     value: sql`case when m.type = 'text' then json_quote(m.value) when m.type in ('array', 'object') then m.value
-      when m.type in ('integer', 'real') then ${json} -> m.fullkey else m.type end`,
+      when typeof(m.value) = 'real' then ${json} -> ${PATH_OF_MEMBER}
+      when m.type = 'integer' then cast(m.value as text) else m.type end`,
   }),
 };
 

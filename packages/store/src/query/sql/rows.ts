@@ -1,5 +1,5 @@
 /** The rows of one source that pass a filter. */
-import { refusal, type Field, type Filter, type Query, type Step, type Test } from '@bunraku/query';
+import { depthOf, refusal, type Field, type Filter, type Query, type Step, type Test } from '@bunraku/query';
 import { sql } from 'kysely';
 import type { Dialect, Fragment, Scope } from '../dialects/dialect.ts';
 import { identityOf, numberOf, type Typed } from '../dialects/json.ts';
@@ -73,8 +73,11 @@ export class Rows {
   private condition(filter: Filter): Fragment {
     switch (filter.kind) {
       case 'and':
-      case 'or':
-        return (filter.kind === 'and' ? allOf : anyOf)(filter.filters.map((each) => this.condition(each)));
+      case 'or': {
+        // SQLite's parser has a stack of 100, on which it keeps what comes before a bracket.
+        const operands = filter.filters.toSorted((one, other) => depthOf(other) - depthOf(one));
+        return (filter.kind === 'and' ? allOf : anyOf)(operands.map((each) => this.condition(each)));
+      }
       case 'not':
         return sql`not (${this.condition(filter.filter)})`;
       case 'inactive':

@@ -60,6 +60,7 @@ test('paths and parameters narrow, page and refuse', async () => {
   ]);
   expect((await get('environments/production/facts/rack/7')).json).toMatchObject([{ certname: 'web2' }]);
   expect((await get('nodes/gone')).json.deactivated).toMatch(/^\d{4}-.*Z$/);
+  expect((await get('nodes', { query: `["=", "certname", "${'x'.repeat(50_000)}"]` })).json).toEqual([]);
   expect((await get('nodes/gone/facts')).json).toEqual([]);
   expect((await get('fact-names', { limit: 2 })).json).toEqual(['disks', 'load']);
   const { latest_report_hash: hash } = (await get('nodes/db1')).json;

@@ -11,6 +11,8 @@ import { messageOf, problem } from '@bunraku/values';
 const BACKLOG = 8192;
 /** Longer than the four seconds for which a Puppet agent keeps an idle connection. */
 const KEEP_ALIVE_MS = 20_000;
+/** As much as PuppetDB takes, whose clients put long queries in the URL. */
+const MAX_HEADER_BYTES = 65_536;
 const DRAIN_POLL_MS = 20;
 /** For a client that had just connected, and whose request is still on its way. */
 const ARRIVAL_GRACE_MS = 2000;
@@ -31,6 +33,7 @@ export class Listener {
       ...NO_RESUMPTION,
       requestCert: true,
       rejectUnauthorized: false,
+      maxHeaderSize: MAX_HEADER_BYTES,
     });
     this.server.keepAliveTimeout = KEEP_ALIVE_MS;
     this.server.on('connection', (socket: Socket) => {

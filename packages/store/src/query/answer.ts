@@ -2,7 +2,7 @@
 import { readRequest, type Query, type QueryRequest, type Question } from '@bunraku/query';
 import { sql } from 'kysely';
 import type { StoreLocation } from '../location.ts';
-import { logsOf, metricsOf } from '../reports/body.ts';
+import { logsOf, metricsOf, unpackBody } from '../reports/body.ts';
 import type { Connection, Dialect, Fragment, Row } from './dialects/dialect.ts';
 import { jsonOf, objectOf } from './dialects/json.ts';
 import { REPORT_BODY } from './sources/reports.ts';
@@ -33,10 +33,11 @@ function withBody(query: Query, statement: StatementBuilder, row: Fragment, sele
   return {
     select: statement.complete(select),
     finish({ json, body }) {
+      const report = unpackBody(new Uint8Array(body!));
       const end = json.lastIndexOf('}');
       const members = wanted.map(({ label, expression }) => {
         const { name } = expression.field!;
-        const data = FROM_BODY.get(name)!(new Uint8Array(body!));
+        const data = FROM_BODY.get(name)!(report);
         return `"${label}":{"data":${data},"href":"/pdb/query/v4/reports/${json.slice(end + 1)}/${name}"}`;
       });
       return `${json.slice(0, end)}${end > 1 ? ',' : ''}${members.join()}}`;

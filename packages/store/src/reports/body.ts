@@ -36,8 +36,8 @@ export const packBody = (json: string): Buffer => zlib.deflateSync(json, { dicti
 export const unpackBody = (body: Uint8Array): string => zlib.unzipSync(body, { dictionary: DICTIONARY }).toString();
 
 /** The JSON of the logs, as PuppetDB lists them. */
-export function logsOf(body: Uint8Array): string {
-  const logs = itemsOf(fieldsOf(JSON.parse(unpackBody(body))).logs).map(fieldsOf);
+export function logsOf(report: string): string {
+  const logs = itemsOf(fieldsOf(JSON.parse(report)).logs).map(fieldsOf);
   return JSON.stringify(
     logs.map(({ file = null, line = null, tags = [], time = null, level = null, source = null, message = null }) => {
       return { file, line, tags, time, level, source, message };
@@ -46,8 +46,8 @@ export function logsOf(body: Uint8Array): string {
 }
 
 /** The JSON of the metrics, as PuppetDB lists them. */
-export function metricsOf(body: Uint8Array): string {
-  const groups = (exactValue(unpackBody(body)) as Hash).get('metrics');
+export function metricsOf(report: string): string {
+  const groups = (exactValue(report) as Hash).get('metrics');
   const metrics = [...(groups instanceof Hash ? groups : [])].flatMap(([category, group]) => {
     const values = group instanceof Hash ? group.get('values') : undefined;
     const triples = isArray(values) ? values.filter(isArray) : [];

@@ -36,6 +36,8 @@ export interface Dialect {
   readonly members: (json: Fragment) => { table: Fragment; step: Fragment; key: Fragment; value: Fragment };
 
   readonly matches: (text: Fragment, pattern: string, scope: Scope) => Fragment;
+  /** Matches a string without its quotes, and anything else as `jsonb` writes it. */
+  readonly jsonMatches: (json: Fragment, pattern: string, scope: Scope) => Fragment;
   readonly elementMatches: (array: Fragment, pattern: string, scope: Scope) => Fragment;
   readonly formatTime: (milliseconds: Fragment, format: string, scope: Scope) => Fragment;
   /** These three follow `jsonb`, and are asked only of arrays and hashes. */

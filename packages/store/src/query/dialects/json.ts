@@ -40,11 +40,6 @@ export const identityOf = (dialect: Dialect, json: Fragment, scope: Scope): Frag
   sql`case when ${isCollection(json)} then ${dialect.normalText(collectionOnly(json), scope)}
     when ${json} like '%.0' then substr(${json}, 1, length(${json}) - 2) else ${json} end`;
 
-/** What a pattern is matched against. */
-export const textOf = (dialect: Dialect, json: Fragment, scope: Scope): Fragment =>
-  sql`case when ${isCollection(json)} then ${dialect.normalText(collectionOnly(json), scope)}
-    else ${dialect.unquote(json)} end`;
-
 export const sortKeysOf = (dialect: Dialect, json: Fragment, scope: Scope): Fragment[] => [
   rankOf(json),
   numberOf(json),

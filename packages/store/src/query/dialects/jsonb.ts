@@ -5,9 +5,10 @@ export const fromJson = (json: string): Value => parseJson(new Source(undefined,
 
 /** Shorter keys come first. */
 function entriesOf(hash: Hash): [string, Value][] {
-  const entries = [...hash.keys()].map((key) => ({ key, bytes: Buffer.from(key as string) }));
-  entries.sort((one, other) => one.bytes.length - other.bytes.length || one.bytes.compare(other.bytes));
-  return entries.map(({ key }) => [key as string, hash.get(key)!]);
+  return ([...hash] as [string, Value][]).toSorted(
+    ([one], [other]) =>
+      Buffer.byteLength(one) - Buffer.byteLength(other) || Buffer.from(one).compare(Buffer.from(other)),
+  );
 }
 
 export function normalText(value: Value): string {
@@ -15,6 +16,12 @@ export function normalText(value: Value): string {
   if (!(value instanceof Hash)) return toJson(value);
   const members = entriesOf(value).map(([key, member]) => `${toJson(key)}: ${normalText(member)}`);
   return `{${members.join(', ')}}`;
+}
+
+/** A string without its quotes. */
+export function textOf(json: string): string {
+  const value = fromJson(json);
+  return typeof value === 'string' ? value : normalText(value);
 }
 
 const scalarText = (value: Value): string => toJson(value).replace(/\.0$/, '');

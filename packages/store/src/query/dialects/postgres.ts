@@ -15,7 +15,7 @@ const asJsonb = (text: Fragment): Fragment => sql`cast(${text} as jsonb)`;
 const asTime = (milliseconds: Fragment): Fragment => sql`to_timestamp(${milliseconds} / 1000.0)`;
 const elements = (array: Fragment): Fragment => sql`json_array_elements_text(${asJson(array)}) element`;
 
-const COMMON: Omit<Dialect, 'matches' | 'elementMatches'> = {
+const COMMON: Omit<Dialect, 'matches' | 'jsonMatches' | 'elementMatches'> = {
   join: sql`join`,
   fence: sql`offset 0`,
   noLimit: sql`all`,
@@ -55,7 +55,8 @@ function dialectWith(collation = 'default'): Dialect {
     sql`((${text}) collate ${sql.id(collation)} ~ ${pattern})`;
   const elementMatches = (array: Fragment, pattern: string): Fragment =>
     sql`exists (select 1 from ${elements(array)} where ${matches(sql`element`, pattern)})`;
-  return { ...COMMON, matches, elementMatches };
+  const jsonMatches = (json: Fragment, pattern: string): Fragment => matches(sql`${asJsonb(json)} #>> '{}'`, pattern);
+  return { ...COMMON, matches, jsonMatches, elementMatches };
 }
 
 function explained(error: unknown, seconds: number): Error {

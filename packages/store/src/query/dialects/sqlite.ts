@@ -5,14 +5,17 @@ import { createQueryId, sql, SqliteQueryCompiler } from 'kysely';
 import Libsql from 'libsql';
 import { StoreFailure } from '../../database/failure.ts';
 import type { Connection, Dialect, Fragment, Row, Scope } from './dialect.ts';
-import { contains, fromJson, normalText, sortKey } from './jsonb.ts';
+import { contains, fromJson, normalText, sortKey, textOf } from './jsonb.ts';
 import { formatTime } from './time-format.ts';
 
 const BATCH = { values: 1000, characters: 2 ** 20 };
 /** For one batch, which a pattern that does not run away gets through in milliseconds. */
 const PATTERN_SECONDS = 3;
 
-type Computed = Pick<Dialect, 'matches' | 'elementMatches' | 'formatTime' | 'contains' | 'normalText' | 'sortKey'>;
+type Computed = Pick<
+  Dialect,
+  'matches' | 'jsonMatches' | 'elementMatches' | 'formatTime' | 'contains' | 'normalText' | 'sortKey'
+>;
 
 /** A quote would end the key, even after a backslash. */
 const pathOf = (step: string | number): string =>
@@ -28,7 +31,8 @@ const NATIVE: Omit<Dialect, keyof Computed> = {
   noLimit: sql`-1`,
   bytewise: (text) => text,
   oneOf: (scalar, values) => sql`${scalar} in (select value from json_each(${JSON.stringify(values)}))`,
-  timeText: (milliseconds) => sql`strftime('%Y-%m-%dT%H:%M:%fZ', ${milliseconds} / 1000.0, 'unixepoch')`,
+  timeText: (milliseconds) =>
+    sql`(replace(datetime(${milliseconds} / 1000.0, 'unixepoch', 'subsec'), ' ', 'T') || 'Z')`,
   numberIn: (text) =>
     sql`(select cast(text as numeric) from (select ${text} as text) where text glob '[-0-9]*' and json_valid(text))`,
   quote: (text) => sql`json_quote(${text})`,
@@ -115,6 +119,8 @@ function computedWith(run: <Result>(statement: Fragment) => Iterable<Result>): C
 
   return {
     matches: (text, pattern, scope) => matching(text, pattern, scope, (value) => [value]),
+    jsonMatches: (json, pattern, scope) =>
+      matching(sql`nullif(${json}, 'null')`, pattern, scope, (value) => [textOf(value)]),
     elementMatches: (array, pattern, scope) => matching(array, pattern, scope, JSON.parse),
     formatTime: (time, format, scope) => mapped(time, scope, (value) => formatTime(Number(value), format)),
     contains(collection, part, scope) {

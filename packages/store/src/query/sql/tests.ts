@@ -3,7 +3,7 @@ import type { Operator, PathPattern, Test } from '@bunraku/query';
 import { Hash, isArray, isNumeric, toJson, type Value } from '@bunraku/values';
 import { sql } from 'kysely';
 import type { Dialect, Fragment, Scope } from '../dialects/dialect.ts';
-import { chained, collectionOnly, isOfType, numberOf, rankOf, textOf } from '../dialects/json.ts';
+import { chained, collectionOnly, isOfType, numberOf, rankOf } from '../dialects/json.ts';
 import { normalText } from '../dialects/jsonb.ts';
 
 export interface Subject {
@@ -73,7 +73,7 @@ function jsonTest(subject: Subject, test: Test): Fragment {
       if (!isCollection(test.value)) return jsonAmong(subject, [test.value]);
       return dialect.contains(collectionOnly(json), toJson(test.value), scope);
     case 'matches':
-      return dialect.matches(textOf(dialect, json, scope), test.pattern, scope);
+      return dialect.jsonMatches(json, test.pattern, scope);
     case 'json-type':
       return isOfType(json, test.type);
     default:

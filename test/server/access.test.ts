@@ -48,6 +48,12 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['GET', '/status/v1/simple{/:service}', '/status/v1/simple', EVERYONE, 200],
   ['GET', '/status/v1/services', '/status/v1/services', EVERYONE, 200],
   ['GET', '/metrics', '/metrics', CERTIFIED, 200],
+  ['GET', '/pdb/query/v4{/*rest}', '/pdb/query/v4/nodes', ADMINISTRATOR, 200],
+  ['POST', '/pdb/query/v4{/*rest}', '/pdb/query/v4/nodes', ADMINISTRATOR, 415, '{}'],
+  ['GET', '/pdb/meta/v1/version', '/pdb/meta/v1/version', ADMINISTRATOR, 200],
+  ['GET', '/pdb/meta/v1/server-time', '/pdb/meta/v1/server-time', ADMINISTRATOR, 200],
+  ['GET', '/metrics/v2/list', '/metrics/v2/list', ADMINISTRATOR, 200],
+  ['GET', '/metrics/v2/read/*rest', '/metrics/v2/read/none', ADMINISTRATOR, 200],
   // Last, since they end the node's certificate.
   [
     'PUT',

@@ -89,6 +89,7 @@ describe('a refusal', () => {
     ['nodes[certname, count()] {}', /must be in 'group by'/],
     ['nodes { certname > "a" }', /cannot be used/],
     ['resources { line = "1" }', /compared with a number/],
+    ['fact_contents { path = ["teams", -1] }', /keys and indexes/],
     ['catalogs { edges is null }', /can only be returned/],
     ['fact_contents { route = "a" }', /not a field/],
     ['nodes { constructor = "a" }', /not a field/],

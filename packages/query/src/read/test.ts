@@ -1,13 +1,15 @@
 /** Conditions on one field. */
-import { isArray, isInteger, isNumeric, toJson, type Value } from '@bunraku/values';
+import { isArray, isNumeric, toJson, type Value } from '@bunraku/values';
 import { keepWithin, refusal } from '../limits.ts';
 import { toRegExp } from '../pattern.ts';
 import type { Field, Filter, Operator, PathPattern, Step, Test } from '../tree.ts';
 import { shown } from './field.ts';
 import { readTime } from './time.ts';
 
+const isIndex = (value: Value): boolean => typeof value === 'number' && value >= 0 && value < 2 ** 31;
+
 const isPath = (value: Value): value is readonly Value[] =>
-  isArray(value) && value.length > 0 && value.every((element) => typeof element === 'string' || isInteger(element));
+  isArray(value) && value.length > 0 && value.every((element) => typeof element === 'string' || isIndex(element));
 
 /** The value as the type of `field` has it. */
 function fitted({ name, type }: Field, value: Value): Value {

@@ -80,11 +80,13 @@ function authenticate({ trust }: AppOptions): RequestHandler {
   };
 }
 
-function authorize(route: string, access: Access): RequestHandler {
+function authorize(route: string, access: Access, allowlist?: Route['allowlist']): RequestHandler {
   return (request, response, next) => {
     response.locals.route = route;
-    if (access !== 'anyone' && !mayCall(access, callerOf(response), segments(request.params.name))) {
-      throw forbidden(request, `It needs ${NEEDS[access]}.`);
+    const caller = callerOf(response);
+    const listed = caller && allowlist?.names.includes(caller.name);
+    if (access !== 'anyone' && !listed && !mayCall(access, caller, segments(request.params.name))) {
+      throw forbidden(request, `It needs ${NEEDS[access]}${allowlist ? `, or one in ${allowlist.setting}` : ''}.`);
     }
     next();
   };
@@ -148,8 +150,11 @@ export function createApp(options: AppOptions): express.Express {
   for (const route of options.routes) {
     const limit = route.maxBodyBytes;
     const readBody = limit === undefined ? [] : [express.raw({ limit, type: () => true })];
-    app[route.method](route.path, authorize(route.path, route.access), ...readBody, async (request, response) =>
-      send(request, response, await route.handle(toCall(request, response))),
+    app[route.method](
+      route.path,
+      authorize(route.path, route.access, route.allowlist),
+      ...readBody,
+      async (request, response) => send(request, response, await route.handle(toCall(request, response))),
     );
   }
   app.use('/console', authorize('/console', 'anyone'), options.console);

@@ -45,6 +45,8 @@ export interface Route {
   readonly method: 'get' | 'head' | 'post' | 'put' | 'delete';
   readonly path: string;
   readonly access: Access;
+  /** Certnames that may call it whatever `access` says, and the setting that lists them. */
+  readonly allowlist?: { readonly setting: string; readonly names: readonly string[] };
   readonly maxBodyBytes?: number;
   handle(call: Call): Reply | Promise<Reply>;
 }

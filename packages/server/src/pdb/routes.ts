@@ -24,13 +24,10 @@ export function pdbRoutes(queries: Queries, allowlist: readonly string[]): Route
   const route = (method: Route['method'], path: string, answer: Route['handle']): Route => ({
     method,
     path,
-    access: 'any-certificate',
+    access: 'administrator',
+    allowlist: { setting: 'query_allowlist', names: allowlist },
     ...(method === 'post' && { maxBodyBytes: MAX_BODY_BYTES }),
     async handle(call: Call) {
-      const { name, administrator } = call.caller!;
-      if (!administrator && !allowlist.includes(name)) {
-        throw new HttpError(403, `Permission denied: ${name} is not an administrator, and is not in query_allowlist`);
-      }
       if (!call.prefers('application/json')) return text('The request must accept application/json', 406);
       try {
         return await answer(call);

@@ -86,6 +86,7 @@ export class Queries {
     try {
       first = await helper.ask({ location: this.location, request, seconds, pretty }, seconds);
     } catch (error) {
+      // Any other failure may have left a statement open, and with it an old view of the store.
       release(error instanceof DiagnosticError && error.diagnostic.code === 'invalid-query');
       throw error;
     }

@@ -25,6 +25,8 @@ async function* piecesOf({ location, request, seconds, pretty }: Task): AsyncGen
   }
 }
 
+// Unhandled, it would open Node's debugger to every local user.
+process.on('SIGUSR1', () => {});
 process.on('disconnect', () => process.exit());
 process.on('message', (order: Order) => {
   if (order !== 'more') pieces = piecesOf(order);

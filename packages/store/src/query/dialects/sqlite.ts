@@ -1,6 +1,6 @@
 import vm from 'node:vm';
 import { refusal, toRegExp } from '@bunraku/query';
-import { messageOf } from '@bunraku/values';
+import { messageOf, problem } from '@bunraku/values';
 import { createQueryId, sql, SqliteQueryCompiler } from 'kysely';
 import Libsql from 'libsql';
 import { StoreFailure } from '../../database/failure.ts';
@@ -69,8 +69,9 @@ function withinPatternLimit<Result>(pattern: string, work: () => Result): Result
   try {
     return running.script.runInContext(Object.assign(running.context, { work }), { timeout: PATTERN_SECONDS * 1000 });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw refusal(`The pattern '${pattern}' is too slow: it ran past the limit of ${PATTERN_SECONDS} seconds`, {
+    const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    const reason = timedOut ? `too slow: it ran past the limit of ${PATTERN_SECONDS} seconds` : 'too complex';
+    throw problem('query-too-slow', `The pattern '${pattern}' is ${reason}`, {
       hint: 'Avoid a repetition inside a repetition, such as (a+)+.',
     });
   }

@@ -21,6 +21,16 @@ export interface Call {
   readonly span: Span | undefined;
 }
 
+export interface ChangeInPlace {
+  /** What Ruby was given: this variable, or else an argument of the call at `at`. */
+  readonly variable: string | undefined;
+  readonly at: Span | undefined;
+  /** What that has become. */
+  readonly value: Value;
+  /** What each array or hash within it has become, if it has changed at any depth; or the string that it was. */
+  readonly parts: ReadonlyMap<Value, Value>;
+}
+
 export interface ScopeView {
   /** The class, node or defined resource being evaluated. */
   readonly resource: ResourceView;
@@ -35,8 +45,8 @@ export interface ScopeView {
   localVariables(): Map<string, Value>;
   /** Sets a variable here, as `=` would. */
   assign(name: string, value: Value): void;
-  /** Rebinds a variable where it is held, with the parameter it came from: a module's Ruby changed it in place. */
-  replace(name: string, value: Value): void;
+  /** Binds again every variable that holds what a module's Ruby has changed in place. */
+  changeInPlace(change: ChangeInPlace): void;
   /** A new local scope inside this one. */
   withVariables(variables: Iterable<readonly [string, Value]>): ScopeView;
   /** The resource defaults in force here for a type. */

@@ -50,6 +50,8 @@ export class Compilation implements CompilationView {
   readonly chains = new Chains(this);
   readonly collections: Collection[] = [];
   readonly classScopes = new Map<string, Scope>();
+  /** Of the innermost class, node or defined resource being evaluated. */
+  runningScope: Scope | undefined = undefined;
   /** The catalog's own tags. */
   readonly tags = new Set<string>();
   /** Classes, nodes and defined resources whose code may not have run yet. */

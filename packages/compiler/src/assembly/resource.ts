@@ -26,7 +26,7 @@ export type Origin =
 
 /** A parameter's value and where it came from. Resources that were declared together share theirs. */
 export interface Setting {
-  /** Only an arrow changes it, to add a relationship. */
+  /** Changed only by an arrow, to add a relationship, and by Ruby that changes it in place. */
   value: Value;
   readonly origin: Origin;
   readonly span: Span | undefined;

@@ -1,13 +1,14 @@
 import { capitalizeSegments, problem, type Callable, type Span, type Value } from '@bunraku/values';
-import type { ScopeView } from '../call.ts';
+import type { ChangeInPlace, ScopeView } from '../call.ts';
 import type { Definition } from '../loader/definition.ts';
 import { qualifierOf } from '../loader/names.ts';
 import type { Captures } from '../runtime/matching.ts';
+import { changeInPlace, type Holder } from './change-in-place.ts';
 import type { Compilation } from './compilation.ts';
 import type { Resource, Setting } from './resource.ts';
 
 /** The variables of one body: a class's own, or those of a lambda, function or template that runs inside it. */
-class Frame {
+export class Frame {
   readonly variables = new Map<string, Value>();
   /** While defaults are evaluated: the parameters, which hide outer variables even before they have values. */
   binding: ReadonlyMap<string, unknown> | undefined = undefined;
@@ -115,22 +116,30 @@ export class Scope implements ScopeView {
     variables.set(name, value);
   }
 
-  replace(name: string, value: Value): void {
-    const separator = name.lastIndexOf('::');
-    if (separator === -1) return this.replaceFrom(this.frame, name, value);
-    const className = qualifierOf(name);
-    const owner = className === '' ? this.compilation.topScope : this.compilation.classScope(className);
-    owner?.replaceFrom(owner.own, name.slice(separator + 2), value);
+  changeInPlace(change: ChangeInPlace): void {
+    changeInPlace(this, change);
   }
 
-  private replaceFrom(frame: Frame | undefined, name: string, value: Value): void {
-    if (!frame) return this.enclosing?.replaceFrom(this.enclosing.frame, name, value);
-    const current = frame.variables.get(name);
-    if (current === undefined) return this.replaceFrom(frame.outer, name, value);
-    frame.variables.set(name, value);
-    const { settings } = this.resource;
-    const setting = frame === this.own ? settings.get(name) : undefined;
-    if (setting) settings.set(name, { ...setting, value });
+  /** Where the variable that `lookup` finds is held. */
+  holderOf(written: string): Holder | undefined {
+    const name = written.split('::').at(-1)!;
+    if (name === written) return this.ownHolder(name) ?? this.enclosing?.holderOf(name);
+    const className = qualifierOf(written);
+    const { compilation } = this;
+    for (
+      let scope = className === '' ? compilation.topScope : compilation.classScope(className);
+      scope;
+      scope = scope.inherited
+    ) {
+      const holder = scope.ownHolder(name, scope.own) ?? scope.ownHolder(name);
+      if (holder) return holder;
+    }
+    return undefined;
+  }
+
+  private ownHolder(name: string, frame = this.frame): Holder | undefined {
+    if (frame.variables.has(name)) return { scope: this, frame, name };
+    return frame.outer && this.ownHolder(name, frame.outer);
   }
 
   visibleVariables(): Map<string, Value> {

@@ -127,11 +127,13 @@ export function evaluateContainer(resource: Resource, captures?: Captures): Scop
   const definition = resource.definition!;
   const outer = resource.scope!;
   const { compilation } = outer;
+  const { runningScope } = compilation;
   resource.inheritTags(outer.resource);
   compilation.enterCall();
   try {
     const inherited = definition.parent && inheritedScope(resource, definition.parent);
     const scope = new Scope(compilation, definition, resource, inherited ?? outer, inherited);
+    compilation.runningScope = scope;
     if (definition.kind !== 'define') compilation.addClass(definition.name);
     bindNames(scope);
     if (definition.kind === 'class') compilation.classScopes.set(definition.name, scope);
@@ -145,6 +147,7 @@ export function evaluateContainer(resource: Resource, captures?: Captures): Scop
   } catch (error) {
     throw located(error, resource.span ?? resource.realizedAt, `${resource.toString()} declared`);
   } finally {
+    compilation.runningScope = runningScope;
     compilation.leaveCall();
   }
 }

@@ -20,7 +20,7 @@ import {
 import type { Call, ResourceView } from '../call.ts';
 import { askFleet } from '../functions/puppetdb-query.ts';
 import type { LookupContext } from '../hiera/lookup-context.ts';
-import { applyChanges, type PartChanges } from './changes.ts';
+import { takeChanges } from './changes.ts';
 import { asParameter } from './crossing.ts';
 import { functionSource } from './function-source.ts';
 import { rubyFilesOf } from './ruby-files.ts';
@@ -58,31 +58,6 @@ function allVariables({ compilation, large }: Session, { scope }: Call): Value {
   }
   const local = [...scope.visibleVariables()].filter(([name, value]) => top.hash.get(name) !== value);
   return [large.share(top.hash), new Hash(local.map(([name, value]) => [name, large.share(value)]))];
-}
-
-type Change = readonly [scope: Handle, variableOrArgument: string | number, size: number, changes: PartChanges];
-
-function takeChanges(session: Session, changes: readonly Change[]): void {
-  // Two of them may hold the same array, and each report is about the value that Ruby was given.
-  const found = changes.map(([handle, subject, size, parts]) => {
-    const call = session.callOf(handle);
-    const old = typeof subject === 'string' ? call.scope.lookup(subject) : session.active.args[subject];
-    if (typeof subject === 'string' && isFact(call, subject, old)) {
-      throw problem('ruby-error', `Ruby code changed $${subject} in place, but facts are frozen`);
-    }
-    return { call, subject, changed: applyChanges(old ?? null, size, parts) };
-  });
-  for (const { call, subject, changed } of found) {
-    if (typeof subject === 'string') call.scope.replace(subject, changed.value);
-  }
-}
-
-function isFact({ compilation }: Call, variable: string, value: Value | undefined): boolean {
-  const name = variable.replace(/^::/, '');
-  return (
-    /^(?:facts|trusted|server_facts)$/.test(name) ||
-    (typeof value === 'object' && compilation.facts.get(name) === value)
-  );
 }
 
 function fileAndLine(span: Span | undefined): Value[] {

@@ -1,15 +1,11 @@
 /** Ruby works on copies, and reports what it changed in place. Here that is turned into new values. */
 import { Hash, isArray, problem, RichValue, Sensitive, type Value } from '@bunraku/values';
+import type { Call, ChangeInPlace } from '../call.ts';
 import { mapLeaves, PartNumber } from './crossing.ts';
+import type { Session } from './session.ts';
 
 /** The new content of each part that changed, by its number. */
-export type PartChanges = readonly (readonly [number, Value])[];
-
-export interface Changed {
-  readonly value: Value;
-  /** What each array or hash within the old value has become, if it has changed at any depth. */
-  readonly parts: ReadonlyMap<Value, Value>;
-}
+type PartChanges = readonly (readonly [number, Value])[];
 
 interface Part {
   readonly value: Value;
@@ -31,7 +27,7 @@ function listParts(value: Value, parts: Part[]): number | undefined {
 }
 
 /** `size` is the number of parts that Ruby's copy had. */
-export function applyChanges(value: Value, size: number, changes: PartChanges): Changed {
+function applyChanges(value: Value, size: number, changes: PartChanges): Pick<ChangeInPlace, 'value' | 'parts'> {
   const parts: Part[] = [];
   const root = listParts(value, parts);
   if (parts.length !== size) {
@@ -75,4 +71,33 @@ export function applyChanges(value: Value, size: number, changes: PartChanges): 
   for (const number of contents.keys()) rebuild(number);
   if (typeof value === 'string') replaced.set(value, changed);
   return { value: changed, parts: replaced };
+}
+
+type Change = readonly [scope: number | null, variableOrArgument: string | number, size: number, changes: PartChanges];
+
+export function takeChanges(session: Session, changes: readonly Change[]): void {
+  // Two of them may hold the same array, and each report is about the value that Ruby was given.
+  const found = changes.map(([handle, subject, size, parts]) => {
+    const call = session.callOf(handle);
+    const old = typeof subject === 'string' ? call.scope.lookup(subject) : session.active.args[subject];
+    if (typeof subject === 'string' && isFact(call, subject, old)) {
+      throw problem('ruby-error', `Ruby code changed $${subject} in place, but facts are frozen`);
+    }
+    return { call, subject, changed: applyChanges(old ?? null, size, parts) };
+  });
+  for (const { call, subject, changed } of found) {
+    call.scope.changeInPlace({
+      ...changed,
+      variable: typeof subject === 'string' ? subject : undefined,
+      at: call.span,
+    });
+  }
+}
+
+function isFact({ compilation }: Call, variable: string, value: Value | undefined): boolean {
+  const name = variable.replace(/^::/, '');
+  return (
+    /^(?:facts|trusted|server_facts)$/.test(name) ||
+    (typeof value === 'object' && compilation.facts.get(name) === value)
+  );
 }

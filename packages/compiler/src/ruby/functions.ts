@@ -57,5 +57,5 @@ export function findRubyFunction(environment: Environment, name: string): Puppet
   const file = rubyFilesOf(environment).findFunction(name);
   if (!file) return undefined;
   const code = functionSource(environment, file.path);
-  return withShortcut(environment, file.path, (file.legacy ? legacyFunction : modernFunction)(name, code));
+  return withShortcut(environment, code, (file.legacy ? legacyFunction : modernFunction)(name, code));
 }

@@ -36,6 +36,10 @@ const NEEDS = {
     probe: 'test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-conformance/modules"',
     install: 'scripts/reference/fetch-modules',
   },
+  newerModules: {
+    probe: 'test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-debian-13"',
+    install: 'scripts/reference/fetch-debian-13',
+  },
   isolation: { probe: 'unshare --mount --net --pid --kill-child --mount-proc true', install: 'run the tests as root' },
 };
 

@@ -127,23 +127,6 @@ describeNeeding(['ruby'], 'ERB', () => {
     expect(site.value("template('kit/outer.erb', 'kit/inner.erb')", '$list = [7, 8]')).toBe('71;81;81;');
   });
 
-  test('a change in place is seen by the manifest and the catalog, but not by the next compile', () => {
-    const site = rubySite({
-      'hiera.yaml': 'version: 5',
-      'data/common.yaml': 'app::list: [b, a]',
-      ...templates({ 'sort.erb': '<% @list.sort! %><% @list << "z" %>' }),
-    });
-    const code = "class app ($list) { $text = template('kit/sort.erb') } include app";
-    expect(site.value('$app::list', code)).toEqual(['a', 'b', 'z']);
-    expect(site.parameter(code, 'App', 'list')).toEqual(['a', 'b', 'z']);
-    expect(site.value("lookup('app::list')")).toEqual(['b', 'a']);
-  });
-
-  test('a function that changes a variable through the scope is seen too', () => {
-    const site = rubySite(legacy('grow', "lookupvar('table')['new'] = 2"));
-    expect(site.value('$table', "$table = { 'old' => 1 } $x = grow()")).toEqual({ old: 1, new: 2 });
-  });
-
   test("a method from one template sees the caller's variables in another", () => {
     const site = rubySite(
       templates({

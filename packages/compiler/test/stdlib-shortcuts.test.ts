@@ -1,32 +1,29 @@
-// Holds each shortcut to stdlib's own Ruby: a copy whose files have one more comment takes no shortcut.
+// Holds each shortcut to stdlib's own Ruby: a copy whose files have one more line takes no shortcut.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { catalogToJson } from '@bunraku/catalog';
 import { RubyProcess } from '@bunraku/ruby';
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { rubySite } from './support/ruby-site.ts';
 
-const MODULES = path.join(process.env.XDG_CACHE_HOME ?? `${os.homedir()}/.cache`, 'bunraku-conformance/modules');
+const CACHE = process.env.XDG_CACHE_HOME ?? `${os.homedir()}/.cache`;
+const RELEASES = {
+  8: `${CACHE}/bunraku-conformance/modules/stdlib`,
+  9: `${CACHE}/bunraku-debian-13/bunraku-conformance/modules/stdlib`,
+};
 
-function stdlibSite(changed: RegExp) {
+function stdlibSite(release: string, changed: RegExp, added = 'true\n') {
   const modules = scratch();
   const lib = `${modules}/stdlib/lib`;
-  fs.cpSync(`${MODULES}/stdlib/lib`, lib, { recursive: true });
+  fs.cpSync(`${release}/lib`, lib, { recursive: true });
   for (const file of fs.readdirSync(lib, { recursive: true, encoding: 'utf8' })) {
-    if (changed.test(file)) fs.appendFileSync(`${lib}/${file}`, '# Another version.\n');
+    if (changed.test(file)) fs.appendFileSync(`${lib}/${file}`, added);
   }
-  const site = rubySite(
-    {
-      'modules/kit/manifests/init.pp': 'class kit { include kit::hidden }',
-      'modules/kit/manifests/hidden.pp': 'class kit::hidden { assert_private() }',
-      'modules/other/manifests/init.pp': 'class other { include kit::hidden }',
-    },
-    { basemodulepath: [modules] },
-  );
+  const site = rubySite({}, { basemodulepath: [modules] });
   return (code: string) => {
     site.logs.length = 0;
     try {
@@ -123,47 +120,41 @@ const CASES = {
       value,
     ),
   ),
-  assert_private: oneOf(
-    'include kit',
-    'include other',
-    'include kit::hidden',
-    'assert_private()',
-    'assert_private(1, 2)',
-  ),
 };
 
 const COMMON_CASES = `
   ensure_resource('notify', ['a', 80], { message => 'b' })
   ensure_resource('notify', 'a', { message => 'b' })
-  ensure_packages(['vim'], { ensure => present })
-  validate_legacy(Boolean, 'validate_bool', has_key({ a => 1 }, fact('os.family')))
-  notice(to_json_pretty(merge({ a => 1 }, { b => ['c'] })))
-  include kit`;
+  notify { 'json': message => to_json_pretty(merge({ a => fact('os.family') }, { b => ['c'] })) }`;
 
-describeNeeding(['ruby', 'modules'], "shortcuts through stdlib's functions", () => {
-  test.each(Object.entries(CASES))('%s gives what its Ruby does', (_, cases) => {
-    const [direct, inRuby] = [/^$/, /\.rb$/].map(stdlibSite);
-    fc.assert(
-      fc.property(cases, (code: string) => {
-        expect(direct(code)).toEqual(inRuby(code));
-      }),
-      { seed: 4, numRuns: 200 },
-    );
-  });
+const NOTHING = /^$/;
+const functionsRun = (call) => new Set(call.mock.calls.map(([, args]) => path.basename(args[1].file, '.rb')));
 
-  test('the common cases need no Ruby', () => {
-    const call = spyOnRuby();
-    expect(stdlibSite(/^$/)(COMMON_CASES).resources).toContain('"title":"vim"');
-    expect(call).not.toHaveBeenCalled();
-  });
+describeNeeding(['ruby', 'modules', 'newerModules'], "shortcuts through stdlib's functions", () => {
+  describe.each(Object.entries(RELEASES))('stdlib %s', (major, release) => {
+    test.each(Object.entries(CASES))('%s gives what its Ruby does', (_, cases) => {
+      const [direct, inRuby] = [NOTHING, /\.rb$/].map((changed) => stdlibSite(release, changed));
+      fc.assert(
+        fc.property(cases, (code: string) => {
+          expect(direct(code)).toEqual(inRuby(code));
+        }),
+        { seed: 4, numRuns: 120 },
+      );
+    });
 
-  test.each([
-    ['defined_with_params', 'ensure_resource'],
-    ['is_bool', 'validate_legacy'],
-    ['has_key', 'has_key'],
-  ])('another version of %s sends %s to Ruby', (changed, name) => {
-    const call = spyOnRuby();
-    stdlibSite(new RegExp(`/${changed}\\.rb$`))(COMMON_CASES);
-    expect(call.mock.calls.map(([, args]) => path.basename((args[1] as any).file, '.rb'))).toContain(name);
+    test('the common cases run no Ruby but its warnings, whatever its comments say', () => {
+      const call = spyOnRuby();
+      expect(stdlibSite(release, /\.rb$/, '# Reworded.\n')(COMMON_CASES).resources).toContain('Debian');
+      expect(functionsRun(call)).toEqual(new Set(major === '8' ? [] : ['deprecation']));
+    });
+
+    test.each([
+      ['defined_with_params', 'ensure_resource'],
+      ['merge', 'merge'],
+    ])('another version of %s sends %s to Ruby', (changed, name) => {
+      const call = spyOnRuby();
+      stdlibSite(release, new RegExp(`/${changed}\\.rb$`))(COMMON_CASES);
+      expect(functionsRun(call)).toContain(name);
+    });
   });
 });

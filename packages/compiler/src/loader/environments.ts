@@ -9,8 +9,8 @@ import { Code } from './code.ts';
 import { findLayout, rootlessLayout, unknownEnvironment, versionCommand } from './environment-layout.ts';
 import { Environment } from './environment.ts';
 
-/** Each may hold a Ruby process, and a site may have an environment for every branch. */
-const MAX_ENVIRONMENTS = 8;
+/** A site may have an environment for every branch. */
+const MAX_ENVIRONMENTS = 64;
 /** Looking for changes costs a `stat` for each file, which a busy server saves for this long. */
 const MAX_ROUND_MS = 1000;
 

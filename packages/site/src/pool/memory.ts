@@ -15,10 +15,13 @@ export function limitHeapGrowth(): void {
   setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
 }
 
-/** Zero where there is no /proc, or the process has gone. */
+/** Of the process, or of the fork that works in its place. Zero where there is no /proc, or the process has gone. */
 export function residentBytes(pid: number): number {
   try {
-    return 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/status`, 'latin1'))?.[1] ?? 0);
+    const own = 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/status`, 'latin1'))?.[1] ?? 0);
+    const list = `/proc/${pid}/task/${pid}/children`;
+    const children = fs.existsSync(list) ? (fs.readFileSync(list, 'latin1').match(/\d+/g) ?? []) : [];
+    return Math.max(own, ...children.map((child) => residentBytes(Number(child))));
   } catch {
     return 0;
   }

@@ -1,5 +1,6 @@
 import { execSync } from 'node:child_process';
 import path from 'node:path';
+import v8 from 'node:v8';
 import { FileCache, type Host } from '@bunraku/host';
 import { messageOf, problem, warningDiagnostic } from '@bunraku/values';
 import type { CompileRequest } from '../request.ts';
@@ -9,10 +10,18 @@ import { Code } from './code.ts';
 import { findLayout, rootlessLayout, unknownEnvironment, versionCommand } from './environment-layout.ts';
 import { Environment } from './environment.ts';
 
-/** A site may have an environment for every branch. */
-const MAX_ENVIRONMENTS = 64;
+/** A site may have an environment for every branch. Beyond a few, they are kept only while memory is plentiful. */
+const FEW_ENVIRONMENTS = 8;
+const MAX_ENVIRONMENTS = 100;
+const MAX_HEAP_SHARE = 1 / 3;
 /** Looking for changes costs a `stat` for each file, which a busy server saves for this long. */
 const MAX_ROUND_MS = 1000;
+
+function isCrowded(environments: number): boolean {
+  if (environments <= FEW_ENVIRONMENTS) return false;
+  const { used_heap_size: used, heap_size_limit: limit } = v8.getHeapStatistics();
+  return environments > MAX_ENVIRONMENTS || used > limit * MAX_HEAP_SHARE;
+}
 
 interface Loaded {
   readonly environment: Environment;
@@ -78,7 +87,7 @@ export class Environments {
     };
     loaded.delete(name);
     loaded.set(name, entry);
-    if (loaded.size > MAX_ENVIRONMENTS) this.drop(loaded.keys().next().value!);
+    if (!known && isCrowded(loaded.size)) this.drop(loaded.keys().next().value!);
     return entry;
   }
 

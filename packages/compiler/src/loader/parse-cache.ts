@@ -17,6 +17,11 @@ const FORMAT_VERSION = 4;
 /** Parsed code, kept between processes under the digest of its text. */
 export class ParseCache {
   private readonly cache: TextCache | undefined;
+  /** Environments mostly hold the same files, and share their trees. */
+  private readonly inUse = new Map<string, WeakRef<object>>();
+  private readonly unused = new FinalizationRegistry<string>((name) => {
+    if (!this.inUse.get(name)?.deref()) this.inUse.delete(name);
+  });
 
   constructor(host: Host, directory: string | undefined) {
     this.cache =
@@ -32,9 +37,19 @@ export class ParseCache {
   }
 
   private fetch<Tree>(source: Source, kind: string, parse: (source: Source) => ParseResult<Tree>): ParseResult<Tree> {
-    if (this.cache === undefined) return parse(source);
     const name = `${createHash('sha256').update(source.text).digest('hex')}.${kind}`;
-    const stored = this.cache.get(name);
+    const shared = this.inUse.get(name)?.deref();
+    if (shared) return { tree: shared as Tree, diagnostics: [] };
+    const result = this.read(source, name, parse);
+    if (result.diagnostics.length === 0) {
+      this.inUse.set(name, new WeakRef(result.tree as object));
+      this.unused.register(result.tree as object, name);
+    }
+    return result;
+  }
+
+  private read<Tree>(source: Source, name: string, parse: (source: Source) => ParseResult<Tree>): ParseResult<Tree> {
+    const stored = this.cache?.get(name);
     if (stored !== undefined) {
       const { tree, diagnostics } = JSON.parse(stored) as ParseResult<Tree>;
       // The same text may have been stored from another file.
@@ -44,7 +59,7 @@ export class ParseCache {
       };
     }
     const result = parse(source);
-    if (!firstError(result.diagnostics)) this.cache.set(name, JSON.stringify(result));
+    if (!firstError(result.diagnostics)) this.cache?.set(name, JSON.stringify(result));
     return result;
   }
 }

@@ -25,7 +25,7 @@ module PuppetShim
 
       def start
         Template.forget_methods
-        Puppet::Node::Environment.instance_variable_set(:@current, nil) unless Puppet.autoload?(:Node)
+        Puppet::Node::Environment.forget unless Puppet.autoload?(:Node)
         @objects = []
         @caches = {}
         @kept = {}

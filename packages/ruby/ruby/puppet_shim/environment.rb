@@ -52,6 +52,10 @@ module Puppet
         @current ||= new(*PuppetShim::Node.ask('environment'))
       end
 
+      def self.forget
+        @current = nil
+      end
+
       attr_reader :name, :modulepath, :modules
 
       def initialize(name, modulepath, roots)

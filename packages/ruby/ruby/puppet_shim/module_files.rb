@@ -15,8 +15,8 @@ module PuppetShim
 
       def folders=(folders)
         @folders = folders
-        # Ruby records a required file under its real path.
-        @prefixes = (folders + folders.map { |folder| File.realpath(folder) }).uniq.map { |folder| "#{folder}/" }
+        @prefixes = nil
+        @features_seen = $LOADED_FEATURES.size
         $LOAD_PATH.concat(folders)
       end
 
@@ -31,14 +31,14 @@ module PuppetShim
       end
 
       def remember(file)
+        # Ruby records a required file under its real path.
+        @prefixes ||= (@folders + @folders.map { |folder| File.realpath(folder) }).uniq.map { |folder| "#{folder}/" }
         @loaded << file if file.start_with?(*@prefixes) && !@loaded.include?(file)
       end
 
       def loaded
-        unless $LOADED_FEATURES.size == @features_seen
-          @features_seen = $LOADED_FEATURES.size
-          $LOADED_FEATURES.each { |file| remember(file) }
-        end
+        $LOADED_FEATURES.drop(@features_seen).each { |file| remember(file) }
+        @features_seen = $LOADED_FEATURES.size
         @loaded
       end
 

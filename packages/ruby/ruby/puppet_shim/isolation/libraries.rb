@@ -24,11 +24,12 @@ module PuppetShim
           outer = [@standard, @nested]
           is_shim = feature.start_with?('puppet_shim/')
           @standard ||= is_shim || STANDARD.match?(feature)
-          return yield if @nested || is_shim || !Isolation.entered? || ModuleFiles.find("#{feature.delete_suffix('.rb')}.rb")
+          return yield if @nested || is_shim || !Isolation.entered?
+          return yield if !@standard && (feature.start_with?('/', '.') || ModuleFiles.find("#{feature.delete_suffix('.rb')}.rb"))
 
-          @nested = !feature.start_with?('/', '.')
+          @nested = true
           before = traces
-          yield.tap { |is_new| @loaded << feature if is_new && @nested && traces == before }
+          yield.tap { |is_new| @loaded << feature if is_new && traces == before }
         ensure
           @standard, @nested = outer
         end

@@ -117,7 +117,7 @@ describeNeeding(['ruby'], 'functions in the current API', () => {
         `dispatch(:find) { param 'String', :key; param 'Hash', :options; param 'Puppet::LookupContext', :context }
          def find(key, _options, context)
            context.not_found unless key.start_with?('n')
-           context.cache(:counter, (1..).each) unless context.cache_has_key(:counter)
+           context.cache(:counter, (1..Float::INFINITY).each) unless context.cache_has_key(:counter)
            context.interpolate("%{facts.kernel}-#{context.environment_name}-#{context.cached_value(:counter).next}")
          end`,
       ),

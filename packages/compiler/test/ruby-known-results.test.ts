@@ -63,7 +63,7 @@ describeNeeding(['ruby'], 'results of pure Ruby', () => {
   });
 
   test('are not assumed on a Ruby that has not been tested', () => {
-    const future = `${rubySite({ 'future.rb': 'RUBY_VERSION = "9.9.0"' }).root}/production/future.rb`;
+    const future = `${rubySite({ 'future.rb': 'RUBY_VERSION = "#{RUBY_VERSION[0, 3]}9.0"' }).root}/production/future.rb`;
     vi.stubEnv('RUBYOPT', `-r${future}`);
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(runsInRuby(template('<%= 1 %>'), TEMPLATE)).toBe(6);

@@ -5,7 +5,7 @@ import { listOrigin, originOf, touchNode } from './database/node-row.ts';
 import { bit, storable } from './database/schema.ts';
 import { restoreExports } from './catalogs/history.ts';
 import { readFacts, replaceFacts, type StoredFacts } from './facts/fact-rows.ts';
-import { factSetOf, parseFacts } from './facts/fact-set.ts';
+import { parseFacts } from './facts/fact-set.ts';
 import { putIntoEffect, withdrawExports } from './publishing.ts';
 
 interface Sender {
@@ -38,7 +38,7 @@ export class Nodes {
 
   /** Unlike `publish`, this does not reactivate a node. Throws `bad-facts` for a document that is not the node's facts. */
   async saveFacts({ node, environment, document, trusted, producer }: SentFacts): Promise<void> {
-    const set = factSetOf(parseFacts(node, document), trusted);
+    const set = parseFacts(node, document, trusted);
     const origin = originOf(environment, producer, this.now());
     await this.database.sharing(async (sql) => {
       await touchNode(sql, node, origin);
@@ -64,7 +64,7 @@ export class Nodes {
    */
   async publish(publication: Publication): Promise<boolean> {
     const { node, catalog, facts, trusted, producer, trial } = publication;
-    const set = facts === undefined ? undefined : factSetOf(parseFacts(node, facts), trusted);
+    const set = facts === undefined ? undefined : parseFacts(node, facts, trusted);
     const origin = originOf(catalog.environment, producer, this.now());
     return this.database.sharing(async (sql) => {
       const session = { sql, lists: this.database.lists };

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { sql as raw } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -6,6 +7,7 @@ import { startPostgres, type Postgres } from '../../../test/support/postgres.ts'
 import { scratch } from '../../../test/support/scratch.ts';
 import type { Database, Sql } from '../src/database/database.ts';
 import { openSqlite } from '../src/database/sqlite.ts';
+import { checkProcessor } from '../src/database/processor.ts';
 import { parseLocation } from '../src/location.ts';
 import { connect } from '../src/open.ts';
 import { open } from './support/databases.ts';
@@ -55,6 +57,38 @@ describe('SQLite', () => {
     await writer.durably((sql) => insert(sql, 'later'));
     expect(await stored(holder)).toEqual(['later']);
   });
+
+  test('reads go on while writes wait for a lock, and the writes follow in order', async () => {
+    const [writer, holder] = await both();
+    const done: string[] = [];
+    const writes = await holder.durably(async (sql) => {
+      await insert(sql, 'held');
+      const waiting = ['b', 'a'].map((name) => insert(writer.sql, name).then(() => done.push(name)));
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      expect([await stored(writer), await writer.check(), done]).toEqual([[], undefined, []]);
+      return waiting;
+    });
+    await Promise.all(writes);
+    expect(done).toEqual(['b', 'a']);
+  });
+
+  test('a store is unhealthy while it cannot write, and when its file is gone', async () => {
+    const file = path.join(scratch(), 'store.sqlite3');
+    const [holder, writer] = [await connection(file), openSqlite(file, 1)];
+    onTestFinished(() => writer.sql.destroy());
+    await holder.durably(async () => {
+      await expect(insert(writer.sql, 'a')).rejects.toThrow('locked');
+      await expect(writer.check()).rejects.toThrow('locked');
+    });
+    await writer.check();
+    fs.rmSync(file);
+    await expect(writer.check()).rejects.toThrow('has been removed');
+  });
+
+  test('a processor that its library would die on is refused', () => {
+    expect(() => checkProcessor('model name\t: QEMU\nflags\t\t: fpu sse sse2 pni\n')).toThrow('lacks SSE4.1');
+    expect(checkProcessor('flags\t\t: fpu sse4_1 sse4_2\n')).toBeUndefined();
+  });
 });
 
 describeNeeding(['postgresql'], 'PostgreSQL', () => {
@@ -84,6 +118,13 @@ describeNeeding(['postgresql'], 'PostgreSQL', () => {
     expect(JSON.stringify(failure)).not.toContain('hunter2');
     await insert(database.sql, 'later');
     expect(await stored(database)).toEqual(['hunter2', 'later']);
+  });
+
+  test('a database that only reads is unhealthy', async () => {
+    const location = postgres.createDatabase();
+    await (await connection(location)).check();
+    const standby = await connection(`${location}?options=-c%20default_transaction_read_only%3Don`);
+    await expect(standby.check()).rejects.toThrow('read-only');
   });
 
   test('a burst waits for its turn, longer than a new connection may take', async () => {

@@ -87,11 +87,14 @@ export async function readCatalog(sql: Sql, node: string): Promise<string | unde
     .execute();
 
   const places = new Map(resources.map(({ id }, place) => [id, place]));
+  const references = resources.map((one) =>
+    referenceTo(one.exact === null ? one : (JSON.parse(one.exact) as typeof one)),
+  );
   const edges = containment
     .filter(({ source_id, target_id }) => places.has(source_id) && places.has(target_id))
     .map(({ source_id, target_id }) => [places.get(source_id)!, places.get(target_id)!] as const)
     .sort((first, second) => first[1] - second[1] || first[0] - second[0])
-    .map(([source, target]) => ({ source: referenceTo(resources[source]!), target: referenceTo(resources[target]!) }));
+    .map(([source, target]) => ({ source: references[source], target: references[target] }));
   const { environment, code_id, catalog_uuid } = row;
   const version = row.numbered ? Number(row.version) : row.version;
   const head = { name: node, version, code_id, catalog_uuid, catalog_format: CATALOG_FORMAT, environment };

@@ -43,8 +43,8 @@ export const valueColumns = ({ json }: Fact): { value: string; exact: string | n
   return { value, exact: value === json ? null : json };
 };
 
-/** The facts document that `node` sent, `{ name, values }`. Throws `bad-facts` for anything else. */
-export function parseFacts(node: string, text: string): Hash {
+/** Takes the facts document that `node` sent, `{ name, values }`. Throws `bad-facts` for anything else. */
+export function parseFacts(node: string, text: string, trusted: string | undefined): FactSet {
   const refusal = (reason: string): DiagnosticError => problem('bad-facts', `The facts sent for ${node} ${reason}`);
   let parsed: Value;
   try {
@@ -54,5 +54,9 @@ export function parseFacts(node: string, text: string): Hash {
   }
   if (!(parsed instanceof Hash && parsed.get('values') instanceof Hash)) throw refusal("have no hash of 'values'");
   if (parsed.get('name') !== node) throw refusal('name another node');
-  return parsed;
+  try {
+    return factSetOf(parsed, trusted);
+  } catch (error) {
+    throw error instanceof DiagnosticError ? refusal(`cannot be kept: ${error.message}`) : error;
+  }
 }

@@ -12,7 +12,7 @@ import { listOrigin, originOf } from '../database/node-row.ts';
 import { exactValue } from '../database/queryable.ts';
 import { publicHash } from '../database/shared-rows.ts';
 import { replaceFacts } from '../facts/fact-rows.ts';
-import { factSetOf, parseFacts } from '../facts/fact-set.ts';
+import { parseFacts } from '../facts/fact-set.ts';
 import { parseReport } from '../reports/parse.ts';
 import { insertReport, makeLatest, reportRows } from '../reports/report-rows.ts';
 
@@ -34,7 +34,7 @@ const convertFacts: Converter = async (session, read) => {
     select node, document, received_at, (select environment from nodes where name = node) as environment
     from v1_facts order by node limit ${NODES_PER_BATCH}`.execute(session.sql);
   for (const { node, document, received_at, environment } of rows) {
-    const set = read(`the facts of ${node}`, () => factSetOf(parseFacts(node, document), undefined));
+    const set = read(`the facts of ${node}`, () => parseFacts(node, document, undefined));
     if (!set) continue;
     const origin = originOf(environment ?? '', null, received_at);
     await listOrigin(session.sql, origin);

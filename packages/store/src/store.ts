@@ -68,6 +68,8 @@ export class Store {
 
   /** Deactivates silent nodes, and deletes old reports and unused rows. Several servers may do it at once. */
   async sweep({ nodeTtl, reportTtl }: Retention): Promise<Swept> {
+    // PostgreSQL sees to its own statistics.
+    if (this.location.kind === 'sqlite') await this.database.analyze();
     return {
       expiredNodes: nodeTtl > 0 ? await this.nodes.expire(this.now() - nodeTtl * 1000) : [],
       deletedReports: reportTtl > 0 ? await this.reports.prune(this.now() - reportTtl * 1000) : 0,

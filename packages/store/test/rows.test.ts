@@ -78,7 +78,7 @@ onBothDatabases((fresh) => {
       await publish(store, node, [], { catalog, facts: factsDocument(node, values) });
       latest.set(node, [factsDocument(node, values), catalogToJson(catalog)]);
       if (dice === 0) await store.sweep(NOTHING_EXPIRES);
-      if (dice === 1) latest.set(node, [undefined, undefined]) && (await store.nodes.purge(node));
+      if (dice === 1 && (await store.nodes.purge(node))) latest.set(node, [undefined, undefined]);
       for (const [name, wanted] of latest) {
         expect([(await store.nodes.facts(name))?.document, await store.nodes.catalog(name)]).toEqual(wanted);
       }

@@ -60,10 +60,13 @@ export async function serve(settings: Settings): Promise<void> {
     telemetry.log.warn(`${oidMapping} is not read, so $trusted['extensions'] has those extensions under their numbers`);
   }
 
-  const store = await openStoreThread(
+  const opening = openStoreThread(
     settings.get('database'),
     upgradeWatcher((entry) => telemetry.relay(entry), false),
   );
+  // An upgrade may take long, and can be cut off anywhere.
+  const store = await Promise.race([opening, stopRequested]);
+  if (!store) return;
   try {
     const server = await startServer(wanted, {
       store,

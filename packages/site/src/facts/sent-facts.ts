@@ -1,20 +1,11 @@
-import { DiagnosticError, Hash, parseJson, problem, Source, toJson, type Value } from '@bunraku/values';
+import { readFactsDocument } from '@bunraku/store/light';
+import { Hash, toJson } from '@bunraku/values';
 import type { SiteNode } from '../node.ts';
 
 /** The values in the facts document that `node` sent. */
 function readFacts(node: string, document: string | undefined): Hash {
   if (document === undefined) return Hash.EMPTY;
-  const refusal = (reason: string): DiagnosticError => problem('bad-facts', `The facts sent for ${node} ${reason}`);
-  let parsed: Value;
-  try {
-    parsed = parseJson(new Source(undefined, document), { copyStrings: true });
-  } catch (error) {
-    throw error instanceof DiagnosticError ? refusal(`are not JSON: ${error.message}`) : error;
-  }
-  const values = parsed instanceof Hash ? parsed.get('values') : undefined;
-  if (!(parsed instanceof Hash && values instanceof Hash)) throw refusal("have no hash of 'values'");
-  if (parsed.get('name') !== node) throw refusal('name another node');
-  return values;
+  return readFactsDocument(node, document, { copyStrings: true }).get('values') as Hash;
 }
 
 type WithFacts = Pick<SiteNode, 'name' | 'facts'>;

@@ -14,6 +14,8 @@ const KEPT_JOURNAL_BYTES = 16 * 2 ** 20;
 const PAGES_PER_CHECKPOINT = 4000;
 const WRITER_CACHE_KIB = 8192;
 const ROWS_ANALYZED_PER_INDEX = 2000;
+/** Statistics of a smaller store would have SQLite scan tables that may soon be large. */
+const MIN_ANALYZED_NODES = 100;
 
 function connect(file: string, pragmas: readonly string[]): Libsql.Database {
   const connection = new Libsql(file);
@@ -91,6 +93,12 @@ export function openSqlite(file: string, patienceMs = LOCK_PATIENCE_MS): Databas
       if (driver.failing) await raw`pragma user_version = 0`.execute(sql);
       await sql.selectFrom('schema_version').select('version').execute();
     },
-    analyze: () => raw`analyze`.execute(sql),
+    async analyze() {
+      const { nodes } = await sql
+        .selectFrom('nodes')
+        .select(raw<number>`count(*)`.as('nodes'))
+        .executeTakeFirstOrThrow();
+      if (nodes >= MIN_ANALYZED_NODES) await raw`analyze`.execute(sql);
+    },
   };
 }

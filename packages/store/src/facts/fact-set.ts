@@ -1,7 +1,8 @@
-import { DiagnosticError, Hash, problem, toJson, type Value } from '@bunraku/values';
-import { exactValue, queryable } from '../database/queryable.ts';
+import { DiagnosticError, toJson, type Hash } from '@bunraku/values';
+import { queryable } from '../database/queryable.ts';
 import { indexable } from '../database/schema.ts';
 import { contentDigest } from '../database/shared-rows.ts';
+import { badFacts, readFactsDocument } from './document.ts';
 
 export const TRUSTED = 'trusted';
 
@@ -45,18 +46,10 @@ export const valueColumns = ({ json }: Fact): { value: string; exact: string | n
 
 /** Takes the facts document that `node` sent, `{ name, values }`. Throws `bad-facts` for anything else. */
 export function parseFacts(node: string, text: string, trusted: string | undefined): FactSet {
-  const refusal = (reason: string): DiagnosticError => problem('bad-facts', `The facts sent for ${node} ${reason}`);
-  let parsed: Value;
+  const document = readFactsDocument(node, text);
   try {
-    parsed = exactValue(text);
+    return factSetOf(document, trusted);
   } catch (error) {
-    throw error instanceof DiagnosticError ? refusal(`are not JSON: ${error.message}`) : error;
-  }
-  if (!(parsed instanceof Hash && parsed.get('values') instanceof Hash)) throw refusal("have no hash of 'values'");
-  if (parsed.get('name') !== node) throw refusal('name another node');
-  try {
-    return factSetOf(parsed, trusted);
-  } catch (error) {
-    throw error instanceof DiagnosticError ? refusal(`cannot be kept: ${error.message}`) : error;
+    throw error instanceof DiagnosticError ? badFacts(node, `cannot be kept: ${error.message}`) : error;
   }
 }

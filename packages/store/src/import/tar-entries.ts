@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { Parser, type ReadEntry } from 'tar';
 
-/** PuppetDB itself cannot hold a larger document. */
 const MAX_ENTRY_BYTES = 256 * 2 ** 20;
 
 export interface TarEntry {

@@ -83,12 +83,12 @@ crew users
 });
 
 const SCRIPT = '#!/sbin/openrc-run\nstart() { touch @ROOT@/up/$RC_SVCNAME; }\nstop() { rm @ROOT@/up/$RC_SVCNAME; }\n';
-const USE_OPENRC = `cache=\${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-openrc
+const USE_OPENRC = `cache=$HOME/.cache/bunraku-openrc
   cp -a $cache/bin $cache/sbin $cache/lib /usr; rm -r /etc/init.d; mkdir -p up /etc/init.d /etc/runlevels/boot /etc/runlevels/default /run/openrc
   echo 'rc_controller_cgroups=NO; rc_cgroup_mode=none' >/etc/rc.conf; for name in wanted unwanted; do cp script /etc/init.d/$name; done
   openrc default; echo default >/run/openrc/softlevel`;
 
-describeNeeding(['isolation', 'openrc'], 'OpenRC', () => {
+describeNeeding(['isolation', 'openrc', 'ruby'], 'OpenRC', () => {
   timeline('services', {
     files: { script: SCRIPT },
     setUp: `${USE_OPENRC}; rc-update add unwanted boot; rc-service unwanted start`,
@@ -96,6 +96,15 @@ describeNeeding(['isolation', 'openrc'], 'OpenRC', () => {
     show: 'ls up; cd /etc/runlevels; echo */*',
     converged: 'wanted\ndefault/wanted\n',
     drift: 'rc-service wanted stop',
+  });
+
+  test("modules are told the machine's service provider", async () => {
+    const fact = "Facter.add(:manager) { setcode { Puppet::Type.type(:service).new(name: 'a')[:provider].to_s } }";
+    const machine = isolatedMachine({ script: SCRIPT, 'var/facts/a.rb': fact });
+    const told = async () => (await machine.bunraku('facts', 'manager', '--value-only')).output;
+    expect(await told()).toBe('debian\n');
+    await machine.sh(USE_OPENRC);
+    expect(await told()).toBe('openrc\n');
   });
 
   test("a process is found with BusyBox's ps", async () => {

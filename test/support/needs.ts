@@ -18,7 +18,7 @@ const NEEDS = {
   zypper: { probe: 'command -v zypper', install: 'apt-get install zypper' },
   pip: { probe: 'test -x /usr/bin/pip3', install: 'apt-get install python3-pip' },
   openrc: {
-    probe: 'command -v busybox && test -d "${XDG_CACHE_HOME:-$HOME/.cache}/bunraku-openrc"',
+    probe: 'command -v busybox && test -d "$HOME/.cache/bunraku-openrc"',
     install: 'apt-get install busybox; scripts/reference/fetch-openrc',
   },
   systemctl: { probe: 'command -v systemctl', install: 'apt-get install systemd' },

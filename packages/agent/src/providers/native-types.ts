@@ -9,6 +9,9 @@ export interface NativeType {
   readonly usual?: () => Promise<string | undefined>;
 }
 
+const accountProvider = async (tool: string): Promise<string> =>
+  (await import('./accounts/tools.ts')).editsFiles(undefined) ? 'files' : tool;
+
 export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   anchor: { load: async () => (await import('./anchor.ts')).anchorProvider },
   concat_file: { load: async () => (await import('./concat/provider.ts')).concatFileProvider },
@@ -18,7 +21,11 @@ export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   file: { load: async () => (await import('./file/provider.ts')).fileProvider, providers: ['posix'] },
   file_line: { load: async () => (await import('./text/file-line.ts')).fileLineProvider, providers: ['ruby'] },
   filebucket: { load: async () => (await import('./file/filebucket.ts')).filebucketProvider },
-  group: { load: async () => (await import('./accounts/group.ts')).groupProvider, providers: ['groupadd', 'files'] },
+  group: {
+    load: async () => (await import('./accounts/group.ts')).groupProvider,
+    providers: ['groupadd', 'files'],
+    usual: () => accountProvider('groupadd'),
+  },
   host: { load: async () => (await import('./records/host.ts')).hostProvider, providers: ['parsed'] },
   ini_setting: { load: async () => (await import('./text/ini-setting.ts')).iniSettingProvider, providers: ['ruby'] },
   mailalias: { load: async () => (await import('./records/mailalias.ts')).mailaliasProvider, providers: ['aliases'] },
@@ -33,6 +40,7 @@ export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   service: {
     load: async () => (await import('./service/provider.ts')).serviceProvider,
     providers: ['systemd', 'base', 'init', 'debian', 'openrc'],
+    usual: async () => (await import('./service/provider.ts')).usualServiceManager(),
   },
   ssh_authorized_key: {
     load: async () => (await import('./records/ssh-authorized-key.ts')).sshAuthorizedKeyProvider,
@@ -40,5 +48,9 @@ export const NATIVE_TYPES: Readonly<Record<string, NativeType>> = {
   },
   sshkey: { load: async () => (await import('./records/sshkey.ts')).sshkeyProvider, providers: ['parsed'] },
   tidy: { load: async () => (await import('./tidy.ts')).tidyProvider },
-  user: { load: async () => (await import('./accounts/user.ts')).userProvider, providers: ['useradd', 'files'] },
+  user: {
+    load: async () => (await import('./accounts/user.ts')).userProvider,
+    providers: ['useradd', 'files'],
+    usual: () => accountProvider('useradd'),
+  },
 };

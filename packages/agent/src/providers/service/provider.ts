@@ -49,6 +49,14 @@ function validate(resource: Resource, log: Log): DeclaredService {
   };
 }
 
+/** The machine's own, which modules read as the fact `service_provider`. A resource may still be served by another. */
+export function usualServiceManager(): string {
+  if (systemdIsBooted()) return 'systemd';
+  if (openrcIsInit()) return 'openrc';
+  if (which('update-rc.d')) return 'debian';
+  return which('systemctl') ? 'systemd' : 'base';
+}
+
 /** Asked anew each time, because a package may have brought the script or systemd earlier in the run. */
 function managerOf(spec: ServiceSpec): ServiceManager {
   if (spec.provider === 'base') return baseManager;

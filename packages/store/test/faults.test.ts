@@ -39,9 +39,10 @@ describe('SQLite', () => {
 
   test('a full disk fails the whole transaction, and the next one works', async () => {
     const [writer, reader] = await both();
-    await raw`pragma max_page_count = 100`.execute(writer.sql);
+    await raw`pragma max_page_count = 1`.execute(writer.sql);
     const overflow = writer.durably(async (sql) => [await insert(sql, 'first'), await insert(sql, 'big', 1e6)]);
     await expect(overflow).rejects.toThrow('disk is full');
+    await expect(writer.check()).rejects.toThrow('disk is full');
     await writer.durably((sql) => insert(sql, 'later'));
     expect(await stored(reader)).toEqual(['later']);
   });
@@ -125,6 +126,17 @@ describeNeeding(['postgresql'], 'PostgreSQL', () => {
     await (await connection(location)).check();
     const standby = await connection(`${location}?options=-c%20default_transaction_read_only%3Don`);
     await expect(standby.check()).rejects.toThrow('read-only');
+  });
+
+  test('a database whose disk is full is unhealthy until it has room', async () => {
+    const database = await connection(postgres.createDatabase());
+    await raw`create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
+      create trigger no_room before insert on bucket execute function no_room()`.execute(database.sql);
+    await expect(insert(database.sql, 'a')).rejects.toThrow('disk_full');
+    await expect(database.check()).rejects.toThrow('disk_full');
+    await raw`drop trigger no_room on bucket`.execute(database.sql);
+    await database.check();
+    expect(await stored(database)).toEqual([]);
   });
 
   test('a burst waits for its turn, longer than a new connection may take', async () => {

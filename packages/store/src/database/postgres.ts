@@ -2,6 +2,7 @@ import { Kysely, PostgresDialect, sql as raw, type PostgresPoolClient, type RawB
 import pg from 'pg';
 import type { Database, Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
+import { probeWriting } from './probe.ts';
 import type { Tables } from './schema.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -12,6 +13,7 @@ const QUERY_TIMEOUT_MS = 120_000;
 const IDLE_TRANSACTION_TIMEOUT_MS = 60_000;
 /** Any number serves, as long as every server uses the same. */
 const STORE_LOCK = 0x62_75_6e_72;
+const DISK_FULL = '53100';
 
 /** The pool's own limit would also count the wait for a turn, and so fail requests that merely came in a burst. */
 class ImpatientClient extends pg.Client {
@@ -21,15 +23,16 @@ class ImpatientClient extends pg.Client {
 }
 
 /** A connection that has failed is not used again: after a time-out it may still be busy, or in a transaction. */
-async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
+async function borrow(pool: pg.Pool, onDiskFull: () => void): Promise<PostgresPoolClient> {
   const client = await pool.connect().catch((error: unknown) => Promise.reject(new StoreFailure(error)));
   let failure: StoreFailure | undefined;
   async function query(text: string, parameters: unknown[]): Promise<pg.QueryResult> {
     // This also answers the rollback that follows, which closing the connection does instead.
     if (failure) throw failure;
-    return client
-      .query(text, parameters)
-      .catch((error: unknown) => Promise.reject((failure = new StoreFailure(error))));
+    return client.query(text, parameters).catch((error: pg.DatabaseError) => {
+      if (error.code === DISK_FULL) onDiskFull();
+      throw (failure = new StoreFailure(error));
+    });
   }
   // Kysely's type also has an overload for cursors, which the store does not use.
   return {
@@ -63,7 +66,9 @@ export function openPostgres(url: string): Database {
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
 
-  const dialect = new PostgresDialect({ pool: { connect: () => borrow(pool), end: () => pool.end() } });
+  let wasFull = false;
+  const connect = (): Promise<PostgresPoolClient> => borrow(pool, () => (wasFull = true));
+  const dialect = new PostgresDialect({ pool: { connect, end: () => pool.end() } });
   const sql = new Kysely<Tables>({ dialect });
   // Whatever the site's default, a transaction that has waited for a lock must see what its holder did.
   const beginningWith =
@@ -102,6 +107,8 @@ export function openPostgres(url: string): Database {
       const mode = raw<string>`current_setting('transaction_read_only')`.as('readOnly');
       const found = await sql.selectFrom('schema_version').select(mode).executeTakeFirst();
       if (found?.readOnly === 'on') throw new StoreFailure('the database is read-only');
+      if (wasFull) await probeWriting(sql);
+      wasFull = false;
     },
     analyze: () => raw`analyze`.execute(sql),
   };

@@ -4,6 +4,7 @@ import { Kysely, sql as raw, SqliteAdapter, SqliteIntrospector, SqliteQueryCompi
 import Libsql from 'libsql';
 import type { Database, Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
+import { probeWriting } from './probe.ts';
 import type { Tables } from './schema.ts';
 import { SqliteDriver } from './sqlite-driver.ts';
 
@@ -90,7 +91,7 @@ export function openSqlite(file: string, patienceMs = LOCK_PATIENCE_MS): Databas
       if (fs.statSync(file, { throwIfNoEntry: false })?.ino !== ino) {
         throw new StoreFailure(`${file} has been removed or replaced`);
       }
-      if (driver.failing) await raw`pragma user_version = 0`.execute(sql);
+      if (driver.failing) await probeWriting(sql);
       await sql.selectFrom('schema_version').select('version').execute();
     },
     async analyze() {

@@ -1,15 +1,24 @@
 import { setImmediate } from 'node:timers/promises';
-import { messageOf } from '@bunraku/values';
+import { messageOf, problem } from '@bunraku/values';
 import { sql as raw } from 'kysely';
 import type { Database, Sql } from '../database/database.ts';
+import { StoreFailure } from '../database/failure.ts';
 import { readVersion, runStatements } from '../database/migrations.ts';
 import { VERSION_1_REMAINS } from '../database/version-2.ts';
 import type { UpgradeWatcher } from '../progress.ts';
 import type { Reader } from './documents.ts';
 
 /** Gives 0 if another process has finished the conversion. */
-const step = (database: Database, work: (sql: Sql) => Promise<number>): Promise<number> =>
-  database.exclusively(async (sql) => ((await readVersion(sql)).converting ? work(sql) : 0));
+async function step(database: Database, work: (sql: Sql) => Promise<number>): Promise<number> {
+  try {
+    return await database.exclusively(async (sql) => ((await readVersion(sql)).converting ? work(sql) : 0));
+  } catch (error) {
+    if (!(error instanceof StoreFailure && error.reason.includes('is locked'))) throw error;
+    throw problem('store-unavailable', 'The store is in the middle of an upgrade, and another process has it locked', {
+      hint: 'Try again when that has finished.',
+    });
+  }
+}
 
 const countOf = async (sql: Sql, table: string): Promise<number> =>
   (await raw<{ total: number }>`select count(*) as total from ${raw.table(table)}`.execute(sql)).rows[0]!.total;

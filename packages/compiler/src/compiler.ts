@@ -57,7 +57,10 @@ export class Compiler {
 
   /** The value with every Deferred in it, at any depth, replaced by its result. */
   resolveDeferred(value: Value, request: CompileRequest): Value {
-    return this.withNode(request, (call) => bytesAsBinary(resolveNow(call, value)));
+    return this.withNode(request, (call) => {
+      rubyHostOf(this.environments.files).localFacts = request.facts;
+      return bytesAsBinary(resolveNow(call, value));
+    });
   }
 
   /** Ends the Ruby process. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { Deferred } from '@bunraku/values';
 import { expect, test } from 'vitest';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { legacy, modern, rubySite } from './support/ruby-site.ts';
@@ -86,6 +87,23 @@ describeNeeding(['ruby'], 'one compile cannot see another', () => {
     const site = rubySite({ 'modules/kit/templates/a.erb': '<%= @it.source %>' });
     expect(site.failure("$it = Regexp('(?<=a+)b') template('kit/a.erb')").code).toBe('ruby-error');
     expect(site.value("template('kit/a.erb')", '$it = /a/')).toBe('a');
+  });
+
+  test("Facter has the node's facts for a Deferred function, and not in the compile that follows", () => {
+    const site = rubySite(keeper('Facter.value(it)'));
+    expect(site.resolve(new Deferred('keep', ['mtu_eth0.100']))).toBe(1400);
+    expect(site.failure("keep('mtu_eth0.100')").message).toContain('while compiling');
+  });
+
+  test("a module's library is found under a name like one of Ruby's", () => {
+    const site = rubySite({ ...keeper("require 'digest/kit'\n1"), 'modules/kit/lib/digest/kit.rb': '' });
+    expect(site.value('keep(a)')).toBe(1);
+  });
+
+  test("a legacy function's instance variables are those of its scope", () => {
+    const site = rubySite(legacy('count', '@count = @count.to_i + 1'));
+    const code = 'class a { $n = [count(), count()] } class b { $n = count() } include a, b';
+    expect(site.value('[$a::n, $b::n]', code)).toEqual([[1, 2], 1]);
   });
 
   test("a fork's temporary files go, and Ruby's libraries that it loaded stay", () => {

@@ -57,6 +57,8 @@ module PuppetShim
   end
 end
 
+Object.__send__(:remove_const, :Facter)
+autoload :Facter, File.expand_path('facter/for_functions.rb', __dir__)
 PuppetShim::ModuleFiles.folders = []
 PuppetShim::Compile.start
 Bunraku::Channel.serve do |operation, *arguments|

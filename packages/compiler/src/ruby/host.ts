@@ -17,6 +17,8 @@ const isCrash = (error: unknown): boolean =>
 export class RubyHost {
   /** Undefined for the rest of a compile in which a module has changed what pure code relies on. */
   known: KnownResults | undefined;
+  /** Set while a Deferred value is resolved, on the node that these facts describe. */
+  localFacts: Hash | undefined = undefined;
 
   private readonly lasting = new KnownResults();
   private process: RubyProcess | undefined = undefined;
@@ -61,6 +63,8 @@ export class RubyHost {
     switch (question) {
       case 'library_folders':
         return rubyFilesOf(environment).folders;
+      case 'local_facts':
+        return this.localFacts;
       case 'patched':
         this.known = undefined;
         return null;
@@ -89,6 +93,7 @@ export class RubyHost {
   endCompile(): void {
     const { engaged } = this;
     this.engaged = false;
+    this.localFacts = undefined;
     this.known = this.lasting;
     try {
       if (engaged && this.process?.isRunning) this.process.post('end_compile');

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { diskHost } from '@bunraku/host/disk';
-import { DiagnosticError, Hash, parseJson, Source, toJson, type LogEntry } from '@bunraku/values';
+import { DiagnosticError, Hash, parseJson, Source, toJson, type LogEntry, type Value } from '@bunraku/values';
 import { onTestFinished } from 'vitest';
 import { scratch, writeFiles, type Files } from '../../../../test/support/scratch.ts';
 import { Compiler } from '../../src/compiler.ts';
@@ -47,6 +47,13 @@ export function rubySite(files: Files = {}, overrides: Partial<CompilerSettings>
     write,
     compile,
     parameter,
+    resolve: (value: Value) =>
+      compiler.resolveDeferred(value, {
+        node: 'node.example.com',
+        environment: 'production',
+        facts: parseJson(new Source(undefined, FACTS)) as Hash,
+        log: () => {},
+      }),
     value: (expression: string, before = '', environment?: string) =>
       parameter(
         `${before}\nnotify { 'result': message => { 'is' => ${expression} } }`,

@@ -170,7 +170,7 @@ module PuppetShim
       def examine_require(previous)
         name, feature = previous
         demand(%i[putstring putchilledstring putobject].include?(name) && feature.is_a?(String))
-        demand(Libraries::STANDARD.match?(feature) || PUPPETS_OWN.include?(feature))
+        demand(Libraries.rubys_own?(feature) || PUPPETS_OWN.include?(feature))
       end
     end
   end

@@ -10,6 +10,8 @@ module PuppetShim
         tmpdir|uri|yaml|zlib
       )(?:/[\w/]+)?\z}x.freeze
 
+      FOLDERS = ($LOAD_PATH - [Node::OWN_FOLDER]).map { |folder| "#{folder}/" }.freeze
+
       @loaded = []
 
       class << self
@@ -20,10 +22,18 @@ module PuppetShim
           @standard
         end
 
+        # A module may well have a `digest/murmur` of its own.
+        def rubys_own?(feature)
+          return feature.start_with?(*FOLDERS) if feature.start_with?('/')
+          return false unless STANDARD.match?(feature)
+
+          !feature.include?('/') || FOLDERS.any? { |folder| %w[rb so].any? { |kind| File.exist?("#{folder}#{feature}.#{kind}") } }
+        end
+
         def loading(feature)
           outer = [@standard, @nested]
           is_shim = feature.start_with?('puppet_shim/')
-          @standard ||= is_shim || STANDARD.match?(feature)
+          @standard ||= is_shim || rubys_own?(feature)
           return yield if @nested || is_shim || !Isolation.entered?
           return yield if !@standard && (feature.start_with?('/', '.') || ModuleFiles.find("#{feature.delete_suffix('.rb')}.rb"))
 

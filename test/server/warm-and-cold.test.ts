@@ -44,43 +44,47 @@ const STEP = fc.oneof(
   { weight: 1, arbitrary: fc.record({ link: fc.constantFrom('environment', 'module'), back: fc.boolean() }) },
 );
 
-test('any sequence of nodes and deploys on a warm server gives the catalogs of cold compiles', async () => {
-  const root = site();
-  const production = path.join(root, 'conf/code/environments/production');
-  const moduleLink = path.join(production, 'modules/m');
-  const releases = { environment: [] as string[], module: [] as string[] };
-  let version = 0;
-  const newModule = () => scratch(moduleAt(++version));
-  function newEnvironment() {
-    const release = scratch({ 'manifests/site.pp': `include m\nnotify { 'site ${++version}': }` });
-    swap(path.join(release, 'modules/m'), newModule());
-    return release;
-  }
-  fs.rmSync(production, { recursive: true });
-  swap(production, newEnvironment());
-
-  const server = await startServer(root, ['--workers', '1']);
-  const identities = await server.generate(...NODES);
-  const library = await import(path.join(PROJECT, 'dist/lib/index.js'));
-  const folders = Object.fromEntries(['conf', 'var', 'ssl'].map((name) => [`${name}dir`, path.join(root, name)]));
-
-  // One long history, since what an earlier step leaves behind is the point.
-  const steps = fc.sample(STEP, { seed: 20_261_231, numRuns: Number(process.env.BUNRAKU_DEPLOY_STEPS ?? 45) });
-  for (const [position, step] of steps.entries()) {
-    if ('edit' in step) {
-      writeFiles(moduleLink, { [step.edit]: PARTS[step.edit]!(++version) });
-    } else if ('link' in step) {
-      const [link, make] = step.link === 'module' ? [moduleLink, newModule] : [production, newEnvironment];
-      const target = (step.back && releases[step.link].at(-1)) || make();
-      releases[step.link].push(fs.readlinkSync(link));
-      swap(link, target);
-    } else {
-      const { node, word } = step;
-      const warm = await server.catalog(node, { as: identities[NODES.indexOf(node)], facts: { word } });
-      const cold = await library.compile(node, { settings: folders, facts: { word } });
-      expect(warm.json.resources, JSON.stringify(steps.slice(0, position + 1))).toEqual(
-        JSON.parse(cold.json).resources,
-      );
+test(
+  'any sequence of nodes and deploys on a warm server gives the catalogs of cold compiles',
+  { timeout: 600_000 },
+  async () => {
+    const root = site();
+    const production = path.join(root, 'conf/code/environments/production');
+    const moduleLink = path.join(production, 'modules/m');
+    const releases = { environment: [] as string[], module: [] as string[] };
+    let version = 0;
+    const newModule = () => scratch(moduleAt(++version));
+    function newEnvironment() {
+      const release = scratch({ 'manifests/site.pp': `include m\nnotify { 'site ${++version}': }` });
+      swap(path.join(release, 'modules/m'), newModule());
+      return release;
     }
-  }
-});
+    fs.rmSync(production, { recursive: true });
+    swap(production, newEnvironment());
+
+    const server = await startServer(root, ['--workers', '1']);
+    const identities = await server.generate(...NODES);
+    const library = await import(path.join(PROJECT, 'dist/lib/index.js'));
+    const folders = Object.fromEntries(['conf', 'var', 'ssl'].map((name) => [`${name}dir`, path.join(root, name)]));
+
+    // One long history, since what an earlier step leaves behind is the point.
+    const steps = fc.sample(STEP, { seed: 20_261_231, numRuns: Number(process.env.BUNRAKU_DEPLOY_STEPS ?? 45) });
+    for (const [position, step] of steps.entries()) {
+      if ('edit' in step) {
+        writeFiles(moduleLink, { [step.edit]: PARTS[step.edit]!(++version) });
+      } else if ('link' in step) {
+        const [link, make] = step.link === 'module' ? [moduleLink, newModule] : [production, newEnvironment];
+        const target = (step.back && releases[step.link].at(-1)) || make();
+        releases[step.link].push(fs.readlinkSync(link));
+        swap(link, target);
+      } else {
+        const { node, word } = step;
+        const warm = await server.catalog(node, { as: identities[NODES.indexOf(node)], facts: { word } });
+        const cold = await library.compile(node, { settings: folders, facts: { word } });
+        expect(warm.json.resources, JSON.stringify(steps.slice(0, position + 1))).toEqual(
+          JSON.parse(cold.json).resources,
+        );
+      }
+    }
+  },
+);

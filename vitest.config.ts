@@ -14,7 +14,6 @@ export default defineConfig({
   test: {
     include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     ...(process.env.BUNRAKU_NO_SKIPS && { reporters: ['default', refuseSkips], allowOnly: false }),
-    env: { XDG_CACHE_HOME: `${import.meta.dirname}/node_modules/.cache` },
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
     // Many tests start real servers and agents; these bounds only end a hang.

@@ -24,5 +24,8 @@ export function run([command, ...args]: string[], options: ExecFileOptions = {})
 export const stateFlags = (root: string) =>
   ['conf', 'var', 'ssl'].flatMap((name) => [`--${name}dir`, path.join(root, name)]);
 
+const OWN_CACHE = { XDG_CACHE_HOME: path.join(PROJECT, 'node_modules/.cache') };
+
 /** Runs the built command line. */
-export const bunraku = (args: string[], options?: ExecFileOptions) => run([...CLI, ...args], options);
+export const bunraku = (args: string[], options?: ExecFileOptions) =>
+  run([...CLI, ...args], { env: { ...process.env, ...OWN_CACHE }, ...options });

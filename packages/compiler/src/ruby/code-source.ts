@@ -27,8 +27,8 @@ export class CodeSource extends RichValue {
 
   /** The same for the same code in any environment, so that they share results. */
   get identity(): string {
-    const place = this.text.includes('__FILE__') ? this.file : '';
-    return (this.digest ??= sha256(JSON.stringify([this.kind, place, this.details, this.text])));
+    const { kind, file, details, text } = this;
+    return (this.digest ??= sha256(JSON.stringify([kind, text.includes('__FILE__') && file, details, text])));
   }
 
   get fields(): Value[] {

@@ -18,6 +18,8 @@ module PuppetShim
         @parts = []
         Snapshot.each_part(value) { |part| (@parts << part).last }
         @before = @parts.map(&:dup)
+        @hashes = @parts.grep(Hash)
+        @keys = @hashes.map(&:keys)
       end
 
       def size
@@ -27,7 +29,7 @@ module PuppetShim
       # The new content of each part that has changed, by its number. Members that were parts stay so.
       def changes
         # Members that are the same object are not looked into, which keeps this linear.
-        return if @parts.eql?(@before) && @parts.each_index.none? { |index| reordered?(index) }
+        return if @parts.eql?(@before) && @hashes.map(&:keys).eql?(@keys)
 
         numbers = {}.compare_by_identity
         @parts.each_with_index { |part, index| numbers[part] ||= index }
@@ -63,13 +65,13 @@ module PuppetShim
     def lend(scope, name, value)
       return value if value.nil? || value == true || value == false
 
-      @lent << Lent.new(scope, name, value, @expected && Snapshot.new(value))
+      @lent << Lent.new(scope, name, value, @expected && Compile.snapshot_of(value))
       value
     end
 
     # To be called before code that may change something in place. Other code pays nothing.
     def expect
-      @lent.each { |lent| lent.snapshot = Snapshot.new(lent.value) } unless @expected
+      @lent.each { |lent| lent.snapshot = Compile.snapshot_of(lent.value) } unless @expected
       @expected = true
     end
 

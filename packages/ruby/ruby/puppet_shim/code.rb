@@ -21,6 +21,8 @@ module PuppetShim
       end
 
       def add(number, source)
+        return if @kept.key?(number)
+
         kind, *fields = source
         code = PuppetShim.const_get(kind).new(*fields)
         Isolation.compiled(number, source)

@@ -7,6 +7,7 @@ module PuppetShim
   module Compile
     MAX_KEPT_VALUES = 64
 
+    Kept = Struct.new(:value, :snapshot)
     # `repeatable` says that Node may give this call's result again, for the same input and the same answers.
     Call = Struct.new(:handle, :repeatable, :changes, :global_scope)
 
@@ -39,7 +40,12 @@ module PuppetShim
       # A large value that Node names by number, so that it need not cross with each call.
       def kept(number)
         @kept.shift if @kept.size > MAX_KEPT_VALUES
-        @kept[number] = @kept.delete(number) || Node.ask('kept', number)
+        (@kept[number] = @kept.delete(number) || Kept.new(Node.ask('kept', number))).value
+      end
+
+      def snapshot_of(value)
+        kept = @kept.each_value.find { |candidate| candidate.value.equal?(value) }
+        kept ? kept.snapshot ||= Changes::Snapshot.new(value) : Changes::Snapshot.new(value)
       end
 
       def forget_kept

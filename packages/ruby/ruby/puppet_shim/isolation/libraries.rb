@@ -8,7 +8,7 @@ module PuppetShim
         base64|bigdecimal|cgi|csv|date|digest|erb|etc|fileutils|forwardable|ipaddr|json|net/https?|open3|openssl|ostruct|
         pathname|pp|psych|resolv|rubygems|securerandom|set|shellwords|socket|stringio|strscan|tempfile|time|timeout|
         tmpdir|uri|yaml|zlib
-      )(?:/[\w/]+)?\z}x.freeze
+      )(?:/[\w/]+)?(?:\.rb|\.so)?\z}x.freeze
 
       FOLDERS = ($LOAD_PATH - [Node::OWN_FOLDER]).map { |folder| "#{folder}/" }.freeze
 
@@ -27,7 +27,7 @@ module PuppetShim
           return feature.start_with?(*FOLDERS) if feature.start_with?('/')
           return false unless STANDARD.match?(feature)
 
-          !feature.include?('/') || FOLDERS.any? { |folder| %w[rb so].any? { |kind| File.exist?("#{folder}#{feature}.#{kind}") } }
+          !feature.include?('/') || FOLDERS.any? { |folder| ['', '.rb', '.so'].any? { |ending| File.file?("#{folder}#{feature}#{ending}") } }
         end
 
         def loading(feature)

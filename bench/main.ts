@@ -1,6 +1,7 @@
 import { messageOf } from '../packages/values/src/index.ts';
 import { growth } from './growth.ts';
 import { oneNode } from './one-node.ts';
+import { rubyTypes } from './ruby-types.ts';
 import { soak } from './soak.ts';
 import { store } from './store.ts';
 import { readOptions, USAGE, type Options } from './support/options.ts';
@@ -12,6 +13,7 @@ const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promis
   node: oneNode,
   growth,
   soak,
+  ruby: rubyTypes,
   store,
 };
 

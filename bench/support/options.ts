@@ -5,6 +5,7 @@ export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   e
        bench/run node REPOSITORY --nodes NAME           one compile, cold and warm, beside Puppet
        bench/run soak REPOSITORY --nodes 'web-#'        the server's memory while code keeps changing
        bench/run store REPOSITORY --nodes 'web-#'       the store's size and speed, on SQLite and PostgreSQL
+       bench/run ruby                                   a run with 100 Ruby resources, beside Puppet
        bench/run growth                                 what ten times as much costs
 
 REPOSITORY is a control repository: the folder of one environment, with its modules installed.

@@ -26,15 +26,19 @@ module Bunraku
         type = Puppet::Type.load_type(name)
         @used << "type/#{name}.rb"
         return remote_problems(type) if type.respond_to?(:type_definition)
+        return ["A #{name} provider in Ruby needs the type in Ruby too, which no module has"] if type.is_a?(PuppetShim::NativeType) && !type.applicable?
 
-        named.filter_map do |provider|
-          note(name, provider ? type.serving_provider(provider) : type.paramclass(:provider) && PuppetShim::Logging.muted { default_of(type) })
-          next if provider ? type.serving_provider(provider) : !type.is_a?(PuppetShim::NativeType) || type.providers.any? || type.defaultprovider
-
-          "The #{name} provider #{provider ? "'#{provider}'" : 'for this system'} is neither native, nor in a module, nor in an installed Puppet"
-        end
+        named.filter_map { |provider| provider_problem(type, provider) }
       rescue StandardError, ScriptError => e
         ["The type #{name} cannot be loaded: #{e.message}"]
+      end
+
+      def provider_problem(type, name)
+        found = name ? type.serving_provider(name) : default_of(type)
+        note(type.name, found)
+        "The #{type.name} provider #{name ? "'#{name}'" : 'for this system'} is neither native, nor in a module, nor in an installed Puppet" unless found
+      rescue StandardError, ScriptError => e
+        "The #{type.name} provider '#{name}' cannot be loaded: #{e.message}"
       end
 
       def remote_problems(type)
@@ -44,9 +48,11 @@ module Bunraku
         []
       end
 
-      # Asking the type would settle its default too early, and any of them may become suitable in the run.
+      # Asking a module's type would settle its default too early, and any of its providers may become suitable in the run.
       def default_of(type)
-        type.is_a?(PuppetShim::NativeType) ? type.defaultprovider : type.suitableprovider.then { |found| found.empty? ? type.provider_hash.values : found }
+        return type.defaultprovider if type.is_a?(PuppetShim::NativeChoice)
+
+        type.suitableprovider.then { |found| found.empty? ? type.provider_hash.values : found }
       end
 
       def note(type, providers)

@@ -19,7 +19,8 @@ module Bunraku
         @prefetcher = Prefetcher.new(@catalog)
         @born_here = {}
         @undoing = {}.compare_by_identity
-        @finished = Set.new.compare_by_identity
+        @unfinished = []
+        @unchecked = []
         @evaluations = {}
         nil
       end
@@ -41,9 +42,8 @@ module Bunraku
         Puppet::Type.type(type).public_method_defined?(:generate)
       end
 
-      def module_is_default(type)
-        default = Puppet::Type.type(type).defaultprovider
-        !default.nil? && !(default < PuppetShim::NativeProvider)
+      def module_is_default(type, native)
+        Puppet::Type.type(type).defaultprovider&.then { |default| !native.include?(default.name.to_s) }
       end
 
       # `undoing` is given in a rollback: the part of an undo record that is for Ruby.
@@ -52,6 +52,7 @@ module Bunraku
         resource[:noop] = noop
         @catalog.enter(resource, path: declaration['path'])
         @undoing[resource] = [declaration, undoing] if undoing
+        [@unfinished, @unchecked].each { |waiting| waiting << resource }
         Descriptions.traits(resource)
       end
 
@@ -65,7 +66,7 @@ module Bunraku
 
       def relations(ref)
         resource = finished(ref)
-        resource.pre_run_check
+        pre_run_checks
         Descriptions.relations(resource)
       end
 
@@ -145,7 +146,19 @@ module Bunraku
 
       # A type may complete its parameters in `finish`, once it can see the whole catalog.
       def finished(ref)
-        @catalog.entered_as(ref).tap { |resource| resource.finish if @finished.add?(resource) }
+        @unfinished.shift.finish until @unfinished.empty?
+        @catalog.entered_as(ref)
+      end
+
+      def pre_run_checks
+        failures = @unchecked.slice!(0, @unchecked.size).count do |resource|
+          resource.pre_run_check
+          false
+        rescue Puppet::Error => e
+          resource.err(e.message)
+          true
+        end
+        raise Puppet::Error, 'Some pre-run checks failed' if failures.positive?
       end
 
       # What Ruby code made may carry a provider that only its maker could set up, so it is not built again.

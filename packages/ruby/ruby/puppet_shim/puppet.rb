@@ -8,6 +8,7 @@ module PuppetShim
   Node = Bunraku::Channel
 
   autoload :InstalledPuppet, 'puppet_shim/providers/installed_puppet'
+  autoload :NativeChoice, 'puppet_shim/providers/native_choice'
   autoload :NativeType, 'puppet_shim/types/native_type'
   autoload :ResourceFinder, 'puppet_shim/types/resource_finder'
   autoload :TypeDescription, 'puppet_shim/types/description'

@@ -6,6 +6,7 @@ module Puppet
   # One way of reading and changing the resources of a type. An instance serves one resource.
   class Provider
     require 'puppet_shim/providers/commands'
+    autoload :Exec, 'puppet_shim/providers/exec'
     autoload :Package, 'puppet_shim/providers/package'
     autoload :ParsedFile, 'puppet_shim/providers/parsed_file'
 

@@ -35,6 +35,11 @@ module PuppetShim
       end
     end
 
+    # False for one that is here only to be looked at, while Node applies it.
+    def applicable?
+      name != :file && File.file?("#{BUNDLED}/puppet/type/#{name}.rb")
+    end
+
     # Declares attributes anew, each in its old place.
     def redefine(*names, **options, &definition)
       names.each do |name|
@@ -52,7 +57,6 @@ module PuppetShim
           define_singleton_method(method) { |*| raise Unsupported, "Adding to the built-in type '#{name}'" }
         end
       else
-        require 'puppet_shim/providers/native_choice'
         extend NativeChoice if Node.ask('native_providers', name.to_s)
         @provider_files = provider_files_in([*ModuleFiles.folders, BUNDLED]) unless is_a?(NativeChoice)
       end

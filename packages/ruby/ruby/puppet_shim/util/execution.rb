@@ -98,6 +98,14 @@ module PuppetShim
       end
       drain(reader, text)
       [text.force_encoding(Encoding.default_external), status]
+    ensure
+      abandon(pid) unless status
+    end
+
+    # A timeout has come between.
+    def abandon(pid)
+      Process.kill(:TERM, pid)
+      Process.detach(pid)
     end
 
     # False at the end of the stream.

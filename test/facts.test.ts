@@ -112,6 +112,18 @@ describeNeeding(['ruby'], "modules' Ruby facts", () => {
     expect(facts).not.toHaveProperty('elsewhere');
   });
 
+  test("read Puppet's settings and default providers, and find no value for a name that is no setting", async () => {
+    const { facts, stderr } = await factsWith({
+      'modules/site/lib/facter/all.rb': `
+        Facter.add(:key) { setcode { Puppet.settings.values(Puppet[:environment].to_sym, :main).interpolate(:hostprivkey) } }
+        Facter.add(:retired) { setcode { Puppet[:stringify_facts].inspect } }
+        Facter.add(:manager) { setcode { Puppet::Type.type(:package).newpackage(name: 'dummy')[:provider].to_s } }`,
+    });
+    expect(stderr).toBe('');
+    expect(facts).toMatchObject({ key: expect.stringMatching(/\/private_keys\/.+\.pem$/), retired: 'nil' });
+    expect(['apt', 'dnf', 'yum', 'zypper', 'apk']).toContain(facts.manager);
+  });
+
   test('one that raises or does not parse costs only itself', async () => {
     const { facts, stderr } = await factsWith({
       'modules/site/lib/facter/a.rb': 'Facter.add(:raises) { setcode { raise "no luck" } }',

@@ -254,6 +254,41 @@ describeNeeding(['isolation', 'ruby'], 'Ruby types with no Puppet', () => {
     expect(log).toMatch(/Executing: '\S+true \[redacted\]'/);
   });
 
+  test("a module's exec provider runs checks and commands, with a library that only Puppet brings", async () => {
+    const machine = await machineWithoutPuppet({
+      [`${LIB}/provider/exec/shout.rb`]: `
+        require 'deep_merge'
+        Puppet::Type.type(:exec).provide(:shout, parent: :shell) do
+          def run(command, check = false)
+            super("#{command} #{{ words: ['a'] }.deep_merge!(words: ['b'])[:words].join if command.include?('>')}", check)
+          end
+        end`,
+    });
+    const manifest = `exec { 'echo >>@ROOT@/said': provider => shout, unless => 'test -e @ROOT@/said' }`;
+    await machine.apply(manifest, 2);
+    await machine.apply(manifest, 0);
+    expect(await machine.sh('cat said')).toBe('ab\n');
+    expect(await machine.apply(`exec { 'sleep 30': provider => shout, timeout => 0.1 }`, 4)).toContain('timeout');
+  });
+
+  test('every failed pre-run check is told, and a type with no usable provider fails after the rest', async () => {
+    const machine = await machineWithoutPuppet({
+      [`${LIB}/type/engine.rb`]: `
+        Puppet::Type.newtype(:engine) do
+          ensurable
+          newparam(:name)
+          define_method(:pre_run_check) { raise Puppet::Error, "no #{name}" unless name == 'ready' }
+        end`,
+      [`${LIB}/provider/engine/steam.rb`]: `Puppet::Type.type(:engine).provide(:steam) { commands boiler: 'no-such-tool' }`,
+    });
+    const refusal = await machine.apply(`notify { 'hello': } engine { ['fuel', 'oil']: }`, 1);
+    expect(refusal).toMatch(/Engine\[fuel\]: no fuel\n.*Engine\[oil\]: no oil/);
+    expect(refusal).not.toContain('hello');
+    expect(await machine.apply(`engine { 'ready': ensure => present } notify { 'hello': }`, 6)).toMatch(
+      /hello[^]*Error: Could not find a suitable provider for engine, which Engine\[ready\] needs/,
+    );
+  });
+
   test('resource and describe know Ruby types', async () => {
     const machine = await machineWithoutPuppet({ ...SHELF, 'shelf/a': 'jam' });
     const listing = await machine.bunraku('resource', 'jar', '--modulepath=@ROOT@/modules');

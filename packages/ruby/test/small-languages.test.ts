@@ -17,11 +17,31 @@ const { type } = fc.letrec<{ type: string }>((inner) => ({
   type: fc.oneof(
     { maxDepth: 3 },
     fc.constantFrom(
-      ...['Any', 'Undef', 'Boolean', 'Data', 'Scalar', 'Numeric', 'Float[0.5]', 'Integer[-1, 1]', 'Integer[default, 0]'],
-      ...['String', 'String[1]', 'String[0, 1]', `Enum[a, 'b c']`, `Enum["A", true]`, 'Pattern[/^a/, /\\]\\z/]', 'Collection[1]'],
+      ...[
+        'Any',
+        'Undef',
+        'Boolean',
+        'Data',
+        'Scalar',
+        'Numeric',
+        'Float[0.5]',
+        'Integer[-1, 1]',
+        'Integer[default, 0]',
+      ],
+      ...[
+        'String',
+        'String[1]',
+        'String[0, 1]',
+        `Enum[a, 'b c']`,
+        `Enum["A", true]`,
+        'Pattern[/^a/, /\\]\\z/]',
+        'Collection[1]',
+      ],
     ),
     fc.tuple(fc.constantFrom('Array', 'Optional', 'NotUndef'), inner('type')).map(([name, item]) => `${name}[${item}]`),
-    fc.tuple(fc.constantFrom('Hash', 'Variant', 'Tuple'), inner('type'), inner('type')).map(([name, a, b]) => `${name}[${a},\n ${b}]`),
+    fc
+      .tuple(fc.constantFrom('Hash', 'Variant', 'Tuple'), inner('type'), inner('type'))
+      .map(([name, a, b]) => `${name}[${a},\n ${b}]`),
     fc.tuple(fc.constantFrom('Array', 'Tuple'), inner('type')).map(([name, item]) => `${name}[${item}, 1, 2]`),
     fc.tuple(inner('type'), inner('type')).map(([a, b]) => `Struct[{ a => ${a}, Optional['b c'] => ${b}, }]`),
   ),
@@ -32,7 +52,9 @@ const { value } = fc.letrec<{ value: Value }>((inner) => ({
     { maxDepth: 2 },
     fc.constantFrom<Value>(null, true, -2, 0, 1, new Float(0.25), new Float(1), '', 'a', 'b c', 'x]'),
     fc.array(inner('value'), { maxLength: 3 }),
-    fc.array(fc.tuple(fc.constantFrom<Value>('a', 'b c', 1), inner('value')), { maxLength: 2 }).map((pairs) => new Hash(pairs)),
+    fc
+      .array(fc.tuple(fc.constantFrom<Value>('a', 'b c', 1), inner('value')), { maxLength: 2 })
+      .map((pairs) => new Hash(pairs)),
   ),
 }));
 
@@ -41,7 +63,11 @@ describeNeeding(['ruby'], 'small languages', () => {
     const run = rubyWith('');
     fc.assert(
       fc.property(type, fc.array(value, { minLength: 12 }), (text, values) => {
-        const verdicts = run('arguments[2].map(&Puppet::ResourceApi::DataType.parse(arguments[1]).method(:instance?))', text, values);
+        const verdicts = run(
+          'arguments[2].map(&Puppet::ResourceApi::DataType.parse(arguments[1]).method(:instance?))',
+          text,
+          values,
+        );
         expect(verdicts).toEqual(values.map((each) => parseType(text).isInstance(each)));
       }),
       { seed: 7, numRuns: 300 },
@@ -49,8 +75,10 @@ describeNeeding(['ruby'], 'small languages', () => {
     expect(() => run(`Puppet::ResourceApi::DataType.parse('Array[String')`)).toThrow('at character 13');
   });
 
-  test("an augeas change gives Augeas its path and its value whole", () => {
-    const run = rubyWith(`require 'bundled/augeas_language'; Tree = Struct.new(:seen) { def set(*given); self.seen = given; end }`);
+  test('an augeas change gives Augeas its path and its value whole', () => {
+    const run = rubyWith(
+      `require 'bundled/augeas_language'; Tree = Struct.new(:seen) { def set(*given); self.seen = given; end }`,
+    );
     const text = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '[', ']', '/', '=', 'é') });
     const step = fc.oneof(
       fc.constantFrom('a', '*', '#comment', 'a\\ b', 'a[last() + 1]', 'a[b[. = 1] and c]'),
@@ -59,7 +87,10 @@ describeNeeding(['ruby'], 'small languages', () => {
     fc.assert(
       fc.property(fc.array(step, { minLength: 1 }), text, fc.constantFrom('"', "'"), (steps, words, quote) => {
         const line = `set ${steps.join('/')}  ${quote}${words.replaceAll(quote, `\\${quote}`)}${quote}`;
-        const seen = run(`Tree.new.tap { |tree| PuppetShim::AugeasLanguage.new(tree, '/files/x').change(arguments[1]) }.seen`, line);
+        const seen = run(
+          `Tree.new.tap { |tree| PuppetShim::AugeasLanguage.new(tree, '/files/x').change(arguments[1]) }.seen`,
+          line,
+        );
         expect(seen).toEqual([`/files/x/${steps.join('/')}`, words]);
       }),
       { seed: 7, numRuns: 300 },

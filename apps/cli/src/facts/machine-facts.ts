@@ -2,7 +2,7 @@ import path from 'node:path';
 import { gatherFacts, type FactOptions } from '@bunraku/agent/facts';
 import type { Hash, Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
-import { settingForRuby } from '../settings/for-ruby.ts';
+import { settingsForRuby } from '../site/visible-settings.ts';
 
 /** What the settings say about facts: with synced plugins, and without any module path. */
 export const factOptions = (settings: Settings, log: Log): FactOptions => ({
@@ -17,7 +17,7 @@ export const factOptions = (settings: Settings, log: Log): FactOptions => ({
   includeLegacy: settings.get('include_legacy_facts'),
   cloudMetadataUrl: settings.get('cloud_metadata') ? settings.get('cloud_metadata_url') : undefined,
   timeoutSeconds: settings.get('fact_timeout'),
-  setting: (name) => settingForRuby(settings, name),
+  setting: settingsForRuby(settings),
   log,
 });
 

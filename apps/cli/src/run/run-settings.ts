@@ -1,7 +1,7 @@
 import type { RunSettings } from '@bunraku/agent';
 import type { CompilerSettings } from '@bunraku/compiler';
 import { diskHost } from '@bunraku/host/disk';
-import { settingForRuby } from '../settings/for-ruby.ts';
+import { settingsForRuby } from '../site/visible-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';
@@ -51,7 +51,7 @@ export const runSettings = (
   vardir: settings.get('vardir'),
   clientbucketdir: settings.get('clientbucketdir'),
   showDiff: settings.get('show_diff'),
-  setting: (name) => (name === 'debug' ? logLevel(settings) === 'debug' : settingForRuby(settings, name)),
+  setting: settingsForRuby(settings.with({ debug: String(logLevel(settings) === 'debug') })),
   proxy: proxySettings(settings),
   transaction: transactionSettings(settings, mode),
   lastRun: {

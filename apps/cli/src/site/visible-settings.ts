@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { CompilerSettings, VisibleSetting } from '@bunraku/compiler';
+import type { Value } from '@bunraku/values';
 import { findSettingsFile } from '../settings/load-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { findSetting, SETTING_NAMES, SETTINGS } from '../settings/tables/index.ts';
@@ -64,3 +65,14 @@ export const visibleSettings = (settings: Settings): Pick<CompilerSettings, 'vis
   visible: { ...ownSettings(settings), ...foreignSettings(settings), ...inPuppetsForm(settings) },
   visibleByCertname: settings.isSet('certname') ? undefined : byCertname(settings),
 });
+
+/** Answers `Puppet[:name]` in facts and providers. As in Puppet, a name that is no setting has no value. */
+export function settingsForRuby(settings: Settings): (name: string) => Value | undefined {
+  let visible: CompilerSettings['visible'] | undefined;
+  return (word) => {
+    const name = findSetting(word);
+    if (name !== undefined && SETTINGS[name].secret) return undefined;
+    visible ??= visibleSettings(settings).visible;
+    return Object.hasOwn(visible, name ?? word) ? visible[name ?? word] : null;
+  };
+}

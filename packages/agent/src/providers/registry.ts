@@ -71,7 +71,8 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
     const usual = native.usual ? await native.usual() : native.providers[0];
     if (usual === undefined || inModules.has(usual)) return false;
     return (
-      ![...inModules.values()].some(mayClaimDefault) || !(await (await ruby(type)).call('module_is_default', type, native.providers))
+      ![...inModules.values()].some(mayClaimDefault) ||
+      !(await (await ruby(type)).call('module_is_default', type, native.providers))
     );
   }
 

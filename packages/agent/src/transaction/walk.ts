@@ -83,12 +83,20 @@ export class Walk {
         postponed.push(turn);
         continue;
       }
-      if (unsuitable) turn.fail(unsuitable);
+      if (unsuitable) this.giveUp(turn, unsuitable);
       this.batcher.standAt(turns, position);
       if (turn.resource) await this.take(turn);
       else this.cross(turn);
     }
     return postponed;
+  }
+
+  /** As in Puppet, having no provider at all is logged as the type's trouble and not the resource's. */
+  private giveUp(turn: Turn, reason: string): void {
+    const { provider, spec, ref } = turn.resource!;
+    if (!provider.naming || provider.naming.provider(spec) !== undefined) return turn.fail(reason);
+    this.options.reporter.log({ level: 'err', message: `${reason}, which ${ref} needs` }, turn.declaration);
+    turn.record({ name: 'resource_error', status: 'failure', message: reason });
   }
 
   private isFree({ step }: Turn): boolean {

@@ -5,9 +5,11 @@ module Bunraku
     # Finds, before anything changes, what a catalog's types and providers need and the stand-in lacks. It loads them,
     # and then reads their files for names under Puppet and Facter that would fail only when they are reached.
     class ApiCheck
-      MENTION = /(?<![\w:])(?:::)?((?:Puppet|Facter)(?:::[A-Z]\w*)*)(?:\.([a-z_]\w*[?!]?))?/.freeze
+      MENTION = /(?<![\w:])(?:::)?((?:Puppet|Facter|SemanticPuppet)(?:::[A-Z]\w*)*)(?:\.([a-z_]\w*[?!]?))?/.freeze
       # Code for other systems is never reached here.
       OTHER_SYSTEMS = /::(?:ADSI|Plist|Windows)\b/.freeze
+      # These ask the compile for their answers.
+      ONLY_IN_A_COMPILE = /\A(?:SemanticPuppet|Puppet::Pops::Types::Type(?:Calculator|Factory|Parser))\b/.freeze
       # Modules put their own names here, in files that they may load late.
       OPEN_NAMESPACES = /\APuppet::(?:Error|Provider|Type)::/.freeze
 
@@ -84,6 +86,7 @@ module Bunraku
       # The name as far as the first part that is missing; nil if it is all there.
       def lacking(path, method)
         return if path.match?(OTHER_SYSTEMS) || path.match?(OPEN_NAMESPACES)
+        return path[ONLY_IN_A_COMPILE] if path.match?(ONLY_IN_A_COMPILE)
 
         owner = path.split('::').reduce(Object) do |outer, name|
           return unless outer.is_a?(Module)

@@ -49,7 +49,7 @@ module Bunraku
       # `undoing` is given in a rollback: the part of an undo record that is for Ruby.
       def declare(declaration, noop, undoing)
         resource = adopted(declaration) || rebuilt(declaration, undoing)
-        resource[:noop] = noop
+        resource.noop = noop
         @catalog.enter(resource, path: declaration['path'])
         @undoing[resource] = [declaration, undoing] if undoing
         [@unfinished, @unchecked].each { |waiting| waiting << resource }

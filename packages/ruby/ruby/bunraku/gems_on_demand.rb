@@ -20,10 +20,9 @@ end
 module Kernel
   private
 
-  # RubyGems replaces this.
+  # RubyGems replaces this. That of Ruby 2.5 calls it first, while it is still loading.
   def gem(*requirements)
-    require 'rubygems'
-    gem(*requirements)
+    gem(*requirements) if require 'rubygems'
   end
 end
 

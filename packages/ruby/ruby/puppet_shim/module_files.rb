@@ -60,6 +60,10 @@ module PuppetShim
 
         file = ModuleFiles.find("#{feature.to_s.delete_suffix('.rb')}.rb")
         file ? super(file) : false
+      rescue LoadError => e
+        raise unless feature == e.path && %w[deep_merge deep_merge/core].include?(feature)
+
+        super("#{NativeType::BUNDLED}/deep_merge")
       end
 
       def load(file, *)

@@ -3,21 +3,7 @@
 module Puppet
   # Settings are Node's, and the same for as long as this process lives, but for the environment.
   class Settings < PuppetShim::StandIn
-    # Puppet's settings that bunraku has no use for, as modules expect to find them.
-    DERIVED = {
-      always_retry_plugins: true, default_file_terminus: :rest, diff: 'diff', diff_args: '-u', tasks: false,
-      digest_algorithm: 'sha256', supported_checksum_types: %w[sha256 sha384 sha512 sha224 md5].freeze,
-      user: 'puppet', group: 'puppet', configtimeout: nil,
-      masterport: :serverport, node_name_value: :certname, plugindest: :libdir,
-      name: 'agent', cadir: '$ssldir/ca', cacert: '$cadir/ca_crt.pem', reportdir: '$vardir/reports',
-      bucketdir: '$vardir/bucket', client_datadir: '$vardir/client_data', clientyamldir: '$vardir/client_yaml',
-      statefile: '$statedir/state.yaml', certdir: '$ssldir/certs', privatedir: '$ssldir/private',
-      privatekeydir: '$ssldir/private_keys', publickeydir: '$ssldir/public_keys',
-      requestdir: '$ssldir/certificate_requests', hostcrl: '$ssldir/crl.pem', localcacert: '$certdir/ca.pem',
-      hostcert: '$certdir/$certname.pem', hostprivkey: '$privatekeydir/$certname.pem',
-      hostpubkey: '$publickeydir/$certname.pem'
-    }.freeze
-    OTHER_NAMES = %i[masterport node_name_value plugindest].freeze
+    SYMBOLS = %i[default_file_terminus strict].freeze
 
     def initialize
       @known = {}
@@ -39,7 +25,7 @@ module Puppet
     end
 
     def valid?(name)
-      DERIVED.key?(name.to_sym) || !ask(name.to_sym).nil?
+      !ask(name.to_sym)&.first.nil?
     end
     alias include? valid?
 
@@ -70,13 +56,8 @@ module Puppet
     end
 
     def given(name)
-      found = ask(name)
-      return name == :strict ? found.first.to_sym : found.first if found
-
-      derived = DERIVED.fetch(name) { raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]" }
-      return self[derived] if OTHER_NAMES.include?(name)
-
-      derived.is_a?(String) ? derived.gsub(/\$(\w+)/) { self[Regexp.last_match(1)] } : derived
+      found = ask(name) or raise PuppetShim::Unsupported, "The setting Puppet[:#{name}]"
+      SYMBOLS.include?(name) ? found.first.to_sym : found.first
     end
   end
 end

@@ -5,7 +5,7 @@ import type { Attributes, ProviderContext, Resource } from '../provider.ts';
 import { UNDOING } from './undo-record.ts';
 
 /** What the transaction does itself, and Ruby must not do again. */
-const NOT_FOR_RUBY = new Set(['audit', 'stage', 'noop', UNDOING]);
+const NOT_FOR_RUBY = new Set(['audit', 'stage', UNDOING]);
 
 export const attributesIn = (hash: Value | undefined): Attributes =>
   new Map(Array.from(hash as Hash, ([name, value]) => [stringify(name), value]));

@@ -1,7 +1,7 @@
 // What the stand-in may ask wherever it runs on a node, for facts and for types alike.
 import path from 'node:path';
 import { describeNativeType } from '@bunraku/catalog';
-import type { Value } from '@bunraku/values';
+import { DiagnosticError, problem, type Value } from '@bunraku/values';
 import { NATIVE_TYPES } from '../native-types.ts';
 
 /** Answers `Puppet[:name]`; undefined for a setting that does not exist. */
@@ -18,6 +18,12 @@ function environment(setting: SettingSource, libraries: readonly string[]): Valu
   const modulepath = [...new Set(roots.map((root) => path.dirname(root)))];
   return [setting('environment') ?? 'production', modulepath, roots.map((root) => [path.basename(root), root])];
 }
+
+/** A gap of ours must get past a module's `rescue`. */
+export const exceptionClassOf = (error: unknown): string | undefined =>
+  error instanceof DiagnosticError && error.diagnostic.code === 'needs-a-compile'
+    ? 'PuppetShim::Unsupported'
+    : undefined;
 
 export async function answerAboutMachine(
   question: string,
@@ -37,6 +43,6 @@ export async function answerAboutMachine(
     case 'environment':
       return environment(setting, libraries);
     default:
-      throw new Error(`Ruby asked '${question}', which has no answer here`);
+      throw problem('needs-a-compile', `Ruby code used a part of Puppet's API that only a compile has ('${question}')`);
   }
 }

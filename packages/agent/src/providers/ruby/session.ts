@@ -7,7 +7,7 @@ import { findSource } from '../file/sources.ts';
 import type { ProviderContext, Resource } from '../provider.ts';
 import { attributesIn, CatalogView, holds } from './catalog-view.ts';
 import { librariesOf } from './libraries.ts';
-import { answerAboutMachine } from './machine-questions.ts';
+import { answerAboutMachine, exceptionClassOf } from './machine-questions.ts';
 import { callNative } from './native-calls.ts';
 import { UNDOING } from './undo-record.ts';
 
@@ -23,7 +23,10 @@ export class RubySession {
   private readonly secretive = new Set<Resource>();
   private readonly warned = new Set<string>();
   private readonly downloads: string[] = [];
-  private readonly caller = { answer: (name: string, args: readonly Value[]): undefined => this.receive(name, args) };
+  private readonly caller = {
+    exceptionClassOf,
+    answer: (name: string, args: readonly Value[]): undefined => this.receive(name, args),
+  };
 
   /** `neededBy` is named if there is no usable Ruby. */
   static async open(context: ProviderContext, neededBy: string): Promise<RubySession> {

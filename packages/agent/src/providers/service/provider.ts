@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { problem, type Log } from '@bunraku/values';
 import { runCommand, which } from '../../system/command.ts';
 import { attributesOf } from '../changes.ts';
@@ -68,12 +67,6 @@ function managerOf(spec: ServiceSpec): ServiceManager {
   if (openrcIsInit() && (initScriptOf(spec) || !isSelfContained)) return openrcManager;
   if (initScriptOf(spec)) return initManager;
   return which('systemctl') && (!isSelfContained || spec.enable !== undefined) ? systemdManager : baseManager;
-}
-
-/** What Puppet would call this machine's default, for modules that ask. */
-export function usualServiceManager(): string {
-  if (systemdIsBooted()) return 'systemd';
-  return openrcIsInit() ? 'openrc' : fs.existsSync('/etc/debian_version') ? 'debian' : 'init';
 }
 
 async function isRunning(spec: ServiceSpec): Promise<boolean> {

@@ -289,6 +289,19 @@ describeNeeding(['isolation', 'ruby'], 'Ruby types with no Puppet', () => {
     );
   });
 
+  test("what a type generates before the run does not hold up the type's dependents, and what it expands does", async () => {
+    const machine = await machineWithoutPuppet({
+      [`${LIB}/type/seed.rb`]: `
+        Puppet::Type.newtype(:seed) do
+          newparam(:name)
+          def generate; [Puppet::Type.type(:notify).new(name: 'early')]; end
+          def eval_generate; [Puppet::Type.type(:notify).new(name: 'late')]; end
+        end`,
+    });
+    const log = await machine.apply(`notify { 'after': } seed { 'a': before => Notify['after'] }`, 2);
+    expect(log.match(/(?<=^Notice: )\w+$/gm)).toEqual(['late', 'after', 'early']);
+  });
+
   test('resource and describe know Ruby types', async () => {
     const machine = await machineWithoutPuppet({ ...SHELF, 'shelf/a': 'jam' });
     const listing = await machine.bunraku('resource', 'jar', '--modulepath=@ROOT@/modules');

@@ -51,6 +51,8 @@ export interface Generation<Spec> {
   depthFirst?(spec: Spec): boolean;
   /** True if resources that require or subscribe to the parent mean them too. */
   standsForGenerated?(spec: Spec): boolean;
+  /** False if they have only the relationships that they were given. */
+  handsDownRelationships?(spec: Spec): boolean;
 }
 
 /** Adding resources at the parent's turn, before its `plan`. */

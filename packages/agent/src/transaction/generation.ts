@@ -66,9 +66,10 @@ export async function generateAll(
     });
     const shared = children.length > 0 && (generation.standsForGenerated?.(parent.spec) ?? false);
     const childFirst = children.length > 0 && (generation.depthFirst?.(parent.spec) ?? false);
+    const inherits = children.length > 0 && (generation.handsDownRelationships?.(parent.spec) ?? true);
     if (!childFirst) ordered.push(parent.declaration);
     for (const child of children) {
-      generations.push({ parent: parent.declaration, child: child.declaration, childFirst, shared });
+      generations.push({ parent: parent.declaration, child: child.declaration, childFirst, shared, inherits });
       await place(child, depth + 1);
     }
     if (childFirst) ordered.push(parent.declaration);

@@ -23,6 +23,8 @@ export interface Generation {
   readonly childFirst: boolean;
   /** Whether what requires or subscribes to the parent does so to the child too. */
   readonly shared: boolean;
+  /** Whether the child takes on any of the parent's relationships. */
+  readonly inherits: boolean;
 }
 
 /** What only an agent knows. */
@@ -100,7 +102,7 @@ function addDeclared(found: Relationships, resource: CatalogResource, index: Res
 function addGenerated(found: Relationships, generations: readonly Generation[]): void {
   const generated = new Set(generations.map(({ child }) => child));
   const heritage = new Map<CatalogResource, Relationship[]>();
-  for (const { parent, child, childFirst, shared } of generations) {
+  for (const { parent, child, childFirst, shared, inherits } of generations) {
     let inherited = heritage.get(parent);
     if (!inherited) {
       inherited = found.touching(parent).filter(({ source, target, origin, owner }) => {
@@ -110,7 +112,7 @@ function addGenerated(found: Relationships, generations: readonly Generation[]):
       heritage.set(parent, inherited);
     }
     found.suggest(relate(parent, childFirst ? 'require' : 'before', child, 'generated'));
-    for (const relationship of inherited) {
+    for (const relationship of inherits ? inherited : []) {
       const moved = relationship.source === parent ? { source: child } : { target: child, notifies: false };
       found.suggest({ ...relationship, ...moved, origin: 'inherited' });
     }

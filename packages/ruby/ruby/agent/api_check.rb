@@ -36,11 +36,12 @@ module Bunraku
       end
 
       def provider_problem(type, name)
+        subject = "The #{type.name} provider #{name ? "'#{name}'" : 'for this system'}"
         found = name ? type.serving_provider(name) : default_of(type)
         note(type.name, found)
-        "The #{type.name} provider #{name ? "'#{name}'" : 'for this system'} is neither native, nor in a module, nor in an installed Puppet" unless found
+        "#{subject} is neither native, nor in a module, nor in an installed Puppet" unless found
       rescue StandardError, ScriptError => e
-        "The #{type.name} provider '#{name}' cannot be loaded: #{e.message}"
+        "#{subject} cannot be loaded: #{e.message}"
       end
 
       def remote_problems(type)

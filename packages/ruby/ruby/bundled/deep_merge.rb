@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+Object.send(:remove_const, :DeepMerge) if Object.autoload?(:DeepMerge)
+
 # Puppet brings the deep_merge gem, and modules require it. This has its plain use, for a machine without the gem.
 module DeepMerge
   extend PuppetShim::NamesMissingParts

@@ -6,7 +6,7 @@
   Base64: 'base64', Benchmark: 'benchmark', CGI: 'cgi', CSV: 'csv', Date: 'date', DateTime: 'date',
   Digest: 'digest', ERB: 'erb', Etc: 'etc', FileUtils: 'fileutils', Find: 'find', Forwardable: 'forwardable',
   IPAddr: 'ipaddr', IPSocket: 'socket', Addrinfo: 'socket', JSON: 'json', Logger: 'logger',
-  Open3: 'open3', OpenSSL: 'openssl', OpenStruct: 'ostruct', PP: 'pp', Pathname: 'pathname', Psych: 'yaml',
+  Open3: 'open3', OpenSSL: 'openssl', OpenStruct: 'ostruct', PP: 'pp', Pathname: 'pathname', Psych: 'psych',
   RbConfig: 'rbconfig', Resolv: 'resolv', SecureRandom: 'securerandom', Set: 'set', Shellwords: 'shellwords',
   Singleton: 'singleton', Socket: 'socket', SocketError: 'socket', StringIO: 'stringio', StringScanner: 'strscan',
   TCPSocket: 'socket', Tempfile: 'tempfile', Timeout: 'timeout', URI: 'uri', YAML: 'yaml', Zlib: 'zlib',

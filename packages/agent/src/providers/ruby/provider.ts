@@ -80,6 +80,7 @@ export async function rubyProvider(type: string, session: RubySession): Promise<
     generate: async (spec) => generatedIn(await ask('generate', spec)),
     depthFirst: has('depthFirst'),
     standsForGenerated: has('handsBack'),
+    handsDownRelationships: has('handsBack'),
   };
 
   return {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { gatherFacts, type FactOptions } from '@bunraku/agent/facts';
 import type { Hash, Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
-import { settingsForRuby } from '../site/visible-settings.ts';
+import { settingsForRuby } from '../settings/visible-settings.ts';
 
 /** What the settings say about facts: with synced plugins, and without any module path. */
 export const factOptions = (settings: Settings, log: Log): FactOptions => ({

@@ -1,7 +1,7 @@
 import type { RunSettings } from '@bunraku/agent';
 import type { CompilerSettings } from '@bunraku/compiler';
 import { diskHost } from '@bunraku/host/disk';
-import { settingsForRuby } from '../site/visible-settings.ts';
+import { settingsForRuby } from '../settings/visible-settings.ts';
 import type { Settings } from '../settings/settings.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';

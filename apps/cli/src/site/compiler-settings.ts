@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { Settings } from '../settings/settings.ts';
-import { visibleSettings } from './visible-settings.ts';
+import { visibleSettings } from '../settings/visible-settings.ts';
 
 export function compilerSettings(settings: Settings): CompilerSettings {
   return {

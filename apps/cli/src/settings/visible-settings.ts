@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { CompilerSettings, VisibleSetting } from '@bunraku/compiler';
 import type { Value } from '@bunraku/values';
-import { findSettingsFile } from '../settings/load-settings.ts';
-import type { Settings } from '../settings/settings.ts';
-import { findSetting, SETTING_NAMES, SETTINGS } from '../settings/tables/index.ts';
+import { findSettingsFile } from './load-settings.ts';
+import type { Settings } from './settings.ts';
+import { findSetting, SETTING_NAMES, SETTINGS } from './tables/index.ts';
 import { PUPPET_DEFAULTS } from './puppet-defaults.ts';
 
 type Visible = Record<string, VisibleSetting>;

@@ -22,7 +22,8 @@ const MAY_IMPORT = {
   store: ['values', 'catalog', 'pki', 'query'],
   site: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'query'],
   preview: ['values', 'host', 'catalog', 'compiler', 'store', 'site'],
-  server: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'site'],
+  fleet: ['values', 'host', 'catalog', 'compiler', 'store', 'site', 'preview'],
+  server: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'site', 'fleet'],
   console: ['catalog', 'store'],
   cli: [
     'values',
@@ -35,6 +36,7 @@ const MAY_IMPORT = {
     'store',
     'site',
     'preview',
+    'fleet',
     'server',
     'console',
   ],
@@ -59,6 +61,8 @@ const MUST_NOT_IMPORT = {
   // It serves nothing, but a classifier may be a URL.
   site: ['express', ...SQL],
   preview: [...HTTP, ...SQL, ...TERMINALS],
+  // It serves nothing, but it downloads from a Forge.
+  fleet: ['express', ...SQL, ...TERMINALS],
   agent: SQL,
   server: SQL,
   console: SQL,

@@ -1,4 +1,6 @@
 export type { QueryRequest } from '@bunraku/query';
+export type { Act } from './acts.ts';
+export { checkHolder, type Deployment, type StoredVersion, type Switch } from './deploys.ts';
 export type { Page, Window } from './database/search.ts';
 export type { ExportListing } from './exports/export-table.ts';
 export { NODE_STATES, type NodeOverview, type NodeState } from './fleet.ts';

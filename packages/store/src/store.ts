@@ -1,8 +1,10 @@
+import { Acts } from './acts.ts';
 import { Bucket } from './bucket.ts';
 import { Authority, CertificateRequests, Certificates } from './certificates.ts';
 import { Classifications } from './classifications.ts';
 import type { Database } from './database/database.ts';
 import { readVersion } from './database/migrations.ts';
+import { Deploys } from './deploys.ts';
 import { Exports } from './exports/export-table.ts';
 import { Fleet } from './fleet.ts';
 import { collectGarbage } from './garbage.ts';
@@ -41,6 +43,8 @@ export class Store {
   readonly certificates: Certificates;
   readonly bucket: Bucket;
   readonly tokens: Tokens;
+  readonly deploys: Deploys;
+  readonly acts: Acts;
   /** It has processes of its own, and so is always on the caller's thread. */
   readonly queries: Queries;
 
@@ -58,6 +62,8 @@ export class Store {
     this.certificates = new Certificates(database, now);
     this.bucket = new Bucket(database);
     this.tokens = new Tokens(database, now);
+    this.deploys = new Deploys(database, now);
+    this.acts = new Acts(database, now);
     this.queries = new Queries(location);
   }
 

@@ -184,6 +184,25 @@ export interface Tables {
     exports: string;
   };
 
+  deployments: { environment: string; live: string | null; holder: string | null };
+  code_versions: {
+    environment: string;
+    id: string;
+    recipe: string;
+    built_at: number;
+    built_by: string;
+    position: number | null;
+  };
+  code_pins: { environment: string; node: string; version: string };
+  acts: {
+    id: Generated<number>;
+    happened_at: number;
+    actor: string;
+    kind: string;
+    environment: string | null;
+    detail: string;
+  };
+
   classifications: { node: string; document: string };
   authority: { id: 1; certificate: string; private_key: string; crl: string; crl_version: number };
   certificate_requests: { name: string; pem: string };
@@ -208,6 +227,10 @@ export const KEYS: { readonly [Table in Exclude<keyof Tables, 'schema_version'>]
   certificate_requests: ['name'],
   certificates: ['serial'],
   classifications: ['node'],
+  deployments: ['environment'],
+  code_versions: ['environment', 'id'],
+  code_pins: ['environment', 'node'],
+  acts: ['id'],
   tokens: ['digest'],
   bucket: ['checksum'],
   nodes: ['name'],

@@ -89,6 +89,18 @@ const reportTables = ({ id, name, bytes, clustered, key }: ColumnTypes): string[
     containing_class ${name}, corrective_change integer, primary key (report_id, position)) ${clustered}`,
 ];
 
+const deployTables = ({ id, name }: ColumnTypes): string[] => [
+  `create table deployments (environment ${name} primary key, live ${name}, holder text)`,
+  `create table code_versions (
+    environment ${name} not null, id ${name} not null, recipe text not null, built_at bigint not null,
+    built_by text not null, position integer, primary key (environment, id))`,
+  `create table code_pins (
+    environment ${name} not null, node ${name} not null, version ${name} not null, primary key (environment, node))`,
+  `create table acts (
+    id ${id}, happened_at bigint not null, actor text not null, kind text not null, environment ${name},
+    detail text not null)`,
+];
+
 const otherTables = ({ id, name }: ColumnTypes): string[] => [
   `create table environments (name ${name} primary key)`,
   `create table producers (name ${name} primary key)`,
@@ -99,5 +111,5 @@ const otherTables = ({ id, name }: ColumnTypes): string[] => [
 
 export const version2 = (types: ColumnTypes): string[] => [
   ...putAside,
-  ...[factTables, catalogTables, reportTables, otherTables].flatMap((tables) => tables(types)),
+  ...[factTables, catalogTables, reportTables, deployTables, otherTables].flatMap((tables) => tables(types)),
 ];

@@ -1,0 +1,113 @@
+/** Folders that appear whole or not at all, so that processes need no lock and one that is killed spoils nothing. */
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { problem } from '@bunraku/values';
+
+const DRAFT = '.draft-';
+const ABANDONED_AFTER_MS = 86_400_000;
+
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+
+export const remove = (file: string): void => fs.rmSync(file, { recursive: true, force: true });
+
+export const namesIn = (folder: string): string[] => (fs.existsSync(folder) ? fs.readdirSync(folder) : []);
+
+/** A name in `parent` that nothing else has or uses. */
+export function draftIn(parent: string): string {
+  fs.mkdirSync(parent, { recursive: true });
+  return path.join(parent, DRAFT + randomUUID());
+}
+
+export const isDraft = (name: string): boolean => name.startsWith(DRAFT);
+
+/** Lends an empty folder in `parent`, and removes what is left of it afterwards. */
+export async function withDraft<Result>(parent: string, work: (draft: string) => Promise<Result>): Promise<Result> {
+  const draft = draftIn(parent);
+  fs.mkdirSync(draft);
+  try {
+    return await work(draft);
+  } finally {
+    remove(draft);
+  }
+}
+
+/** If another process got there first, its folder is as good. */
+export function publish(draft: string, folder: string): void {
+  try {
+    fs.renameSync(draft, folder);
+  } catch (error) {
+    if (!['ENOTEMPTY', 'EEXIST'].includes(codeOf(error))) throw error;
+  }
+}
+
+export function writeWhole(file: string, text: string): void {
+  const draft = draftIn(path.dirname(file));
+  fs.writeFileSync(draft, text);
+  fs.renameSync(draft, file);
+}
+
+/** Takes a folder away in one step. */
+export function discard(folder: string): void {
+  const draft = draftIn(path.dirname(folder));
+  try {
+    fs.renameSync(folder, draft);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+  remove(draft);
+}
+
+export const isOlderThan = (file: string, ms: number): boolean =>
+  (fs.lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < Date.now() - ms;
+
+/** Removes what killed processes left. */
+export function sweepDrafts(parent: string): void {
+  const drafts = namesIn(parent).filter(isDraft);
+  for (const draft of drafts.map((name) => path.join(parent, name))) {
+    if (isOlderThan(draft, ABANDONED_AFTER_MS)) remove(draft);
+  }
+}
+
+export const isInside = (root: string, file: string): boolean => `${file}/`.startsWith(path.join(root, '/'));
+
+/** Makes the folders above `relative`, and gives its real path. No link may lead out of `root` on the way. */
+export function makeWayTo(root: string, relative: string): string {
+  const top = fs.realpathSync(root);
+  let folder = top;
+  const outside = (): Error => problem('outside-folder', `'${relative}' leads out of the folder that it belongs in`);
+  if (!isInside(top, path.resolve(top, relative)) || path.resolve(top, relative) === top) throw outside();
+  for (const name of path.dirname(path.normalize(relative)).split('/')) {
+    const next = path.join(folder, name);
+    if (!fs.lstatSync(next, { throwIfNoEntry: false })) fs.mkdirSync(next);
+    if (!fs.existsSync(next) || !isInside(top, (folder = fs.realpathSync(next)))) throw outside();
+  }
+  return path.join(folder, path.basename(relative));
+}
+
+/** Copies a tree as hard links, or as files where the file system has none between the two. */
+export function linkTree(from: string, to: string, skipped?: string): void {
+  fs.mkdirSync(to);
+  for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [`${from}/${entry.name}`, `${to}/${entry.name}`];
+    if (entry.name === skipped && !entry.isFile()) continue;
+    if (entry.isDirectory()) linkTree(source, target);
+    else if (entry.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), target);
+    else {
+      try {
+        fs.linkSync(source, target);
+      } catch (error) {
+        if (!['EXDEV', 'EPERM', 'EMLINK', 'ENOTSUP'].includes(codeOf(error))) throw error;
+        fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
+      }
+    }
+  }
+}
+
+/** Whether any file below `folder` was written after `time`. */
+export function isEditedSince(folder: string, time: number): boolean {
+  return fs.readdirSync(folder, { withFileTypes: true }).some((entry) => {
+    const file = `${folder}/${entry.name}`;
+    return entry.isDirectory() ? isEditedSince(file, time) : fs.lstatSync(file).mtimeMs > time;
+  });
+}

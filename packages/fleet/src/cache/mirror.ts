@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { problem } from '@bunraku/values';
+import { draftIn, publish, remove, withDraft, writeWhole } from './folders.ts';
+import { askGit, git, type GitAccess } from './git.ts';
+import type { WantedFromGit } from './origins.ts';
+import { publicUrl } from './urls.ts';
+
+export const FULL_COMMIT = /^(?:[\da-f]{40}|[\da-f]{64})$/;
+/** Also as `git describe` prints it. */
+const SHORT_COMMIT = /^(?:\w.*-g)?[\da-f]{4,64}$/i;
+
+/** Commits by the full name of their ref. */
+type Refs = ReadonlyMap<string, string>;
+
+/** A tag's commit is listed after the tag itself, and so replaces it. */
+const parseRefs = (listing: string): Refs =>
+  new Map(Array.from(listing.matchAll(/^([\da-f]+)\s+(\S+?)(?:\^\{\})?$/gm), ([, id, name]) => [name!, id!]));
+
+/**
+ * The objects of one repository. Its refs are listed in a file, and each fetch writes new ones: processes then
+ * share it without git's locks, which one that is killed would leave behind. The remote is asked at most once.
+ */
+export class Mirror {
+  private readonly listing: string;
+  private cloning: Promise<boolean> | undefined;
+  private asking: Promise<Refs> | undefined;
+  private fetching: Promise<unknown> | undefined;
+
+  constructor(
+    readonly folder: string,
+    private readonly url: string,
+    private readonly access: GitAccess,
+  ) {
+    this.listing = path.join(folder, 'remote-refs');
+  }
+
+  /** As the remote has them now. */
+  async branches(): Promise<Map<string, string>> {
+    const heads = [...(await this.currentRefs())].filter(([name]) => name.startsWith('refs/heads/'));
+    return new Map(heads.map(([name, commit]) => [name.slice('refs/heads/'.length), commit]));
+  }
+
+  /** Brings the clone's own branches up to date, for other programs to read. Nothing here depends on them. */
+  async showBranches(): Promise<void> {
+    await this.git(['fetch', '--quiet', '--prune', '--', publicUrl(this.url), '+refs/heads/*:refs/heads/*']);
+  }
+
+  /** A tag or a commit that is known here needs no network. Nor does a commit that `isKept` elsewhere. */
+  async resolve({ refs, prefersBranch }: WantedFromGit, isKept: (commit: string) => boolean): Promise<string> {
+    for (const ref of refs) {
+      if (FULL_COMMIT.test(ref) && isKept(ref)) return ref;
+      const commit = await this.find(ref, prefersBranch ?? false);
+      if (commit !== undefined) return commit;
+    }
+    const names = refs.map((ref) => `'${ref}'`).join(' or ');
+    if (refs.length > 0) throw problem('unknown-ref', `${publicUrl(this.url)} has no branch, tag or commit ${names}`);
+    throw problem('unknown-ref', 'There is no branch for :control_branch to follow', { hint: 'Give :default_branch.' });
+  }
+
+  /** Writes a commit's files into an empty folder. Not `git archive`, which leaves out what is marked export-ignore. */
+  async checkOut(commit: string, folder: string): Promise<void> {
+    const isFresh = await this.clone();
+    const isListed = isFresh && [...this.knownRefs().values()].includes(commit);
+    if (!isListed && (await this.obtain(commit)) === undefined) {
+      throw problem('unknown-ref', `${publicUrl(this.url)} has no commit ${commit}`);
+    }
+    const index = draftIn(path.dirname(this.folder));
+    const variables = { GIT_WORK_TREE: folder, GIT_INDEX_FILE: index };
+    await this.git(['read-tree', '--reset', '-u', commit], variables).finally(() => remove(index));
+  }
+
+  private async find(ref: string, prefersBranch: boolean): Promise<string | undefined> {
+    if (FULL_COMMIT.test(ref)) return this.obtain(ref);
+    await this.clone();
+    const [tag, branch] = [`refs/tags/${ref}`, `refs/heads/${ref}`];
+    const known = this.knownRefs();
+    const mayBeCommit = SHORT_COMMIT.test(ref) && !known.has(branch);
+    if (!(prefersBranch && known.has(branch))) {
+      const pinned = known.get(tag) ?? (ref.startsWith('refs/tags/') ? known.get(ref) : undefined);
+      const commit = pinned ?? (mayBeCommit ? await this.commitOf(ref) : undefined);
+      if (commit !== undefined) return commit;
+    }
+    const current = await this.currentRefs();
+    const names = [ref, `refs/${ref}`, ...(prefersBranch ? [branch, tag] : [tag, branch])];
+    const name = names.find((each) => current.has(each));
+    if (name !== undefined) return current.get(name);
+    return mayBeCommit ? this.obtain(ref) : undefined;
+  }
+
+  /** Fetches a commit unless it is here. Gives its full name. */
+  private async obtain(revision: string): Promise<string | undefined> {
+    await this.clone();
+    const here = await this.commitOf(revision);
+    if (here !== undefined) return here;
+    // No branch need lead to it any more, but not every server gives a commit by its name.
+    if (FULL_COMMIT.test(revision)) await this.fetch(revision).catch(() => undefined);
+    return (
+      (await this.commitOf(revision)) ??
+      (this.fetching ??= this.fetch('refs/heads/*', 'refs/tags/*')).then(() => this.commitOf(revision))
+    );
+  }
+
+  /** The refs that this leaves only tell later fetches what is here. */
+  private fetch(...names: string[]): Promise<string> {
+    const own = `refs/fetched/${randomUUID()}`;
+    const specs = names.map((name) => `${name}:${own}/${name}`);
+    return this.git(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--', publicUrl(this.url), ...specs]);
+  }
+
+  private commitOf(revision: string): Promise<string | undefined> {
+    return askGit([`--git-dir=${this.folder}`, 'rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
+  }
+
+  private knownRefs(): Refs {
+    return parseRefs(fs.readFileSync(this.listing, 'utf8'));
+  }
+
+  private currentRefs(): Promise<Refs> {
+    const ask = async (): Promise<Refs> => {
+      if (await this.clone()) return this.knownRefs();
+      const listing = await this.git(['ls-remote', '--', publicUrl(this.url)]);
+      writeWhole(this.listing, listing);
+      return parseRefs(listing);
+    };
+    return (this.asking ??= ask());
+  }
+
+  /** Whether it had to be made, and so is up to date. */
+  private clone(): Promise<boolean> {
+    const { folder, url, access } = this;
+    const make = async (draft: string): Promise<boolean> => {
+      await git(['clone', '--mirror', '--quiet', '--template=', '--', publicUrl(url), draft], { ...access, url });
+      const listing = await askGit([`--git-dir=${draft}`, 'show-ref', '--head', '--dereference']);
+      if (listing === undefined) throw problem('empty-repository', `${publicUrl(url)} has no commits`);
+      fs.writeFileSync(path.join(draft, path.basename(this.listing)), listing);
+      publish(draft, folder);
+      // If another process's clone won, this one may know more.
+      return !fs.existsSync(draft);
+    };
+    return (this.cloning ??= fs.existsSync(folder) ? Promise.resolve(false) : withDraft(path.dirname(folder), make));
+  }
+
+  private git(args: readonly string[], variables: NodeJS.ProcessEnv = {}): Promise<string> {
+    return git([`--git-dir=${this.folder}`, ...args], { ...this.access, url: this.url, variables });
+  }
+}

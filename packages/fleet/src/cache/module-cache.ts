@@ -1,0 +1,185 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Slots } from '@bunraku/site/pool';
+import { DiagnosticError, messageOf, problem, type Log } from '@bunraku/values';
+import * as folders from './folders.ts';
+import { Forge, forgeUrlOf, PUBLIC_FORGE } from './forge.ts';
+import type { GitAccess } from './git.ts';
+import { Mirror } from './mirror.ts';
+import type { LockedModule, Origin, Wanted, WantedModule } from './origins.ts';
+import { folderNameOf, Logins, publicUrl } from './urls.ts';
+
+const PARALLEL_DOWNLOADS = 8;
+const UNUSED_FOR_MS = 30 * 86_400_000;
+
+export interface CacheSettings {
+  readonly folder: string;
+  /** Wins over the one that a module names, unless `allowsOverride`. */
+  readonly forge?: string | undefined;
+  readonly allowsOverride?: boolean | undefined;
+  /** For that Forge alone, or for the public one if none is set. */
+  readonly forgeToken?: string | undefined;
+  readonly forgeProxy?: string | undefined;
+  readonly git?: GitAccess | undefined;
+  /** By public URL. */
+  readonly repositories?: Readonly<Record<string, GitAccess>> | undefined;
+  /** URLs with their passwords, which stand in for the same URLs without. */
+  readonly logins?: readonly string[] | undefined;
+  readonly parallel?: number | undefined;
+}
+
+export interface CacheWatcher {
+  readonly log?: Log | undefined;
+  readonly progress?: ((what: string, done: number, total: number) => void) | undefined;
+}
+
+function kept<Item>(items: Map<string, Item>, key: string, make: () => Item): Item {
+  if (!items.has(key)) items.set(key, make());
+  return items.get(key)!;
+}
+
+/**
+ * Repositories, releases and their unpacked files, which any number of processes may share. One instance asks each
+ * remote what is newest only once, so it is for one job.
+ */
+export class ModuleCache {
+  readonly logins = new Logins();
+  private readonly mirrors = new Map<string, Mirror>();
+  private readonly forges = new Map<string, Forge>();
+  private readonly trees = new Map<string, Promise<string>>();
+  private readonly slots: Slots;
+
+  constructor(
+    readonly settings: CacheSettings,
+    private readonly watcher: CacheWatcher = {},
+  ) {
+    this.slots = new Slots(settings.parallel ?? PARALLEL_DOWNLOADS);
+    for (const url of settings.logins ?? []) this.logins.learn(url);
+    if (settings.forge !== undefined) this.logins.learn(forgeUrlOf(settings.forge));
+  }
+
+  mirror(given: string): Mirror {
+    const { folder, git, repositories } = this.settings;
+    const shown = this.logins.learn(given);
+    const url = this.logins.complete(shown);
+    const make = (): Mirror =>
+      new Mirror(path.join(folder, 'git', folderNameOf(shown)), url, { ...git, ...repositories?.[shown] });
+    return kept(this.mirrors, url, make);
+  }
+
+  /** Where a module is to come from, without a password, which is remembered. */
+  urlOf(wanted: Wanted): string {
+    const { forge, allowsOverride } = this.settings;
+    if (wanted.kind === 'git') return this.logins.learn(wanted.url);
+    return this.logins.learn(forgeUrlOf((allowsOverride ? wanted.forge : forge) ?? forge ?? wanted.forge ?? PUBLIC_FORGE));
+  }
+
+  /** Settles what each module stands for, and fetches it. One that names no version stays as it is in `inUse`. */
+  lock(modules: readonly WantedModule[], inUse: readonly LockedModule[] = []): Promise<LockedModule[]> {
+    const releases = inUse.flatMap(({ origin }) => (origin.kind === 'forge' ? [origin] : []));
+    const versions = new Map(releases.map(({ slug, version }) => [slug, version]));
+    return this.each(modules, async ({ name, folder, excludeSpec, wanted }) => {
+      const url = this.urlOf(wanted);
+      const origin: Origin =
+        wanted.kind === 'git'
+          ? { kind: 'git', url, commit: await this.mirror(url).resolve(wanted, (commit) => this.hasTree(commit)) }
+          : await this.forge(url).resolve(wanted.slug, wanted.version ?? versions.get(wanted.slug) ?? 'latest');
+      if (!this.hasTree(keyOf(origin))) await this.treeOf(origin);
+      return { name, folder, excludeSpec, origin };
+    });
+  }
+
+  /** Puts modules into their folders below `root`, in place of what is there. */
+  async install(modules: readonly LockedModule[], root: string): Promise<void> {
+    await this.each(modules, ({ origin }) => this.treeOf(origin));
+    fs.mkdirSync(root, { recursive: true });
+    // One may lie inside another.
+    for (const { folder, origin, excludeSpec } of modules.toSorted((a, b) => a.folder.length - b.folder.length)) {
+      const tree = await this.treeOf(origin);
+      const target = folders.makeWayTo(root, folder);
+      folders.remove(target);
+      folders.linkTree(tree, target, excludeSpec ? 'spec' : undefined);
+    }
+  }
+
+  /** The folder in the cache that holds a module's files. It is only to be read. */
+  treeOf(origin: Origin): Promise<string> {
+    return kept(this.trees, keyOf(origin), () => this.makeTree(origin));
+  }
+
+  /** Removes what has not been used for a month. Installed modules have links of their own, and lose nothing. */
+  sweep(): void {
+    for (const parent of ['trees', 'git', 'views'].map((name) => path.join(this.settings.folder, name))) {
+      folders.sweepDrafts(parent);
+      const inUse = new Set(Array.from(this.mirrors.values(), ({ folder }) => folder));
+      for (const entry of folders.namesIn(parent).map((name) => path.join(parent, name))) {
+        if (!inUse.has(entry) && folders.isOlderThan(entry, UNUSED_FOR_MS)) folders.discard(entry);
+      }
+    }
+  }
+
+  private hasTree(key: string): boolean {
+    return fs.existsSync(path.join(this.settings.folder, 'trees', key));
+  }
+
+  private async makeTree(origin: Origin): Promise<string> {
+    const entry = path.join(this.settings.folder, 'trees', keyOf(origin));
+    const [files, stamp] = [path.join(entry, 'files'), path.join(entry, 'made')];
+    const made = fs.statSync(stamp, { throwIfNoEntry: false });
+    // An edit of an installed file reaches the cache through the hard link.
+    if (made && !folders.isEditedSince(files, made.mtimeMs)) {
+      await fs.promises.utimes(entry, new Date(), new Date()).catch(() => undefined);
+      return files;
+    }
+    await folders.withDraft(path.dirname(entry), async (draft) => {
+      fs.mkdirSync(path.join(draft, 'files'));
+      await this.fill(origin, path.join(draft, 'files'));
+      fs.writeFileSync(path.join(draft, 'made'), '');
+      if (made) folders.discard(entry);
+      folders.publish(draft, entry);
+    });
+    return files;
+  }
+
+  private async fill(origin: Origin, folder: string): Promise<void> {
+    if (origin.kind === 'git') return this.mirror(origin.url).checkOut(origin.commit, folder);
+    const [archive, { unpackModule }] = await Promise.all([this.forge(origin.url).archive(origin), import('./archive.ts')]);
+    const leftOut = await unpackModule(archive, folder);
+    if (leftOut.length === 0) return;
+    const message = `${origin.slug} ${origin.version} is installed without its links: ${JSON.stringify(leftOut)}`;
+    this.watcher.log?.({ level: 'warning', message });
+  }
+
+  private forge(shown: string): Forge {
+    const { folder, forge = PUBLIC_FORGE, forgeToken, forgeProxy: proxy } = this.settings;
+    const token = shown === publicUrl(forgeUrlOf(forge)) ? forgeToken : undefined;
+    const url = this.logins.complete(shown);
+    return kept(this.forges, url, () => new Forge(path.join(folder, 'forge', folderNameOf(shown)), url, { proxy, token }));
+  }
+
+  /** Several at a time. After a failure no more are begun, and those that have begun end first. */
+  private async each<Module extends Pick<WantedModule, 'name' | 'at'>, Result>(
+    modules: readonly Module[],
+    work: (module: Module) => Promise<Result>,
+  ): Promise<Result[]> {
+    const failure = new AbortController();
+    let done = 0;
+    const one = async (module: Module): Promise<Result> => {
+      try {
+        return await work(module);
+      } catch (error) {
+        const { code = 'module-failed', hint } = error instanceof DiagnosticError ? error.diagnostic : {};
+        failure.abort(problem(code, `Could not get the module ${module.name}: ${messageOf(error)}`, { at: module.at, hint }));
+        throw error;
+      } finally {
+        this.watcher.progress?.('modules', ++done, modules.length);
+      }
+    };
+    const results = modules.map((module) => this.slots.run(() => one(module), failure.signal));
+    await Promise.allSettled(results);
+    failure.signal.throwIfAborted();
+    return Promise.all(results);
+  }
+}
+
+const keyOf = (origin: Origin): string => (origin.kind === 'git' ? origin.commit : origin.checksum);

@@ -1,0 +1,97 @@
+import path from 'node:path';
+import type { CompilerSettings } from '@bunraku/compiler';
+import type { CodeVersion } from '@bunraku/site';
+import type { Store } from '@bunraku/store';
+import { DiagnosticError, logEntryOf, problem, type Diagnostic, type Log } from '@bunraku/values';
+import { publish, withDraft } from '../cache/folders.ts';
+import type { ModuleCache } from '../cache/module-cache.ts';
+import type { LockedModule } from '../cache/origins.ts';
+import { publicUrl } from '../cache/urls.ts';
+import { readPuppetfile, type PuppetfileContext } from '../puppetfile/puppetfile.ts';
+import { idOf, recipeOf, type Recipe } from './recipe.ts';
+import type { Shelf } from './shelf.ts';
+import type { Branch } from './sources.ts';
+
+export interface BuildSettings extends Pick<PuppetfileContext, 'defaultRef' | 'excludeSpec'> {
+  readonly compiler: CompilerSettings;
+  /** Who is recorded as having done it. */
+  readonly actor: string;
+  /** Builds a version although its code has errors. */
+  readonly force?: boolean | undefined;
+  readonly log: Log;
+}
+
+export interface Built {
+  readonly environment: string;
+  readonly id: string;
+  readonly recipe: Recipe;
+  /** For compiling it. */
+  readonly version: CodeVersion;
+  /** What was live when the build began. */
+  readonly replaces: string | null;
+}
+
+/** The draft is gone by the time that anyone reads of it, so a file is named as the repository has it. */
+function fromRoot(diagnostic: Diagnostic, draft: string): Diagnostic {
+  const { place, message } = diagnostic;
+  const short = (text: string): string => text.replaceAll(`${draft}/`, '');
+  return { ...diagnostic, message: short(message), place: place && { ...place, file: place.file && short(place.file) } };
+}
+
+/** Turns a branch into a version on the shelf and in the store. No node gets it yet. */
+export class Builder {
+  constructor(
+    private readonly store: Store,
+    private readonly shelf: Shelf,
+    private readonly settings: BuildSettings,
+  ) {}
+
+  build(branch: Branch, cache: ModuleCache): Promise<Built> {
+    return withDraft(this.shelf.folderOf(branch.environment), (draft) =>
+      this.buildIn(draft, branch, cache).catch((error: unknown) => {
+        throw error instanceof DiagnosticError ? new DiagnosticError(fromRoot(error.diagnostic, draft)) : error;
+      }),
+    );
+  }
+
+  private async buildIn(draft: string, branch: Branch, cache: ModuleCache): Promise<Built> {
+    const { store, shelf, settings } = this;
+    const { environment, source, commit } = branch;
+    const { url, puppetfile = 'Puppetfile' } = source;
+    const replaces = (await store.deploys.get(environment))?.live ?? null;
+    const live = replaces === null ? undefined : await store.deploys.version(environment, replaces);
+    const inUse = live ? recipeOf(live).modules : [];
+
+    await cache.mirror(url).checkOut(commit, draft);
+    const wanted = readPuppetfile(path.join(draft, puppetfile), { ...settings, branch: branch.name });
+    const modules = await cache.lock(wanted, inUse);
+    const recipe = { url: publicUrl(url), branch: branch.name, commit, puppetfile, modules };
+    const id = idOf(environment, recipe);
+    const built = { environment, id, recipe, replaces, version: shelf.codeVersion(environment, id) };
+    if (id === replaces && shelf.has(environment, id)) return built;
+
+    await cache.install(modules, draft);
+    if (id !== replaces) await this.validate(environment, draft, modules, inUse);
+    await store.deploys.add({ environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor });
+    publish(draft, shelf.folderOf(environment, id));
+    return built;
+  }
+
+  /** A Forge's releases are not the site's to mend, and a module that is live already can make nothing worse. */
+  private async validate(
+    environment: string,
+    draft: string,
+    modules: readonly LockedModule[],
+    inUse: readonly LockedModule[],
+  ): Promise<void> {
+    const { compiler, log, force } = this.settings;
+    const { errorsIn } = await import('./validation.ts');
+    const live = new Set(inUse.map((module) => JSON.stringify(module)));
+    const trusted = modules.filter((module) => module.origin.kind === 'forge' || live.has(JSON.stringify(module)));
+    const errors = errorsIn(environment, draft, trusted.map(({ folder }) => folder), compiler);
+    for (const error of errors) log(logEntryOf({ ...fromRoot(error, draft), severity: force ? 'warning' : 'error' }));
+    if (errors.length > 0 && !force) {
+      throw problem('invalid-code', `The code has ${errors.length === 1 ? 'an error' : `${errors.length} errors`}`);
+    }
+  }
+}

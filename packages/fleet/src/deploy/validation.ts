@@ -1,0 +1,34 @@
+import path from 'node:path';
+import type { CompilerSettings } from '@bunraku/compiler';
+import { environmentLayout } from '@bunraku/compiler/layout';
+import { validatePaths } from '@bunraku/compiler/validate';
+import type { Host } from '@bunraku/host';
+import { diskHost } from '@bunraku/host/disk';
+import type { Diagnostic } from '@bunraku/values';
+
+/** Folders of an environment or a module that no compile reads as Puppet code or data. */
+const NOT_COMPILED = new Set(['spec', 'examples', 'tests', 'plans', 'vendor', 'lib', 'docs']);
+
+/** The errors in a version's code and data, apart from the modules in `trusted`, which are folders relative to `root`. */
+export function errorsIn(
+  environment: string,
+  root: string,
+  trusted: readonly string[],
+  given: CompilerSettings,
+): Diagnostic[] {
+  const settings = { ...given, environmentRoots: { [environment]: root } };
+  const { modulepath, manifest } = environmentLayout(environment, settings, diskHost)!;
+  const skipped = new Set(trusted.map((folder) => path.join(root, folder)));
+  const isNeeded = (file: string): boolean => [...modulepath, manifest].some((each) => `${each}/`.startsWith(`${file}/`));
+  const host: Host = {
+    ...diskHost,
+    list(folder) {
+      const isTop = folder === root || modulepath.includes(path.dirname(folder));
+      return diskHost.list(folder).filter(({ name }) => {
+        const file = path.join(folder, name);
+        return !skipped.has(file) && !(isTop && NOT_COMPILED.has(name) && !isNeeded(file));
+      });
+    },
+  };
+  return validatePaths([root], environment, settings, host).diagnostics.filter(({ severity }) => severity === 'error');
+}

@@ -1,0 +1,197 @@
+import { problem } from '@bunraku/values';
+import { insertAct, type Act } from './acts.ts';
+import { batches, type Database, type Sql } from './database/database.ts';
+import { storable } from './database/schema.ts';
+
+export interface Deployment {
+  readonly environment: string;
+  /** Null before the first version goes live, and once the environment has been removed. */
+  readonly live: string | null;
+  /** Who alone may change what is live, such as a rollout. */
+  readonly holder: string | null;
+}
+
+export interface StoredVersion {
+  readonly environment: string;
+  readonly id: string;
+  /** JSON, from which any server can build it. */
+  readonly recipe: string;
+  readonly builtAt: number;
+  readonly builtBy: string;
+  /** Its place in the line that reverting goes back along; null if it was never live, or was gone back from. */
+  readonly position: number | null;
+}
+
+export interface Switch extends Act {
+  readonly environment: string;
+  /** Null removes the environment. */
+  readonly to: string | null;
+  /** What the caller believes is live. */
+  readonly from: string | null;
+  /** The version that is left is not one to come back to. */
+  readonly isBack?: boolean | undefined;
+  readonly holder?: string | undefined;
+}
+
+const versionsIn = (sql: Sql) =>
+  sql
+    .selectFrom('code_versions')
+    .select(['environment', 'id', 'recipe', 'built_at as builtAt', 'built_by as builtBy', 'position']);
+
+/** Which version of each environment is live, how to build it, and which nodes get another. */
+export class Deploys {
+  constructor(
+    private readonly database: Database,
+    private readonly now: () => number,
+  ) {}
+
+  all(): Promise<Deployment[]> {
+    return this.database.sql.selectFrom('deployments').selectAll().orderBy('environment').execute();
+  }
+
+  get(environment: string): Promise<Deployment | undefined> {
+    const all = this.database.sql.selectFrom('deployments').selectAll();
+    return all.where('environment', '=', environment).executeTakeFirst();
+  }
+
+  /** The newest first. */
+  versions(environment: string): Promise<StoredVersion[]> {
+    return versionsIn(this.database.sql).where('environment', '=', environment).orderBy('built_at', 'desc').execute();
+  }
+
+  version(environment: string, id: string): Promise<StoredVersion | undefined> {
+    const all = versionsIn(this.database.sql);
+    return all.where('environment', '=', environment).where('id', '=', storable(id)).executeTakeFirst();
+  }
+
+  /** Every version that is kept, without its recipe. */
+  kept(): Promise<{ environment: string; id: string }[]> {
+    return this.database.sql.selectFrom('code_versions').select(['environment', 'id']).execute();
+  }
+
+  /** The version that a node is to be given: the one that it is pinned to, or else the live one. */
+  async servedTo(environment: string, node: string): Promise<string | undefined> {
+    const row = await this.database.sql
+      .selectFrom('deployments as d')
+      .leftJoin('code_pins as p', (on) => on.onRef('p.environment', '=', 'd.environment').on('p.node', '=', node))
+      .select(['d.live', 'p.version'])
+      .where('d.environment', '=', environment)
+      .executeTakeFirst();
+    return row?.version ?? row?.live ?? undefined;
+  }
+
+  add({ environment, id, recipe, builtBy }: Omit<StoredVersion, 'builtAt' | 'position'>): Promise<void> {
+    return this.changing(environment, async (sql) => {
+      const built = { built_at: this.now(), built_by: storable(builtBy) };
+      await sql
+        .insertInto('code_versions')
+        .values({ environment, id, recipe, ...built })
+        .onConflict((conflict) => conflict.columns(['environment', 'id']).doUpdateSet(built))
+        .execute();
+    });
+  }
+
+  /** Records the act with it. False, and nothing changes, if `from` is no longer what is live. */
+  switch(change: Switch): Promise<boolean> {
+    const { environment, to, from } = change;
+    return this.changing(environment, async (sql, current) => {
+      checkHolder(current, change.holder);
+      if (current.live !== from) return false;
+      const versions = sql.updateTable('code_versions').where('environment', '=', environment);
+      if (to !== null) {
+        const positions = await positionsWith(sql, environment, to);
+        const placed = change.isBack
+          ? versions.set({ position: null }).where('id', '=', from)
+          : versions.set({ position: Math.max(0, ...positions) + 1 }).where('id', '=', to);
+        await placed.execute();
+      }
+      await sql.updateTable('deployments').set({ live: to }).where('environment', '=', environment).execute();
+      await insertAct(sql, change, this.now());
+      return true;
+    });
+  }
+
+  /** Until it is released, only `holder` may switch the environment, and none of its versions is pruned. */
+  hold(environment: string, holder: string): Promise<void> {
+    return this.changing(environment, async (sql, current) => {
+      checkHolder(current, holder);
+      await sql.updateTable('deployments').set({ holder }).where('environment', '=', environment).execute();
+    });
+  }
+
+  /** Ends the hold and its pins. It does nothing unless `holder` has the hold. */
+  release(environment: string, holder: string): Promise<void> {
+    return this.changing(environment, async (sql, current) => {
+      if (current.holder !== holder) return;
+      await sql.deleteFrom('code_pins').where('environment', '=', environment).execute();
+      await sql.updateTable('deployments').set({ holder: null }).where('environment', '=', environment).execute();
+    });
+  }
+
+  /** Has these nodes served `version` whichever is live; null undoes that. It is for whoever has the hold. */
+  pin(environment: string, holder: string, nodes: readonly string[], version: string | null): Promise<void> {
+    return this.changing(environment, async (sql, current) => {
+      if (current.holder !== holder) throw problem('not-held', `'${environment}' is not held by ${holder}`);
+      if (version !== null) await positionsWith(sql, environment, version);
+      for (const batch of batches([...new Set(nodes)])) {
+        await sql.deleteFrom('code_pins').where('environment', '=', environment).where('node', 'in', batch).execute();
+        if (version === null) continue;
+        const pins = batch.map((node) => ({ environment, node, version }));
+        await sql.insertInto('code_pins').values(pins).execute();
+      }
+    });
+  }
+
+  /**
+   * Forgets all versions but the last `keep` that were live, and as many that were built last. The live one stays, and
+   * any that an active node's catalog is from. A removed environment keeps only those.
+   */
+  prune(environment: string, keep: number): Promise<void> {
+    return this.changing(environment, async (sql, { live, holder }) => {
+      if (holder !== null) return;
+      const all = await versionsIn(sql).where('environment', '=', environment).orderBy('built_at', 'desc').execute();
+      const line = all.filter(({ position }) => position !== null).sort((a, b) => b.position! - a.position!);
+      const isRemoved = live === null && line.length > 0;
+      const recent = isRemoved ? [] : [...all.slice(0, keep), ...line.slice(0, keep)];
+      const old = all.filter((version) => version.id !== live && !recent.includes(version)).map(({ id }) => id);
+      if (old.length === 0) return;
+      const inUse = sql
+        .selectFrom('catalogs as c')
+        .innerJoin('nodes as n', 'n.name', 'c.node')
+        .select('c.code_id')
+        .where('n.deactivated_at', 'is', null)
+        .where('c.code_id', 'is not', null);
+      const versions = sql.deleteFrom('code_versions').where('environment', '=', environment);
+      await versions.where('id', 'in', old).where('id', 'not in', inUse).execute();
+    });
+  }
+
+  /** A transaction that has the environment's row to itself, since it begins by writing it. */
+  private changing<Result>(
+    environment: string,
+    work: (sql: Sql, current: Deployment) => Promise<Result>,
+  ): Promise<Result> {
+    return this.database.durably(async (sql) => {
+      const locking = sql
+        .insertInto('deployments')
+        .values({ environment })
+        .onConflict((conflict) => conflict.column('environment').doUpdateSet({ environment }));
+      return work(sql, await locking.returningAll().executeTakeFirstOrThrow());
+    });
+  }
+}
+
+export function checkHolder({ environment, holder }: Deployment, claimant: string | undefined): void {
+  if (holder === null || holder === claimant) return;
+  throw problem('environment-held', `The environment '${environment}' is held by ${holder}`, {
+    hint: 'Wait until that has ended, or abort it.',
+  });
+}
+
+/** The positions of an environment's versions, among which `id` must be. */
+async function positionsWith(sql: Sql, environment: string, id: string): Promise<number[]> {
+  const all = sql.selectFrom('code_versions').select(['id', 'position']);
+  const rows = await all.where('environment', '=', environment).execute();
+  if (rows.some((row) => row.id === id)) return rows.map(({ position }) => position ?? 0);
+  throw problem('unknown-version', `The environment '${environment}' has no version ${id}`);
+}

@@ -267,6 +267,9 @@ importers:
       '@bunraku/compiler':
         specifier: workspace:*
         version: link:../compiler
+      '@bunraku/fleet':
+        specifier: workspace:*
+        version: link:../fleet
       '@bunraku/host':
         specifier: workspace:*
         version: link:../host

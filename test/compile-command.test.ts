@@ -54,15 +54,15 @@ test.each([
   });
 });
 
-test('a module that the Puppetfile lists but nobody installed points to r10k', async () => {
+test('a module that the Puppetfile lists but nobody installed is named, where the module path is spelt out', async () => {
   const { command } = repository({
     Puppetfile: "mod 'acme-ntp', '1.0.0'\n# mod 'old'\nmod 'acme/here'\r\nmod \"git_one\",\n  git: 'x'",
     'modules/here/README': '',
     'manifests/site.pp': 'include ntp',
   });
-  const { status, stderr } = await command('compile', 'web1', ...FACTS);
+  const { status, stderr } = await command('compile', 'web1', ...FACTS, '--modulepath', 'modules');
   expect(status).toBe(1);
-  expect(stderr).toMatch(/site\.pp:1:[^]*lists ntp, which is not installed\. .*r10k.*g10k/);
+  expect(stderr).toMatch(/site\.pp:1:[^]*lists ntp, which is not installed\. 'bunraku deploy' installs it/);
 });
 
 describe('facts are read', () => {

@@ -19,7 +19,8 @@ async function repository(files: Files) {
 }
 
 function diffIn(cwd: string, args: string[], state = scratch()) {
-  writeFiles(state, { 'facts.json': '{}' });
+  // Nothing is to be fetched, and a mistake must not lead to the public Forge.
+  writeFiles(state, { 'facts.json': '{}', 'conf/bunraku.conf': 'forge = none://' });
   return bunraku(['diff', 'n', ...args, ...stateFlags(state), '--facts', path.join(state, 'facts.json')], { cwd });
 }
 
@@ -69,10 +70,8 @@ const PINNED = { 'manifests/site.pp': 'include m', '.gitignore': 'modules', Pupp
 
 test.each([
   ['# Pinned\r\nmod "a-m",\r\n  \'1.0.0\' # for now', 0, '0 failed\n'],
-  ["mod 'a-m', '2.0.0'", 1, 'not compared: m\n'],
   ['', 1, 'not compared: m\n'],
-  [`${PINNED.Puppetfile}mod 'a-absent'`, 1, 'not compared: absent\n'],
-  [`moduledir 'elsewhere'\n${PINNED.Puppetfile}`, 1, 'not compared: Puppetfile\n'],
+  [`require 'helper'\n${PINNED.Puppetfile}`, 1, 'not compared: Puppetfile\n'],
 ])('the Puppetfile %j exits with %i', async (Puppetfile, status, ending) => {
   const root = await repository({ ...PINNED, ...module('m', 'installed') });
   writeFiles(root, { Puppetfile });
@@ -91,7 +90,7 @@ test('a module that was added to the Puppetfile and installed is compared', asyn
 
 test("a folder's new pin counts once it is installed", async () => {
   const [older, newer] = [1, 2].map(() => scratch({ ...PINNED, ...module('m', 'one') }));
-  writeFiles(newer!, { Puppetfile: "mod 'm', :git => 'https://git.example.com/m', :tag => 'v2'" });
+  writeFiles(newer!, { Puppetfile: "mod 'm', :git => '/absent/m', :tag => 'v2'" });
   expect((await diffIn(newer!, ['--from', older!])).stderr).toContain('not installed for each (m)');
   writeFiles(newer!, module('m', 'two'));
   expect((await diffIn(newer!, ['--from', older!])).status).toBe(2);

@@ -9,6 +9,7 @@ const NEEDS = {
   },
   postgresql: { probe: 'ls /usr/lib/postgresql/*/bin/initdb', install: 'apt-get install postgresql' },
   pypuppetdb: { probe: '/usr/bin/python3 -c "import pypuppetdb"', install: 'apt-get install python3-pypuppetdb' },
+  r10k: { probe: 'command -v r10k', install: 'apt-get install r10k' },
   chromium: { probe: 'command -v chromium', install: 'apt-get install chromium' },
   eyaml: { probe: 'command -v eyaml', install: 'apt-get install hiera-eyaml' },
   rpm: {

@@ -7,6 +7,8 @@ export interface CompilerSettings {
   readonly vendormoduledir?: string | undefined;
   /** Replaces every environment's own module path. */
   readonly modulepath?: readonly string[] | undefined;
+  /** For some folders of modules, another that is searched just before. */
+  readonly moduleOverlays?: Readonly<Record<string, string>> | undefined;
   /** Environments that are not a folder of their name on `environmentpath`, by name. */
   readonly environmentRoots?: Readonly<Record<string, string>> | undefined;
   /** The global Hiera layer's configuration, which need not exist. */

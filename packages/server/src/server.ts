@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
+import type { CacheSettings } from '@bunraku/fleet/modules';
+import { Versions } from '@bunraku/fleet/versions';
 import { SslDirectory } from '@bunraku/pki';
 import {
   CertificateAuthority,
@@ -17,6 +19,7 @@ import type { Logger } from 'pino';
 import { compileObserver, gaugeCompiles } from './compile-telemetry.ts';
 import { Chores } from './chores.ts';
 import { Environments } from './environments.ts';
+import { FileTree } from './files/file-tree.ts';
 import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
 import { Listener } from './http/listener.ts';
@@ -27,6 +30,8 @@ import type { Telemetry } from './telemetry.ts';
 
 /** A revocation made anywhere takes effect within about this time. */
 const TRUST_POLL_MS = 500;
+/** Requests do not wait for this: they ask the store, and build what is missing. */
+const DEPLOY_POLL_MS = 2000;
 const HOUR_MS = 3_600_000;
 const FOREIGN_TERM_WARNING_MS = 180 * 24 * HOUR_MS;
 
@@ -49,6 +54,8 @@ export interface ServerParts {
   readonly store: Store;
   readonly classifier: Classifier;
   readonly telemetry: Telemetry;
+  /** For building a version that was deployed on another machine. */
+  moduleCache(): Promise<CacheSettings>;
   /** Called on the first request for a page. */
   loadConsole(isAdministrator: (request: IncomingMessage) => boolean): Promise<AppOptions['console']>;
 }
@@ -100,10 +107,17 @@ async function openAuthority(
 export async function startServer(settings: ServerSettings, parts: ServerParts): Promise<RunningServer> {
   const { store, classifier, telemetry } = parts;
   const { log } = telemetry;
-  const environments = new Environments(settings.compiler);
+  const versions = new Versions(store, settings.compiler.environmentpath, parts.moduleCache);
+  const environments = new Environments(settings.compiler, versions);
   const mounts = new Mounts(environments, settings.fileServerConf);
   // First, so that a worker loads the compiler while this thread sees to certificates.
-  const catalogs = new Catalogs(settings, { store, classifier, environments, observer: compileObserver(telemetry) });
+  const catalogs = new Catalogs(settings, {
+    store,
+    classifier,
+    environments,
+    versions,
+    observer: compileObserver(telemetry),
+  });
   gaugeCompiles(telemetry, catalogs);
 
   const files = new SslDirectory(settings.ssldir, settings.certname);
@@ -121,6 +135,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     catalogs,
     environments,
     mounts,
+    tree: new FileTree(),
     serverNames,
     certname: settings.certname,
     autosign: settings.autosign,
@@ -158,6 +173,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     await trust.refresh();
     if (trust.bundle !== credentials.ca) await renewCredentials();
   });
+  chores.repeat('follow deploys', { everyMs: DEPLOY_POLL_MS, firstMs: 0 }, () => versions.sync());
   chores.repeat('renew certificates', { everyMs: HOUR_MS }, async () => {
     await maintain(authority, log);
     await renewCredentials();

@@ -3,3 +3,4 @@ export { layoutAt, type CodeVersion } from './code/version.ts';
 export { factsDocumentOf, factsOf } from './facts/sent-facts.ts';
 export type { SiteNode } from './node.ts';
 export { Site, type GivenFacts, type SiteOptions } from './site.ts';
+export { mapTexts } from './map-texts.ts';

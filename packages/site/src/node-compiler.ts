@@ -11,6 +11,7 @@ import { decodeExport, encodeQuery } from '@bunraku/store/light';
 import { Hash } from '@bunraku/values';
 import type { Ask } from './asking/questions.ts';
 import { parseClassification } from './classifier/document.ts';
+import { compileAsDeployed } from './code/as-deployed.ts';
 import { LoadedVersions } from './code/loaded-versions.ts';
 import type { CodeVersion } from './code/version.ts';
 import { factsOf } from './facts/sent-facts.ts';
@@ -55,8 +56,10 @@ export class NodeCompiler {
 
   compile(node: SiteNode, version: CodeVersion, options: CompileOptions): CompileResult {
     const request = requestFor(node, version, options);
-    return this.versions.use(version, (compiler, isNew) =>
-      compiler.compile({ ...request, underLoad: request.underLoad && !isNew }),
+    return compileAsDeployed(version, (at) =>
+      this.versions.use(at, (compiler, isNew) =>
+        compiler.compile({ ...request, underLoad: request.underLoad && !isNew }),
+      ),
     );
   }
 

@@ -6,7 +6,7 @@ import { toYaml } from '@bunraku/values/yaml';
 import { graphFaults } from '@bunraku/preview/faults';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, suppliedSiteOptions } from '../site/site.ts';
 import { summarizeCatalog } from '../terminal/catalog-summary.ts';
 import { painter, print } from '../terminal/output.ts';
 
@@ -33,8 +33,8 @@ export default defineCommand({
     'bunraku compile web1.example.com',
     'bunraku compile web1.example.com --facts web1.json --environment staging > web1.catalog.json',
   ],
-  run: ({ args: [name = ''], options, settings, log }) =>
-    Site.use({ ...siteOptions(settings, log), publishes: options.publish }, async (site) => {
+  run: async ({ args: [name = ''], options, settings, log }) =>
+    Site.use({ ...(await suppliedSiteOptions(settings, log)), publishes: options.publish }, async (site) => {
       const node = await site.node(name, options.facts);
       const result = await site.compile(node, { explain: true });
       const faults = graphFaults(result);

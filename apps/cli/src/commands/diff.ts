@@ -1,10 +1,11 @@
 import os from 'node:os';
 import path from 'node:path';
-import { diffFleet, resolveSides } from '@bunraku/preview/diff';
+import { diffFleet, resolveSides, withModules } from '@bunraku/preview/diff';
 import { Site } from '@bunraku/site';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings, isDeployed, workingTree } from '../site/compiler-settings.ts';
+import { supplyModules } from '../site/puppetfile-modules.ts';
 import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
 import { painter, print } from '../terminal/output.ts';
 import { clearProgress, progressOf } from '../terminal/progress.ts';
@@ -43,16 +44,19 @@ export default defineCommand({
     const code = compilerSettings(settings);
     const diff = await Site.use(siteOptions(settings, log, code), async (site) => {
       const nodes = await chooseNodes(args, options.all, site);
-      const [from, to] = resolveSides(older, newer, {
+      const sides = resolveSides(older, newer, {
         settings: code,
         environment: settings.get('environment'),
         workingTree: workingTree(),
         isDeployed: isDeployed(settings),
         isEnvironmentChosen: settings.isFlag('environment'),
       });
-      if (nodes.length > 1 && [from, to].some((side) => side.kind === 'saved' && !side.isFolder)) {
+      if (nodes.length > 1 && sides.some((side) => side.kind === 'saved' && !side.isFolder)) {
         throw usageError("A saved catalog is one node's", 'For several nodes, give a folder of NODE.json files.');
       }
+      const [from, to] = await withModules(sides, code, (version, context) =>
+        supplyModules(version, settings, { ...context, settings: code, log }),
+      );
       const memoryMiB = settings.get('compile_memory');
       const onProgress = progressOf().bind(undefined, 'nodes');
       const cacheDirectory = path.resolve(

@@ -2,7 +2,7 @@ import { problem } from '@bunraku/values';
 import { pictureAsDot } from '../graph/dot.ts';
 import { drawNode, withoutImpliedArrows } from '@bunraku/preview/graph';
 import { defineCommand } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, suppliedSiteOptions } from '../site/site.ts';
 import { print } from '../terminal/output.ts';
 
 async function toSvg(dot: string): Promise<string> {
@@ -33,7 +33,7 @@ export default defineCommand({
   ],
   async run({ args: [node = ''], options, settings, log }) {
     const { focus, by = focus === undefined ? 'class' : 'resource' } = options;
-    const picture = await drawNode(siteOptions(settings, log), node, options.facts, { by, focus });
+    const picture = await drawNode(await suppliedSiteOptions(settings, log), node, options.facts, { by, focus });
     const dot = pictureAsDot(node, options['all-arrows'] ? picture : withoutImpliedArrows(picture));
     print(options['render-as'] === 'svg' ? await toSvg(dot) : dot);
   },

@@ -5,7 +5,7 @@ import { Hash, printLiteral, stringify, toJson, type Value } from '@bunraku/valu
 import { toYaml } from '@bunraku/values/yaml';
 import { explanationData, explanationText } from '../lookup/explanation.ts';
 import { defineCommand, usageError, type OptionValues } from '../shell/command.ts';
-import { NODE_OPTIONS, NODE_SETTINGS, siteOptions } from '../site/site.ts';
+import { NODE_OPTIONS, NODE_SETTINGS, suppliedSiteOptions } from '../site/site.ts';
 import { painter, print, type Paint } from '../terminal/output.ts';
 
 const OPTIONS = {
@@ -76,8 +76,8 @@ export default defineCommand({
     'bunraku lookup ntp::servers --node web1.example.com --explain',
     'bunraku lookup users --merge deep --facts web1.json --render-as json',
   ],
-  run: ({ args, options, settings, log }) =>
-    Site.use(siteOptions(settings, log), async (site) => {
+  run: async ({ args, options, settings, log }) =>
+    Site.use(await suppliedSiteOptions(settings, log), async (site) => {
       const node = await site.node(options.node ?? settings.get('certname'), options.facts);
       print(await site.withNode(node, options.compile, (call) => answer(call, args, options, painter(settings))));
     }),

@@ -55,7 +55,7 @@ const failureTitle = ({ nodes, side }: FleetDiff['failures'][number]): string =>
 export function failureMessages({ failures, uncompared }: FleetDiff): string[] {
   const gap = [
     `The sides' Puppetfiles differ in what is not installed for each (${uncompared.join(', ')}), so the comparison is incomplete.`,
-    "Deploy both as environments, or run 'r10k puppetfile install' in two folders, and compare those.",
+    'Remove or reinstall the copies that are out of date, or deploy both as environments and compare those.',
   ];
   return [
     ...failures.map(

@@ -5,6 +5,7 @@ import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
 import { createClassifier } from '@bunraku/site/classifier';
 import { openStoreThread } from '@bunraku/store/thread';
 import { problem } from '@bunraku/values';
+import { cacheSettings, r10kConfig } from '../site/module-cache.ts';
 import type { Settings } from '../settings/settings.ts';
 import { classifierOptions } from '../site/classifier.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
@@ -72,6 +73,7 @@ export async function serve(settings: Settings): Promise<void> {
       store,
       telemetry,
       classifier: createClassifier({ ...classifierOptions(settings, (entry) => telemetry.relay(entry)), store }),
+      moduleCache: async () => cacheSettings(settings, await r10kConfig(settings)),
       async loadConsole(isAdministrator) {
         const { createConsole } = await import('@bunraku/console');
         return createConsole({ store, staleAfter: settings.get('stale_after'), isAdministrator });

@@ -5,6 +5,7 @@ export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['agent', "Fetch this machine's catalog from a server and apply it"],
   ['rollback', 'Undo a run'],
   ['server', 'Serve catalogs, files and certificates'],
+  ['deploy', 'Turn the branches of a control repository into environments'],
   ['ca', 'Manage certificates'],
   ['node', 'List, show, deactivate or purge the nodes in the store'],
   ['report', "Show a node's last run, and why it failed"],
@@ -31,5 +32,5 @@ export const PUPPET_COMMANDS: ReadonlyMap<string, string> = new Map([
   ['catalog', "Use 'bunraku compile', or 'bunraku apply --catalog'."],
   ['cert', "Use 'bunraku ca'."],
   ['master', "Use 'bunraku server'."],
-  ['module', 'Install modules with r10k or g10k.'],
+  ['module', "List modules in a Puppetfile: 'bunraku deploy' and 'bunraku compile' fetch them."],
 ]);

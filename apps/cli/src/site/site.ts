@@ -5,6 +5,7 @@ import { upgradeWatcher } from '../terminal/progress.ts';
 import type { SettingName } from '../settings/tables/index.ts';
 import { classifierOptions } from './classifier.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
+import { suppliedCompilerSettings } from './puppetfile-modules.ts';
 
 /** For the declaration of any command that compiles a node. */
 export const NODE_OPTIONS = {
@@ -21,6 +22,10 @@ export const NODE_SETTINGS: readonly SettingName[] = [
   'strict',
   'strict_variables',
 ];
+
+/** In a control repository, with its Puppetfile's modules. */
+export const suppliedSiteOptions = async (settings: Settings, log: Log): Promise<SiteOptions> =>
+  siteOptions(settings, log, await suppliedCompilerSettings(settings, log));
 
 export const siteOptions = (
   settings: Settings,

@@ -137,7 +137,7 @@ export class AgentRun {
       signal,
       facts,
       libraries: [libdir],
-      files: this.client.session?.fileServices(environment) ?? {},
+      files: this.client.session?.fileServices(catalog) ?? {},
     });
   }
 

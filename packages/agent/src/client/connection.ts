@@ -52,6 +52,7 @@ export interface Request {
 export interface Response<Body> {
   readonly status: number;
   readonly type: string;
+  readonly headers: IncomingMessage['headers'];
   readonly body: Body;
 }
 
@@ -130,7 +131,7 @@ export class Connection {
       const compressed = headers['content-encoding'] === 'gzip' && request.method !== 'HEAD' && status !== 304;
       const body = compressed ? pipeline(message, createGunzip(), () => {}) : message;
       if (status < 300 || request.tolerate?.includes(status)) {
-        return { status, type: headers['content-type']?.split(';')[0] ?? '', body };
+        return { status, type: headers['content-type']?.split(';')[0] ?? '', headers, body };
       }
       const explanation = explanationIn(await this.read(body));
       const delay = retryDelaySeconds(message);

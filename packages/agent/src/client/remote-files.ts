@@ -46,6 +46,8 @@ export class RemoteFiles implements FileServer {
   constructor(
     private readonly connectionTo: (server: string | undefined) => Connection,
     private readonly environment: string,
+    /** The version of the code that all files come from. If none is given, that of the first listing, if it has one. */
+    public codeId?: string,
   ) {}
 
   async metadata(source: ServedPath, query: MetadataQuery): Promise<FileMetadata | undefined> {
@@ -66,10 +68,15 @@ export class RemoteFiles implements FileServer {
   async content({ server, path }: ServedPath): Promise<AsyncIterable<Uint8Array>> {
     const request = {
       path: `/puppet/v3/file_content/${path}`,
-      query: { environment: this.environment },
+      query: this.codeAt(server),
       accept: BYTES,
     };
     return (await this.connectionTo(server).stream(request)).body;
+  }
+
+  /** A server that a source names may have other versions, or none. */
+  private codeAt(server: string | undefined): Query {
+    return { environment: this.environment, code_id: server === undefined ? this.codeId : undefined };
   }
 
   private async describe<Wire>(
@@ -78,13 +85,19 @@ export class RemoteFiles implements FileServer {
     { links, checksumType, sourcePermissions }: MetadataQuery,
     more: Query,
   ): Promise<Wire | undefined> {
-    const { environment } = this;
-    const { status, body } = await this.connectionTo(server).request({
+    const { status, headers, body } = await this.connectionTo(server).request({
       path: `/puppet/v3/${route}/${path}`,
-      query: { environment, links, checksum_type: checksumType, source_permissions: sourcePermissions, ...more },
+      query: {
+        ...this.codeAt(server),
+        links,
+        checksum_type: checksumType,
+        source_permissions: sourcePermissions,
+        ...more,
+      },
       accept: 'application/json',
       tolerate: [404],
     });
+    if (server === undefined) this.codeId ??= headers['x-bunraku-code-id']?.toString();
     if (status !== 404) return JSON.parse(body.toString()) as Wire;
     if (body.includes('RESOURCE_NOT_FOUND')) return undefined;
     const explanation = explanationIn(body);

@@ -34,7 +34,7 @@ export interface RetrievalContext {
 export const rememberedEnvironment = (settings: RetrievalSettings, state: AgentState): string | undefined =>
   settings.strictEnvironment ? undefined : state.lastEnvironment(settings.environment);
 
-/** Gets a fresh catalog: plugins, facts, then the request, and all three again if the server moves the node. */
+/** Gets a fresh catalog: plugins, facts, then the request, and all three again if the node is moved or the code changes. */
 export class Retrieval {
   /** Where the node belongs, as far as is known. A cached catalog from anywhere else is refused. */
   environment: string;
@@ -52,7 +52,7 @@ export class Retrieval {
     let environment = (this.environment = await this.startingEnvironment());
     for (let changes = 0; changes <= MAX_ENVIRONMENT_CHANGES; changes++) {
       log({ level: 'info', message: `Using environment '${environment}'` });
-      if (settings.pluginsync) await timed('plugin_sync', () => this.syncPlugins(environment));
+      const synced = settings.pluginsync ? await timed('plugin_sync', () => this.syncPlugins(environment)) : undefined;
       const facts = await this.context.gatherFacts(environment);
       const { catalog, received } = await timed('config_retrieval', () =>
         session.catalog(this.query(environment), facts),
@@ -64,6 +64,10 @@ export class Retrieval {
       this.environment = catalog.environment;
       this.record('the environment', () => state.rememberEnvironment(settings.environment, catalog.environment));
       if (catalog.environment === environment) {
+        if (synced !== undefined && synced !== catalog.codeId) {
+          log({ level: 'info', message: `The code of '${environment}' has changed since the plugins were fetched` });
+          continue;
+        }
         this.record('the catalog', () => state.cacheCatalog(received));
         return catalog;
       }
@@ -96,15 +100,18 @@ export class Retrieval {
     }
   }
 
-  private async syncPlugins(environment: string): Promise<void> {
+  /** Gives the version of the code that they are from, if the server says. */
+  private async syncPlugins(environment: string): Promise<string | undefined> {
     const { settings, session, log } = this.context;
+    const files = session.files(environment);
     try {
-      await syncPlugins(session.files(environment), settings, log);
+      await syncPlugins(files, settings, log);
     } catch (error) {
       const gone = error instanceof DiagnosticError && error.diagnostic.code === UNKNOWN_ENVIRONMENT;
       if (!gone && !settings.ignorePluginErrors) throw error;
       log({ level: gone ? 'notice' : 'warning', message: `Skipping pluginsync: ${messageOf(error)}` });
     }
+    return files.codeId;
   }
 
   private query(environment: string): CatalogQuery {

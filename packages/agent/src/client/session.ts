@@ -147,15 +147,15 @@ export class Session {
     }
   }
 
-  files(environment: string): RemoteFiles {
+  files(environment: string, codeId?: string): RemoteFiles {
     const connectionTo = (server: string | undefined): Connection =>
       this.connectionTo(server === undefined ? this.server : parseEndpoint(server, this.server.port));
-    return new RemoteFiles(connectionTo, environment);
+    return new RemoteFiles(connectionTo, environment, codeId);
   }
 
-  fileServices(environment: string): FileServices {
+  fileServices({ environment, codeId }: Catalog): FileServices {
     return {
-      server: this.files(environment),
+      server: this.files(environment, codeId ?? undefined),
       remoteBucket: (host, port) => remoteBucket(this.connectionTo(this.beside({ host, port })), environment),
       authorities: [this.credentials.tls().ca ?? []].flat().map(String),
     };

@@ -14,6 +14,8 @@ export interface EnvironmentLayout {
   readonly configVersion: string | undefined;
   /** How an environment without a version 5 `hiera.yaml` gets its data. */
   readonly dataProvider?: string | undefined;
+  /** False where it turns static catalogs off. */
+  readonly staticCatalogs?: boolean | undefined;
   /** Keys of `environment.conf` that have no effect here. */
   readonly ignoredKeys: readonly string[];
 }
@@ -26,6 +28,7 @@ const KNOWN_KEYS = [
   'manifest',
   'config_version',
   'environment_data_provider',
+  'static_catalogs',
   'environment_timeout',
   'rich_data',
 ];
@@ -58,6 +61,14 @@ function findRoot(name: string, settings: CompilerSettings, files: FileCache): s
   return settings.environmentpath.map((folder) => path.join(folder, name)).find((root) => files.isDirectory(root));
 }
 
+/** A path that spells out the environment's usual place means the copy in `root`. */
+function resolveIn(root: string, name: string, entry: string, { environmentpath }: CompilerSettings): string {
+  const whole = path.resolve(root, entry);
+  const usual = environmentpath.map((folder) => path.join(folder, name));
+  const named = path.isAbsolute(entry) ? usual.find((folder) => `${whole}/`.startsWith(`${folder}/`)) : undefined;
+  return named === undefined || usual.includes(root) ? whole : root + whole.slice(named.length);
+}
+
 /** Undefined when there is no such environment. */
 export function findLayout(name: string, settings: CompilerSettings, files: FileCache): EnvironmentLayout | undefined {
   const root = findRoot(name, settings, files);
@@ -73,17 +84,20 @@ export function findLayout(name: string, settings: CompilerSettings, files: File
       throw problem('bad-environment-conf', `${key} uses $${variable}, which is not a setting`, { at: { file } });
     });
   const listed = setting('modulepath')?.split(':').filter(Boolean) ?? ['modules', ...settings.basemodulepath];
+  const resolve = (entry: string): string => resolveIn(root, name, entry, settings);
   const own = listed
-    .map((entry) => path.resolve(root, entry))
-    .flatMap((entry) => (/[*?[{]/.test(entry) ? glob(files, entry) : [entry]));
+    .map(resolve)
+    .flatMap((entry) => (/[*?[{]/.test(entry) ? glob(files, entry) : [entry]))
+    .flatMap((entry) => [settings.moduleOverlays?.[entry] ?? [], entry].flat());
   const vendored = settings.vendormoduledir === undefined ? [] : [settings.vendormoduledir];
   return {
     name,
     root,
     modulepath: [...(settings.modulepath ?? own), ...vendored],
-    manifest: path.resolve(root, setting('manifest') ?? 'manifests'),
+    manifest: resolve(setting('manifest') ?? 'manifests'),
     configVersion: setting('config_version') || undefined,
     dataProvider: setting('environment_data_provider'),
+    staticCatalogs: setting('static_catalogs') !== 'false',
     ignoredKeys: [...conf.keys()].filter((key) => !KNOWN_KEYS.includes(key)),
   };
 }

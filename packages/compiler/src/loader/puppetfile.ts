@@ -15,5 +15,5 @@ export function missingModuleHint(environment: Environment, moduleName: string |
   const missing = listed.filter((name) => !environment.modules.has(name) && (moduleName ?? name) === name);
   if (missing.length === 0) return undefined;
   const [subject, them] = missing.length === 1 ? ['which is', 'it'] : ['which are', 'them'];
-  return `The Puppetfile lists ${missing.join(', ')}, ${subject} not installed. Install ${them} with 'r10k puppetfile install' or 'g10k -puppetfile'.`;
+  return `The Puppetfile lists ${missing.join(', ')}, ${subject} not installed. 'bunraku deploy' installs ${them}, as r10k does.`;
 }

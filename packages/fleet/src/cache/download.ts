@@ -43,7 +43,8 @@ async function bodyOf(response: http.IncomingMessage, url: URL): Promise<Buffer>
   let size = 0;
   for await (const chunk of response as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > MAX_DOWNLOAD_BYTES) throw refused(url, `is larger than the limit of ${MAX_DOWNLOAD_BYTES / 2 ** 20} MiB`);
+    if (size > MAX_DOWNLOAD_BYTES)
+      throw refused(url, `is larger than the limit of ${MAX_DOWNLOAD_BYTES / 2 ** 20} MiB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -71,7 +71,9 @@ export class ModuleCache {
   urlOf(wanted: Wanted): string {
     const { forge, allowsOverride } = this.settings;
     if (wanted.kind === 'git') return this.logins.learn(wanted.url);
-    return this.logins.learn(forgeUrlOf((allowsOverride ? wanted.forge : forge) ?? forge ?? wanted.forge ?? PUBLIC_FORGE));
+    return this.logins.learn(
+      forgeUrlOf((allowsOverride ? wanted.forge : forge) ?? forge ?? wanted.forge ?? PUBLIC_FORGE),
+    );
   }
 
   /** Settles what each module stands for, and fetches it. One that names no version stays as it is in `inUse`. */
@@ -107,13 +109,13 @@ export class ModuleCache {
     return kept(this.trees, keyOf(origin), () => this.makeTree(origin));
   }
 
-  /** Removes what has not been used for a month. Installed modules have links of their own, and lose nothing. */
+  /** Removes the files of modules that nothing has asked for in a month. Installed modules have links of their own, and lose nothing. */
   sweep(): void {
-    for (const parent of ['trees', 'git', 'views'].map((name) => path.join(this.settings.folder, name))) {
+    folders.sweepDrafts(path.join(this.settings.folder, 'git'));
+    for (const parent of ['trees', 'views'].map((name) => path.join(this.settings.folder, name))) {
       folders.sweepDrafts(parent);
-      const inUse = new Set(Array.from(this.mirrors.values(), ({ folder }) => folder));
       for (const entry of folders.namesIn(parent).map((name) => path.join(parent, name))) {
-        if (!inUse.has(entry) && folders.isOlderThan(entry, UNUSED_FOR_MS)) folders.discard(entry);
+        if (folders.isOlderThan(entry, UNUSED_FOR_MS)) folders.discard(entry);
       }
     }
   }
@@ -143,7 +145,10 @@ export class ModuleCache {
 
   private async fill(origin: Origin, folder: string): Promise<void> {
     if (origin.kind === 'git') return this.mirror(origin.url).checkOut(origin.commit, folder);
-    const [archive, { unpackModule }] = await Promise.all([this.forge(origin.url).archive(origin), import('./archive.ts')]);
+    const [archive, { unpackModule }] = await Promise.all([
+      this.forge(origin.url).archive(origin),
+      import('./archive.ts'),
+    ]);
     const leftOut = await unpackModule(archive, folder);
     if (leftOut.length === 0) return;
     const message = `${origin.slug} ${origin.version} is installed without its links: ${JSON.stringify(leftOut)}`;
@@ -154,7 +159,11 @@ export class ModuleCache {
     const { folder, forge = PUBLIC_FORGE, forgeToken, forgeProxy: proxy } = this.settings;
     const token = shown === publicUrl(forgeUrlOf(forge)) ? forgeToken : undefined;
     const url = this.logins.complete(shown);
-    return kept(this.forges, url, () => new Forge(path.join(folder, 'forge', folderNameOf(shown)), url, { proxy, token }));
+    return kept(
+      this.forges,
+      url,
+      () => new Forge(path.join(folder, 'forge', folderNameOf(shown)), url, { proxy, token }),
+    );
   }
 
   /** Several at a time. After a failure no more are begun, and those that have begun end first. */
@@ -169,7 +178,9 @@ export class ModuleCache {
         return await work(module);
       } catch (error) {
         const { code = 'module-failed', hint } = error instanceof DiagnosticError ? error.diagnostic : {};
-        failure.abort(problem(code, `Could not get the module ${module.name}: ${messageOf(error)}`, { at: module.at, hint }));
+        failure.abort(
+          problem(code, `Could not get the module ${module.name}: ${messageOf(error)}`, { at: module.at, hint }),
+        );
         throw error;
       } finally {
         this.watcher.progress?.('modules', ++done, modules.length);

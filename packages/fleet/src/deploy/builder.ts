@@ -8,6 +8,7 @@ import type { ModuleCache } from '../cache/module-cache.ts';
 import type { LockedModule } from '../cache/origins.ts';
 import { publicUrl } from '../cache/urls.ts';
 import { readPuppetfile, type PuppetfileContext } from '../puppetfile/puppetfile.ts';
+import { leaveMarks } from './marks.ts';
 import { idOf, recipeOf, type Recipe } from './recipe.ts';
 import type { Shelf } from './shelf.ts';
 import type { Branch } from './sources.ts';
@@ -35,7 +36,11 @@ export interface Built {
 function fromRoot(diagnostic: Diagnostic, draft: string): Diagnostic {
   const { place, message } = diagnostic;
   const short = (text: string): string => text.replaceAll(`${draft}/`, '');
-  return { ...diagnostic, message: short(message), place: place && { ...place, file: place.file && short(place.file) } };
+  return {
+    ...diagnostic,
+    message: short(message),
+    place: place && { ...place, file: place.file && short(place.file) },
+  };
 }
 
 /** Turns a branch into a version on the shelf and in the store. No node gets it yet. */
@@ -72,6 +77,7 @@ export class Builder {
 
     await cache.install(modules, draft);
     if (id !== replaces) await this.validate(environment, draft, modules, inUse);
+    leaveMarks(draft, recipe, cache.mirror(url).folder);
     await store.deploys.add({ environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor });
     publish(draft, shelf.folderOf(environment, id));
     return built;
@@ -88,7 +94,12 @@ export class Builder {
     const { errorsIn } = await import('./validation.ts');
     const live = new Set(inUse.map((module) => JSON.stringify(module)));
     const trusted = modules.filter((module) => module.origin.kind === 'forge' || live.has(JSON.stringify(module)));
-    const errors = errorsIn(environment, draft, trusted.map(({ folder }) => folder), compiler);
+    const errors = errorsIn(
+      environment,
+      draft,
+      trusted.map(({ folder }) => folder),
+      compiler,
+    );
     for (const error of errors) log(logEntryOf({ ...fromRoot(error, draft), severity: force ? 'warning' : 'error' }));
     if (errors.length > 0 && !force) {
       throw problem('invalid-code', `The code has ${errors.length === 1 ? 'an error' : `${errors.length} errors`}`);

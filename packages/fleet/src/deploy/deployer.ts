@@ -152,7 +152,9 @@ export class Deployer {
       wanted !== undefined && (wanted.length === 0 || names.some((name) => wanted.includes(name)));
     const before = await this.store.deploys.all();
     const cache = new ModuleCache(settings.cache, settings);
-    const branches = await Promise.all(settings.sources.map((source) => branchesOf(source, cache, settings.log, isShown)));
+    const branches = await Promise.all(
+      settings.sources.map((source) => branchesOf(source, cache, settings.log, isShown)),
+    );
     return { before, cache, branches: branches.flat() };
   }
 }

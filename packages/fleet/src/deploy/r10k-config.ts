@@ -106,7 +106,9 @@ export async function readR10kConfig(file: string): Promise<R10kConfig> {
       forgeToken: forge.text('authorization_token'),
       forgeProxy: forge.text('proxy') ?? top.text('proxy'),
       git: access,
-      repositories: Object.fromEntries(repositories.map((each) => [publicUrl(each.text('remote') ?? ''), accessOf(each, access)])),
+      repositories: Object.fromEntries(
+        repositories.map((each) => [publicUrl(each.text('remote') ?? ''), accessOf(each, access)]),
+      ),
       logins: sources.map(({ url }) => url),
       parallel,
     },

@@ -24,9 +24,8 @@ export class Shelf {
     return fs.existsSync(this.folderOf(environment, id));
   }
 
-  /** Its catalogs name the link, so that a path in a file's content does not change with every deploy. */
   codeVersion(environment: string, id: string): CodeVersion {
-    return { environment, root: this.folderOf(environment, id), deployed: { id, shownAs: this.linkOf(environment) } };
+    return { environment, root: this.folderOf(environment, id), deployed: { id, link: this.linkOf(environment) } };
   }
 
   /** The version that the environment's link leads to. */

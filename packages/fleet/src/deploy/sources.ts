@@ -56,7 +56,8 @@ export async function branchesOf(
   if (all.size === 0) throw problem('empty-repository', `${publicUrl(source.url)} has no branches`);
   if (source.filterCommand) await mirror.showBranches();
   return [...all].flatMap(([name, commit]) => {
-    if (ignoredPrefixes.some((start) => name.startsWith(start)) || !passesFilter(source, name, mirror.folder)) return [];
+    if (ignoredPrefixes.some((start) => name.startsWith(start)) || !passesFilter(source, name, mirror.folder))
+      return [];
     const plain = stripped(name, source.stripComponent);
     const environment = (prefix ? `${prefix}_${plain}` : plain).replaceAll(/\W/gu, '_');
     const isCorrected = /\W/.test(plain);

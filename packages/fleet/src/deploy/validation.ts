@@ -19,7 +19,8 @@ export function errorsIn(
   const settings = { ...given, environmentRoots: { [environment]: root } };
   const { modulepath, manifest } = environmentLayout(environment, settings, diskHost)!;
   const skipped = new Set(trusted.map((folder) => path.join(root, folder)));
-  const isNeeded = (file: string): boolean => [...modulepath, manifest].some((each) => `${each}/`.startsWith(`${file}/`));
+  const isNeeded = (file: string): boolean =>
+    [...modulepath, manifest].some((each) => `${each}/`.startsWith(`${file}/`));
   const host: Host = {
     ...diskHost,
     list(folder) {

@@ -4,6 +4,7 @@ import type { Store } from '@bunraku/store';
 import { DiagnosticError, messageOf, problem } from '@bunraku/values';
 import { publish, withDraft } from '../cache/folders.ts';
 import type { CacheSettings } from '../cache/module-cache.ts';
+import { leaveMarks } from './marks.ts';
 import { recipeOf, type Recipe } from './recipe.ts';
 import { Shelf } from './shelf.ts';
 
@@ -28,7 +29,10 @@ export class Versions {
   async servedTo(environment: string, node: string): Promise<CodeVersion> {
     if (!/^\w+$/.test(environment) || this.shelf.foreign(environment) !== undefined) return { environment };
     const id = await this.store.deploys.servedTo(environment, node);
-    return (id !== undefined && (await this.find(environment, id))) || { environment };
+    const version = id === undefined ? undefined : await this.find(environment, id);
+    // A config_version script goes through the link. If that cannot be made, `sync` says why.
+    if (version && this.shelf.linked(environment) !== id) await this.follow(environment).catch(() => undefined);
+    return version ?? { environment };
   }
 
   /** Undefined if there is no such version, or not any more. */
@@ -66,7 +70,11 @@ export class Versions {
     const found = environments.map((environment) => [environment, this.shelf.ids(environment)] as const);
     if (found.every(([, ids]) => ids.length === 0)) return;
     const kept = new Set((await this.store.deploys.kept()).map(({ id }) => id));
-    for (const [environment, ids] of found) this.shelf.remove(environment, ids.filter((id) => !kept.has(id)));
+    for (const [environment, ids] of found)
+      this.shelf.remove(
+        environment,
+        ids.filter((id) => !kept.has(id)),
+      );
   }
 
   private buildOnce(environment: string, id: string): Promise<boolean> {
@@ -94,7 +102,8 @@ export class Versions {
     return true;
   }
 
-  private async write({ url, branch, commit, puppetfile, modules }: Recipe, folder: string): Promise<void> {
+  private async write(recipe: Recipe, folder: string): Promise<void> {
+    const { url, branch, commit, puppetfile, modules } = recipe;
     const { ModuleCache } = await import('../cache/module-cache.ts');
     const { readPuppetfile } = await import('../puppetfile/puppetfile.ts');
     const cache = new ModuleCache(await this.cacheSettings());
@@ -106,6 +115,7 @@ export class Versions {
       if (!(error instanceof DiagnosticError)) throw error;
     }
     await cache.install(modules, folder);
+    leaveMarks(folder, recipe, cache.mirror(url).folder);
     cache.sweep();
   }
 }

@@ -24,6 +24,16 @@ export function findCommit(folder: string, revision: string): string | undefined
   return status === 0 ? stdout.trim() : undefined;
 }
 
+/** The branch that a revision names or counts back from, or else the one that is checked out. */
+export function branchOf(folder: string, revision: string): string | undefined {
+  const nameOf = (each: string): string | undefined => {
+    const args = ['rev-parse', '--verify', '--quiet', '--symbolic-full-name', '--end-of-options', each];
+    const { stdout } = spawnSync('git', args, { cwd: folder, encoding: 'utf8' });
+    return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(stdout)?.[1];
+  };
+  return nameOf(revision.replace(/[~^].*/s, '')) ?? nameOf('HEAD');
+}
+
 /** Each path in an index, with the commit that it is at if it is a submodule. */
 function indexEntries(top: string, env?: NodeJS.ProcessEnv): Map<string, string | undefined> {
   const entries = git(top, ['ls-files', '-z', '--stage'], env).matchAll(/(\d+) (\w+) \d\t([^\0]*)\0/g);

@@ -1,2 +1,2 @@
 export { diffFleet, type FleetDiff } from './fleet.ts';
-export { resolveSides } from './sides.ts';
+export { resolveSides, withModules } from './sides.ts';

@@ -5,11 +5,19 @@ import { layoutAt, type CodeVersion } from '@bunraku/site';
 import { problem } from '@bunraku/values';
 import { pathInCopy, type Relocation } from '../trial/relocation.ts';
 import { temporaryFolder } from '../trial/temporary-folder.ts';
-import { checkOut, findCommit } from './git.ts';
+import { branchOf, checkOut, findCommit } from './git.ts';
 
 /** Where one side's catalogs come from, as plain data that can be sent to a worker. A revision has a `relocation`. */
 export type Side = { readonly label: string } & (
-  | { readonly kind: 'code'; readonly version: CodeVersion; readonly relocation?: Relocation }
+  | {
+      readonly kind: 'code';
+      readonly version: CodeVersion;
+      readonly relocation?: Relocation;
+      /** The name of a revision, which is what `:control_branch` follows. */
+      readonly branch?: string | undefined;
+      /** The modules that it is known to have as its Puppetfile lists them. */
+      readonly listed?: readonly string[] | undefined;
+    }
   | { readonly kind: 'saved'; readonly path: string; readonly isFolder: boolean }
 );
 
@@ -53,7 +61,13 @@ function revisionIn(root: string, name: string, { environment, settings }: SideC
     hieraConfig: settings.hieraConfig && own(settings.hieraConfig),
   };
   const label = `revision ${name} (${commit.slice(0, 8)})`;
-  return { kind: 'code', label, version: { environment, root: copy.root, paths }, relocation: copy.tree };
+  return {
+    kind: 'code',
+    label,
+    version: { environment, root: copy.root, paths },
+    relocation: copy.tree,
+    branch: branchOf(root, name),
+  };
 }
 
 const findRevision: Finder = (name, context) => {
@@ -103,4 +117,25 @@ export function resolveSides(from: string, to: string | undefined, context: Side
   const meansEnvironment = context.isDeployed && context.isEnvironmentChosen && !isRevision;
   const working = meansEnvironment ? undefined : workingSide(context);
   return [older, working ?? resolveSide(`env:${context.environment}`, context)];
+}
+
+export type ModuleSupplier = (
+  version: CodeVersion,
+  context: { readonly branch: string | undefined; readonly rival: string | undefined },
+) => Promise<{ version: CodeVersion; listed: readonly string[] | undefined }>;
+
+/** Gives each side the modules of its own Puppetfile. */
+export async function withModules(
+  [from, to]: readonly [Side, Side],
+  settings: CompilerSettings,
+  supply: ModuleSupplier,
+): Promise<[from: Side, to: Side]> {
+  // Deployed environments are what they are.
+  if ([from, to].every((side) => side.kind === 'saved' || side.version.root === undefined)) return [from, to];
+  const supplied = async (side: Side, other: Side): Promise<Side> => {
+    if (side.kind === 'saved') return side;
+    const rival = other.kind === 'code' ? layoutAt(other.version, settings)?.root : undefined;
+    return { ...side, ...(await supply(side.version, { branch: side.branch, rival })) };
+  };
+  return [await supplied(from, to), await supplied(to, from)];
 }

@@ -5,7 +5,7 @@ import { OTHER_STATEMENTS, puppetfileEntries } from './puppetfile.ts';
 import type { Side } from './sides.ts';
 
 /**
- * What the sides' Puppetfiles say is different while their files do not, because it has not been installed: modules by
+ * What the sides' Puppetfiles say is different while their files do not, because it could not be supplied: modules by
  * name, and `Puppetfile` for its other statements. Deployed environments are what they are, whatever theirs say.
  */
 export function uncomparedModules(from: Side, to: Side, settings: CompilerSettings): string[] {
@@ -15,6 +15,12 @@ export function uncomparedModules(from: Side, to: Side, settings: CompilerSettin
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((name) => before.get(name) !== after.get(name))
     .flatMap((name) => {
+      if (
+        from.listed &&
+        to.listed &&
+        (name === OTHER_STATEMENTS || [from, to].every(({ listed }) => listed!.includes(name)))
+      )
+        return [];
       if (name === OTHER_STATEMENTS) return from.relocation || to.relocation ? 'Puppetfile' : [];
       return moduleDigest(name, older.modulepath) === moduleDigest(name, newer.modulepath) ? name : [];
     })

@@ -1,5 +1,5 @@
 import { isNumeric, stringify, type Diagnostic, type Value } from '@bunraku/values';
-import { mapTexts } from '../map-texts.ts';
+import { mapTexts } from '@bunraku/site';
 import { leavesOf } from './parts.ts';
 
 /** A shorter secret turns up by chance inside other words, so it counts only as a word of its own. */

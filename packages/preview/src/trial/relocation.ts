@@ -1,4 +1,4 @@
-import { mapTexts } from '../map-texts.ts';
+import { mapTexts } from '@bunraku/site';
 
 /** A temporary folder, and the real one that it stands in for. */
 export interface Relocation {

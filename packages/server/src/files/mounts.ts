@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { MODULE_NAME } from '@bunraku/compiler/layout';
+import { MODULE_NAME, type EnvironmentLayout } from '@bunraku/compiler/layout';
 import { FileCache } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import { problem, readSource } from '@bunraku/values';
@@ -69,12 +69,11 @@ export class Mounts {
     this.files.read(fileServerConf, readFileServerConf);
   }
 
-  locate(environment: string, servedPath: string, certname: string): Location {
+  locate({ modulepath, root }: EnvironmentLayout, servedPath: string, certname: string): Location {
     const [mount = '', ...segments] = servedPath.split('/').filter((segment) => segment !== '' && segment !== '.');
     if (mount === '..' || segments.includes('..') || servedPath.includes('\0')) {
       throw badRequest(`Invalid relative path: '${servedPath}'`);
     }
-    const { modulepath, root } = this.environments.requested(environment);
     this.files.beginRound();
 
     const merged = MERGED.get(mount);

@@ -3,6 +3,8 @@ import { gunzip } from 'node:zlib';
 import { catalogToJson } from '@bunraku/catalog';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
 import type { Catalogs } from '@bunraku/site/serving';
+import { CHECKSUM_TYPES } from '../files/checksums.ts';
+import type { StaticCatalogs } from '../files/static-catalog.ts';
 import { badRequest, HttpError, isStoreFailure } from '../http/http-error.ts';
 import { decodeFormText, Parameters } from '../http/parameters.ts';
 import { text, type Call, type Reply, type Route } from '../http/route.ts';
@@ -37,7 +39,7 @@ const emptyCatalog = (name: string, environment: string): string =>
     edges: [],
   });
 
-export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
+export function catalogRoutes(catalogs: Catalogs, statics: StaticCatalogs, serverName: string): Route[] {
   async function handle(call: Call): Promise<Reply> {
     const retryAfter = canRetry(call.headers['x-puppet-version']) ? catalogs.retryAfterSeconds() : undefined;
     if (retryAfter !== undefined) {
@@ -47,7 +49,9 @@ export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
     if (!format)
       throw new HttpError(406, `Catalogs are served as ${RICH_JSON} or application/json`, 'UNSUPPORTED_FORMAT');
     const form = new Parameters(`${call.query.encoded}&${call.body.toString()}`);
-    if (form.get('code_id')) throw badRequest('Static catalogs (code_id) are not supported');
+    if (form.get('code_id')) throw badRequest('The server chooses the code_id, which cannot be asked for');
+    const offered = (form.get('checksum_type') ?? '').split('.');
+    const [checksumType] = offered.flatMap((name) => CHECKSUM_TYPES.filter((type) => type === name));
 
     const answer = await catalogs
       .request({
@@ -58,6 +62,7 @@ export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
         checkEnvironment: form.get('check_environment') === 'true',
         transactionUuid: form.get('transaction_uuid') || undefined,
         jobId: form.get('job_uuid') || undefined,
+        wantsStatic: form.get('static_catalog') === 'true' && checksumType !== undefined,
         signal: call.signal,
       })
       .catch((error: unknown) => {
@@ -68,6 +73,10 @@ export function catalogRoutes(catalogs: Catalogs, serverName: string): Route[] {
     const type = `${format}; charset=utf-8`;
     const headers = { 'X-Puppet-Compiler-Name': serverName };
     if ('movedTo' in answer) return { type, headers, body: emptyCatalog(call.name, answer.movedTo) };
+    if ('sourced' in answer) {
+      const body = await statics.complete(answer.json, answer.sourced, answer.layout, checksumType!);
+      return { type, headers, body: body.toString() };
+    }
     if (call.acceptsGzip) return { type, headers: { ...headers, 'Content-Encoding': 'gzip' }, body: answer.gzipped };
     return { type, headers, body: await promisify(gunzip)(answer.gzipped) };
   }

@@ -1,11 +1,13 @@
 import fs from 'node:fs/promises';
 import { nameMatcher } from '@bunraku/host';
+import type { Environments, RequestedCode } from '../environments.ts';
 import { CHECKSUM_TYPES } from '../files/checksums.ts';
-import { FileTree, type DescribeOptions } from '../files/file-tree.ts';
+import type { DescribeOptions, FileTree } from '../files/file-tree.ts';
 import type { Location, Mounts } from '../files/mounts.ts';
-import { badRequest, notFound } from '../http/http-error.ts';
+import { servedPathOf } from '../files/static-catalog.ts';
+import { badRequest, HttpError, notFound } from '../http/http-error.ts';
 import type { Parameters } from '../http/parameters.ts';
-import { json, jsonText, type Call, type Route } from '../http/route.ts';
+import { json, jsonText, type Call, type Reply, type Route } from '../http/route.ts';
 
 /** Every run lists all plugins. A listing is shared for this many times as long as it took to make. */
 const LISTING_REUSE_FACTOR = 10;
@@ -31,25 +33,39 @@ function describeOptions(query: Parameters): DescribeOptions {
   };
 }
 
-export function fileRoutes(mounts: Mounts): Route[] {
-  const tree = new FileTree();
+export interface FileServices {
+  readonly environments: Environments;
+  readonly mounts: Mounts;
+  readonly tree: FileTree;
+}
+
+export function fileRoutes({ environments, mounts, tree }: FileServices): Route[] {
   const listings = new Map<string, Promise<string>>();
 
-  const locate = ({ query, rest, caller }: Call): Location => mounts.locate(query.environment(), rest, caller!.name);
+  const codeFor = ({ query, caller }: Call): Promise<RequestedCode> =>
+    environments.requested(query.environment(), caller!.name, query.get('code_id'));
+  const locate = ({ rest, caller }: Call, { layout }: RequestedCode): Location =>
+    mounts.locate(layout, rest, caller!.name);
 
-  async function list(call: Call): Promise<string> {
-    const listing = await tree.describe(locate(call), describeOptions(call.query));
+  async function content(call: Call): Promise<Reply> {
+    const file = await tree.findContent(locate(call, await codeFor(call)));
+    if (file === undefined) throw notFound(`file_content ${call.rest}`);
+    return { type: 'application/octet-stream', body: (await fs.open(file)).createReadStream() };
+  }
+
+  async function list(call: Call, code: RequestedCode): Promise<string> {
+    const listing = await tree.describe(locate(call, code), describeOptions(call.query));
     if (listing.length === 0) throw notFound(`file_metadatas ${call.rest}`);
     return JSON.stringify(listing);
   }
 
-  function listPlugins(call: Call): Promise<string> {
-    const key = call.query.encoded;
+  function listPlugins(call: Call, code: RequestedCode): Promise<string> {
+    const key = `${code.codeId} ${call.query.encoded}`;
     let listing = listings.get(key);
     if (!listing) {
       const startedAt = performance.now();
       const forget = (): boolean => listings.delete(key);
-      listing = list(call);
+      listing = list(call, code);
       listings.set(key, listing);
       listing.then(() => {
         const reuseMs = Math.min(MAX_LISTING_REUSE_MS, (performance.now() - startedAt) * LISTING_REUSE_FACTOR);
@@ -65,7 +81,10 @@ export function fileRoutes(mounts: Mounts): Route[] {
       path: '/puppet/v3/file_metadata/*rest',
       access: 'any-certificate',
       async handle(call) {
-        const [found] = await tree.describe(locate(call), { ...describeOptions(call.query), depth: 0 });
+        const [found] = await tree.describe(locate(call, await codeFor(call)), {
+          ...describeOptions(call.query),
+          depth: 0,
+        });
         if (!found) throw notFound(`file_metadata ${call.rest}`);
         return json({ ...found, relative_path: null });
       },
@@ -74,16 +93,23 @@ export function fileRoutes(mounts: Mounts): Route[] {
       method: 'get',
       path: '/puppet/v3/file_metadatas/*rest',
       access: 'any-certificate',
-      handle: async (call) => jsonText(await (call.rest === 'plugins' ? listPlugins(call) : list(call))),
+      async handle(call) {
+        const code = await codeFor(call);
+        const listing = jsonText(await (call.rest === 'plugins' ? listPlugins(call, code) : list(call, code)));
+        // Plugins come before the catalog, so this is how our agent learns which version it has them from.
+        return code.codeId === undefined ? listing : { ...listing, headers: { 'X-Bunraku-Code-Id': code.codeId } };
+      },
     },
+    { method: 'get', path: '/puppet/v3/file_content/*rest', access: 'any-certificate', handle: content },
     {
       method: 'get',
-      path: '/puppet/v3/file_content/*rest',
+      path: '/puppet/v3/static_file_content/*rest',
       access: 'any-certificate',
-      async handle(call) {
-        const file = await tree.findContent(locate(call));
-        if (file === undefined) throw notFound(`file_content ${call.rest}`);
-        return { type: 'application/octet-stream', body: (await fs.open(file)).createReadStream() };
+      handle(call) {
+        if (call.query.get('code_id') === undefined) throw badRequest('A code_id parameter must be specified');
+        const rest = servedPathOf(call.rest);
+        if (rest !== undefined) return content({ ...call, rest });
+        throw new HttpError(403, "Forbidden request: only what is in a module's files folder is served");
       },
     },
   ];

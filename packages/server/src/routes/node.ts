@@ -17,7 +17,7 @@ export function nodeRoutes(store: Store, catalogs: Catalogs, environments: Envir
       path: '/puppet/v3/node/:name',
       access: 'node',
       async handle({ name, query }) {
-        const requested = environments.requested(query.environment()).name;
+        const requested = (await environments.requested(query.environment(), name)).layout.name;
         const { classification, environment } = await catalogs.place(name, requested);
         const parameters = classification === undefined ? Hash.EMPTY : parseClassification(classification).parameters;
         return jsonText(

@@ -8,6 +8,7 @@ import {
 import { FileCache } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import type { DiagnosticError } from '@bunraku/values';
+import { settingsAt, type CodeVersion } from './version.ts';
 
 /** Where environments are on disk, as of each call. It does not load the compiler. */
 export class Environments {
@@ -15,14 +16,14 @@ export class Environments {
 
   constructor(private readonly settings: CompilerSettings) {}
 
-  find(name: string): EnvironmentLayout | undefined {
+  find(version: CodeVersion): EnvironmentLayout | undefined {
     this.files.beginRound();
-    return findLayout(name, this.settings, this.files);
+    return findLayout(version.environment, settingsAt(version, this.settings), this.files);
   }
 
   all(): EnvironmentLayout[] {
     this.files.beginRound();
-    return environmentNames(this.settings, this.files).flatMap((name) => this.find(name) ?? []);
+    return environmentNames(this.settings, this.files).flatMap((environment) => this.find({ environment }) ?? []);
   }
 
   /** Agents have their own copies of the vendored modules, in the versions that suit them. */

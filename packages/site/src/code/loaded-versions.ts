@@ -1,6 +1,7 @@
 import { Compiler, type CompilerSettings } from '@bunraku/compiler';
 import type { Host } from '@bunraku/host';
 import { problem } from '@bunraku/values';
+import { hostAt } from './as-deployed.ts';
 import { LinkWatch } from './link-watch.ts';
 import { settingsAt, type CodeVersion } from './version.ts';
 
@@ -69,7 +70,7 @@ export class LoadedVersions {
       this.drop(key);
     let entry = loaded.get(key);
     if (!entry) {
-      const host: Host = { ...this.disk, stat: (file) => this.watch!.stat(file) };
+      const host = hostAt(version, { ...this.disk, stat: (file) => this.watch!.stat(file) });
       entry = { compiler: new Compiler(settingsAt(version, settings), host, { supervised }), watches: new Map() };
     }
     loaded.delete(key);

@@ -8,7 +8,11 @@ export interface CodeVersion {
   /** Its folder; by default the one that the settings give that name. */
   readonly root?: string | undefined;
   /** For a version that has its own copy of code that settings name, as a revision of a repository may. */
-  readonly paths?: Partial<Pick<CompilerSettings, 'modulepath' | 'basemodulepath' | 'hieraConfig'>> | undefined;
+  readonly paths?:
+    | Partial<Pick<CompilerSettings, 'modulepath' | 'basemodulepath' | 'hieraConfig' | 'moduleOverlays'>>
+    | undefined;
+  /** For one that `deploy` built: the `code_id` of its catalogs, and the environment's link, which they name in place of `root`. */
+  readonly deployed?: { readonly id: string; readonly link: string } | undefined;
 }
 
 export function settingsAt({ environment, root, paths }: CodeVersion, settings: CompilerSettings): CompilerSettings {

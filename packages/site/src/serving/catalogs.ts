@@ -1,4 +1,5 @@
 import type { CompilerSettings } from '@bunraku/compiler';
+import type { EnvironmentLayout } from '@bunraku/compiler/layout';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, parseJson, Source, unsettle, type Hash, type LogEntry } from '@bunraku/values';
 import { answerFrom, type Question } from '../asking/questions.ts';
@@ -8,7 +9,8 @@ import type { CodeVersion } from '../code/version.ts';
 import { assignedEnvironment, serverFactsOf, type SiteNode } from '../node.ts';
 import { Slots } from '../pool/slots.ts';
 import { WorkerPool } from '../pool/worker-pool.ts';
-import type { CompileOutcome, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
+import type { CompileJob, CompileOutcome, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
+import type { SourcedFile } from './sourced-files.ts';
 import { isVisit, type Run } from './trials.ts';
 
 /** Requests that are let in for each worker, so that classifying and storing overlap with compiling. */
@@ -38,6 +40,8 @@ export interface CatalogServices {
   readonly classifier: Classifier;
   readonly environments: Environments;
   readonly observer: CompileObserver;
+  /** Says which version of an environment a node gets. */
+  readonly versions: { servedTo(environment: string, node: string): Promise<CodeVersion> };
 }
 
 export interface CatalogRequest extends Pick<SiteNode, 'extensions'> {
@@ -50,10 +54,23 @@ export interface CatalogRequest extends Pick<SiteNode, 'extensions'> {
   /** By which the report of a run that was rolled back takes its exports back too. */
   readonly transactionUuid: string | undefined;
   readonly jobId: string | undefined;
+  /** The agent would like a static catalog. */
+  readonly wantsStatic: boolean;
   readonly signal: AbortSignal;
 }
 
-export type CatalogAnswer = { readonly gzipped: Uint8Array } | { readonly movedTo: string };
+export type CatalogAnswer =
+  | { readonly gzipped: Uint8Array }
+  /** A static catalog, which still lacks the metadata of those files. */
+  | { readonly json: Uint8Array; readonly sourced: readonly SourcedFile[]; readonly layout: EnvironmentLayout }
+  | { readonly movedTo: string };
+
+interface Placement {
+  readonly classification: string | undefined;
+  readonly environment: string;
+  readonly version: CodeVersion;
+  readonly layout: EnvironmentLayout;
+}
 
 /** A site as its server has it: takes a request for a catalog through the queue, the classifier, a worker and the store. */
 export class Catalogs {
@@ -99,19 +116,18 @@ export class Catalogs {
     });
   }
 
-  /** The classifier's document, and the environment that the node belongs in, which exists. */
-  async place(
-    node: string,
-    requested: string,
-    facts?: string,
-  ): Promise<{ classification: string | undefined; environment: string }> {
-    const { environments } = this.services;
+  /** The classifier's document, and the code that the node is to get, which exists. */
+  async place(node: string, requested: string, facts?: string): Promise<Placement> {
+    const { environments, versions } = this.services;
     const classification = await this.classify(node, facts);
     const assigned = assignedEnvironment(classification);
-    if (!assigned && environments.find(requested)) return { classification, environment: requested };
-    const environment = assigned ?? this.settings.defaultEnvironment;
-    if (!environments.find(environment)) throw environments.unknown(environment);
-    return { classification, environment };
+    const candidates = assigned ? [assigned] : [requested, this.settings.defaultEnvironment];
+    for (const environment of candidates) {
+      const version = await versions.servedTo(environment, node);
+      const layout = environments.find(version);
+      if (layout) return { classification, environment, version, layout };
+    }
+    throw environments.unknown(candidates.at(-1)!);
   }
 
   request(request: CatalogRequest): Promise<CatalogAnswer> {
@@ -133,7 +149,7 @@ export class Catalogs {
     const { node: name, facts: sent, extensions } = request;
     const { observer } = this.services;
     const facts = sent ?? (await this.storedFacts(name));
-    const { classification, environment } = await this.place(name, request.environment, facts).catch(
+    const { classification, environment, version, layout } = await this.place(name, request.environment, facts).catch(
       async (error: unknown) => {
         // They are what an operator needs to see why, and what a classifier that reads the store may be lacking.
         if (sent !== undefined) await this.submitFacts(name, request.environment, sent);
@@ -143,12 +159,13 @@ export class Catalogs {
     if (request.checkEnvironment && environment !== request.environment) return { movedTo: environment };
 
     const node = { name, facts, classification, extensions, serverFacts: this.serverFacts };
-    const outcome = await this.compile(node, { environment });
+    const isStatic = request.wantsStatic && version.deployed !== undefined && layout.staticCatalogs === true;
+    const outcome = await this.compile({ node, version, isStatic });
     for (const entry of outcome.logs) observer.logged(entry, name);
     await this.record(request, node, environment, outcome);
-    const { gzipped, resources } = unsettle(outcome.compiled);
+    const { packed, sent: form, resources } = unsettle(outcome.compiled);
     observer.served({ node: name, environment, resources, ms: Math.round(outcome.milliseconds) });
-    return { gzipped };
+    return 'gzipped' in form ? form : { ...form, json: packed.json, layout };
   }
 
   /** A compile that failed leaves only its facts. */
@@ -183,10 +200,10 @@ export class Catalogs {
     return this.run({ kind: 'facts', node: { name, facts }, paths }) as Promise<FactsOutcome>;
   }
 
-  private async compile(node: SiteNode, version: CodeVersion): Promise<CompileOutcome> {
+  private async compile(order: Omit<CompileJob, 'kind' | 'underLoad'>): Promise<CompileOutcome> {
     const { observer } = this.services;
     try {
-      const job = { kind: 'compile', node, version, underLoad: this.pool.busy > 0 } as const;
+      const job = { kind: 'compile', ...order, underLoad: this.pool.busy > 0 } as const;
       const outcome = (await this.run(job)) as CompileOutcome;
       observer.finished('result' in outcome.compiled ? 'success' : 'failure', outcome.milliseconds);
       this.recentMilliseconds += (outcome.milliseconds - this.recentMilliseconds) / 20;

@@ -9,6 +9,7 @@ import { NodeCompiler } from '../node-compiler.ts';
 import { serveJobs } from '../pool/serve-jobs.ts';
 import { trustedJsonOf } from '../trusted.ts';
 import type { CompileJob, CompileOutcome, FactsJob, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
+import { sourcedFiles } from './sourced-files.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
 const MAX_LOG_ENTRIES = 1000;
@@ -24,7 +25,7 @@ function examineFacts({ node, paths }: FactsJob): FactsOutcome {
 serveJobs<WorkerSettings, Job, CompileOutcome | FactsOutcome, Question>((settings, ask) => {
   const compiler = new NodeCompiler(settings.compiler, { supervised: true });
 
-  function compile({ node, version, underLoad }: CompileJob): CompileOutcome {
+  function compile({ node, version, underLoad, isStatic }: CompileJob): CompileOutcome {
     const startedAt = performance.now();
     const facts = factsOf(node);
     const logs: LogEntry[] = [];
@@ -37,8 +38,10 @@ serveJobs<WorkerSettings, Job, CompileOutcome | FactsOutcome, Question>((setting
     const compiled = settle(() => {
       const result = compiler.compile({ ...node, facts }, version, { underLoad, log, ask: ask as Ask });
       const packed = packCatalog(result);
-      const gzipped = gzipSync(packed.json, { level: constants.Z_BEST_SPEED });
-      return { packed, gzipped, resources: result.catalog.resources.length };
+      const sourced = isStatic ? sourcedFiles(result.catalog) : [];
+      const sent =
+        sourced.length > 0 ? { sourced } : { gzipped: gzipSync(packed.json, { level: constants.Z_BEST_SPEED }) };
+      return { packed, sent, resources: result.catalog.resources.length };
     });
     if (omitted > 0) logs.push({ level: 'warning', message: `${omitted} more messages of this compile are left out` });
     return {

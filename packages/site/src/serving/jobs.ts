@@ -4,6 +4,7 @@ import type { PackedCatalog } from '@bunraku/store/light';
 import type { LogEntry, Settled } from '@bunraku/values';
 import type { CodeVersion } from '../code/version.ts';
 import type { SiteNode } from '../node.ts';
+import type { SourcedFile } from './sourced-files.ts';
 
 export interface WorkerSettings {
   readonly compiler: CompilerSettings;
@@ -17,6 +18,7 @@ export interface CompileJob {
   readonly version: CodeVersion;
   /** Whether other compiles were running when it arrived. */
   readonly underLoad: boolean;
+  readonly isStatic: boolean;
 }
 
 /** Checks a facts document, and picks out the facts at `paths`. */
@@ -39,7 +41,8 @@ export interface FactsOutcome {
 export interface CompileOutcome extends Pick<FactsOutcome, 'noop'> {
   readonly compiled: Settled<{
     readonly packed: PackedCatalog;
-    readonly gzipped: Uint8Array;
+    /** Ready for the wire, unless it is static and has files to describe. */
+    readonly sent: { readonly gzipped: Uint8Array } | { readonly sourced: readonly SourcedFile[] };
     readonly resources: number;
   }>;
   /** The JSON of `$trusted`. */

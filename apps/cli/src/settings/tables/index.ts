@@ -1,6 +1,7 @@
 import type { INVALID, Setting } from '../declare.ts';
 import { AGENT } from './agent.ts';
 import { CLASSIFIER, COMPILER, STORE } from './compiler.ts';
+import { DEPLOY } from './deploy.ts';
 import { FACTS } from './facts.ts';
 import { GENERAL } from './general.ts';
 import { SERVER } from './server.ts';
@@ -16,9 +17,20 @@ export const SETTING_AREAS: Readonly<Record<string, Readonly<Record<string, Sett
   Facts: FACTS,
   Agent: AGENT,
   Server: SERVER,
+  Deploying: DEPLOY,
 };
 
-const ALL = { ...GENERAL, ...COMPILER, ...CLASSIFIER, ...STORE, ...TRANSACTION, ...FACTS, ...AGENT, ...SERVER };
+const ALL = {
+  ...GENERAL,
+  ...COMPILER,
+  ...CLASSIFIER,
+  ...STORE,
+  ...TRANSACTION,
+  ...FACTS,
+  ...AGENT,
+  ...SERVER,
+  ...DEPLOY,
+};
 
 export type SettingName = keyof typeof ALL;
 export type SettingValue<Name extends SettingName> = Exclude<ReturnType<(typeof ALL)[Name]['parse']>, typeof INVALID>;

@@ -1,0 +1,1 @@
+export { withPuppetfileModules, type Supplied, type WorkingContext } from './supply.ts';

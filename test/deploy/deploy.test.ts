@@ -1,0 +1,188 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { openStore } from '../../packages/store/src/index.ts';
+import { scratch, writeFiles } from '../support/scratch.ts';
+import { background, eventually } from '../support/server.ts';
+import { classSaying, deployment, says } from './support.ts';
+
+test('branches become environments, which go with them; one that deploy did not make stays', async () => {
+  const site = await deployment();
+  writeFiles(site.environments, { 'by_hand/manifests/site.pp': '', 'taken/mine': 'kept' });
+  for (const branch of ['production', 'feature/a-b', 'taken', 'x-y', 'x.y']) site.control.commit(says(branch), branch);
+  const first = await site.deploy();
+  expect(first.status).toBe(1);
+  expect(first.stderr).toMatch(/'feature\/a-b' becomes the environment 'feature_a_b'/);
+  expect(first.stderr).toMatch(/taken was not made by bunraku deploy/);
+  expect(first.stderr).toMatch(/'x-y' .* and 'x\.y' .* would be the same environment/);
+  expect(site.names()).toEqual(['by_hand', 'feature_a_b', 'production', 'taken']);
+
+  for (const branch of ['feature/a-b', 'x-y', 'x.y']) site.control.git('branch', '-D', branch);
+  const second = await site.deploy('--take-over');
+  expect(second).toMatchObject({ status: 0, stdout: expect.stringMatching(/production: unchanged[^]*a_b: removed/) });
+  expect(site.names()).toEqual(['by_hand', 'production', 'taken']);
+  expect(site.kept('feature_a_b')).toEqual([]);
+  expect(site.read('taken/manifests/site.pp')).toContain('taken');
+  expect(fs.readFileSync(`${/Moved \S+ to (\S+)/.exec(second.stderr)![1]}/mine`, 'utf8')).toBe('kept');
+});
+
+test('branches and :latest move on; tags, commits and a module without a version stay', async () => {
+  const site = await deployment();
+  const module = site.repository('m');
+  const first = module.commit({ v: '1' });
+  module.git('-c', 'user.name=T', '-c', 'user.email=t@example.com', 'tag', '-am', 'One', 'v1');
+  const names = ['branch', 'tag', 'commit', 'short', 'follows', 'latest', 'any'];
+  for (const name of ['latest', 'any']) site.forge.release(`acme-${name}`, '1.0.0', { v: '1' });
+  site.control.commit({
+    Puppetfile: `url = '${module.url}'
+      mod 'branch', git: url, branch: 'production'
+      mod 'tag', git: url, tag: 'v1'
+      mod 'commit', git: url, commit: '${first}'
+      mod 'short', git: url, ref: '${first.slice(0, 7)}'
+      mod 'follows', git: url, branch: :control_branch, default_branch: 'v1'
+      mod 'acme/latest', :latest
+      mod 'acme/any'`,
+  });
+  const versions = () => names.map((name) => site.read(`production/modules/${name}/v`)).join('');
+  expect(await site.deploy()).toMatchObject({ status: 0, stderr: '' });
+  expect(versions()).toBe('1111111');
+  module.commit({ v: '2' });
+  for (const name of ['latest', 'any']) site.forge.release(`acme-${name}`, '2.0.0', { v: '2' });
+  // The source is remembered.
+  expect(await site.command('deploy', 'production')).toMatchObject({ status: 0, stderr: '' });
+  expect(versions()).toBe('2111221');
+});
+
+test('a deploy that fails leaves the old version live, and says where the fault is', async () => {
+  const site = await deployment();
+  const outside = scratch();
+  site.forge.release('acme-spoilt', '1.0.0', {});
+  site.forge.bodies.set('/v3/files/acme-spoilt-1.0.0.tar.gz', Buffer.from('something else'));
+  site.forge.release('acme-fine', '1.0.0', {});
+  const broken = site.repository('broken');
+  broken.commit({ 'manifests/init.pp': 'class broken {' }, 'master');
+  site.control.commit(says('good'));
+  await site.deploy();
+  const good = site.live();
+  for (const [files, message] of [
+    [{ 'manifests/site.pp': '\nnotify {' }, /manifests\/site\.pp:2/],
+    [{ 'data/common.yaml': 'a: [' }, /data\/common\.yaml:/],
+    [{ Puppetfile: "\nmod 'acme/spoilt', '1.0.0'" }, /does not match its sha256 checksum[^]*Puppetfile:2/],
+    [{ Puppetfile: "mod 'acme/fine', '9.9.9'" }, /has no release 9\.9\.9 of acme-fine/],
+    [{ Puppetfile: `mod 'broken', git: '${broken.url}'` }, /modules\/broken\/manifests\/init\.pp:1/],
+    [{ Puppetfile: `mod 'broken', git: '${broken.url}', tag: 'v9'` }, /has no branch, tag or commit 'v9'/],
+    [{ Puppetfile: "mod 'acme/fine', '1.0.0'", modules: `-> ${outside}` }, /'modules\/fine' leads out of/],
+  ] as const) {
+    site.control.git('update-ref', 'refs/heads/production', good.slice(0, 12));
+    site.control.commit(files);
+    expect(await site.deploy()).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+    expect([site.live(), site.kept()]).toEqual([good, [good]]);
+  }
+  expect(fs.readdirSync(outside)).toEqual([]);
+}, 120_000);
+
+test('a deploy that is killed changes nothing, and one that is overtaken does not bring older code back', async () => {
+  const site = await deployment();
+  site.control.commit(says('one'));
+  await site.deploy();
+  site.forge.release('acme-slow', '1.0.0', {});
+  const archive = '/v3/files/acme-slow-1.0.0.tar.gz';
+  const release = site.forge.hold(archive);
+  site.control.commit({ ...says('two'), Puppetfile: "mod 'acme/slow', '1.0.0'" });
+  const [killed, slow] = [1, 2].map(() => background(['deploy', '--source', site.control.url, ...site.flags]));
+  await eventually(() => expect(site.forge.requests.filter((route) => route === archive)).toHaveLength(2));
+  await killed!.stop('SIGKILL');
+  expect(site.read('production/manifests/site.pp')).toContain('one');
+
+  site.control.commit({ ...says('three'), Puppetfile: '' });
+  expect((await site.deploy()).status).toBe(0);
+  release();
+  expect(await slow!.exited).toBe(0);
+  expect(site.read('production/manifests/site.pp')).toContain('three');
+}, 120_000);
+
+test('versions are listed, reverted in turn and pruned; each act is recorded, and a hold stops them all', async () => {
+  const site = await deployment();
+  const ids: string[] = [];
+  for (const word of ['a', 'b', 'c', 'd']) {
+    site.control.commit(says(word));
+    await site.deploy('--deploy_keep', '3');
+    ids.push(site.live());
+  }
+  expect(site.kept().sort()).toEqual(ids.slice(1).sort());
+  const store = await openStore(path.join(site.root, 'var/store.sqlite3'));
+  await store.deploys.hold('production', 'rollout 7');
+  for (const args of [[], ['--revert']])
+    expect((await site.deploy('production', ...args)).stderr).toContain('held by rollout 7');
+  await store.deploys.release('production', 'rollout 7');
+  await store.close();
+
+  for (const id of [ids[2], ids[1]]) {
+    expect((await site.deploy('production', '--revert')).stdout).toBe(`production: reverted to ${id}\n`);
+    expect(site.live()).toBe(id);
+  }
+  expect((await site.deploy('production', '--revert')).stderr).toContain('has no version before');
+  expect((await site.deploy('--list')).stdout).toMatch(new RegExp(`production +${ids[1]} +live +production`));
+  const acts = JSON.parse((await site.deploy('--history', '--render-as', 'json')).stdout);
+  expect(acts.map(({ kind }: { kind: string }) => kind).join(' ')).toBe('revert revert deploy deploy deploy deploy');
+  expect(acts[0].actor).toContain(`${os.userInfo().username}@`);
+}, 120_000);
+
+test('an edit of a deployed module does not reach later versions through the cache', async () => {
+  const site = await deployment();
+  site.forge.release('acme-m', '1.0.0', classSaying('m', 'released'));
+  site.control.commit({ Puppetfile: "mod 'acme-m', '1.0.0'" });
+  await site.deploy();
+  fs.appendFileSync(path.join(site.environments, 'production/modules/m/manifests/init.pp'), 'edited');
+  site.control.commit(says('next'));
+  await site.deploy();
+  expect(site.read('production/modules/m/manifests/init.pp')).not.toContain('edited');
+});
+
+test('passwords in URLs are used, and are in no message, store or cache', async () => {
+  const site = await deployment({ login: 'robot:hunter2' });
+  const host = site.forge.url.replace('//', '//robot:hunter2@');
+  const module = site.repository('m');
+  module.commit({ v: '1' }, 'master');
+  site.forge.release('acme-f', '1.0.0', {});
+  site.control.commit({ Puppetfile: `mod 'acme-f', '1.0.0'\nmod 'm', git: '${host}/git/m'` });
+  site.control.commit({ Puppetfile: `mod 'm', git: '${host}/git/absent'` }, 'absent');
+  site.control.commit({ Puppetfile: `mod 'm', git: '${host}/git/m', oops` }, 'typo');
+  for (const each of [module, site.control]) each.git('update-server-info');
+  const result = await site.command('deploy', '--source', `${host}/git/control`, '--debug');
+  expect(result.stdout).toMatch(/^production: deployed/);
+  expect(result.stderr).toMatch(/git\/absent[^]*'oops' is not a variable/);
+  const files = fs
+    .readdirSync(site.root, { recursive: true, encoding: 'utf8' })
+    .map((name) => path.join(site.root, name));
+  const written = files.filter((file) => fs.statSync(file).isFile() && !file.endsWith('/Puppetfile'));
+  expect(written.filter((file) => (file + fs.readFileSync(file, 'latin1')).includes('hunter2'))).toEqual([]);
+  expect(JSON.stringify(result)).not.toContain('hunter2');
+});
+
+test('r10k.yaml gives the sources, their names and postrun', async () => {
+  const site = await deployment();
+  const other = site.repository('other');
+  for (const branch of ['env/production', 'wip-1', 'filtered']) site.control.commit(says(branch), branch);
+  for (const branch of ['main', 'bad-name']) other.commit(says(branch), branch);
+  writeFiles(site.root, {
+    'conf/r10k.yaml': `---
+:postrun: ['sh', '-c', 'echo "$0" > ${site.root}/ran', '$modifiedenvs']
+:sources:
+  :control:
+    remote: '${site.control.url}'
+    basedir: /etc/puppetlabs/code/environments
+    strip_component: env/
+    ignore_branch_prefixes: [wip]
+    filter_command: 'git rev-parse -q --verify "$R10K_BRANCH" && test "$R10K_BRANCH" != filtered'
+  team: { remote: '${other.url}', basedir: /etc/puppetlabs/code/environments, prefix: true, invalid_branches: error }
+`,
+  });
+  expect(await site.command('deploy')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("'bad-name' is left out"),
+  });
+  expect(site.names()).toEqual(['production', 'team_main']);
+  expect(fs.readFileSync(`${site.root}/ran`, 'utf8')).toBe('production team_main\n');
+});

@@ -1,4 +1,5 @@
 import { messageOf } from '../packages/values/src/index.ts';
+import { deploy } from './deploy.ts';
 import { growth } from './growth.ts';
 import { oneNode } from './one-node.ts';
 import { rubyTypes } from './ruby-types.ts';
@@ -15,6 +16,7 @@ const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promis
   soak,
   ruby: rubyTypes,
   store,
+  deploy,
 };
 
 const [name = '', ...words] = process.argv.slice(2);

@@ -68,7 +68,7 @@ test('a deploy that fails leaves the old version live, and says where the fault 
   for (const [files, message] of [
     [{ 'manifests/site.pp': '\nnotify {' }, /manifests\/site\.pp:2/],
     [{ 'data/common.yaml': 'a: [' }, /data\/common\.yaml:/],
-    [{ Puppetfile: "\nmod 'acme/spoilt', '1.0.0'" }, /does not match its sha256 checksum[^]*Puppetfile:2/],
+    [{ Puppetfile: "\nmod 'acme/spoilt', '1.0.0'" }, /Puppetfile:2:.*does not match its sha256 checksum/],
     [{ Puppetfile: "mod 'acme/fine', '9.9.9'" }, /has no release 9\.9\.9 of acme-fine/],
     [{ Puppetfile: `mod 'broken', git: '${broken.url}'` }, /modules\/broken\/manifests\/init\.pp:1/],
     [{ Puppetfile: `mod 'broken', git: '${broken.url}', tag: 'v9'` }, /has no branch, tag or commit 'v9'/],

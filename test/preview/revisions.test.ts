@@ -19,9 +19,10 @@ async function repository(files: Files) {
 }
 
 function diffIn(cwd: string, args: string[], state = scratch()) {
+  writeFiles(state, { 'facts.json': '{}' });
   // Nothing is to be fetched, and a mistake must not lead to the public Forge.
-  writeFiles(state, { 'facts.json': '{}', 'conf/bunraku.conf': 'forge = none://' });
-  return bunraku(['diff', 'n', ...args, ...stateFlags(state), '--facts', path.join(state, 'facts.json')], { cwd });
+  const flags = [...stateFlags(state), '--forge', 'none://'];
+  return bunraku(['diff', 'n', ...args, ...flags, '--facts', path.join(state, 'facts.json')], { cwd });
 }
 
 const says = (word: string) => ({ 'manifests/site.pp': `notify { '${word}': }` });

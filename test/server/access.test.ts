@@ -23,6 +23,13 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['GET', '/puppet/v3/file_metadata/*rest', `/puppet/v3/file_metadata/modules/m/a${E}`, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_metadatas/*rest', `/puppet/v3/file_metadatas/plugins${E}`, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_content/*rest', `/puppet/v3/file_content/modules/m/a${E}`, CERTIFIED, 200],
+  [
+    'GET',
+    '/puppet/v3/static_file_content/*rest',
+    `/puppet/v3/static_file_content/modules/m/files/a${E}&code_id=0`,
+    CERTIFIED,
+    404,
+  ],
   ['PUT', '/puppet/v3/file_bucket_file/*rest', BUCKET, CERTIFIED, 200, 'old'],
   ['HEAD', '/puppet/v3/file_bucket_file/*rest', BUCKET, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_bucket_file/*rest', BUCKET, CERTIFIED, 200],

@@ -1,6 +1,10 @@
 import http from 'node:http';
+import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DiagnosticError, messageOf, problem } from '@bunraku/values';
+import { HttpProxyAgent } from 'http-proxy-agent';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
 import { publicUrl, withoutLogin } from './urls.ts';
 
 const MAX_DOWNLOAD_BYTES = 512 * 2 ** 20;
@@ -14,22 +18,19 @@ export interface DownloadOptions {
   readonly authorization?: { readonly origin: string; readonly value: string } | undefined;
 }
 
-async function agentFor(url: URL, { proxy }: DownloadOptions): Promise<http.Agent | undefined> {
-  const { getProxyForUrl } = await import('proxy-from-env');
-  const chosen = proxy ?? getProxyForUrl(url.href);
-  if (chosen === '') return undefined;
-  if (url.protocol === 'https:') return new (await import('https-proxy-agent')).HttpsProxyAgent(chosen);
-  return new (await import('http-proxy-agent')).HttpProxyAgent(chosen);
+function agentFor(url: URL, { proxy = getProxyForUrl(url.href) }: DownloadOptions): http.Agent | undefined {
+  if (proxy === '') return undefined;
+  return url.protocol === 'https:' ? new HttpsProxyAgent(proxy) : new HttpProxyAgent(proxy);
 }
 
-async function get(url: URL, options: DownloadOptions): Promise<http.IncomingMessage> {
+function get(url: URL, options: DownloadOptions): Promise<http.IncomingMessage> {
   const { authorization } = options;
-  const client = url.protocol === 'https:' ? await import('node:https') : http;
+  const client = url.protocol === 'https:' ? https : http;
   const headers = {
     'User-Agent': 'bunraku',
     ...(authorization?.origin === url.origin && { Authorization: authorization.value }),
   };
-  const agent = await agentFor(url, options);
+  const agent = agentFor(url, options);
   return new Promise((resolve, reject) => {
     const request = client.get(url, { headers, agent, timeout: IDLE_TIMEOUT_MS }, resolve).on('error', reject);
     request.on('timeout', () => request.destroy(new Error('it stopped answering')));

@@ -28,6 +28,9 @@ export interface Branch {
   readonly commit: string;
 }
 
+/** One for each byte, as r10k has it. */
+const underscores = (character: string): string => '_'.repeat(Buffer.byteLength(character));
+
 function stripped(branch: string, component: string | undefined): string {
   if (!component) return branch;
   if (/^\/.*\/$/.test(component)) return branch.replaceAll(new RegExp(component.slice(1, -1), 'g'), '');
@@ -59,7 +62,7 @@ export async function branchesOf(
     if (ignoredPrefixes.some((start) => name.startsWith(start)) || !passesFilter(source, name, mirror.folder))
       return [];
     const plain = stripped(name, source.stripComponent);
-    const environment = (prefix ? `${prefix}_${plain}` : plain).replaceAll(/\W/gu, '_');
+    const environment = (prefix ? `${prefix}_${plain}` : plain).replaceAll(/\W/gu, underscores);
     const isCorrected = /\W/.test(plain);
     const warn = (what: string): void => {
       if (isShown([name, environment])) log({ level: 'warning', message: `The branch '${name}' ${what}` });

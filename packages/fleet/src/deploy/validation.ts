@@ -5,6 +5,7 @@ import { validatePaths } from '@bunraku/compiler/validate';
 import type { Host } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import type { Diagnostic } from '@bunraku/values';
+import { isInside } from '../cache/folders.ts';
 
 /** Folders of an environment or a module that no compile reads as Puppet code or data. */
 const NOT_COMPILED = new Set(['spec', 'examples', 'tests', 'plans', 'vendor', 'lib', 'docs']);
@@ -21,9 +22,12 @@ export function errorsIn(
   const skipped = new Set(trusted.map((folder) => path.join(root, folder)));
   const isNeeded = (file: string): boolean =>
     [...modulepath, manifest].some((each) => `${each}/`.startsWith(`${file}/`));
+  const top = diskHost.realPath(root);
   const host: Host = {
     ...diskHost,
     list(folder) {
+      // A link may lead to anything on this machine.
+      if (!isInside(top, diskHost.realPath(folder))) return [];
       const isTop = folder === root || modulepath.includes(path.dirname(folder));
       return diskHost.list(folder).filter(({ name }) => {
         const file = path.join(folder, name);

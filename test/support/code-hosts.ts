@@ -107,7 +107,7 @@ export async function startForge({ login, gitFolder }: { login?: string; gitFold
       bodies.set(`/v3/releases/${name}`, JSON.stringify(release));
       bodies.set(`/v3/modules/${slug}`, JSON.stringify({ slug, deprecated_at: null, current_release: release }));
     },
-    close() {
+    close: () => {
       server.closeAllConnections();
       server.close();
     },

@@ -55,7 +55,7 @@ export interface ServerParts {
   readonly classifier: Classifier;
   readonly telemetry: Telemetry;
   /** For building a version that was deployed on another machine. */
-  moduleCache(): Promise<CacheSettings>;
+  readonly moduleCache: () => Promise<CacheSettings>;
   /** Called on the first request for a page. */
   loadConsole(isAdministrator: (request: IncomingMessage) => boolean): Promise<AppOptions['console']>;
 }

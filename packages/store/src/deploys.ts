@@ -1,7 +1,8 @@
 import { problem } from '@bunraku/values';
+import type { SelectQueryBuilder } from 'kysely';
 import { insertAct, type Act } from './acts.ts';
 import { batches, type Database, type Sql } from './database/database.ts';
-import { storable } from './database/schema.ts';
+import { storable, type Tables } from './database/schema.ts';
 
 export interface Deployment {
   readonly environment: string;
@@ -33,7 +34,7 @@ export interface Switch extends Act {
   readonly holder?: string | undefined;
 }
 
-const versionsIn = (sql: Sql) =>
+const versionsIn = (sql: Sql): SelectQueryBuilder<Tables, 'code_versions', StoredVersion> =>
   sql
     .selectFrom('code_versions')
     .select(['environment', 'id', 'recipe', 'built_at as builtAt', 'built_by as builtBy', 'position']);

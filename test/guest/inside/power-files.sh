@@ -3,8 +3,8 @@
 mkdir /srv/files /srv/wanted
 awk 'BEGIN {
   for (n = 0; n < 500; n++) {
-    old = new = ""
-    for (line = 0; line < (n % 5 ? 20 : 3000); line++) { old = old "old " n "\n"; new = new "new " n "\n" }
+    old = "old " n "\n"; new = "new " n "\n"
+    for (doubled = 0; doubled < (n % 5 ? 4 : 12); doubled++) { old = old old; new = new new }
     if (n % 125 < 25) { printf "%s", old >("/srv/files/f" n); close("/srv/files/f" n) }
     printf "%s", new >("/srv/wanted/f" n); close("/srv/wanted/f" n)
     printf "file { \"/srv/files/f%d\": %s }\n", n, n % 2 ? "source => \"/srv/wanted/f" n "\"" : "content => \047" new "\047"

@@ -237,8 +237,8 @@ describe('exec', () => {
   });
 });
 
-test('any of several contents is in sync, the last is written, and none leaves the content alone', async () => {
+test('of several contents the last is written, and none leaves the content alone', async () => {
   const bench = workbench({ first: 'one', other: 'other', free: 'free' });
   await bench.apply(`file { ['@/first', '@/other']: content => ['one', 'two'] } file { '@/free': content => [] }`, 2);
-  expect(['first', 'other', 'free'].map(bench.read)).toEqual(['one', 'two', 'free']);
+  expect(['first', 'other', 'free'].map(bench.read)).toEqual(['two', 'two', 'free']);
 });

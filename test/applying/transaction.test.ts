@@ -223,7 +223,7 @@ describe('reports', () => {
       events: [{ property: 'content', status: 'success', name: 'content_changed' }],
     });
     const { resources, events, time } = bench.summary();
-    expect(resources).toMatchObject({ changed: 2, failed: 1, out_of_sync: 4, restarted: 1, skipped: 1, scheduled: 1 });
+    expect(resources).toMatchObject({ changed: 2, failed: 1, out_of_sync: 4, restarted: 1, skipped: 1, scheduled: 0 });
     expect(events).toEqual({ total: 4, success: 2, failure: 1, noop: 1 });
     expect(Object.keys(time)).toEqual(expect.arrayContaining(['file', 'exec', 'config_retrieval', 'total']));
     expect(log).toMatch(/Resources:\n(.*\n)* +Restarted: 1/);

@@ -180,6 +180,19 @@ describeNeeding(['isolation'], 'Debian packages', () => {
     expect(await machine.sh('apt-mark showhold; apt-mark showmanual')).toBe('aa\naa\n');
   });
 
+  test('a rollback marks again what had come by itself, and nothing else', async () => {
+    const machine = isolatedMachine(DEBIAN_TOOLS);
+    await machine.sh(`for name in held raised removed chosen; do make-deb $name 1; done; make-deb raised 2; use-debs
+      dpkg -i debs/*-1.deb; apt-mark auto held raised removed`);
+    await machine.apply(
+      `package { ['held', 'chosen']: mark => hold; 'raised': ensure => latest; 'removed': ensure => absent }`,
+      2,
+    );
+    expect(await machine.sh('apt-mark showauto')).toBe('');
+    expect(await machine.bunraku('rollback')).toMatchObject({ status: 0 });
+    expect(await machine.sh('apt-mark showauto')).toBe('held\nraised\nremoved\n');
+  });
+
   test('a package that was only unpacked is not installed', async () => {
     const machine = isolatedMachine(DEBIAN_TOOLS);
     await machine.sh('make-deb aa 1; use-debs; dpkg --unpack debs/aa-1.deb');

@@ -8,11 +8,13 @@ export const LIB = 'modules/shelf/lib/puppet';
 
 const DEBIAN_MODULES = `${process.env.XDG_CACHE_HOME ?? `${os.homedir()}/.cache`}/bunraku-conformance/modules`;
 
-/** `modules` are some of those that Debian packages. */
+/** Commands that put some of the modules that Debian packages on a machine's module path. */
+export const linkModules = (names: string[]) =>
+  `mkdir -p modules; ${names.map((name) => `ln -s ${DEBIAN_MODULES}/${name} modules;`).join(' ')}`;
+
 export async function machineWithoutPuppet(files: Files = {}, modules: string[] = []) {
   const machine = isolatedMachine(files);
-  const links = modules.map((name) => `ln -s ${DEBIAN_MODULES}/${name} modules;`).join(' ');
-  await machine.sh(`${path.dirname(ISOLATE)}/hide-puppet; mkdir -p modules; ${links} chmod -f +x bin/* || true`);
+  await machine.sh(`${path.dirname(ISOLATE)}/hide-puppet; ${linkModules(modules)} chmod -f +x bin/* || true`);
   return {
     ...machine,
     async rollback(status: number, ...flags: string[]) {

@@ -14,7 +14,7 @@ export const notifyProvider = (context: ProviderContext): Provider<NotifySpec> =
     const given = parameters.get('message') ?? parameters.get('name') ?? resource.title;
     // Like any property with a list of values, it takes the first.
     const message = isArray(given) ? (given[0] ?? null) : given;
-    return { resource, message, withPath: new ParameterReader(resource).flag('withpath') ?? false };
+    return { resource, message, withPath: new ParameterReader(resource).boolean('withpath') ?? false };
   },
   plan: ({ resource, message, withPath }) => {
     const apply = (): void => {

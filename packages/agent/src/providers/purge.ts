@@ -1,6 +1,6 @@
 // The `resources` type.
 import fs from 'node:fs';
-import { problem } from '@bunraku/values';
+import { flatten, problem } from '@bunraku/values';
 import { attributesOf } from './changes.ts';
 import { ParameterReader } from './parameter-reader.ts';
 import {
@@ -32,10 +32,16 @@ function lastSystemUid(): number {
   return first === undefined ? USUAL_LAST_SYSTEM_UID : Number(first) - 1;
 }
 
+function sparedUidsOf(reader: ParameterReader): number[] {
+  const uids = flatten(reader.resource.parameters.get('unless_uid') ?? []);
+  if (uids.includes(null) || uids.includes(false)) throw reader.unexpected('unless_uid', 'uids');
+  return reader.integers('unless_uid');
+}
+
 async function validate(resource: Resource, context: ProviderContext): Promise<PurgeSpec> {
   const reader = new ParameterReader(resource);
   const type = (reader.text('name') ?? resource.title).toLowerCase();
-  const purges = reader.flag('purge') ?? false;
+  const purges = reader.looseFlag('purge') ?? false;
   if (!(await context.providerOf(type)).survey?.instances && purges) {
     throw reader.invalid('purge', `Purging resources of type ${type} is not supported, since they cannot be listed`);
   }
@@ -44,8 +50,8 @@ async function validate(resource: Resource, context: ProviderContext): Promise<P
   return {
     type,
     purges,
-    sparedUpTo: limit === 'true' ? 'system' : limit === 'false' ? undefined : Number(limit),
-    sparedUids: reader.allMatching('unless_uid', /^\d+$/, 'uids')?.map(Number) ?? [],
+    sparedUpTo: limit === 'true' ? 'system' : limit === 'false' ? undefined : reader.integer('unless_system_user'),
+    sparedUids: sparedUidsOf(reader),
   };
 }
 

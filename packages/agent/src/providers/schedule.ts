@@ -45,7 +45,7 @@ export class Schedule {
       ?.map((day) => (day.length === 1 ? Number(day) : WEEKDAYS.indexOf(day.slice(0, 3).toLowerCase())));
     this.period = reader.choice('period', ['hourly', 'daily', 'weekly', 'monthly', 'never']);
     this.byNumber = reader.choice('periodmatch', ['number', 'distance']) === 'number';
-    this.repeat = Number(reader.matching('repeat', /^0*[1-9]\d*$/, 'a whole number of at least 1') ?? 1);
+    this.repeat = reader.integer('repeat', 1) ?? 1;
     if (this.byNumber && this.repeat !== 1)
       throw reader.invalid('repeat', "it must be 1 unless periodmatch is 'distance'");
   }

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { nameMatcher } from '@bunraku/host';
-import { isInteger, problem, type Log } from '@bunraku/values';
+import { problem, type Log } from '@bunraku/values';
+import { userNamed } from '../system/named-accounts.ts';
 import { attributesOf } from './changes.ts';
-import { ParameterReader } from './parameter-reader.ts';
+import { ParameterReader, wholeNumber } from './parameter-reader.ts';
 import { IN_SYNC, type Generated, type Provider, type ProviderContext, type Resource } from './provider.ts';
 
 interface TidySpec {
@@ -30,31 +32,37 @@ function quantityOf(
   usual: string,
 ): number | undefined {
   const letters = Object.keys(units);
-  if (isInteger(reader.resource.parameters.get(name) ?? null))
-    throw reader.invalid(name, `must be a string, such as '1${usual}'`);
-  const text = reader.matching(
-    name,
-    new RegExp(`^\\d+([${letters.join('')}]\\w*)?$`, 'i'),
-    `a number and one of ${letters.join(', ')}`,
-  );
-  return text === undefined
-    ? undefined
-    : Number.parseInt(text, 10) * units[/\D/.exec(text)?.[0].toLowerCase() ?? usual]!;
+  const expected = `a string, such as '1${usual}', of a number and one of ${letters.join(', ')}`;
+  const text = reader.string(name, new RegExp(`^\\d+([${letters.join('')}]\\w*)?$`, 'i'), expected);
+  if (text === undefined) return undefined;
+  const [, digits = '', unit = usual] = /^(\d+)(\D)?/.exec(text)!;
+  const count = wholeNumber(digits);
+  if (count === undefined) throw reader.unexpected(name, 'octal if it starts with 0');
+  return count * units[unit.toLowerCase()]!;
+}
+
+function rootOf(reader: ParameterReader): string {
+  const given = reader.string('path') || reader.missing('path');
+  const [tilde, user] = /^~([^/]*)/.exec(given) ?? [];
+  if (tilde === undefined) return path.resolve(given);
+  const home = user ? userNamed(user)?.home : os.homedir();
+  if (home === undefined) throw reader.invalid('path', `there is no user ${user}`);
+  return path.resolve(home + given.slice(tilde.length));
 }
 
 function validate(resource: Resource, log: Log): TidySpec {
   const reader = new ParameterReader(resource);
   reader.warnOfUnused(['backup'], 'tidy', log);
   const recurse = reader.matching('recurse', /^(true|false|inf|\d+)$/, 'true, false or a depth') ?? 'false';
-  const depth = recurse === 'false' ? 0 : /\d/.test(recurse) ? Number(recurse) : Infinity;
+  const depth = recurse === 'false' ? 0 : /\d/.test(recurse) ? reader.integer('recurse')! : Infinity;
   const patterns = reader.texts('matches');
   if (patterns && depth === 0)
     throw reader.invalid('matches', "Tidy can't use matches with recurse 0, false, or undef");
   return {
     resource,
-    root: path.resolve(reader.text('path') || reader.missing('path')),
+    root: rootOf(reader),
     depth,
-    maxFiles: reader.integer('max_files') ?? 0,
+    maxFiles: Number(reader.matching('max_files', /^\d+$/, 'a whole number') ?? 0),
     matches: patterns ? nameMatcher(patterns, { dot: true }) : () => true,
     ageSeconds: quantityOf(reader, 'age', SECONDS, 'd'),
     sizeBytes: quantityOf(reader, 'size', BYTES, 'k'),

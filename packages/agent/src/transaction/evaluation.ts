@@ -52,7 +52,6 @@ export class Evaluation {
 
     if (obstacle) gate.holdBack(turn, obstacle);
     else if (usable && !gate.keeps(turn) && !prefetcher.stops(turn)) {
-      turn.scheduled = resource.parameters.has('schedule');
       await this.convergence.converge(turn);
       turn.seconds = secondsSince(start);
     }

@@ -2,6 +2,7 @@ import type { Catalog, CatalogResource, Metric, Report, ReportLog, ResourceStatu
 import { LOG_LEVELS, summarizeDiagnostic, type Log, type LogEntry, type LogLevel } from '@bunraku/values';
 
 const REPORT_FORMAT = 12;
+// Puppet's `scheduled` is always 0: it marks a status that applying the resource then replaces.
 const STATES = ['skipped', 'failed', 'failed_to_restart', 'restarted', 'changed', 'out_of_sync', 'scheduled'] as const;
 
 export interface ReportIdentity {
@@ -19,7 +20,6 @@ export interface ReportIdentity {
 export interface RunResult {
   readonly statuses: readonly ResourceStatus[];
   readonly restarted: number;
-  readonly scheduled: number;
   readonly completed: boolean;
   readonly generationFailed: boolean;
 }
@@ -48,7 +48,7 @@ function countsOf(result: RunResult): Record<'resources' | 'time' | 'changes' | 
   };
   const resources = zeros('total', ...STATES, 'corrective_change');
   const [time, changes, events] = [zeros(), zeros('total'), zeros('total', 'failure', 'success')];
-  resources.set('total', result.statuses.length).set('restarted', result.restarted).set('scheduled', result.scheduled);
+  resources.set('total', result.statuses.length).set('restarted', result.restarted);
   for (const status of result.statuses) {
     if (status.evaluation_time !== null) add(time, status.resource_type.toLowerCase(), status.evaluation_time);
     if (!status.skipped && status.events.length === 0) continue;
@@ -113,9 +113,7 @@ export class Reporter {
   finish(catalog?: Catalog, result?: RunResult): Report {
     const { identity } = this;
     const statuses = result?.statuses ?? [];
-    const counts = countsOf(
-      result ?? { statuses, restarted: 0, scheduled: 0, completed: false, generationFailed: false },
-    );
+    const counts = countsOf(result ?? { statuses, restarted: 0, completed: false, generationFailed: false });
     for (const [name, seconds] of this.times) counts.time.set(name, seconds);
     counts.time.set('total', secondsSince(this.start));
     const failed = !result?.completed || result.generationFailed || counts.resources.get('failed')! > 0;

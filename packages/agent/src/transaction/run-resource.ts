@@ -9,7 +9,6 @@ export const REDACTED = '[redacted]';
 /** Shorter secrets would blank out parts of ordinary words. */
 const MIN_SCRUBBED_LENGTH = 3;
 const LEVEL_NAMES = [...LOG_LEVELS, 'verbose'] as const;
-const BOOLEANS = ['true', 'false'];
 const NOTHING: ReadonlySet<string> = new Set();
 
 export interface Surroundings {
@@ -86,9 +85,10 @@ export class RunResource implements Resource {
   readMetaparameters(): void {
     try {
       const reader = new ParameterReader(this);
-      const noop = reader.choice('noop', BOOLEANS);
-      this.noop = noop === undefined ? this.surroundings.noop : noop === 'true';
-      const unknown = reader.texts('audit')?.find((name) => name !== 'all' && !this.schema?.attributes.has(name));
+      this.noop = reader.boolean('noop') ?? this.surroundings.noop;
+      const audited = reader.strings('audit');
+      const unknown =
+        audited?.join() === 'all' ? undefined : audited?.find((name) => !this.schema?.attributes.has(name));
       if (unknown !== undefined && this.schema) throw reader.invalid('audit', `there is no attribute '${unknown}'`);
       const level = reader.choice('loglevel', LEVEL_NAMES);
       this.loglevel = level === 'verbose' ? 'info' : (level ?? 'notice');

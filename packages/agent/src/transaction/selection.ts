@@ -43,7 +43,7 @@ export class Selection {
 
   private scheduleOf({ parameters, ref, declaration }: RunResource): Schedule | undefined {
     const name = parameters.get('schedule');
-    if (name === undefined) return undefined;
+    if (name === undefined || name === false) return undefined;
     const schedule = this.inventory.find('schedule', stringify(name));
     if (schedule) return schedule.spec as Schedule;
     const message = `Could not find schedule ${stringify(name)}, which ${ref} names`;

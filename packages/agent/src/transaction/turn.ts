@@ -14,7 +14,6 @@ const NO_EVENTS: readonly ReportEvent[] = [];
 export class Turn {
   finished = false;
   skipped = false;
-  scheduled = false;
   restarted = false;
   failed = false;
   failedToRestart = false;

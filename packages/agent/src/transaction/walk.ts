@@ -67,7 +67,6 @@ export class Walk {
     return {
       statuses: ended.map((turn) => turn.status()),
       restarted: ended.filter((turn) => turn.restarted).length,
-      scheduled: ended.filter((turn) => turn.scheduled).length,
       completed,
       generationFailed: this.inventory.generationFailed,
     };

@@ -9,6 +9,8 @@ import { editsFiles, toolsOf, type GroupRequest } from './tools.ts';
 interface GroupSpec extends GroupRequest {
   readonly provider: string | undefined;
   readonly ensure: Presence;
+  /** Any of these will do. */
+  readonly gids: readonly number[];
   readonly members: readonly string[] | undefined;
   readonly onlyTheseMembers: boolean;
   readonly localOnly: boolean;
@@ -17,11 +19,13 @@ interface GroupSpec extends GroupRequest {
 function validate(resource: Resource, { log }: ProviderContext): GroupSpec {
   const reader = new ParameterReader(resource);
   reader.warnOfUnused(['attributes', 'ia_load_module'], 'groupadd', log);
+  const gids = reader.integers('gid');
   return {
     name: reader.operand('name'),
     provider: reader.text('provider'),
-    ensure: reader.presence([]) ?? 'present',
-    gid: reader.integer('gid'),
+    ensure: reader.presence() ?? 'present',
+    gid: gids[0],
+    gids,
     members: reader.texts('members')?.flatMap((names) => names.split(/\s*,\s*/).filter(Boolean)),
     onlyTheseMembers: reader.flag('auth_membership') ?? false,
     allowDuplicate: reader.flag('allowdupe') ?? false,
@@ -46,7 +50,7 @@ function changesOf(spec: GroupSpec, group: Group | undefined): Change[] {
     ];
   }
   const changes: Change[] = [];
-  if (gid !== undefined && gid !== group.gid) {
+  if (gid !== undefined && !spec.gids.includes(group.gid)) {
     changes.push({ property: 'gid', before: group.gid, after: gid, apply: () => tools.renumberGroup(spec) });
   }
   if (members) {
@@ -59,7 +63,7 @@ function changesOf(spec: GroupSpec, group: Group | undefined): Change[] {
 }
 
 function plan(spec: GroupSpec): Plan {
-  const { name, provider, ensure, gid, members, localOnly: forcelocal, allowDuplicate: allowdupe } = spec;
+  const { name, provider, ensure, members, localOnly: forcelocal, allowDuplicate: allowdupe } = spec;
   const group = groupNamed(name, forcelocal);
   const before = attributesOf({
     name,
@@ -71,7 +75,7 @@ function plan(spec: GroupSpec): Plan {
     members: ensure === 'absent' || members ? group?.members : undefined,
     auth_membership: true,
   });
-  const after = attributesOf({ name, forcelocal, ensure, gid, members });
+  const after = attributesOf({ name, forcelocal, ensure, gid: spec.gids, members });
   return { changes: changesOf(spec, group), undo: () => [{ kind: 'resource', before, after }] };
 }
 

@@ -52,7 +52,7 @@ async function currentFields({ name, ...entry }: User, withShadow: boolean): Pro
 }
 
 /** The current gid if it is among those wanted; a name that no group has is left for the tool to refuse. */
-function wantedGid({ primaryGroups = [] }: UserSpec, current: number | undefined): UserFields['gid'] {
+function wantedGid({ primaryGroups }: UserSpec, current: number | undefined): UserFields['gid'] {
   const gids: number[] = [];
   for (const group of primaryGroups) {
     const gid = /^\d+$/.test(group) ? Number(group) : groupNamed(group)?.gid;
@@ -137,7 +137,9 @@ async function plan(spec: UserSpec): Promise<Plan> {
     user,
     managed.some((field) => /^password|expiry/.test(field)),
   );
-  const differing = managed.filter((field) => wanted[field] !== current[field]);
+  const differing = managed.filter(
+    (field) => !(spec.acceptable[field] ?? [wanted[field]]).some((value) => value === current[field]),
+  );
   const changes = differing.map((field): Change => ({
     property: field,
     before: current[field] ?? 'absent',

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { Binary, identityOf, problem, type Value } from '@bunraku/values';
+import { Binary, identityOf, isInteger, problem, type Value } from '@bunraku/values';
 import { digestOf } from '../../system/digest.ts';
 import { attributesOf } from '../changes.ts';
 import { readSourceBytes } from '../file/sources.ts';
@@ -12,6 +12,8 @@ interface ConcatSpec extends Layout {
   readonly path: string;
   readonly isPresent: boolean;
   readonly createsEmptyFile: boolean;
+  /** Read here because it may be `yes` or `no`, which a file refuses. */
+  readonly ignoresPolicy: boolean | undefined;
 }
 
 const PASSED_TO_FILE = [
@@ -20,7 +22,6 @@ const PASSED_TO_FILE = [
   'mode',
   'replace',
   'backup',
-  'selinux_ignore_defaults',
   'selrange',
   'selrole',
   'seltype',
@@ -68,21 +69,27 @@ async function pieceOf(fragment: Resource, { files }: ProviderContext): Promise<
 
 function validateFile(resource: Resource): ConcatSpec {
   const reader = new ParameterReader(resource);
+  for (const name of ['validate_cmd', 'selrange', 'selrole', 'seltype', 'seluser']) reader.string(name);
+  reader.matching('backup', /^/, 'a string or a boolean');
   return {
     resource,
     path: reader.absolutePath('path') ?? reader.missing('path'),
-    isPresent: reader.presence([]) !== 'absent',
+    isPresent: reader.presence() !== 'absent',
     order: reader.choice('order', ['numeric', 'alpha']) ?? 'numeric',
     format: reader.choice('format', FORMATS) ?? 'plain',
     ensureNewline: reader.flag('ensure_newline') ?? false,
     force: reader.flag('force') ?? false,
+    ignoresPolicy: reader.flag('selinux_ignore_defaults'),
     createsEmptyFile: reader.flag('create_empty_file') ?? true,
   };
 }
 
-function fileParameters({ resource, isPresent }: ConcatSpec): Attributes {
+function fileParameters({ resource, isPresent, ignoresPolicy }: ConcatSpec): Attributes {
   const passed = [...resource.parameters].filter(([name]) => PASSED_TO_FILE.includes(name));
-  return new Map([['ensure', isPresent ? 'file' : 'absent'], ...passed]);
+  return new Map([
+    ...passed,
+    ...attributesOf({ ensure: isPresent ? 'file' : 'absent', selinux_ignore_defaults: ignoresPolicy }),
+  ]);
 }
 
 /** The work is done by a generated `file`, which is given its content when this resource's turn comes. */
@@ -126,7 +133,10 @@ export function concatFragmentProvider(context: ProviderContext): Provider<Resou
       if (!reader.has('target') && !reader.has('tag')) reader.missing("'target' or 'tag'");
       if (reader.has('content') === reader.has('source'))
         throw reader.invalid('content', "Set either 'source' or 'content'");
-      reader.matching('order', /^[^/:\n]*$/, "a number or text without '/', ':' or a line break");
+      reader.string('target');
+      if (!(resource.parameters.get('content') instanceof Binary)) reader.string('content');
+      if (!isInteger(resource.parameters.get('order') ?? null))
+        reader.string('order', /^[^/:\n]*$/, "an integer, or a string without '/', ':' or a line break");
       return resource;
     },
     ordering: {

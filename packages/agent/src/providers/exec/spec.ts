@@ -1,5 +1,5 @@
 import { flatten, isArray, rubyString, Sensitive, type Log, type Value } from '@bunraku/values';
-import { ParameterReader } from '../parameter-reader.ts';
+import { accountOf, ParameterReader } from '../parameter-reader.ts';
 import type { Resource } from '../provider.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
@@ -40,18 +40,26 @@ export function programOf(command: Command): string {
   return double ?? single ?? command.split(' ', 1)[0]!;
 }
 
+/** Of a list, Puppet takes the first. */
+function timeoutOf(reader: ParameterReader): number {
+  if (!reader.has('timeout')) return DEFAULT_TIMEOUT_SECONDS;
+  const [seconds] = reader.allMatching('timeout', NUMBER, 'a number')!;
+  if (seconds === undefined) throw reader.unexpected('timeout', 'a number');
+  return Math.max(0, Number(seconds));
+}
+
 export function readExec(resource: Resource, log: Log): ExecSpec {
   const reader = new ParameterReader(resource);
   const { parameters, sensitive } = resource;
   const provider = reader.choice('provider', ['posix', 'shell']) ?? 'posix';
-  const path = reader.texts('path')?.flatMap((entry) => entry.split(':'));
+  const path = reader.searchPath('path');
   let secret = ['command', 'unless', 'onlyif', 'refresh'].some((name) => sensitive.has(name));
 
   const wordsOf = (name: string, value: Value): string[] =>
     flatten(value).flatMap((word, position) => {
       if (typeof word === 'string') return word;
       if (word instanceof Sensitive) {
-        secret ||= name !== 'environment';
+        secret = true;
         return position === 0 || isArray(word.value) ? wordsOf(name, word.value) : rubyString(word.value);
       }
       // As in Puppet, an argument may be any value, and `undef` is an empty one.
@@ -59,6 +67,7 @@ export function readExec(resource: Resource, log: Log): ExecSpec {
       throw reader.invalid(name, 'expects a string or an array of strings');
     });
   const commandOf = (name: string, value: Value): Command => {
+    if (isArray(value) && isArray(value[0])) throw reader.invalid(name, 'expects a program as the first element');
     const words = wordsOf(name, value);
     if (words.length === 0) throw reader.invalid(name, 'expects a command, got an empty array');
     const command = isArray(value instanceof Sensitive ? value.value : value) ? words : words[0]!;
@@ -73,11 +82,11 @@ export function readExec(resource: Resource, log: Log): ExecSpec {
     return (isArray(value) ? value : [value]).map((check) => commandOf(name, check));
   };
 
-  const environment = wordsOf('environment', parameters.get('environment') ?? []);
+  const environment = reader.strings('environment') ?? [];
   if (!environment.every((setting) => /\w=/.test(setting))) throw reader.invalid('environment', 'expects NAME=VALUE');
   // The number 077 is 63, which would pass for another mask.
-  if (typeof parameters.get('umask') === 'number') throw reader.invalid('umask', "expects a string, such as '022'");
-  const umask = reader.matching('umask', /^0?[0-7]{1,4}$/, 'an octal mask');
+  const umask = reader.string('umask', /^0?[0-7]{1,4}$/, "an octal mask in a string, such as '022'");
+  const [user, group] = ['user', 'group'].map((name) => reader.text(name));
   return {
     resource,
     warn: (message) => log({ level: 'warning', source: resource.ref, message }),
@@ -88,15 +97,15 @@ export function readExec(resource: Resource, log: Log): ExecSpec {
     refresh: reader.has('refresh') ? commandOf('refresh', parameters.get('refresh')!) : undefined,
     unless: checksOf('unless'),
     onlyif: checksOf('onlyif'),
-    creates: reader.allMatching('creates', /^\//, 'a fully qualified path') ?? [],
-    refreshOnly: reader.choice('refreshonly', ['true', 'false']) === 'true',
+    creates: reader.strings('creates', /^\//, 'a fully qualified path') ?? [],
+    refreshOnly: reader.boolean('refreshonly') ?? false,
     returns: reader.texts('returns') ?? ['0'],
     cwd: reader.absolutePath('cwd'),
-    user: reader.text('user'),
-    group: reader.text('group'),
+    user: user && accountOf(user),
+    group: group && accountOf(group),
     umask: umask === undefined ? undefined : Number.parseInt(umask, 8),
-    timeout: Math.max(0, Number(reader.matching('timeout', NUMBER, 'a number') ?? DEFAULT_TIMEOUT_SECONDS)),
-    tries: Number(reader.matching('tries', /^0*[1-9]\d*$/, 'a whole number of at least 1') ?? 1),
+    timeout: timeoutOf(reader),
+    tries: reader.integer('tries', 1) ?? 1,
     trySleep: Number(reader.matching('try_sleep', /^\d*\.?\d+$/, 'a number that is not negative') ?? 0),
     logOutput: reader.choice('logoutput', ['true', 'false', 'on_failure']) ?? 'on_failure',
     secret,

@@ -26,7 +26,7 @@ export class Labels {
   constructor(private readonly context: ProviderContext) {}
 
   async wanted(spec: FileSpec, stat: fs.Stats): Promise<Context> {
-    const given = spec.context.map(([part, value]) => [part, part === 'selrange' ? rawRange(value) : value]);
+    const given = spec.context.map(([part, value]) => [part, part === 'selrange' && value ? rawRange(value) : value]);
     const usual = spec.defaultContext ? await this.defaultOf(spec, classOf(stat)) : undefined;
     return { ...usual, ...(Object.fromEntries(given) as Context) };
   }

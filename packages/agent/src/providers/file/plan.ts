@@ -171,8 +171,7 @@ export class FilePlan implements Plan {
   }
 
   private contentDiffers(stat: fs.Stats): boolean {
-    const { path, content, otherContents, checksumType } = this.spec;
-    if (otherContents.some((other) => hasContent(path, stat.size, other))) return false;
+    const { path, content, checksumType } = this.spec;
     if (content !== undefined && !checksumType.endsWith('lite')) return !hasContent(path, stat.size, content);
     const wanted = this.wantedChecksum()!;
     return !satisfies(checksumOfFile(typeOfChecksum(wanted), path), wanted);

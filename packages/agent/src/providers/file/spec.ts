@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { Binary, flatten, isArray } from '@bunraku/values';
+import { Binary, isArray } from '@bunraku/values';
 import { CONTEXT_PARTS, type ContextPart } from '../../system/selinux.ts';
-import { ParameterReader } from '../parameter-reader.ts';
+import { accountOf, ParameterReader } from '../parameter-reader.ts';
 import type { Resource } from '../provider.ts';
 import { CHECKSUM_TYPES, isTimeType, isValidChecksum } from './checksum.ts';
 import { isMode } from './mode.ts';
@@ -31,9 +31,7 @@ export interface FileSpec extends MetadataQuery {
   readonly path: string;
   /** Recursion over a link's target turns it into `directory`. */
   ensure: Ensure | undefined;
-  /** Of several contents Puppet writes the last, and accepts the others too. */
   readonly content: Content | undefined;
-  readonly otherContents: readonly Content[];
   readonly sources: readonly string[];
   /** Set when recursion has already found the source. */
   found: FoundSource | undefined;
@@ -45,7 +43,8 @@ export interface FileSpec extends MetadataQuery {
   readonly owners: readonly string[];
   readonly groups: readonly string[];
   readonly modes: readonly string[];
-  readonly context: readonly (readonly [ContextPart, string])[];
+  /** A part without a value is left alone, whatever the policy says. */
+  readonly context: readonly (readonly [ContextPart, string | undefined])[];
   readonly defaultContext: boolean;
   readonly replace: boolean;
   readonly force: boolean;
@@ -74,16 +73,22 @@ function readContents(reader: ParameterReader): readonly Content[] {
 function readModes(reader: ParameterReader): readonly string[] {
   const value = reader.resource.parameters.get('mode');
   if (value === undefined) return NONE;
-  return flatten(value).map((mode) => {
+  return (isArray(value) ? value : [value]).map((mode) => {
     if (typeof mode !== 'string') throw reader.invalid('mode', "The file mode must be a string, such as '0644'");
     if (!isMode(mode)) throw reader.invalid('mode', `The file mode specification is invalid: "${mode}"`);
     return mode;
   });
 }
 
+function readGroups(reader: ParameterReader): readonly string[] {
+  const expected = "a group's name or number";
+  if (reader.resource.parameters.get('group') === false) throw reader.unexpected('group', expected);
+  return reader.allMatching('group', /./, expected)?.map(accountOf) ?? NONE;
+}
+
 function readRecursion(reader: ParameterReader): Recursion | undefined {
   const recurse = reader.choice('recurse', ['true', 'false', 'remote']) ?? 'false';
-  const limit = reader.matching('recurselimit', /^\d+$/, 'a whole number');
+  const limit = reader.integer('recurselimit', 0);
   const maxFiles = reader.matching('max_files', /^(\d+|-1)$/, 'a whole number, or -1');
   const purge = reader.flag('purge') ?? false;
   const allSources = reader.choice('sourceselect', ['first', 'all']) === 'all';
@@ -92,14 +97,14 @@ function readRecursion(reader: ParameterReader): Recursion | undefined {
     throw reader.invalid('ignore', 'expects a pattern or an array of patterns');
   }
   if (recurse === 'false') {
-    if (limit)
+    if (limit !== undefined)
       reader.resource.log('warning', 'Possible error: recurselimit is set but not recurse, no recursion will happen');
     return undefined;
   }
   if (recurse === 'remote' && !reader.has('source')) throw reader.invalid('recurse', 'remote recursion needs a source');
   return {
     remoteOnly: recurse === 'remote',
-    limit: limit === undefined ? undefined : Number(limit),
+    limit,
     maxFiles: Number(maxFiles ?? 0),
     ignore: ignore === false ? NONE : reader.texts('ignore')!,
     purge,
@@ -119,7 +124,11 @@ function readKnownChecksum(reader: ParameterReader, type: string): string | unde
 }
 
 function readBackup(reader: ParameterReader): string | undefined {
-  const backup = reader.text('backup') ?? 'false';
+  const value = reader.resource.parameters.get('backup') ?? false;
+  const first = isArray(value) ? value[0] : value;
+  if (typeof first !== 'string' && typeof first !== 'boolean')
+    throw reader.unexpected('backup', 'a string or a boolean');
+  const backup = String(first);
   if (backup.startsWith('.') && backup.includes('/')) throw reader.invalid('backup', 'a suffix cannot hold a slash');
   return backup === 'false' ? undefined : backup === 'true' ? '.puppet-bak' : backup;
 }
@@ -127,17 +136,19 @@ function readBackup(reader: ParameterReader): string | undefined {
 export function readFile(resource: Resource): FileSpec {
   const reader = new ParameterReader(resource);
   for (const name of ['type', 'ctime', 'mtime']) if (reader.has(name)) throw reader.invalid(name, 'it is read-only');
-  const file = reader.text('path') ?? '';
+  const file = reader.string('path') ?? '';
   if (!file.startsWith('/') || file.includes('\0')) {
     throw reader.invalid('path', `File paths must be fully qualified, not '${file}'`);
   }
-  const given = reader.text('ensure');
+  const given = reader.matching('ensure', /^/, 'a string');
   if (given === '' || resource.parameters.get('ensure') === true)
     throw reader.invalid('ensure', `expects one of ${KINDS.join(', ')}, or a link's target`);
   const kind = given === 'false' ? 'absent' : KINDS.find((known) => known === given);
-  const targets = given !== undefined && !kind ? [given] : (reader.allMatching('target', /./, 'a path') ?? NONE);
-  const contents = readContents(reader);
-  const content = contents.at(-1);
+  const isLinkTo = given !== undefined && !kind;
+  const named = reader.allMatching('target', /./, 'a path');
+  const targets = named ? (reader.isSet('target') ? named : NONE) : isLinkTo ? [given] : NONE;
+  // Unlike any other property, of several contents only the last counts.
+  const content = readContents(reader).at(-1);
   const sources = reader.allMatching('source', SOURCE, 'a full path, or a puppet, file, http or https URL') ?? NONE;
   if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {
     throw reader.invalid('content', 'You cannot specify more than one of content, source, target');
@@ -152,20 +163,19 @@ export function readFile(resource: Resource): FileSpec {
   return {
     resource,
     path: normalizePath(file),
-    ensure: kind ?? (targets.length > 0 ? 'link' : content === undefined ? undefined : 'file'),
+    ensure: kind ?? (isLinkTo || targets.length > 0 ? 'link' : content === undefined ? undefined : 'file'),
     content,
-    otherContents: contents.length > 1 ? contents.slice(0, -1) : NONE,
     sources,
     found: undefined,
     sourceDigest: undefined,
     checksumType,
     knownChecksum: readKnownChecksum(reader, checksumType),
     targets: targets[0] === 'notlink' ? NONE : targets,
-    owners: reader.texts('owner') ?? NONE,
-    groups: reader.allMatching('group', /./, "a group's name or number") ?? NONE,
+    owners: reader.alternatives('owner').map(accountOf),
+    groups: readGroups(reader),
     modes: readModes(reader),
-    context: CONTEXT_PARTS.filter((part) => reader.has(part)).map((part) => [part, reader.text(part) ?? '']),
-    defaultContext: !reader.flag('selinux_ignore_defaults'),
+    context: CONTEXT_PARTS.filter((part) => reader.has(part)).map((part) => [part, reader.text(part)]),
+    defaultContext: !reader.boolean('selinux_ignore_defaults'),
     links: reader.choice('links', ['manage', 'follow']) ?? 'manage',
     sourcePermissions: reader.choice('source_permissions', ['ignore', 'use', 'use_when_creating']) ?? 'ignore',
     replace: reader.flag('replace') ?? true,

@@ -159,6 +159,10 @@ export function aptManager(dpkg: DpkgManager): PackageManager {
     command: 'apt-get',
     hasRepositories: true,
     unused: ['install_only'],
+    automatic: {
+      isMarked: async (name) => (await commandOutput(['apt-mark', ...NO_REGEXPS, 'showauto', name])).trim() !== '',
+      mark: (name) => run(['apt-mark', 'auto', name]),
+    },
     hold: async (name, held) => {
       await dpkg.hold!(name, held);
       // As in Puppet, autoremove is to leave alone a package that a resource has marked.

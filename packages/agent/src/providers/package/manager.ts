@@ -5,7 +5,7 @@ import type { VersionOrder } from './versions.ts';
 export interface PackageSpec {
   readonly name: string;
   /** `present`, `absent`, `purged`, `latest`, versions or ranges. Any will do, and the first is what is installed. */
-  readonly ensure: readonly [string, ...string[]];
+  readonly ensure: readonly string[];
   readonly manager: PackageManager;
   readonly mark: 'hold' | 'none' | undefined;
   readonly source: string | undefined;
@@ -18,6 +18,8 @@ export interface PackageSpec {
   readonly uninstallOptions: readonly string[];
   /** For the commands that install and remove. */
   readonly environment: Readonly<Record<string, string>>;
+  /** A rollback is putting back a package that had come as a dependency. */
+  readonly wasAutomatic: boolean;
   /** The parameters that say how to reach the package, which a rollback needs too. */
   readonly access: Attributes;
 }
@@ -56,6 +58,8 @@ export interface PackageManager {
   readonly takesRevisions?: boolean;
   /** Given where versions always live side by side: a name that stands for that one version. */
   readonly nameOfVersion?: (name: string, version: string) => string;
+  /** Given where the tool notes which packages came as dependencies, and our changes clear that note. */
+  readonly automatic?: { isMarked(name: string): Promise<boolean>; mark(name: string): Promise<void> };
   query(spec: PackageSpec): Promise<PackageState>;
   list(): Promise<readonly PackageState[]>;
   /** The version that `latest` stands for. */

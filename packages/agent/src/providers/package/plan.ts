@@ -41,7 +41,7 @@ async function install(spec: PackageSpec, goal: string, log: Log): Promise<void>
   const { manager, mark, ensure } = spec;
   const current = await manager.query(spec);
   if (!holds(goal, spec, current)) {
-    const pinned = !KEYWORDS.includes(ensure[0]);
+    const pinned = !KEYWORDS.includes(ensure[0]!);
     const version = !pinned ? undefined : isRange(goal) ? await bestInRange(spec, goal) : goal;
     if (current.held) await manager.hold?.(current.name, false);
     try {
@@ -125,9 +125,10 @@ export async function planPackage(spec: PackageSpec, log: Log): Promise<PackageP
   const latest = ensure.includes('latest') && !isNew ? await manager.latest(spec, current) : undefined;
   const met = (wanted: string): boolean =>
     wanted === 'latest' ? latest !== undefined && current.versions.includes(latest) : holds(wanted, spec, current);
-  if (ensure.some(met)) return isNew ? IN_SYNC : planMark(spec, current);
+  const [first] = ensure;
+  if (first === undefined || ensure.some(met)) return isNew ? IN_SYNC : planMark(spec, current);
 
-  const goal = ensure[0] === 'latest' ? (latest ?? 'present') : ensure[0];
+  const goal = first === 'latest' ? (latest ?? 'present') : first;
   const undo: Plan['undo'] = () => (manager.nameOfVersion && !isNew ? undoSideBySide : undoOf)(spec, current, goal);
   const change = { property: 'ensure', before: ensureOf(current, manager), after: goal };
   if (goal === 'absent' || goal === 'purged') {

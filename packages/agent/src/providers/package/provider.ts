@@ -1,9 +1,10 @@
 import { hasWildcards } from '@bunraku/host';
-import { flatten, Hash, stringify, type Log } from '@bunraku/values';
+import { Hash, isArray, Sensitive, stringify, type Log, type Value } from '@bunraku/values';
 import { attributesOf } from '../changes.ts';
 import { whyMissing } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
-import type { Attributes, Provider, ProviderContext, Resource } from '../provider.ts';
+import type { Attributes, Provider, ProviderContext } from '../provider.ts';
+import { keepAutomaticMark, WAS_AUTOMATIC } from './automatic-mark.ts';
 import type { PackageManager, PackageSpec, PackageState } from './manager.ts';
 import { joinNeighbours } from './neighbours.ts';
 import { packageManagers, usualPackageManager } from './managers.ts';
@@ -24,11 +25,21 @@ const SYNONYMS = new Map([
 ]);
 
 /** A hash stands for its entries as `key=value`. */
-function optionsOf({ parameters }: Resource, name: string): string[] {
-  return flatten(parameters.get(name) ?? []).flatMap((option) => {
-    if (!(option instanceof Hash)) return option === null ? [] : stringify(option);
-    return Array.from(option, ([key, value]) => `${stringify(key)}=${stringify(value)}`).sort();
+function optionsOf(reader: ParameterReader, name: string): string[] {
+  const bare = (value: Value): Value => (value instanceof Sensitive ? value.value : value);
+  const options = reader.resource.parameters.get(name) ?? [];
+  return (isArray(options) ? options : [options]).map(bare).flatMap((option) => {
+    if (typeof option === 'string') return option;
+    if (!(option instanceof Hash)) throw reader.unexpected(name, 'strings or hashes');
+    return Array.from(option, ([key, value]) => `${stringify(key)}=${stringify(bare(value))}`).sort();
   });
+}
+
+/** Empty when the package's state is not managed. */
+function wishesOf(reader: ParameterReader): string[] {
+  if (reader.resource.parameters.get('ensure') === false) return [];
+  const wishes = reader.allMatching('ensure', /^(?!false$|disabled$)(\w|[<>]|~>|!?=)/, 'a state, a version or a range');
+  return (wishes ?? ['present']).map((wish) => SYNONYMS.get(wish) ?? wish);
 }
 
 function environmentOf(reader: ParameterReader): Record<string, string> {
@@ -38,37 +49,40 @@ function environmentOf(reader: ParameterReader): Record<string, string> {
 
 function validate(reader: ParameterReader, manager: PackageManager, log: Log): PackageSpec {
   reader.warnOfUnused([...OF_OTHER_PROVIDERS, ...manager.unused], manager.name, log);
-  const wishes =
-    reader.allMatching('ensure', /^(?!false$|disabled$)(\w|[<>]|~>|!?=)/, 'a state, a version or a range') ?? [];
-  const [first = 'present', ...others] = wishes.map((wish) => SYNONYMS.get(wish) ?? wish);
+  reader.boolean('reinstall_on_refresh');
+  reader.flag('enable_only');
+  const ensure = wishesOf(reader);
+  const [first = 'present'] = ensure;
   const mark = reader.choice('mark', ['hold', 'none']);
   if (mark && (first === 'absent' || first === 'purged')) {
     throw reader.invalid('mark', `cannot be used with ensure => ${first}`);
   }
+  reader.string('name');
   const name = reader.operand('name');
   if (manager.name === 'apt' && name.endsWith('-'))
     throw reader.invalid('name', "apt takes a final '-' to mean removal");
   if (manager.hold && hasWildcards(name) && (mark || !['present', 'absent', 'purged'].includes(first))) {
     throw reader.invalid('name', 'a name with wildcards can only be present, absent or purged');
   }
-  const source = reader.has('source') ? reader.operand('source') : undefined;
+  const source = reader.text('source') ? reader.operand('source') : undefined;
   const isGemRepository = manager.nameOfVersion !== undefined && /^https?:/.test(source ?? '');
   const reaches = (attribute: string): boolean =>
     ACCESS.includes(attribute) || (attribute === 'source' && isGemRepository);
   return {
     name,
-    ensure: [first, ...others],
+    ensure,
     manager,
     mark,
     source,
     responseFile: reader.text('responsefile'),
     keepsConfiguration: reader.choice('configfiles', ['keep', 'replace']) !== 'replace',
-    allowsCdrom: reader.flag('allowcdrom') ?? false,
+    allowsCdrom: reader.boolean('allowcdrom') ?? false,
     allowsVirtual: reader.flag('allow_virtual'),
     installOnly: reader.flag('install_only') ?? false,
-    installOptions: optionsOf(reader.resource, 'install_options'),
-    uninstallOptions: optionsOf(reader.resource, 'uninstall_options'),
+    installOptions: optionsOf(reader, 'install_options'),
+    uninstallOptions: optionsOf(reader, 'uninstall_options'),
     environment: environmentOf(reader),
+    wasAutomatic: reader.has(WAS_AUTOMATIC),
     access: new Map([...reader.resource.parameters].filter(([attribute]) => reaches(attribute))),
   };
 }
@@ -88,7 +102,7 @@ export function packageProvider(context: ProviderContext): Provider<PackageSpec>
       const reader = new ParameterReader(resource);
       return validate(reader, managerOf(reader.text('provider') ?? usual, reader.text('command')), log);
     },
-    plan: (spec) => planPackage(spec, log),
+    plan: async (spec) => keepAutomaticMark(await planPackage(spec, log), spec),
     // As in Puppet, a refresh leaves the package alone and reaches its subscribers.
     refresh: { run: () => {} },
     batching: { applyTogether: (plans) => joinNeighbours(plans, log) },

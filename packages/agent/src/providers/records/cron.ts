@@ -51,7 +51,7 @@ function timesOf(
   high: number,
   names: string[] = [],
 ): string[] | undefined {
-  const times = reader.texts(field);
+  const times = reader.allMatching(field, /^/, `a valid ${field}`);
   if (times?.some((time) => time === '*' || time === 'absent')) return [];
   return times?.map((time) => {
     if (/^(\*\/\d+|\d+-\d+(\/\d+)?)$/.test(time)) return time;
@@ -65,10 +65,10 @@ function timesOf(
 function validate(resource: Resource): JobSpec {
   const reader = new ParameterReader(resource);
   const special = reader.choice('special', SPECIALS)?.replace('absent', '');
-  const command = reader.text('command')?.trim();
+  const command = reader.strings('command')?.[0]?.trim();
   if (command?.includes('\n')) throw reader.invalid('command', 'a job must fit on one line');
   const environment = reader
-    .texts('environment')
+    .strings('environment', /\S/, 'settings such as PATH=/bin')
     ?.flatMap((settings) => settings.split(/\r?\n/))
     .filter((setting) => setting !== 'absent' && setting.trim() !== '');
   if (environment?.some((setting) => !SETTING.test(setting))) {
@@ -88,13 +88,20 @@ function validate(resource: Resource): JobSpec {
   if (clash) throw reader.invalid('special', `cannot specify both a special schedule and a value for ${clash}`);
   // Times take the place of a special schedule that the job has now, which would otherwise hide them for ever.
   const isTimed = TIME_FIELDS.some((field) => fields[field]?.length);
-  const owner = ['user', 'target'].find((name) => reader.has(name));
+  const owner = ['user', 'target'].find((name) => reader.isSet(name));
   return {
     name: reader.singleLine('name') ?? reader.missing('name'),
-    ensure: reader.presence([...Object.keys(fields), 'user', 'target']),
+    ensure: reader.impliedPresence(['command', 'special', 'user', 'target'], [...TIME_FIELDS, 'environment']),
     fields: isTimed ? { ...fields, special: '' } : fields,
     user: owner ? reader.operand(owner) : os.userInfo().username,
   };
+}
+
+/** Puppet writes a line that `crontab` rejects. To take it for `*` would run the job far more often than was meant. */
+function refuseEmptyTimes(resource: Resource): void {
+  const reader = new ParameterReader(resource);
+  const empty = TIME_FIELDS.find((field) => reader.texts(field)?.length === 0);
+  if (empty && reader.presence() !== 'absent') throw reader.unexpected(empty, "at least one value, or '*'");
 }
 
 /** Only root may say `-u`. */
@@ -136,7 +143,11 @@ function declarationOf({ name, user }: JobSpec, ensure: string, fields: Fields =
 export function cronProvider({ resources }: ProviderContext): Provider<JobSpec> {
   const provider = recordProvider<JobSpec>({
     providerName: 'crontab',
-    validate,
+    validate: (resource) => {
+      // Only the journal may write `*` as an empty list.
+      if (resources.find('cron', resource.title) === resource) refuseEmptyTimes(resource);
+      return validate(resource);
+    },
     parse: parseCrontab,
     print: printJob,
     read,

@@ -1,4 +1,5 @@
-import { problem } from '@bunraku/values';
+import { isArray, problem, Sensitive } from '@bunraku/values';
+import type { ParameterReader } from '../parameter-reader.ts';
 import type { ProviderContext } from '../provider.ts';
 import { readTextFile, stampOf, undoOfEdit, writeTextFile } from '../text/text-file.ts';
 import type { RecordSpec, RecordType } from './record-provider.ts';
@@ -36,3 +37,13 @@ export function requiredField({ name, fields }: Entry, field: string): string {
 }
 
 export const listField = ({ fields }: Entry, field: string): readonly string[] => [fields[field] ?? []].flat();
+
+/** Unlike most lists, this one may hold `undef`. */
+export function hostAliasesOf(reader: ParameterReader): string[] | undefined {
+  const aliases = reader.resource.parameters.get('host_aliases') ?? [];
+  for (const alias of isArray(aliases) ? aliases : [aliases]) {
+    if (alias === null || typeof alias === 'string' || alias instanceof Sensitive) continue;
+    throw reader.unexpected('host_aliases', 'a string, or a flat array of strings');
+  }
+  return reader.texts('host_aliases');
+}

@@ -1,19 +1,20 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Provider, ProviderContext, Resource } from '../provider.ts';
-import { inFlatFiles, listField, requiredField, type FlatFileSpec } from './flat-file.ts';
+import { hostAliasesOf, inFlatFiles, listField, requiredField, type FlatFileSpec } from './flat-file.ts';
 import { recordProvider } from './record-provider.ts';
 import type { Entry, Row } from './record-tables.ts';
 
 const HOSTS = '/etc/hosts';
+const ONE_LINE = /^[^\r\n]*$/;
 
 /** The parts of an IPv4 address may have leading zeros. */
 const isAddress = (text: string): boolean => isIPv6(text) || isIPv4(text.replace(/\b0{1,2}(?=\d)/g, ''));
 
 function validate(resource: Resource): FlatFileSpec {
   const reader = new ParameterReader(resource);
-  const ensure = reader.presence(['ip', 'host_aliases', 'comment', 'target']);
-  const name = reader.singleLine('name') ?? reader.missing('name');
+  const ensure = reader.impliedPresence(['ip', 'comment', 'target'], ['host_aliases']);
+  const name = reader.string('name', ONE_LINE, 'a host name') ?? reader.missing('name');
   // A name that is already in the file can be removed however odd it is.
   if (
     ensure !== 'absent' &&
@@ -24,11 +25,18 @@ function validate(resource: Resource): FlatFileSpec {
   ) {
     throw reader.invalid('name', 'Invalid host name');
   }
-  const ip = reader.text('ip');
-  if (ip !== undefined && !isAddress(ip)) throw reader.invalid('ip', `Invalid IP address ${JSON.stringify(ip)}`);
-  const aliases = reader.allMatching('host_aliases', /^\S+$/, 'names without whitespace, one to an element');
-  const fields = { ip, host_aliases: aliases, comment: reader.singleLine('comment') };
-  return { name, ensure, fields, target: reader.absolutePath('target') ?? HOSTS };
+  const ip = reader.strings('ip');
+  const wrong = ip?.find((address) => !isAddress(address));
+  if (wrong !== undefined) throw reader.invalid('ip', `Invalid IP address ${JSON.stringify(wrong)}`);
+  const aliases = reader.checked(
+    'host_aliases',
+    hostAliasesOf(reader),
+    /^\S+$/,
+    'names without whitespace, one to an element',
+  );
+  const comment = reader.strings('comment', ONE_LINE, 'a string without a line break');
+  const fields = { ip: ip?.[0], host_aliases: aliases, comment: comment?.[0] };
+  return { name, ensure, fields, acceptable: { ip, comment }, target: reader.absolutePath('target') ?? HOSTS };
 }
 
 function parseLine(line: string): Row {

@@ -10,12 +10,13 @@ const unquoted = (recipient: string): string => recipient.replace(/^(["'])(.*)\1
 
 function validate(resource: Resource): FlatFileSpec {
   const reader = new ParameterReader(resource);
-  const recipient = reader.allMatching('recipient', /^[^\r\n]*$/, 'text without a line break')?.map(unquoted);
+  const listed = reader.checked('recipient', reader.texts('recipient'), /^[^\r\n]*$/, 'text without a line break');
+  const recipient = listed?.length ? listed.map(unquoted) : undefined;
   const file = reader.matching('file', /^\/[^\r\n]*$/, 'a fully qualified path');
-  if (recipient && file) throw reader.invalid('file', 'You cannot specify both a recipient and a file');
+  if (listed && file) throw reader.invalid('file', 'You cannot specify both a recipient and a file');
   return {
     name: reader.singleLine('name') ?? reader.missing('name'),
-    ensure: reader.presence(['recipient', 'file', 'target']),
+    ensure: reader.impliedPresence(['file', 'target'], ['recipient']),
     // A file replaces the recipients, which would otherwise be printed in its place.
     fields: { recipient: file ? [] : recipient, file },
     target: reader.absolutePath('target') ?? ALIASES,

@@ -20,6 +20,8 @@ export interface RecordSpec {
   readonly ensure: Presence | undefined;
   /** The managed properties, in the order in which they change. An empty one is to be absent. */
   readonly fields: Fields;
+  /** For properties of one value, all the values that will do. */
+  readonly acceptable?: Readonly<Record<string, readonly string[] | undefined>>;
 }
 
 export interface RecordType<Spec extends RecordSpec> extends TableFormat {
@@ -80,7 +82,7 @@ export function recordProvider<Spec extends RecordSpec>(type: RecordType<Spec>):
       const comparable = (field: Field): string =>
         (type.unordered?.includes(property) ? itemsOf(field).toSorted() : itemsOf(field)).join('\n');
       const current = entry.fields[property];
-      return comparable(current) === comparable(wanted)
+      return comparable(current) === comparable(wanted) || spec.acceptable?.[property]?.includes(comparable(current))
         ? []
         : { property, before: shown(current), after: shown(wanted) };
     });

@@ -26,19 +26,18 @@ function validate(resource: Resource): KeySpec {
   const user = reader.text('user');
   const target = reader.text('target') === 'absent' ? undefined : reader.absolutePath('target');
   if (user === undefined && target === undefined) reader.missing("'user' or 'target'");
-  const options = reader.allMatching(
-    'options',
-    /^[-\w]+(="[^\r\n]*")?$/,
-    `option or option="value", one to an element`,
-  );
+  const options = reader.strings('options', /^[-\w]+(="[^\r\n]*")?$/, `option or option="value", one to an element`);
+  const key = reader.strings('key', /^\S*$/, 'a key without whitespace');
   return {
     name: reader.singleLine('name') ?? reader.missing('name'),
-    ensure: reader.presence(['type', 'key', 'user', 'target', 'options']),
+    ensure: reader.impliedPresence(['type', 'key', 'user', 'target'], ['options']),
     fields: {
       type: keyTypeOf(reader),
-      key: reader.matching('key', /^\S*$/, 'a key without whitespace'),
-      options: options?.filter((option) => option !== 'absent') ?? [],
+      key: key?.[0],
+      // No `options` takes a key's restrictions away, but to Puppet an empty list is always in sync.
+      options: options?.length === 0 ? undefined : (options?.filter((option) => option !== 'absent') ?? []),
     },
+    acceptable: { key },
     user,
     target,
     dropsPrivileges: reader.flag('drop_privileges') ?? true,

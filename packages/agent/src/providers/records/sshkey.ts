@@ -1,7 +1,7 @@
 import { problem } from '@bunraku/values';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Provider, ProviderContext, Resource } from '../provider.ts';
-import { inFlatFiles, listField, requiredField, type FlatFileSpec } from './flat-file.ts';
+import { hostAliasesOf, inFlatFiles, listField, requiredField, type FlatFileSpec } from './flat-file.ts';
 import { KEY_TYPES, keyTypeOf } from './key-types.ts';
 import { recordProvider } from './record-provider.ts';
 import type { Entry, Row } from './record-tables.ts';
@@ -13,14 +13,17 @@ const HOST_DESCRIPTION = 'a name without whitespace or commas';
 // A host has one key of each type, so a record's name is `HOST@TYPE`.
 function validate(resource: Resource): FlatFileSpec {
   const reader = new ParameterReader(resource);
-  const host = reader.matching('name', HOST_PATTERN, HOST_DESCRIPTION) ?? reader.missing('name');
+  const host = reader.string('name', HOST_PATTERN, HOST_DESCRIPTION) ?? reader.missing('name');
+  const key = reader.checked('key', reader.alternatives('key'), /^[^\r\n]*$/, 'text without a line break');
+  const aliases = hostAliasesOf(reader)?.filter(Boolean);
   return {
     name: `${host}@${keyTypeOf(reader) ?? ''}`,
-    ensure: reader.presence(['key', 'host_aliases', 'target']),
+    ensure: reader.impliedPresence(['key', 'target'], ['host_aliases']),
     fields: {
-      key: reader.singleLine('key'),
-      host_aliases: reader.allMatching('host_aliases', HOST_PATTERN, HOST_DESCRIPTION),
+      key: key[0],
+      host_aliases: reader.checked('host_aliases', aliases, HOST_PATTERN, HOST_DESCRIPTION),
     },
+    acceptable: { key },
     target: reader.absolutePath('target') ?? KNOWN_HOSTS,
   };
 }

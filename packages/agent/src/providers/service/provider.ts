@@ -22,7 +22,7 @@ const RUN_STATES = { running: 'running', true: 'running', stopped: 'stopped', fa
 
 /** As in Puppet, several words are a program and its arguments, and one is a line for the shell. */
 function commandOf(reader: ParameterReader, name: string): string[] | undefined {
-  const words = reader.texts(name) ?? [];
+  const words = reader.alternatives(name);
   return words.length > 1 ? words : words[0] === undefined ? undefined : ['/bin/sh', '-c', words[0]];
 }
 
@@ -41,9 +41,9 @@ function validate(resource: Resource, log: Log): DeclaredService {
     commands: { start, stop, restart, status },
     binary: reader.text('binary'),
     pattern: () => reader.pattern('pattern'),
-    hasStatus: reader.flag('hasstatus') ?? true,
-    hasRestart: reader.flag('hasrestart') ?? false,
-    scriptFolders: reader.texts('path')?.flatMap((path) => path.split(':')) ?? ['/etc/init.d'],
+    hasStatus: reader.boolean('hasstatus') ?? true,
+    hasRestart: reader.boolean('hasrestart') ?? false,
+    scriptFolders: reader.searchPath('path') ?? ['/etc/init.d'],
     restoring: { links: reader.texts(UNIT_LINKS) ?? [], isRecovery: reader.flag(RECOVERY) ?? false },
     access: new Map([...resource.parameters].filter(([name]) => ACCESS.includes(name))),
   };

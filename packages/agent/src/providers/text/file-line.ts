@@ -13,7 +13,7 @@ interface LineSpec extends Omit<LineRule, 'match' | 'after'> {
 
 function encodingOf(reader: ParameterReader): TextEncoding {
   const name = reader.text('encoding') ?? 'UTF-8';
-  const line = reader.text('line') ?? '';
+  const line = reader.alternatives('line')[0] ?? '';
   if (/^(utf-?8|(us-)?ascii(-8bit)?|binary)$/i.test(name)) return 'utf8';
   if (/^iso-?8859-1$/i.test(name) && !/[^\0-\xff]/.test(line)) return 'latin1';
   // These agree with ASCII, and the file's other bytes are carried through untouched.
@@ -24,28 +24,32 @@ function encodingOf(reader: ParameterReader): TextEncoding {
 function validate(resource: Resource): LineSpec {
   const reader = new ParameterReader(resource);
   const spec: LineSpec = {
-    ensure: reader.presence([]) ?? 'present',
+    ensure: reader.presence() ?? 'present',
     path: reader.absolutePath('path') ?? reader.missing('path'),
-    line: reader.text('line'),
-    multiple: reader.flag('multiple') ?? false,
-    replace: reader.flag('replace') ?? true,
-    replaceAll: reader.flag('replace_all_matches_not_matching_line') ?? false,
-    appendOnNoMatch: reader.flag('append_on_no_match') ?? true,
-    matchForAbsence: reader.flag('match_for_absence') ?? false,
+    line: reader.alternatives('line')[0],
+    multiple: reader.boolean('multiple') ?? false,
+    replace: reader.boolean('replace') ?? true,
+    replaceAll: reader.boolean('replace_all_matches_not_matching_line') ?? false,
+    appendOnNoMatch: reader.boolean('append_on_no_match') ?? true,
+    matchForAbsence: reader.boolean('match_for_absence') ?? false,
     reader,
   };
   for (const name of ['multiple', 'replace']) {
-    if (spec.replaceAll && reader.flag(name) === false) {
+    if (spec.replaceAll && reader.boolean(name) === false) {
       throw reader.invalid(name, 'must be true when replace_all_matches_not_matching_line is true');
     }
   }
-  const removesByPattern = spec.ensure === 'absent' && spec.matchForAbsence && reader.has('match');
+  const removesByPattern = spec.ensure === 'absent' && spec.matchForAbsence && reader.isSet('match');
   return spec.line === undefined && !removesByPattern ? reader.missing('line') : spec;
 }
 
 function plan(spec: LineSpec, isNoop: boolean): Plan {
   const { path, reader } = spec;
-  const rule = { ...spec, match: reader.pattern('match'), after: reader.pattern('after') };
+  const rule = {
+    ...spec,
+    match: reader.pattern('match'),
+    after: reader.isSet('after') ? reader.pattern('after') : undefined,
+  };
   const encoding = encodingOf(reader);
   const found = readTextFile(path, encoding);
   // Under noop, the resource that would have created the file has not done so.

@@ -19,26 +19,28 @@ interface SettingSpec {
   readonly display: 'plain' | 'md5' | 'hidden';
 }
 
+const DISPLAYS = { true: 'plain', md5: 'md5', false: 'hidden' } as const;
+
 function validate(resource: Resource, showDiff: boolean): SettingSpec {
   const reader = new ParameterReader(resource);
-  const shown = reader.text('show_diff') === 'md5' ? 'md5' : (reader.flag('show_diff') ?? true) && 'plain';
+  const shown = DISPLAYS[reader.choice('show_diff', ['true', 'md5', 'false']) ?? 'true'];
   return {
     title: resource.title,
-    ensure: reader.presence([]) ?? 'present',
+    ensure: reader.presence() ?? 'present',
     path: reader.absolutePath('path') ?? reader.missing('path'),
     section: reader.singleLine('section') ?? '',
-    setting: reader.singleLine('setting')?.trim(),
-    value: reader.text('value')?.trim(),
+    setting: reader.string('setting', /^[^\r\n]*$/, 'a string without a line break')?.trim(),
+    value: reader.allMatching('value', /^/, 'a string')?.[0]?.trim(),
     style: {
-      separator: reader.text('key_val_separator') ?? ' = ',
+      separator: reader.has('key_val_separator') ? (reader.text('key_val_separator') ?? '=') : ' = ',
       sectionPrefix: reader.text('section_prefix') ?? '[',
       sectionSuffix: reader.text('section_suffix') ?? ']',
       indentChar: reader.text('indent_char') ?? ' ',
-      indentWidth: reader.integer('indent_width'),
+      indentWidth: reader.isSet('indent_width') ? reader.integer('indent_width') : undefined,
     },
     createsSection: reader.flag('force_new_section_creation') ?? true,
     refreshOnly: reader.flag('refreshonly') ?? false,
-    display: showDiff && shown ? shown : 'hidden',
+    display: showDiff ? shown : 'hidden',
   };
 }
 

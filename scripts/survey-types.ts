@@ -39,7 +39,9 @@ async function readOne(inventory: Inventory, type: string): Promise<[Outcome, un
 }
 
 async function survey(host: Host, type: string): Promise<[Outcome, unknown?]> {
-  const inventory = new Inventory(catalogFor(type, { title: 'survey', parameters: new Map() }), { host, log });
+  // An attribute that the native copy of a type lacks makes the module's own code serve it.
+  const catalog = catalogFor(type, { title: 'survey', parameters: new Map([['surveyed', true]]) });
+  const inventory = new Inventory(catalog, { host, log });
   try {
     try {
       await inventory.registry.check();

@@ -80,7 +80,7 @@ describeNeeding(['isolation', 'ruby'], 'undo for Ruby types', () => {
   });
 });
 
-describeNeeding(['isolation', 'ruby', 'modules', 'augeas'], "undo for Debian's modules", () => {
+describeNeeding(['isolation', 'ruby', 'modules', 'augeas', 'cron'], "undo for Debian's modules", () => {
   test('types that edit files get them back byte for byte', async () => {
     const machine = await machineWithoutPuppet(
       {
@@ -89,13 +89,14 @@ describeNeeding(['isolation', 'ruby', 'modules', 'augeas'], "undo for Debian's m
         'etc/sshd': 'Port   22\n',
         'etc/fstab': '# static\nLABEL=old  /srv/old  ext4  rw  0 0\n',
       },
-      ['postgresql', 'inifile', 'stdlib', 'augeas_core', 'mount_core'],
+      ['postgresql', 'inifile', 'stdlib', 'augeas_core', 'mount_core', 'cron_core'],
     );
     await machine.sh('cp -r etc before; cp etc/fstab /etc/fstab; mkdir /srv/new');
     await machine.apply(
       `postgresql_conf { default: target => '@ROOT@/etc/pg.conf'; 'port': value => '1'; 'fsync': ensure => absent }
        ini_subsetting { 'a': path => '@ROOT@/etc/java.ini', section => 'jvm', setting => 'ARGS', subsetting => '-Xmx', value => '2g' }
        augeas { 'a': incl => '@ROOT@/etc/sshd', lens => 'Sshd.lns', changes => 'set Port 23' }
+       cron { 'seen by mount': ensure => absent, noop => true }
        mount { '/srv/old': ensure => absent; '/srv/new': ensure => mounted, device => tmpfs, fstype => tmpfs }`,
       2,
     );

@@ -39,8 +39,9 @@ module Puppet
 
         private
 
+        # cron_core reads this variable.
         def kinds
-          @kinds ||= {}
+          @filetypes ||= {}
         end
       end
 

@@ -3,6 +3,7 @@
 import type { Setting } from '../apps/cli/src/settings/declare.ts';
 import { MAX_SETTING_LENGTH } from '../apps/cli/src/settings/settings.ts';
 import { SETTING_AREAS } from '../apps/cli/src/settings/tables/index.ts';
+import { PUPPET_ONLY } from '../apps/cli/src/settings/tables/puppet-only.ts';
 
 const INTRODUCTION = `# Settings
 
@@ -13,7 +14,7 @@ Settings have Puppet's names and meanings. Every command takes every setting, an
 1. A flag: \`--noop\`, \`--no-noop\`, \`--strict error\` or \`--strict=error\`. Hyphens and underscores are the same.
 2. The command's section of \`bunraku.conf\` in \`confdir\`, or of \`puppet.conf\` if there is no \`bunraku.conf\`.
 3. The file's \`[main]\` section.
-4. The default below.
+4. The default below, which may depend on the version that \`puppet_version\` names.
 
 \`\`\`ini
 [main]
@@ -38,14 +39,17 @@ runinterval = 15m
 | Comments | A line that starts with \`#\` or \`;\`. |
 | Durations | Seconds, or a number with \`s\`, \`m\`, \`h\`, \`d\` or \`y\`. |
 | Paths | A relative path starts at the working directory, and \`~\` is the home folder. |
-| Unknown names | An unknown flag is an error. A key that is not listed here gets one warning from each command that reads its section. So does Puppet's \`{ owner = … }\` suffix, which has no effect. |
+| Unknown names | An unknown flag is an error. A key that is neither listed here nor [one of Puppet's](#puppets-other-settings) gets one warning from each command that reads its section. So does Puppet's \`{ owner = … }\` suffix, which has no effect. |
 `;
 
 const code = (text: string): string => `\`${text}\``;
 
-function row([name, { doc, placeholder, choices, aliases, default: fallback }]: [string, Setting]): string {
+function row([name, { doc, placeholder, choices, aliases, default: fallback, since = {} }]: [string, Setting]): string {
   const value = choices?.map(code).join(', ') ?? placeholder ?? 'switch';
-  const shown = typeof fallback === 'string' ? fallback && code(fallback) : fallback.description;
+  const usual = typeof fallback === 'string' ? fallback && code(fallback) : fallback.description;
+  const shown = [usual, ...Object.entries(since).map(([major, text]) => `${code(text)} from version ${major}`)].join(
+    '; ',
+  );
   const meaning = doc.replaceAll(/<+\| \|>+/g, code) + (aliases ? ` Also ${aliases.map(code).join(', ')}.` : '');
   return `| ${[code(name), value, shown, meaning].map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 }
@@ -58,4 +62,18 @@ const areas = Object.entries(SETTING_AREAS).map(([heading, settings]) =>
     ...Object.entries(settings).map(row),
   ].join('\n'),
 );
-console.log(`${INTRODUCTION}\n${areas.join('\n\n')}`);
+
+const stopping = new Map<string, string[]>();
+for (const [name, { stops }] of Object.entries(PUPPET_ONLY)) {
+  const sections = stops?.map((section) => code(`[${section}]`)).join(', ');
+  if (sections) stopping.set(sections, [...(stopping.get(sections) ?? []), code(name)]);
+}
+const others = [
+  "## Puppet's other settings\n",
+  'These would change a result, so any value but the default stops the commands that read these sections:\n',
+  '| Sections | Settings |',
+  '|---|---|',
+  ...Array.from(stopping, ([sections, group]) => `| ${sections} | ${group.join(', ')} |`),
+  "\nThe rest of Puppet 7's and 8's, such as `environment_timeout` and `diff_args`, are accepted in a file and have no effect.",
+].join('\n');
+console.log(`${INTRODUCTION}\n${[...areas, others].join('\n\n')}`);

@@ -30,7 +30,8 @@ async function factsWith(files: Files, args: string[] = [], env = {}) {
 describe('the facts command', () => {
   test('says who the client is', async () => {
     const { facts } = await factsWith({}, ['--certname', 'web1']);
-    expect(facts).toMatchObject({ clientcert: 'web1', clientversion: '7.34.0', implementation: 'bunraku' });
+    expect(facts).toMatchObject({ clientcert: 'web1', clientversion: '7.34.0', bunraku_version: expect.any(String) });
+    expect(facts).not.toHaveProperty('implementation');
   });
 
   test('reaches into structured facts, also through keys with dots', async () => {
@@ -163,7 +164,7 @@ describeNeeding(['puppet', 'isolation'], 'beside Facter', () => {
   const MOVING =
     /^(?:load_averages|system_uptime|uptime|(?:memory|swap)free|processors\.speed)|^(?:memory|mountpoints)\..*\.(?:available|used|capacity)/;
   /** Puppet adds these to Facter's. */
-  const OURS_ALONE = /^(?:client(?:cert|noop|version)|puppetversion|implementation)\b/;
+  const OURS_ALONE = /^(?:client(?:cert|noop|version)|puppetversion|bunraku_version)\b/;
   /** What came after Facter 4.3, which is the reference. */
   const NEWER =
     /^facterversion|^processors\.extensions|^dmi\.product\.version|\.(?:operational_state|physical|duplex|parttype)$|^networking.*speed/;

@@ -1,6 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { describe, test } from 'vitest';
 
+/** The environment in which Ruby's `puppet` is version 8. It needs `newerModules`. */
+export const PUPPET_8 = {
+  ...process.env,
+  RUBYLIB: `${process.env.XDG_CACHE_HOME || `${process.env.HOME}/.cache`}/bunraku-debian-13/puppet/usr/lib/ruby/vendor_ruby`,
+};
+
 const NEEDS = {
   ruby: { probe: 'command -v ruby', install: 'apt-get install ruby' },
   puppet: {

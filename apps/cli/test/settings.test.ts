@@ -80,6 +80,45 @@ test('a key that has no effect gets one warning, and can still be referred to', 
   ]);
 });
 
+describe('puppet_version picks the defaults', () => {
+  const chosen = (text: string) => {
+    const { settings } = load(text);
+    const names = ['strict', 'strict_variables', 'include_legacy_facts', 'preprocess_deferred'] as const;
+    return [settings.get('puppet_version'), ...names.map((name) => settings.get(name))].join(' ');
+  };
+  test.each([
+    ['', '7.34.0 warning false true true'],
+    ['puppet_version = 7.23.0', '7.23.0 warning false true true'],
+    ['puppet_version = 8.24.2', '8.24.2 error true false false'],
+    ['puppet_version = 8.x', '8.10.0 error true false false'],
+    ['puppet_version = 9.0.0-beta2', '9.0.0-beta2 error true false true'],
+    ['strict = off\ninclude_legacy_facts = true\n[agent]\npuppet_version = 8', '8.10.0 off true true false'],
+  ])('%j', (text, expected) => expect(chosen(text)).toBe(expected));
+});
+
+describe("a setting of Puppet's that is not among ours", () => {
+  test('is accepted in silence if it has no effect, or has its default', () => {
+    const { warnings } = load(`environment_timeout = unlimited
+      use_srv_records = False
+      ssldir = /ssl
+      privatekeydir = $ssldir/private_keys/ { group = service }
+      hostcert = $certdir/$certname.pem
+      localcacert = /ssl/certs/ca.pem`);
+    expect(warnings).toEqual([]);
+  });
+
+  test('stops only the commands whose result it would change', () => {
+    expect(failure('\nuse_srv_records = true')).toMatch(/:2:1: .*use_srv_records .* but 'false'.*server_list/);
+    expect(load('use_srv_records = true', {}, 'server').warnings).toEqual([]);
+    expect(load('use_srv_records = true\n[agent]\nuse_srv_records = false').warnings).toEqual([]);
+    expect(failure('http_extra_headers = X-Token:hunter2')).not.toContain('hunter2');
+  });
+
+  test('gets its hint when it is misspelt', () => {
+    expect(load('use_srv_record = true').warnings[0].hint).toContain("'use_srv_records'");
+  });
+});
+
 describe('a mistake is refused with its place', () => {
   test.each([
     ['\n  noop true', /puppet.conf:2:3: Expected 'name = value'/],
@@ -87,6 +126,8 @@ describe('a mistake is refused with its place', () => {
     ['noop = ture', /:1:1: The setting noop must be true or false, not 'ture'/],
     ['runinterval = 1 hour', /must be a duration/],
     ['serverport = 70000', /must be a port number/],
+    ['puppet_version = eight', /must be a version/],
+    ['puppet_version = $strict', /refer to each other/],
     ['strict = eror', /Did you mean 'error'/],
     ['ssldir = $vardri/ssl', /:1:1: ssldir uses \$vardri.* Did you mean 'vardir'/],
     ['vardir = $statedir/up', /:1:1: .*vardir -> statedir -> vardir/],

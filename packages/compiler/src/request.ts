@@ -10,7 +10,7 @@ export interface CompileRequest {
   readonly facts: Hash;
   /** `$trusted`; by default that of a local, unauthenticated run for `node`. */
   readonly trusted?: Hash | undefined;
-  /** Added to `$server_facts`, which always has `environment` and `serverversion`. */
+  /** Added to `$server_facts`, which always has `environment`, `serverimplementation` and `serverversion`. */
   readonly serverFacts?: Hash | undefined;
   readonly classification?: Classification | undefined;
   /** Without it, `<<| |>>` finds only the node's own exports. */

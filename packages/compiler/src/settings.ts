@@ -17,8 +17,12 @@ export interface CompilerSettings {
   readonly strictVariables: boolean;
   readonly includeLegacyFacts: boolean;
   readonly realizeOwnExports: boolean;
-  /** The version of Puppet that modules are told. */
+  readonly collectsExports: boolean;
+  /** The version of Puppet that modules are told, and whose behaviour holds where versions differ. */
   readonly puppetVersion: string;
+  /** Whether a newer node is told its own version as the server's. */
+  readonly followsNodeVersion: boolean;
+  readonly implementation: string;
   /** 0 for no limit. */
   readonly compileTimeoutSeconds: number;
   /** Where parsed code may be kept between processes. */
@@ -36,7 +40,10 @@ export const DEFAULT_COMPILER_SETTINGS: CompilerSettings = {
   strictVariables: false,
   includeLegacyFacts: true,
   realizeOwnExports: false,
+  collectsExports: true,
   puppetVersion: '7.34.0',
+  followsNodeVersion: true,
+  implementation: 'puppet',
   compileTimeoutSeconds: 300,
   visible: {},
 };

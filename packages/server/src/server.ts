@@ -149,6 +149,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     trust,
     telemetry,
     puppetVersion: settings.compiler.puppetVersion,
+    followsNodeVersion: settings.compiler.followsNodeVersion,
     console: async (request, response) => (await (pages ??= parts.loadConsole(isAdministrator)))(request, response),
   });
   const listener = new Listener(credentials, app);

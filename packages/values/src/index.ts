@@ -47,3 +47,4 @@ export { refusedTypeReason, UnresolvedType } from './types/foreign.ts';
 export * from './types/infer.ts';
 export * from './conversions/parse-type.ts';
 export type { Match } from './patterns/match.ts';
+export { majorOf, newestVersion } from './puppet-version.ts';

@@ -27,7 +27,7 @@ export const agentState = (settings: Settings): AgentState =>
 
 const retrievalSettings = (settings: Settings): AgentSettings['retrieval'] => ({
   environment: settings.get('environment'),
-  environmentIsExplicit: settings.isFlag('environment'),
+  environmentIsExplicit: settings.isFlag('environment') || !settings.get('use_last_environment'),
   strictEnvironment: settings.get('strict_environment_mode'),
   pluginsync: settings.get('pluginsync'),
   ignorePluginErrors: settings.get('ignore_plugin_errors'),

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { gatherFacts, type FactOptions } from '@bunraku/agent/facts';
 import type { Hash, Log } from '@bunraku/values';
+import { version } from '../../../../package.json';
 import type { Settings } from '../settings/settings.ts';
 import { settingsForRuby } from '../settings/visible-settings.ts';
 
@@ -8,6 +9,9 @@ import { settingsForRuby } from '../settings/visible-settings.ts';
 export const factOptions = (settings: Settings, log: Log): FactOptions => ({
   certname: settings.get('certname'),
   puppetVersion: settings.get('puppet_version'),
+  implementation: settings.get('puppet_implementation') === 'openvox' ? 'openvox' : undefined,
+  ownVersion: version,
+  dnsDomain: settings.get('dns_domain'),
   noop: settings.get('noop'),
   environment: settings.isSet('environment') ? settings.get('environment') : undefined,
   customDirectories: settings.get('factpath'),

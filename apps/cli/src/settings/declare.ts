@@ -8,6 +8,8 @@ export interface Setting<Value = unknown> {
   readonly placeholder: string | undefined;
   /** Text that may refer to other settings as `$name`, or a way to ask the machine, with words for the manual. */
   readonly default: string | { readonly description: string; compute(): string };
+  /** Other defaults, by the major `puppet_version` from which each holds. */
+  readonly since?: Readonly<Record<number, string>>;
   readonly choices?: readonly string[];
   /** Other names that Puppet knows it by. */
   readonly aliases?: readonly string[];
@@ -79,9 +81,19 @@ export const searchPath = kind<readonly string[]>('DIR:DIR', 'a list of paths', 
   splitOn(':', value).map(absolute),
 );
 
+/** The last releases of Puppet's own. */
+const LATEST = new Map([
+  ['7', '7.34.0'],
+  ['8', '8.10.0'],
+]);
+
+export const puppetVersion = kind('X.Y.Z', 'a version such as 8.10.0', (value) =>
+  /^\d+\.\d+\.\d+[\w.+-]*$/.test(value) ? value : (LATEST.get(value.replace(/\.x$/, '')) ?? INVALID),
+);
+
 export const oneOf = <const Choice extends string>(
   choices: readonly Choice[],
-  fallback: NoInfer<Choice>,
+  fallback: NoInfer<Choice> | Exclude<Default, string>,
   doc: string,
 ): Setting<Choice> => ({
   doc,

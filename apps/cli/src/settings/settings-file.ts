@@ -1,5 +1,6 @@
 /** Reads bunraku.conf and puppet.conf, which share Puppet's INI dialect. */
 import { didYouMean, problem, type Place, type Source } from '@bunraku/values';
+import { findSetting } from './tables/index.ts';
 
 export const SECTIONS = ['main', 'server', 'agent', 'user'] as const;
 export type Section = (typeof SECTIONS)[number];
@@ -46,6 +47,18 @@ export function parseSettingsFile({ path: file, text }: Source): FileEntry[] {
     const bare = value.replace(OWNERSHIP, '').trim();
     const unquoted = bare.replace(/^(["'])(.*)\1$/s, '$2');
     entries.push({ section, name, text: unquoted, place, hasOwnership: OWNERSHIP.test(value) });
+  }
+  return entries;
+}
+
+/** The lines that count for a section's commands, by the setting's name. Within a section the first wins, as in Puppet. */
+export function entriesFor(all: readonly FileEntry[], section: Section): Map<string, FileEntry> {
+  const entries = new Map<string, FileEntry>();
+  for (const wanted of section === 'server' ? ['server', 'master', 'main'] : [section, 'main']) {
+    for (const entry of all.filter((each) => each.section === wanted)) {
+      const name = findSetting(entry.name) ?? entry.name;
+      if (!entries.has(name)) entries.set(name, entry);
+    }
   }
   return entries;
 }

@@ -1,6 +1,7 @@
-import { didYouMean, problem, type Place } from '@bunraku/values';
-import { INVALID } from './declare.ts';
+import { didYouMean, majorOf, problem, type Place } from '@bunraku/values';
+import { INVALID, type Setting } from './declare.ts';
 import { findSetting, SETTING_NAMES, SETTINGS, type SettingName, type SettingValue } from './tables/index.ts';
+import { findPuppetSetting } from './tables/puppet-only.ts';
 
 export interface Assignment {
   readonly text: string;
@@ -44,12 +45,14 @@ export class Settings {
     return this.interpolate(name, []);
   }
 
-  /** The same for keys that are not settings, each with the default that it has when the file leaves it out. */
-  textsOfOtherKeys(defaults: Readonly<Record<string, string | number | boolean>>): Map<string, string> {
-    const assumed = Object.entries(defaults).map(([name, value]) => [name, { text: String(value) }] as const);
-    const widened = new Settings(new Map([...assumed, ...this.assignments]));
-    for (const [name, text] of this.texts) widened.texts.set(name, text);
-    return new Map(assumed.map(([name]) => [name, widened.interpolate(name, [])]));
+  /** The same for any name that a file may assign or refer to. */
+  textOfAny(name: string): string {
+    return this.interpolate(name, []);
+  }
+
+  /** A copy in which one setting has its default. */
+  without(name: string): Settings {
+    return new Settings(new Map([...this.assignments].filter(([assigned]) => assigned !== name)));
   }
 
   /** A copy in which some settings have other values. */
@@ -58,26 +61,32 @@ export class Settings {
     return new Settings(new Map([...this.assignments, ...changed]));
   }
 
+  private defaultOf(name: string, chain: readonly string[]): Setting['default'] {
+    const own = findSetting(name) && SETTINGS[name as SettingName];
+    const { since } = own ?? findPuppetSetting(name)!;
+    const major = since ? majorOf(this.interpolate('puppet_version', chain)) : 0;
+    const newer = Object.entries(since ?? {}).findLast(([first]) => Number(first) <= major)?.[1];
+    return newer ?? own?.default ?? String(findPuppetSetting(name)!.default ?? '');
+  }
+
   private interpolate(name: string, referrers: readonly string[]): string {
     const known = this.texts.get(name);
     if (known !== undefined) return known;
-    const assigned = this.assignments.get(name);
-    const written = assigned?.text ?? SETTINGS[name as SettingName].default;
-    if (typeof written !== 'string') return this.remember(name, written.compute());
-
     const chain = [...referrers, name];
     const at = chain.map((link) => this.assignments.get(link)?.place).findLast(Boolean);
+    if (referrers.includes(name))
+      throw problem('bad-setting', `Settings refer to each other: ${chain.join(' -> ')}`, { at });
+    const written = this.assignments.get(name)?.text ?? this.defaultOf(name, chain);
+    if (typeof written !== 'string') return this.remember(name, written.compute());
+
     if (chain.length > MAX_REFERENCE_DEPTH) {
       throw problem('bad-setting', `The references in ${chain[0]} go more than ${MAX_REFERENCE_DEPTH} deep`, { at });
     }
     let length = written.length;
     const text = written.replaceAll(/\$(?:(\w+)|\{(\w+)\})/g, (_, bare?: string, braced?: string) => {
       const word = bare ?? braced ?? '';
-      const target = findSetting(word) ?? (this.assignments.has(word) ? word : undefined);
+      const target = findSetting(word) ?? (this.assignments.has(word) || findPuppetSetting(word) ? word : undefined);
       if (target === undefined) throw this.unknownReference(name, word, at);
-      if (chain.includes(target)) {
-        throw problem('bad-setting', `Settings refer to each other: ${[...chain, target].join(' -> ')}`, { at });
-      }
       const value = this.interpolate(target, chain);
       length += value.length;
       if (length <= MAX_SETTING_LENGTH) return value;

@@ -4,7 +4,7 @@ import type { Value } from '@bunraku/values';
 import { findSettingsFile } from './load-settings.ts';
 import type { Settings } from './settings.ts';
 import { findSetting, SETTING_NAMES, SETTINGS } from './tables/index.ts';
-import { PUPPET_DEFAULTS } from './puppet-defaults.ts';
+import { PUPPET_ONLY } from './tables/puppet-only.ts';
 
 type Visible = Record<string, VisibleSetting>;
 
@@ -28,19 +28,28 @@ function typedAs(usual: VisibleSetting | undefined, text: string): VisibleSettin
   return /^\d+$/.test(text) ? Number(text) : text;
 }
 
+/** Manifests put these folders into catalogs and modules find their own files there, so a move leaves them as they were. */
+function withPuppetsFolders(settings: Settings): Settings {
+  const [confdir, ssldir] = [settings.get('puppet_confdir'), settings.get('puppet_ssldir')];
+  if (confdir === undefined && ssldir === undefined) return settings;
+  return settings.with({ ...(confdir && { confdir }), ...(ssldir && { ssldir }) });
+}
+
 function foreignSettings(settings: Settings): Visible {
-  const foreign = Object.entries(PUPPET_DEFAULTS).filter(([name]) => !findSetting(name));
-  const texts = settings.textsOfOtherKeys(
-    Object.fromEntries(foreign.map(([name, usual]) => [name, String(usual ?? '')])),
-  );
-  return Object.fromEntries(Array.from(texts, ([name, text]) => [name, typedAs(PUPPET_DEFAULTS[name], text)]));
+  const shown = Object.entries(PUPPET_ONLY).filter(([name, each]) => each.default !== undefined && !findSetting(name));
+  const seen = withPuppetsFolders(settings);
+  return Object.fromEntries(shown.map(([name, each]) => [name, typedAs(each.default, seen.textOfAny(name))]));
 }
 
 /** Where a setting of ours has no default or another form, manifests get what they would from Puppet. */
 function inPuppetsForm(settings: Settings): Visible {
   const server = settings.get('server') ?? 'puppet';
+  const seen = withPuppetsFolders(settings);
+  const ownFile = settings.get('puppet_confdir') === undefined ? findSettingsFile(settings) : undefined;
   return {
-    config: findSettingsFile(settings) ?? path.join(settings.get('confdir'), 'puppet.conf'),
+    confdir: seen.get('confdir'),
+    ssldir: seen.get('ssldir'),
+    config: ownFile ?? path.join(seen.get('confdir'), 'puppet.conf'),
     server,
     masterport: settings.get('serverport'),
     ca_server: settings.get('ca_server') ?? server,

@@ -3,7 +3,7 @@ import { Hash, messageOf, problem } from '@bunraku/values';
 import { dmi, memory, processors } from './core/hardware.ts';
 import { networking } from './core/networking.ts';
 import { operatingSystem } from './core/operating-system.ts';
-import { augeas, ruby, ssh, xen } from './core/software.ts';
+import { augeas, packagedAgent, ruby, ssh, xen } from './core/software.ts';
 import { disks, mountpoints, partitions } from './core/storage.ts';
 import { identity, kernel, timezone, uptime } from './core/system.ts';
 import { virtualization } from './core/virtualization.ts';
@@ -15,6 +15,7 @@ type Reader = (machine: Machine) => FactGroup | Promise<FactGroup>;
 
 /** Each gives the fact of its name, and that fact's legacy names. One that is blocked or cached is not called. */
 const SINGLE: Readonly<Record<string, Reader>> = {
+  aio_agent_version: packagedAgent,
   augeas,
   disks,
   dmi,

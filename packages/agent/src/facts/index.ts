@@ -23,6 +23,11 @@ const DEFAULT_TIMEOUT_SECONDS = 300;
 export interface FactOptions {
   readonly certname: string;
   readonly puppetVersion: string;
+  /** As OpenVox has it. Puppet has no such fact. */
+  readonly implementation?: string | undefined;
+  readonly ownVersion?: string | undefined;
+  /** The domain that DNS would give. */
+  readonly dnsDomain?: string | undefined;
   readonly noop?: boolean | undefined;
   /** The environment that this machine asks for, if it asks for one. */
   readonly environment?: string | undefined;
@@ -56,7 +61,7 @@ function asSent(value: Value): Value {
 }
 
 class Gatherer {
-  private readonly machine = new Machine();
+  private readonly machine: Machine;
   private readonly timeoutSeconds: number;
   private readonly modules: string[];
   private readonly cache: FactCache;
@@ -65,6 +70,7 @@ class Gatherer {
     private readonly options: FactOptions,
     private readonly conf: FacterConf,
   ) {
+    this.machine = new Machine('/', options.dnsDomain);
     this.cache = new FactCache(options.cacheFolder, conf, (message) => this.warn(message));
     this.timeoutSeconds = options.timeoutSeconds || DEFAULT_TIMEOUT_SECONDS;
     const roots = (options.modulepath ?? []).flatMap(filesIn);
@@ -77,7 +83,8 @@ class Gatherer {
     const { machine, conf, cache, warn } = this;
     const own = Hash.of({
       puppetversion: puppetVersion,
-      implementation: 'bunraku',
+      implementation: this.options.implementation,
+      bunraku_version: this.options.ownVersion,
       agent_specified_environment: this.options.environment,
     });
     const { structured: local, legacy } = await coreFacts(machine, conf, cache);

@@ -18,7 +18,11 @@ export interface FactGroup {
 export class Machine {
   private readonly texts = new Map<string, string | undefined>();
 
-  constructor(private readonly root = '/') {}
+  constructor(
+    private readonly root = '/',
+    /** Stands for the answer of DNS, which is never asked. */
+    readonly dnsDomain?: string,
+  ) {}
 
   pathOf(file: string): string {
     return path.join(this.root, file);

@@ -58,7 +58,9 @@ export const file = defineSchema('file', {
     validate_cmd: parameter('A command that must accept new content before it is put in place.'),
     validate_replacement: parameter('What stands for the path in `validate_cmd`; `%` by default.'),
     provider: parameter('`posix`.'),
-    checksum: parameter('How content is compared with its source; `sha256` by default.'),
+    checksum: parameter(
+      'How content is compared with its source; `sha256` by default. `etag` takes an ETag that looks like a digest for one.',
+    ),
     source: parameter('Where content is copied from: a `puppet:`, `file:` or HTTP URL or a path, or a list to try.'),
     source_permissions: parameter("Whether to copy the source's owner and mode: `ignore`, `use`, `use_when_creating`."),
     selinux_ignore_defaults: parameter("Whether to leave out the policy's default SELinux context."),

@@ -61,6 +61,7 @@ export class Collector extends RichValue implements Collection {
   collect(): boolean {
     const { scope, kind, filter, exported, span } = this.text;
     const { resourceTable, settings } = scope.compilation;
+    if (exported && !settings.collectsExports) return false;
     const { candidates, next } = resourceTable.logOf(kind.type).read(filter, this.position);
     this.position = next;
     const found: Resource[] = [];

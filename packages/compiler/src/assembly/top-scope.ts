@@ -1,5 +1,5 @@
 /** What exists before any manifest runs: the node's variables, the main stage and class, and `$settings`. */
-import { Hash, isArray, type Value } from '@bunraku/values';
+import { Hash, isArray, newestVersion, type Value } from '@bunraku/values';
 import { Definition } from '../loader/definition.ts';
 import { versionCommand } from '../loader/environment-layout.ts';
 import { ResourceKind } from '../loader/resource-kind.ts';
@@ -32,9 +32,15 @@ function blanked(value: Value): Value {
 /** Puppet reads a null among the facts, at any depth, as an empty string. */
 export const withoutUndef = (facts: Hash): Hash => (holdsUndef(facts) ? (blanked(facts) as Hash) : facts);
 
+function serverIdentity({ puppetVersion, followsNodeVersion, implementation }: CompilerSettings, facts: Hash): Hash {
+  const own = followsNodeVersion ? ['clientversion', 'puppetversion', 'aio_agent_version'] : [];
+  const serverversion = newestVersion(puppetVersion, ...own.map((name) => facts.get(name)));
+  return Hash.of({ serverimplementation: implementation, serverversion });
+}
+
 function setNodeVariables({ own: { variables }, compilation }: Scope): void {
   const { request, facts, environment, settings } = compilation;
-  const serverFacts = Hash.of({ serverversion: settings.puppetVersion }).merge(request.serverFacts ?? Hash.EMPTY);
+  const serverFacts = serverIdentity(settings, facts).merge(request.serverFacts ?? Hash.EMPTY);
   // The classifier's parameters beat facts, and facts beat the server's.
   for (const source of [request.classification?.parameters, facts, serverFacts]) {
     source?.forEach((value, name) => {

@@ -7,7 +7,10 @@ import {
   parseRubyFloat,
   problem,
   rubyString,
+  SemVer,
   T,
+  Timespan,
+  Timestamp,
   toDouble,
   type Callable,
   type Numeric,
@@ -80,11 +83,15 @@ function looseOrder(call: Call, name: string, left: Value, right: Value): number
   return Number(first.replace('_', '')) - Number(second.replace('_', ''));
 }
 
+const isOfOneOrder = (values: readonly Value[]): boolean =>
+  values.every(isNumeric) ||
+  [SemVer, Timespan, Timestamp].some((kind) => values.every((value) => value instanceof kind));
+
 function extreme(name: string, doc: string, sign: 1 | -1): BuiltinFunction {
   const pick = (call: Call, values: readonly Value[], lambda: Callable | undefined): Value => {
     if (values.length === 0 && !lambda) throw problem('argument-mismatch', `'${name}' needs at least one value`);
     const loose = (left: Value, right: Value): number => looseOrder(call, name, left, right);
-    const order = lambda ? orderBy(lambda) : values.every(isNumeric) ? rubyCompare : loose;
+    const order = lambda ? orderBy(lambda) : isOfOneOrder(values) ? rubyCompare : loose;
     return values.slice(1).reduce((best, value) => (order(value, best) * sign > 0 ? value : best), values[0] ?? null);
   };
   return defineFunction(name, {

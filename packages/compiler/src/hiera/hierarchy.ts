@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { glob } from '@bunraku/host';
 import {
+  majorOf,
   DiagnosticError,
   Hash,
   isArray,
@@ -136,8 +137,9 @@ export class Hierarchy {
     const value = this.peek(call, name);
     const isSettled = value !== undefined && (name.startsWith('::') || CONSTANTS.has(name));
     if (!isSettled && !this.variablesRead.some(([known]) => known === name)) this.variablesRead.push([name, value]);
-    if (value === undefined && call.compilation.settings.includeLegacyFacts) {
-      reportUndefined(call.compilation, name, this.placeOfVariable(name));
+    const { includeLegacyFacts, puppetVersion } = call.compilation.settings;
+    if (value === undefined && includeLegacyFacts) {
+      reportUndefined(call.compilation, name, this.placeOfVariable(name), majorOf(puppetVersion) < 8);
     }
     return value;
   }

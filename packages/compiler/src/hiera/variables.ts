@@ -14,10 +14,10 @@ export function peekVariable({ scope }: Call, name: string, isVersion3: boolean)
 const ALWAYS_DEFINED = /^(?:::)?(?:facts|trusted|server_facts|module_name|caller_module_name|\d+)$/;
 
 /** Hiera obeys `strict` here, and not `strict_variables`. */
-export function reportUndefined(compilation: CompilationView, name: string, at?: Place): void {
+export function reportUndefined(compilation: CompilationView, name: string, at?: Place, canFail = true): void {
   const { strict } = compilation.settings;
   if (strict === 'off' || ALWAYS_DEFINED.test(name)) return;
   const fault = ['unknown-variable', `Undefined variable '${name}' in a Hiera interpolation`, { at }] as const;
-  if (strict === 'error') throw problem(...fault);
+  if (strict === 'error' && canFail) throw problem(...fault);
   compilation.warnOnce(`hiera:${name}`, warningDiagnostic(...fault));
 }

@@ -6,7 +6,7 @@ import type { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Trust } from '@bunraku/pki/ca';
-import { DiagnosticError, messageOf, summarizeDiagnostic } from '@bunraku/values';
+import { DiagnosticError, messageOf, newestVersion, summarizeDiagnostic } from '@bunraku/values';
 import express, { type NextFunction, type Request, type RequestHandler, type Response } from 'express';
 import type { Telemetry } from '../telemetry.ts';
 import { identifyCaller, type Caller } from './caller.ts';
@@ -24,6 +24,7 @@ export interface AppOptions {
   readonly trust: Trust;
   readonly telemetry: Telemetry;
   readonly puppetVersion: string;
+  readonly followsNodeVersion: boolean;
 }
 
 const callerOf = (response: Response): Caller | undefined => response.locals.caller as Caller | undefined;
@@ -45,12 +46,15 @@ const NEEDS: Readonly<Record<Exclude<Access, 'anyone'>, string>> = {
   administrator: "an administrator's certificate",
 };
 
-function observe({ telemetry, puppetVersion }: AppOptions): RequestHandler {
+function observe({ telemetry, puppetVersion, followsNodeVersion }: AppOptions): RequestHandler {
   return (request, response, next) => {
     const startedAt = performance.now();
     const { method, path, socket } = request;
     const address = socket.remoteAddress?.replace(/^::ffff:/, '');
-    response.setHeader('X-Puppet-Version', puppetVersion);
+    response.setHeader(
+      'X-Puppet-Version',
+      newestVersion(puppetVersion, followsNodeVersion && request.get('X-Puppet-Version')),
+    );
     response.once('close', () => {
       const ms = Math.round((performance.now() - startedAt) * 10) / 10;
       const status = response.headersSent ? response.statusCode : 499;

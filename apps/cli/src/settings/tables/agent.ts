@@ -27,6 +27,7 @@ export const AGENT = {
   pluginsync: flag(true, "Fetch modules' facts, types and functions before each run."),
   ignore_plugin_errors: flag(false, 'Go on with the run when plugins cannot be fetched.'),
   strict_environment_mode: flag(false, 'Refuse a catalog from any environment but the one that is set.'),
+  use_last_environment: flag(true, 'Start each run in the environment where the last one ended.'),
   resubmit_facts: flag(false, 'Send the facts again after each run.'),
   csr_attributes: location('$confdir/csr_attributes.yaml', 'Attributes and extensions for the certificate request.'),
   certificate_revocation: oneOf(

@@ -11,11 +11,11 @@ export const COMPILER = {
   ),
   modulepath: optional(searchPath, "Folders of modules that replace the environment's own module path."),
   hiera_config: optional(location, "The configuration of Hiera's global layer.", '$confdir/hiera.yaml'),
-  strict: oneOf(['off', 'warning', 'error'], 'warning', 'What doubtful code leads to. Puppet 8 uses error.'),
-  strict_variables: flag(false, 'Make reading an unknown variable an error, as Puppet 8 does.'),
-  include_legacy_facts: flag(true, 'Keep flat facts such as osfamily, which Puppet 8 leaves out.'),
+  strict: { ...oneOf(['off', 'warning', 'error'], 'warning', 'What doubtful code leads to.'), since: { 8: 'error' } },
+  strict_variables: { ...flag(false, 'Make reading an unknown variable an error.'), since: { 8: 'true' } },
+  include_legacy_facts: { ...flag(true, 'Keep flat facts such as osfamily.'), since: { 8: 'false' } },
   realize_own_exports: flag(false, "Let a plain <| |> collector realize the node's own exports, as Puppet does."),
-  storeconfigs: flag(false, 'What manifests read as $settings::storeconfigs. Exports are stored either way.'),
+  storeconfigs: flag(false, 'Set to false, it keeps <<| |>> from collecting, as in Puppet. Unset, exports work.'),
   compile_timeout: duration('5m', 'How long one compile may take; 0 for no limit.'),
 };
 

@@ -1,4 +1,4 @@
-import { duration, flag, location, searchPath, text } from '../declare.ts';
+import { duration, flag, location, optional, searchPath, text } from '../declare.ts';
 
 export const FACTS = {
   libdir: location('$vardir/lib', "The folder that modules' Ruby plugins are synced to."),
@@ -8,6 +8,10 @@ export const FACTS = {
     '/etc/puppetlabs/facter/facter.conf:/etc/facter/facter.conf',
     "Facter's settings file: the first of these that exists.",
   ),
+  dns_domain: {
+    ...optional(text, "The domain in this machine's fqdn fact, where only DNS would give it."),
+    placeholder: 'NAME',
+  },
   fact_timeout: duration('5m', 'How long one external or Ruby fact may take.'),
   cloud_metadata: flag(false, "Ask the cloud provider's metadata service for facts."),
   cloud_metadata_url: {

@@ -1,5 +1,6 @@
 import { LOG_LEVELS } from '@bunraku/values';
-import { flag, location, oneOf, optional, text } from '../declare.ts';
+import { flag, location, oneOf, optional, puppetVersion, text } from '../declare.ts';
+import { installedPuppet } from '../installed-puppet.ts';
 import { folderFor, HOST_NAME } from '../machine-defaults.ts';
 
 export const GENERAL = {
@@ -13,7 +14,17 @@ export const GENERAL = {
   rundir: location('$vardir/run', 'The folder for process ID files.'),
   logdir: location('$vardir/log', 'The folder that a relative logdest is in.'),
   certname: { ...text(HOST_NAME, "This machine's name in its certificate and to the server."), placeholder: 'NAME' },
-  puppet_version: { ...text('7.34.0', 'The version of Puppet that modules and peers are told.'), placeholder: 'X.Y.Z' },
+  puppet_version: puppetVersion(
+    '7.34.0',
+    'The version of Puppet to behave as, defaults included, and to tell modules and peers. Unset, a newer node is told its own.',
+  ),
+  puppet_implementation: oneOf(
+    ['puppet', 'openvox'],
+    { description: 'the one that is installed', compute: () => installedPuppet()?.implementation ?? 'puppet' },
+    'What $serverimplementation says. With openvox there is also the fact implementation.',
+  ),
+  puppet_confdir: optional(location, "What manifests and modules read as confdir, if that is to stay Puppet's."),
+  puppet_ssldir: optional(location, 'The same for ssldir.'),
   path: {
     ...text('none', "The PATH of the commands that are run; 'none' keeps the one inherited."),
     placeholder: 'DIR:DIR',

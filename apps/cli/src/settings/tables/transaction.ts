@@ -5,7 +5,10 @@ export const TRANSACTION = {
   tags: list('', 'Apply only resources that have one of these tags.'),
   skip_tags: list('', 'Skip resources that have one of these tags.'),
   ignoreschedules: flag(false, 'Apply resources whatever their schedules say.'),
-  preprocess_deferred: flag(true, 'Resolve Deferred values before the run, not as each resource is applied.'),
+  preprocess_deferred: {
+    ...flag(true, 'Resolve Deferred values before the run, not as each resource is applied.'),
+    since: { 8: 'false', 9: 'true' },
+  },
   resource_dependency_requirement: oneOf(
     ['none_failed', 'in_sync'],
     'none_failed',

@@ -42,7 +42,8 @@ export function hostNames(machine: Machine, name = os.hostname()): Facts {
   const qualified = [name, canonical].find((candidate) => candidate?.startsWith(`${hostname}.`));
   const searched =
     machine.find('/etc/resolv.conf', /^domain\s+(\S+)/m) ?? machine.find('/etc/resolv.conf', /^search\s+(\S+)/m);
-  const domain = qualified?.slice(hostname.length + 1) || searched?.replace(/\.$/, '') || undefined;
+  const domain =
+    qualified?.slice(hostname.length + 1) || machine.dnsDomain || searched?.replace(/\.$/, '') || undefined;
   return { domain, fqdn: domain ? `${hostname}.${domain}` : hostname, hostname };
 }
 

@@ -1,4 +1,4 @@
-/** SSH host keys, the versions of Ruby and Augeas, and Xen's guests. */
+/** SSH host keys, the versions of Ruby, Augeas and Puppet's package, and Xen's guests. */
 import fs from 'node:fs';
 import path from 'node:path';
 import { commandOutput, runCommand, which } from '../../system/command.ts';
@@ -40,10 +40,19 @@ function findRbconfig(machine: Machine, prefix: string): string | undefined {
   return folders.map((folder) => `${folder}/rbconfig.rb`).find((file) => machine.exists(file));
 }
 
+/** Where the official packages of Puppet and OpenVox lie, with a Ruby of their own. */
+const PACKAGED = '/opt/puppetlabs/puppet';
+
+export const packagedAgent = (machine: Machine): FactGroup => ({
+  facts: { aio_agent_version: machine.find(`${PACKAGED}/VERSION`, /^(\d+(?:\.\d+){2,4})/) },
+});
+
 /** Read from Ruby's files, because starting it would take longer than all other facts together. */
 export function ruby(machine: Machine): FactGroup {
   const program = which('ruby');
-  const file = program && findRbconfig(machine, path.resolve(fs.realpathSync(program), '../..'));
+  const file =
+    findRbconfig(machine, PACKAGED) ??
+    (program && findRbconfig(machine, path.resolve(fs.realpathSync(program), '../..')));
   if (!file) return { facts: {} };
   const setting = (name: string): string | undefined =>
     name === 'prefix'

@@ -74,6 +74,12 @@ function offeredChecksum(headers: http.IncomingHttpHeaders, preferred: string): 
   return offered.get(preferred) ?? [...offered.values()][0];
 }
 
+function checksumInEtag(etag = ''): string | undefined {
+  const hex = etag.replaceAll('"', '').toLowerCase();
+  const type = ['sha256', 'sha1', 'md5'].find((each) => isValidChecksum(each, hex));
+  return type && `{${type}}${hex}`;
+}
+
 function recall(file: string, etag: string | undefined): string | undefined {
   if (etag === undefined || !fs.existsSync(file)) return undefined;
   const [format, known, checksum] = fs.readFileSync(file, 'utf8').split('\n');
@@ -121,7 +127,10 @@ export async function findHttpSource(
 
   return {
     type: 'file',
-    checksum: () => offeredChecksum(headers, query.checksumType) ?? learnChecksum(),
+    checksum: () =>
+      (query.trustsEtag ? checksumInEtag(headers.etag) : undefined) ??
+      offeredChecksum(headers, query.checksumType) ??
+      learnChecksum(),
     content: () => (downloaded === undefined ? fetchBody() : piecesOf(downloaded)),
   };
 }

@@ -15,6 +15,8 @@ export interface FileMetadata {
 export interface MetadataQuery {
   readonly links: 'manage' | 'follow';
   readonly checksumType: string;
+  /** Whether a web server's ETag that looks like a digest is taken for one. */
+  readonly trustsEtag?: boolean;
   readonly sourcePermissions: 'ignore' | 'use' | 'use_when_creating';
 }
 

@@ -153,7 +153,9 @@ export function readFile(resource: Resource): FileSpec {
   if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {
     throw reader.invalid('content', 'You cannot specify more than one of content, source, target');
   }
-  const checksumType = reader.choice('checksum', CHECKSUM_TYPES) ?? 'sha256';
+  const chosen = reader.choice('checksum', [...CHECKSUM_TYPES, 'etag']) ?? 'sha256';
+  // Only a web server has an ETag. Whatever else is compared with it goes by MD5, as in OpenVox.
+  const checksumType = chosen === 'etag' ? 'md5' : chosen;
   if ((checksumType === 'none' && sources.length > 0) || (content !== undefined && /time|none/.test(checksumType))) {
     throw reader.invalid(
       'checksum',
@@ -169,6 +171,7 @@ export function readFile(resource: Resource): FileSpec {
     found: undefined,
     sourceDigest: undefined,
     checksumType,
+    trustsEtag: chosen === 'etag',
     knownChecksum: readKnownChecksum(reader, checksumType),
     targets: targets[0] === 'notlink' ? NONE : targets,
     owners: reader.alternatives('owner').map(accountOf),

@@ -139,6 +139,15 @@ describe('file', () => {
     expect(bench.read('a')).toBe('second');
   });
 
+  test('checksum => etag takes the ETag for a digest, and does not go by the date', async () => {
+    const headers = { etag: `"${sha256('new')}"`, 'last-modified': 'Sat, 01 Jan 2000 00:00:00 GMT' };
+    const url = await serve((_request, response) => void response.writeHead(200, headers).end('new'));
+    const bench = workbench({ a: 'old' });
+    await bench.apply(`file { '@/a': source => '${url}/a' }`, 0);
+    await bench.apply(`file { '@/a': source => '${url}/a', checksum => etag }`, 2);
+    expect(bench.read('a')).toBe('new');
+  });
+
   test('a download that is cut short, wrong or refused leaves the old file, and shows no password', async () => {
     const url = await serve((request, response) => {
       if (request.url === '/error') return void response.writeHead(500).end('error page');

@@ -73,9 +73,9 @@ test('a key that has no effect gets one warning, and can still be referred to', 
   );
   expect(settings.get('ssldir')).toBe('/srv/ssl');
   expect(warnings.map(summarizeDiagnostic)).toEqual([
-    expect.stringMatching(/puppet.conf:1:1: .*'thin_storeconfigs'/),
     expect.stringContaining("'base'"),
     expect.stringContaining("mode given for 'ssldir'"),
+    expect.stringMatching(/puppet.conf:5:1: .*'thin_storeconfigs'/),
     expect.stringMatching(/:6:1: .*'nopo'.* Did you mean 'noop'/),
   ]);
 });

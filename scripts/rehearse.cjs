@@ -4,7 +4,9 @@ const childProcess = require('node:child_process');
 const fs = require('node:fs');
 const { BYTECODE, runPrecompiled } = require('../dist/cli.js');
 
-// A build must not run this machine's external facts, or any other program.
+// A build must not run this machine's external facts, or any other program. So it finds none, and can start none.
+const { accessSync } = fs;
+fs.accessSync = (file, mode) => accessSync(mode === fs.constants.X_OK ? '' : file, mode);
 for (const name of ['spawn', 'spawnSync', 'execFile', 'execFileSync']) {
   childProcess[name] = () => {
     throw new Error('A rehearsal starts no program');

@@ -12,6 +12,16 @@ test('V8 accepts the bytecode of the build', async () => {
   expect(stdout.split('\n')).toContain('false');
 });
 
+test('a rehearsal gets as far as applying, though it may start no program', async () => {
+  const root = scratch();
+  for (const part of ['dist', 'scripts/rehearse.cjs']) {
+    fs.cpSync(path.join(PROJECT, part), `${root}/${part}`, { recursive: true });
+  }
+  const words = ['apply', '-e', 'notify { reached: }', ...stateFlags(root)];
+  const { stdout } = await run([process.execPath, `${root}/scripts/rehearse.cjs`, ...words], { env: {} });
+  expect(stdout).toContain('Notice: reached');
+});
+
 test('a Node that has no bytecode still applies a manifest', async () => {
   const root = scratch();
   fs.cpSync(path.join(PROJECT, 'dist'), `${root}/dist`, {

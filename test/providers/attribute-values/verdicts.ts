@@ -90,7 +90,7 @@ const TABLE: Record<string, [accepted: unknown[], refused: unknown[]]> = {
   'notify.audit': [['all', ['all'], []], [['message', 'all'], [null]]],
   'schedule.repeat': [['2'], [[], [2], '08']],
   'schedule.weekday': [[[1, 'mon']], [[['mon']], 7]],
-  'resources.unless_system_user': [[false, 7], [[], [7], '08']],
+  'resources.unless_system_user': [[false, 7], [[], [7], '08', 'false']],
   'resources.unless_uid': [[[[7], '8']], [[7, null], false, '08']],
   'file_line.line': [['', ['a', 'b']], [false, []]],
   'file_line.path': [['/g'], [['/g']]],

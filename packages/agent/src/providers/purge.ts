@@ -46,11 +46,11 @@ async function validate(resource: Resource, context: ProviderContext): Promise<P
     throw reader.invalid('purge', `Purging resources of type ${type} is not supported, since they cannot be listed`);
   }
   if (purges && type === 'service') throw reader.invalid('purge', 'A service cannot be made absent');
-  const limit = reader.matching('unless_system_user', /^(true|false|\d+)$/, 'true, false or a uid') ?? 'true';
+  const limit = resource.parameters.get('unless_system_user') ?? true;
   return {
     type,
     purges,
-    sparedUpTo: limit === 'true' ? 'system' : limit === 'false' ? undefined : reader.integer('unless_system_user'),
+    sparedUpTo: limit === true ? 'system' : limit === false ? undefined : reader.integer('unless_system_user', 0),
     sparedUids: sparedUidsOf(reader),
   };
 }

@@ -18,10 +18,10 @@ async function serve(answer: http.RequestListener) {
 }
 
 describe('file', () => {
-  test('content is literal even if it looks like a checksum', async () => {
+  test('a checksum as content stands for what it sums, and a lookalike is literal', async () => {
     const bench = workbench({ a: 'x' });
-    await bench.apply(`file { '@/a': content => '{sha256}${sha256('x')}' }`, 2);
-    expect(bench.read('a')).toBe(`{sha256}${sha256('x')}`);
+    await bench.apply(`file { '@/a': content => '{sha256}${sha256('x')}'; '@/b': content => '{SSHA}abc' }`, 2);
+    expect(['a', 'b'].map(bench.read)).toEqual(['x', '{SSHA}abc']);
   });
 
   test('a followed link is taken for what it leads to', async () => {

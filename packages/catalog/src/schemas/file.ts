@@ -30,7 +30,7 @@ export const file = defineSchema('file', {
   attributes: {
     path: parameter('The absolute path.'),
     ensure: property('`present`, `absent`, `file`, `directory` or `link`; any other value is the target of a link.'),
-    content: property('The exact content. It is literal even when it looks like a checksum.'),
+    content: property('The exact content. A valid checksum stands for what the filebucket has under it.'),
     checksum_value: property('The checksum that the content of `source` is known to have.'),
     target: property('Where a link points.'),
     owner: property('The owning user, by name or number.'),

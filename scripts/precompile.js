@@ -1,4 +1,5 @@
 // Builds the script that apps/cli/launcher.cjs starts `apply` and `compile` from, and its bytecode.
+import { isAscii } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -56,6 +57,9 @@ export async function precompile(options) {
     define: { 'import.meta.url': '__url' },
     plugins: [otherCommandsLeftOut, sharedBuiltins],
   });
+  // One character beyond ASCII doubles the memory that V8 needs for the script. esbuild escapes all but those in patterns.
+  const [wide] = /.{0,40}[^\0-\x7f]/.exec(isAscii(outputFiles[0].contents) ? '' : outputFiles[0].text) ?? [];
+  if (wide) throw new Error(`Write the last character here as an escape: ${wide}`);
   fs.writeFileSync('dist/lib/precompiled.cjs', `(function (require, __url) {'use strict';${outputFiles[0].text}})`);
   rehearse();
 }

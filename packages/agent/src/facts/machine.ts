@@ -50,6 +50,15 @@ export class Machine {
     return pattern.exec(this.read(file) ?? '')?.[1];
   }
 
+  /** The paragraph that has `line`, of a file too long to be worth decoding whole. */
+  paragraph(file: string, line: string): string | undefined {
+    const bytes = this.attempt(file, (real) => fs.readFileSync(real));
+    const start = bytes?.indexOf(`\n${line}\n`) ?? -1;
+    if (!bytes || start === -1) return undefined;
+    const end = bytes.indexOf('\n\n', start);
+    return bytes.toString('utf8', start, end === -1 ? undefined : end);
+  }
+
   /** The words of each line. */
   table(file: string): string[][] {
     return (this.read(file)?.split('\n') ?? []).map((line) => line.trim().split(/\s+/));

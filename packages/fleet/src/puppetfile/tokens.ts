@@ -102,7 +102,7 @@ export class Tokens {
       if (found) return { kind, text: found[1]!, offset };
     }
     const character = String.fromCodePoint(source.text.codePointAt(offset)!);
-    const hint = /[\d‘’“”]/.test(character) ? 'Put text and versions in straight quotes.' : NOT_RUN;
+    const hint = /[\d\u2018\u2019\u201c\u201d]/.test(character) ? 'Put text and versions in straight quotes.' : NOT_RUN;
     throw refusal(placeAt(source, offset), `Unexpected ${JSON.stringify(character)}`, hint);
   }
 }

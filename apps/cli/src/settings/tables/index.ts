@@ -38,8 +38,9 @@ export type SettingValue<Name extends SettingName> = Exclude<ReturnType<(typeof 
 export const SETTINGS: Readonly<Record<SettingName, Setting>> = ALL;
 export const SETTING_NAMES = Object.keys(ALL) as SettingName[];
 
+const BY_ANY_NAME = new Map(
+  SETTING_NAMES.flatMap((name) => [name, ...(SETTINGS[name].aliases ?? [])].map((each) => [each, name] as const)),
+);
+
 /** The setting that a name or an alias stands for. */
-export function findSetting(name: string): SettingName | undefined {
-  if (Object.hasOwn(SETTINGS, name)) return name as SettingName;
-  return SETTING_NAMES.find((known) => SETTINGS[known].aliases?.includes(name));
-}
+export const findSetting = (name: string): SettingName | undefined => BY_ANY_NAME.get(name);

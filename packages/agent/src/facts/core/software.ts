@@ -69,7 +69,7 @@ export function ruby(machine: Machine): FactGroup {
 
 export async function augeas(machine: Machine): Promise<FactGroup> {
   if (!machine.exists('/usr/share/augeas')) return { facts: {} };
-  let version = machine.find('/var/lib/dpkg/status', /\nPackage: libaugeas0\n(?:.+\n)*?Version: ([\d.]+)/);
+  let version = /\nVersion: ([\d.]+)/.exec(machine.paragraph('/var/lib/dpkg/status', 'Package: libaugeas0') ?? '')?.[1];
   if (version === undefined && which('augparse')) {
     version = /augparse ([\d.]+)/.exec((await runCommand(['augparse', '--version'], { combine: true })).stdout)?.[1];
   }

@@ -313,6 +313,9 @@ importers:
       '@bunraku/pki':
         specifier: workspace:*
         version: link:../pki
+      '@bunraku/ruby':
+        specifier: workspace:*
+        version: link:../ruby
       '@bunraku/store':
         specifier: workspace:*
         version: link:../store

@@ -12,6 +12,7 @@ const ENTRIES = {
   main: 'apps/cli/src/main.ts',
   index: 'apps/cli/src/library/index.ts',
   'compile-worker': 'packages/site/src/serving/compile-worker.ts',
+  'report-worker': 'packages/site/src/reporting/report-worker.ts',
   'query-process': 'packages/store/src/query/query-process.ts',
   'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',

@@ -20,7 +20,7 @@ const MAY_IMPORT = {
   agent: ['values', 'host', 'catalog', 'pki', 'ruby'],
   query: ['values'],
   store: ['values', 'catalog', 'pki', 'query'],
-  site: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'query'],
+  site: ['values', 'host', 'catalog', 'pki', 'ruby', 'compiler', 'store', 'query'],
   preview: ['values', 'host', 'catalog', 'compiler', 'store', 'site'],
   fleet: ['values', 'host', 'catalog', 'compiler', 'store', 'site', 'preview'],
   server: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'site', 'fleet'],

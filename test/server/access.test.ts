@@ -33,6 +33,8 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['PUT', '/puppet/v3/file_bucket_file/*rest', BUCKET, CERTIFIED, 200, 'old'],
   ['HEAD', '/puppet/v3/file_bucket_file/*rest', BUCKET, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_bucket_file/*rest', BUCKET, CERTIFIED, 200],
+  ['POST', '/puppet/v4/catalog', '/puppet/v4/catalog', ADMINISTRATOR, 400, '{}'],
+  ['GET', '/puppet/v3/environment_classes', `/puppet/v3/environment_classes${E}`, ADMINISTRATOR, 200],
   ['GET', '/puppet/v3/environments', '/puppet/v3/environments', CERTIFIED, 200],
   ['PUT', '/enc/v1/nodes/:name', '/enc/v1/nodes/web', ADMINISTRATOR, 200, '{"classes":{}}'],
   ['GET', '/enc/v1/nodes/:name', '/enc/v1/nodes/web', ['node', 'administrator'], 200],

@@ -32,13 +32,6 @@ test('a request waits to be signed, and its extensions become $trusted', async (
   expect((await server.command('ca', 'sign', '--all')).stdout).toBe('Signed web\n');
 });
 
-test("a file of the site's own names for extensions is named as unread", async () => {
-  const root = site();
-  writeFiles(root, { 'conf/custom_trusted_oid_mapping.yaml': 'oid_mapping: {}' });
-  const warnings = (await startServer(root)).log().filter(({ level }) => level === 'warn');
-  expect(warnings).toMatchObject([{ msg: expect.stringContaining('custom_trusted_oid_mapping.yaml is not read') }]);
-});
-
 test('autosign never grants other names, rights, or a name of the server', async () => {
   const rights = { attributes: 'extension_requests: { 1.3.6.1.4.1.34380.1.3.39: "true" }' };
   const names = { alternativeNames: ['puppet'] };

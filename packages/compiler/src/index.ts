@@ -2,6 +2,7 @@ export type { ParameterProvenance, Provenance, QueryProvenance } from './assembl
 export { trustedFacts } from './assembly/top-scope.ts';
 export type { Call } from './call.ts';
 export { Compiler } from './compiler.ts';
+export { listClasses } from './loader/class-list.ts';
 export type { CompileRequest, CompileResult } from './request.ts';
 export { DEFAULT_COMPILER_SETTINGS, type CompilerSettings, type VisibleSetting } from './settings.ts';
 export type { ValueWatcher } from './watcher.ts';

@@ -11,6 +11,8 @@ export interface CompilerSettings {
   readonly moduleOverlays?: Readonly<Record<string, string>> | undefined;
   /** Environments that are not a folder of their name on `environmentpath`, by name. */
   readonly environmentRoots?: Readonly<Record<string, string>> | undefined;
+  /** For an environment that names no manifest, or for all if it is forced. A relative place starts at its root. */
+  readonly siteManifest?: { readonly place: string; readonly isForced: boolean } | undefined;
   /** The global Hiera layer's configuration, which need not exist. */
   readonly hieraConfig?: string | undefined;
   readonly strict: 'off' | 'warning' | 'error';

@@ -1,4 +1,4 @@
 export type * from './ast.ts';
 export { applyStrictness, checkModuleFile } from './checks/in-context.ts';
-export { firstVariable } from './children.ts';
+export { firstVariable, forEachChild } from './children.ts';
 export { firstError, heredocFault, parseManifest, parseTemplate, type ParseResult } from './parse.ts';

@@ -4,14 +4,15 @@ import { isIP } from 'node:net';
 import { Hash, problem, readSource, stringify } from '@bunraku/values';
 import { parseYaml } from '@bunraku/values/yaml';
 import type { JsonGeneralName } from '@peculiar/x509';
-import { AUTO_RENEW_OID, encodeText, extensionOid } from './extensions.ts';
+import { AUTO_RENEW_OID, encodeText, extensionOid, type OidNames } from './extensions.ts';
 import { toSigningKeys } from './keys.ts';
+import { readOidNames } from './oid-mapping.ts';
 
 const CHALLENGE_PASSWORD_OID = '1.2.840.113549.1.9.7';
 
 type Section = readonly (readonly [oid: string, value: Buffer])[];
 
-function readCsrAttributes(file: string): { attributes: Section; extensions: Section } {
+function readCsrAttributes(file: string, oidNames: OidNames): { attributes: Section; extensions: Section } {
   const document = (fs.existsSync(file) && parseYaml(readSource(file))) || Hash.EMPTY;
   const refusal = (message: string): Error => problem('bad-csr-attributes', message, { at: { file } });
   const sections = ['custom_attributes', 'extension_requests'];
@@ -22,8 +23,9 @@ function readCsrAttributes(file: string): { attributes: Section; extensions: Sec
     const section = document.get(name) ?? Hash.EMPTY;
     if (!(section instanceof Hash)) throw refusal(`${name} must be a hash`);
     return Array.from(section, ([key, value]) => {
-      const oid = key === 'challengePassword' ? CHALLENGE_PASSWORD_OID : extensionOid(stringify(key));
-      if (oid === undefined) throw refusal(`'${stringify(key)}' is neither an OID nor one of Puppet's names for one`);
+      const oid = key === 'challengePassword' ? CHALLENGE_PASSWORD_OID : extensionOid(stringify(key), oidNames);
+      if (oid === undefined)
+        throw refusal(`'${stringify(key)}' is neither an OID nor Puppet's or the site's name for one`);
       return [oid, encodeText(stringify(value))] as const;
     });
   });
@@ -32,12 +34,20 @@ function readCsrAttributes(file: string): { attributes: Section; extensions: Sec
 
 export async function createCertificateRequest(
   key: KeyObject,
-  subject: { readonly certname: string; readonly alternativeNames: readonly string[]; readonly csrAttributes: string },
+  subject: {
+    readonly certname: string;
+    readonly alternativeNames: readonly string[];
+    readonly csrAttributes: string;
+    readonly oidMappingFile?: string | undefined;
+  },
 ): Promise<string> {
   // The library reads the polyfill as it loads, and the bundler keeps the two in order only if each is awaited.
   await import('reflect-metadata');
   const x509 = await import('@peculiar/x509');
-  const { attributes, extensions } = readCsrAttributes(subject.csrAttributes);
+  const { attributes, extensions } = readCsrAttributes(
+    subject.csrAttributes,
+    await readOidNames(subject.oidMappingFile),
+  );
   const names = [...new Set([subject.certname, ...subject.alternativeNames])].map((value): JsonGeneralName => ({
     type: isIP(value) ? 'ip' : 'dns',
     value,

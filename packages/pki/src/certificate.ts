@@ -37,7 +37,7 @@ export function commonNameOf(certificate: X509Certificate): string {
   return found?.[1]?.content.toString() ?? '';
 }
 
-function extensionsOf(certificate: X509Certificate): RawExtension[] {
+export function extensionsOf(certificate: X509Certificate): RawExtension[] {
   const [list] = childrenOf(fieldsOf(certificate).find(({ tag }) => tag === Tag.context3));
   return childrenOf(list)
     .map(childrenOf)

@@ -25,9 +25,19 @@ export const grantsRights = (oid: string): boolean => oid.startsWith(AUTHORIZATI
 /** Its key in `$trusted['extensions']`. */
 export const extensionName = (oid: string): string => NAMES.get(oid) ?? oid;
 
-export function extensionOid(name: string): string | undefined {
-  return /^[0-2](\.\d+)+$/.test(name) ? name : [...NAMES].find(([, known]) => known === name)?.[0];
+/** A site's own names for extensions, by OID. */
+export type OidNames = Readonly<Record<string, string>>;
+
+export const isOid = (text: string): boolean => /^[0-2](\.\d+)+$/.test(text);
+
+export function extensionOid(name: string, own: OidNames = {}): string | undefined {
+  const names = [...Object.entries(own), ...NAMES, [ADMINISTRATOR_OID, 'pp_cli_auth']];
+  return isOid(name) ? name : names.find(([, known]) => known === name)?.[0];
 }
+
+/** The same extensions, under the site's names where it has some. */
+export const withOidNames = (texts: Readonly<Record<string, string>>, own: OidNames): Record<string, string> =>
+  Object.fromEntries(Object.entries(texts).map(([name, text]) => [own[extensionOid(name) ?? ''] ?? name, text]));
 
 export const encodeText = (text: string): Buffer => writeDer(Tag.utf8String, [Buffer.from(text)]);
 

@@ -12,10 +12,13 @@ import {
   type AutosignSetting,
 } from '@bunraku/pki/ca';
 import type { Classifier } from '@bunraku/site/classifier';
+import type { ReportSettings } from '@bunraku/site/reporting';
 import { Catalogs, type CatalogSettings } from '@bunraku/site/serving';
 import type { Retention, Store } from '@bunraku/store';
 import { DiagnosticError, problem } from '@bunraku/values';
 import type { Logger } from 'pino';
+import { AccessRules } from './access/access-rules.ts';
+import { readAuthConf } from './access/auth-conf.ts';
 import { compileObserver, gaugeCompiles } from './compile-telemetry.ts';
 import { Chores } from './chores.ts';
 import { Environments } from './environments.ts';
@@ -23,6 +26,7 @@ import { FileTree } from './files/file-tree.ts';
 import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
 import { Listener } from './http/listener.ts';
+import { startProcessors } from './report-processing.ts';
 import { allRoutes } from './routes/index.ts';
 import { countNodes, healthOf } from './store-watch.ts';
 import { scheduleSweeps } from './sweeping.ts';
@@ -44,6 +48,9 @@ export interface ServerSettings extends CatalogSettings {
   readonly authority: AuthoritySettings;
   readonly autosign: AutosignSetting;
   readonly fileServerConf: string;
+  /** The path of Puppet Server's `auth.conf`, if one is followed. */
+  readonly authConf: string | undefined;
+  readonly reports: ReportSettings;
   readonly retention: Retention;
   /** A node that has not reported for this many seconds is stale. */
   readonly staleAfter: number;
@@ -107,6 +114,7 @@ async function openAuthority(
 export async function startServer(settings: ServerSettings, parts: ServerParts): Promise<RunningServer> {
   const { store, classifier, telemetry } = parts;
   const { log } = telemetry;
+  const authConf = settings.authConf === undefined ? undefined : readAuthConf(settings.authConf, settings.oidNames);
   const versions = new Versions(store, settings.compiler.environmentpath, parts.moduleCache);
   const environments = new Environments(settings.compiler, versions);
   const mounts = new Mounts(environments, settings.fileServerConf);
@@ -126,6 +134,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const trust = new Trust(store, await authority.record());
   let credentials = await serverCredentials(authority, trust, files, serverNames);
 
+  const processors = startProcessors(settings, { store, environments, telemetry });
   const routes = allRoutes({
     store,
     telemetry,
@@ -134,6 +143,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     trust,
     catalogs,
     environments,
+    processors,
     mounts,
     tree: new FileTree(),
     serverNames,
@@ -146,6 +156,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   let pages: Promise<AppOptions['console']> | undefined;
   const app = createApp({
     routes,
+    rules: authConf && new AccessRules(authConf, routes),
     trust,
     telemetry,
     puppetVersion: settings.compiler.puppetVersion,
@@ -160,6 +171,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const { address, port } = await listener.listen(settings.bind, settings.port);
   log.info({ address, port, certname: settings.certname, workers: settings.workers }, 'listening');
 
+  if (authConf) log.info(`Following the access rules of ${settings.authConf}`);
   if (typeof settings.autosign === 'string' && !fs.existsSync(settings.autosign)) {
     log.warn(`The autosign file ${settings.autosign} does not exist, so nothing is autosigned`);
   }
@@ -193,7 +205,9 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     outdated,
     async stop(drainSeconds) {
       log.info('draining');
+      const endsAt = performance.now() + drainSeconds * 1000;
       const unfinished = await listener.drain(drainSeconds * 1000);
+      await processors.close(endsAt - performance.now());
       chores.stop();
       await catalogs.close();
       log[unfinished > 0 ? 'warn' : 'info']({ unfinished }, 'stopped');

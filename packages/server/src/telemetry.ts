@@ -45,6 +45,13 @@ export class Telemetry {
     registers: [this.registry],
   });
 
+  readonly processedReports = new Counter({
+    name: 'bunraku_processed_reports_total',
+    help: 'Reports that a processor has finished with',
+    labelNames: ['processor', 'outcome'],
+    registers: [this.registry],
+  });
+
   private readonly warnedAt = new Map<string, number>();
   private watchesProcess = false;
   private readonly destination: ReturnType<typeof destination>;

@@ -4,3 +4,4 @@ export { factsDocumentOf, factsOf } from './facts/sent-facts.ts';
 export type { SiteNode } from './node.ts';
 export { Site, type GivenFacts, type SiteOptions } from './site.ts';
 export { mapTexts } from './map-texts.ts';
+export type { ExternalTrust } from './vouching.ts';

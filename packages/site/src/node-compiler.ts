@@ -1,10 +1,4 @@
-import {
-  trustedFacts,
-  type Call,
-  type CompileRequest,
-  type CompileResult,
-  type CompilerSettings,
-} from '@bunraku/compiler';
+import { type Call, type CompileRequest, type CompileResult, type CompilerSettings } from '@bunraku/compiler';
 import type { Host } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import { decodeExport, encodeQuery } from '@bunraku/store/light';
@@ -16,6 +10,7 @@ import { LoadedVersions } from './code/loaded-versions.ts';
 import type { CodeVersion } from './code/version.ts';
 import { factsOf } from './facts/sent-facts.ts';
 import type { SiteNode } from './node.ts';
+import { trustedOf } from './trusted.ts';
 
 /** What is up to the caller. All that says who the node is comes from the node. */
 export interface CompileOptions extends Pick<
@@ -27,13 +22,13 @@ export interface CompileOptions extends Pick<
 }
 
 function requestFor(node: SiteNode, { environment }: CodeVersion, { ask, ...options }: CompileOptions): CompileRequest {
-  const { name, classification, extensions, serverFacts } = node;
+  const { name, classification, serverFacts } = node;
   return {
     ...options,
     node: name,
     environment,
     facts: factsOf(node),
-    trusted: extensions && trustedFacts(name, 'remote', Hash.of(extensions)),
+    trusted: trustedOf(node),
     serverFacts: Hash.of(serverFacts),
     // The classifier had its say when the version was chosen.
     classification: classification === undefined ? undefined : { ...parseClassification(classification), environment },

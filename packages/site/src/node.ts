@@ -12,6 +12,10 @@ export interface SiteNode {
   readonly classification: string | undefined;
   /** Those of its certificate; undefined where no certificate vouches for the name. */
   readonly extensions: Texts | undefined;
+  /** The JSON of `$trusted['external']`. */
+  readonly external?: string | undefined;
+  /** The JSON of a whole `$trusted`, from a client that may speak for any node. */
+  readonly claimedTrust?: string | undefined;
   /** None where there is no server. */
   readonly serverFacts: Texts;
 }

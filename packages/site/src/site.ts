@@ -10,6 +10,7 @@ import { legacyFactsWarning, readFactsFile, withClientFacts } from './facts/fact
 import { factsDocumentOf, factsOf } from './facts/sent-facts.ts';
 import type { CompileOptions, NodeCompiler } from './node-compiler.ts';
 import { assignedEnvironment, type SiteNode } from './node.ts';
+import type { ExternalTrust } from './vouching.ts';
 
 export interface SiteOptions {
   readonly compiler: CompilerSettings;
@@ -18,6 +19,9 @@ export interface SiteOptions {
   /** This machine's name. */
   readonly certname: string;
   readonly classifier: Omit<ClassifierOptions, 'store'>;
+  /** The path of `custom_trusted_oid_mapping.yaml`, which need not exist. */
+  readonly oidMappingFile?: string | undefined;
+  readonly externalTrust?: ExternalTrust | undefined;
   /** Where the store would be. Undefined to do without one. */
   readonly database: string | undefined;
   /** Whether the store is written to, and made if there is none. */
@@ -69,7 +73,10 @@ export class Site {
       given === undefined ? (last?.document ?? (await this.borrowedFacts(name))) : await this.givenFacts(name, given);
     const classification = await this.classify(name, () => factsOf({ name, facts }));
     const standing = store && (await (await import('./standing.ts')).standingOf(name, store, last, options.certname));
-    return { name, facts, classification, extensions: undefined, serverFacts: {}, ...standing };
+    const node = { name, facts, classification, extensions: undefined, serverFacts: {}, ...standing };
+    if (!node.extensions && !options.externalTrust) return node;
+    const [{ readOidNames }, { vouchFor }] = await Promise.all([import('@bunraku/pki'), import('./vouching.ts')]);
+    return vouchFor(node, await readOidNames(options.oidMappingFile), options.externalTrust);
   }
 
   versionFor({ classification }: SiteNode): CodeVersion {

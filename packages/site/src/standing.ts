@@ -6,7 +6,7 @@ import { serverFactsOf, type SiteNode } from './node.ts';
 type LastRun = Awaited<ReturnType<Store['nodes']['facts']>>;
 
 /** The store lacks the certificate of a node that another CA signed, but has what it said at the node's last run. */
-async function extensionsOf(name: string, store: Store, last: LastRun): Promise<SiteNode['extensions']> {
+export async function extensionsOf(name: string, store: Store, last: LastRun): Promise<SiteNode['extensions']> {
   const certificates = await store.certificates.ofName(name);
   const pem = certificates.find((each) => each.pem !== undefined && each.revokedAt === undefined)?.pem;
   if (pem !== undefined) return extensionTexts(puppetExtensionsOf(new X509Certificate(pem)));

@@ -24,8 +24,20 @@ interface Word {
   readonly isQuoted: boolean;
 }
 
+/** Lists made by `+=`, which go on the end of what their key held before. */
+const additions = new WeakSet<readonly Value[]>();
+
+function addition(items: readonly Value[]): Value {
+  additions.add(items);
+  return items;
+}
+
 /** A repeated key merges objects, and replaces anything else. */
 function overlay(earlier: Value | undefined, later: Value): Value {
+  if (earlier !== undefined && isArray(later) && additions.has(later)) {
+    if (!isArray(earlier)) throw problem('bad-hocon', 'Invalid HOCON: += needs a list to add to');
+    return additions.has(earlier) ? addition([...earlier, ...later]) : [...earlier, ...later];
+  }
   if (!(earlier instanceof Hash && later instanceof Hash)) return later;
   const merged = earlier.copy();
   for (const [key, value] of later) merged.set(key, overlay(merged.get(key), value));
@@ -64,10 +76,10 @@ class HoconReader {
   private fault(expectation: string): DiagnosticError {
     const { source, offset } = this;
     const at = { file: source.path, line: source.lineAt(offset), column: source.columnAt(offset) };
-    if (!/^(?:\$\{|\+=|include\s)/.test(source.text.slice(offset))) {
+    if (!/^(?:\$\{|include\s)/.test(source.text.slice(offset))) {
       return problem('bad-hocon', `Invalid HOCON: ${expectation}`, { at });
     }
-    return problem('unsupported-hocon', 'HOCON substitutions, += and include are not supported', { at });
+    return problem('unsupported-hocon', 'HOCON substitutions and include are not supported', { at });
   }
 
   /** Reads members, which commas or line ends separate, up to and including `closer`. */
@@ -87,9 +99,12 @@ class HoconReader {
       if (this.take(/(?=include\s+(?:"|\w+\())/y) !== undefined) throw this.fault('');
       const [first, ...inner] = this.keyPath();
       this.take(BLANK);
-      if (this.take(/[:=]|(?=\{)/y) === undefined) throw this.fault("expected ':', '=' or '{'");
+      const operator = this.take(/[:=]|\+=|(?=\{)/y);
+      if (operator === undefined) throw this.fault("expected ':', '=' or '{'");
       this.take(BLANK);
-      const value = inner.reduceRight<Value>((held, key) => new Hash([[key, held]]), this.value(depth + 1));
+      const given = this.value(depth + 1);
+      const innermost = operator === '+=' ? addition([given]) : given;
+      const value = inner.reduceRight<Value>((held, key) => new Hash([[key, held]]), innermost);
       object.set(first!, overlay(object.get(first!), value));
     });
     return object;

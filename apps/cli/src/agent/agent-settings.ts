@@ -51,6 +51,7 @@ export const clientSettings = (settings: Settings): ClientSettings => ({
     keyKind: keyKind(settings),
     alternativeNames: alternativeNames(settings),
     csrAttributes: settings.get('csr_attributes'),
+    oidMappingFile: settings.get('trusted_oid_mapping_file'),
     caFingerprint: settings.get('ca_fingerprint'),
     checkRevocation: settings.get('certificate_revocation') !== 'false',
     caRefreshSeconds: settings.get('ca_refresh_interval'),

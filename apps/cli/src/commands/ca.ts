@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SslDirectory } from '@bunraku/pki';
+import { readOidNames, SslDirectory, withOidNames } from '@bunraku/pki';
 import {
   CertificateAuthority,
   certificateStatuses,
@@ -138,7 +138,10 @@ export default defineCommand({
       if (action !== 'list') return status;
       if (names.length > 0 && listed.length === 0) return status;
       const waiting = names.length === 0 ? await requestStatuses(store) : listed;
-      print(render([...waiting, ...(options.all ? await certificateStatuses(store) : [])], options['render-as']));
+      const oidNames = await readOidNames(settings.get('trusted_oid_mapping_file'));
+      const all = [...waiting, ...(options.all ? await certificateStatuses(store) : [])];
+      const named = all.map((each) => ({ ...each, extensions: withOidNames(each.extensions, oidNames) }));
+      print(render(named, options['render-as']));
       return status;
     });
   },

@@ -13,6 +13,8 @@ export default defineCommand({
     'environmentpath',
     'basemodulepath',
     'enc',
+    'authconfig',
+    'reports',
     'database',
     'workers',
     'max_queued_requests',

@@ -1,17 +1,21 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { readOidNames } from '@bunraku/pki';
 import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
 import { createClassifier } from '@bunraku/site/classifier';
 import { openStoreThread } from '@bunraku/store/thread';
 import { problem } from '@bunraku/values';
 import { cacheSettings, r10kConfig } from '../site/module-cache.ts';
 import type { Settings } from '../settings/settings.ts';
-import { classifierOptions } from '../site/classifier.ts';
+import { classifierOptions, externalTrust } from '../site/classifier.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';
 import { upgradeWatcher } from '../terminal/progress.ts';
+import { authConfFile } from './auth-conf-file.ts';
 import { alternativeNames, authoritySettings } from './certificate-settings.ts';
+import { classifierNeeds } from './foreman.ts';
+import { reportSettings } from './report-settings.ts';
 
 function autosignSetting(settings: Settings): ServerSettings['autosign'] {
   const value = settings.get('autosign');
@@ -21,7 +25,9 @@ function autosignSetting(settings: Settings): ServerSettings['autosign'] {
   throw problem('bad-setting', `The setting autosign must be true, false or the path of a file, not '${value}'`);
 }
 
-function serverSettings(settings: Settings): ServerSettings {
+function serverSettings(
+  settings: Settings,
+): Omit<ServerSettings, 'authConf' | 'reports' | 'oidNames' | 'factsFolders'> {
   const workers = settings.get('workers') ?? os.availableParallelism();
   if (workers === 0) throw problem('bad-setting', 'The setting workers must be at least 1');
   return {
@@ -37,6 +43,7 @@ function serverSettings(settings: Settings): ServerSettings {
     staleAfter: settings.get('stale_after'),
     queryAllowlist: settings.get('query_allowlist'),
     compiler: compilerSettings(settings),
+    externalTrust: externalTrust(settings),
     workers,
     compileMemoryMiB: settings.get('compile_memory'),
     maxQueued: settings.get('max_queued_requests'),
@@ -46,7 +53,7 @@ function serverSettings(settings: Settings): ServerSettings {
 
 /** Runs a server until SIGTERM or SIGINT, or until a later release upgrades its store. */
 export async function serve(settings: Settings): Promise<void> {
-  const wanted = serverSettings(settings);
+  const plain = serverSettings(settings);
   const destination = settings.get('logdest');
   const logFile = destination === 'console' ? undefined : path.resolve(settings.get('logdir'), destination);
   const telemetry = new Telemetry(logLevel(settings), logFile);
@@ -56,10 +63,16 @@ export async function serve(settings: Settings): Promise<void> {
   // Unhandled, SIGHUP would end the server.
   for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => telemetry.reopenLog());
 
-  const oidMapping = path.join(settings.get('confdir'), 'custom_trusted_oid_mapping.yaml');
-  if (fs.existsSync(oidMapping)) {
-    telemetry.log.warn(`${oidMapping} is not read, so $trusted['extensions'] has those extensions under their numbers`);
-  }
+  const warn = (message: string): void => telemetry.log.warn(message);
+  const classifier = classifierOptions(settings, (entry) => telemetry.relay(entry));
+  const { factsFolders, timeoutSeconds } = classifierNeeds(settings, classifier, warn);
+  const wanted: ServerSettings = {
+    ...plain,
+    factsFolders,
+    authConf: authConfFile(settings, warn),
+    reports: reportSettings(settings, classifier.secureContext!),
+    oidNames: await readOidNames(settings.get('trusted_oid_mapping_file')),
+  };
 
   const opening = openStoreThread(
     settings.get('database'),
@@ -72,7 +85,7 @@ export async function serve(settings: Settings): Promise<void> {
     const server = await startServer(wanted, {
       store,
       telemetry,
-      classifier: createClassifier({ ...classifierOptions(settings, (entry) => telemetry.relay(entry)), store }),
+      classifier: createClassifier({ ...classifier, timeoutSeconds, store }),
       moduleCache: async () => cacheSettings(settings, await r10kConfig(settings)),
       async loadConsole(isAdministrator) {
         const { createConsole } = await import('@bunraku/console');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { SecureContext } from 'node:tls';
+import type { ExternalTrust } from '@bunraku/site';
 import type { ClassifierOptions } from '@bunraku/site/classifier';
 import type { Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
@@ -25,6 +26,11 @@ function secureContext(settings: Settings): SecureContext | undefined {
   // Naming any authority replaces Node's own list, and the variable that extends it.
   const extra = process.env.NODE_EXTRA_CA_CERTS ? [fs.readFileSync(process.env.NODE_EXTRA_CA_CERTS, 'utf8')] : [];
   return tls.createSecureContext({ cert, key, ca: [siteAuthority, ...extra, ...tls.rootCertificates] });
+}
+
+export function externalTrust(settings: Settings): ExternalTrust | undefined {
+  const command = settings.get('trusted_external_command');
+  return command === undefined ? undefined : { command, timeoutSeconds: settings.get('enc_timeout') };
 }
 
 const CONTEXT_LIFETIME_MS = 60_000;

@@ -1,8 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
+import { problem } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { visibleSettings } from '../settings/visible-settings.ts';
+
+function siteManifest(settings: Settings): CompilerSettings['siteManifest'] {
+  const [place, isForced] = [settings.get('default_manifest'), settings.get('disable_per_environment_manifest')];
+  if (!isForced || path.isAbsolute(place)) return { place, isForced };
+  throw problem('bad-setting', `disable_per_environment_manifest needs an absolute default_manifest, not '${place}'`);
+}
 
 export function compilerSettings(settings: Settings): CompilerSettings {
   return {
@@ -10,6 +17,7 @@ export function compilerSettings(settings: Settings): CompilerSettings {
     basemodulepath: settings.get('basemodulepath'),
     vendormoduledir: settings.get('vendormoduledir'),
     modulepath: settings.get('modulepath'),
+    siteManifest: siteManifest(settings),
     hieraConfig: settings.get('hiera_config'),
     strict: settings.get('strict'),
     strictVariables: settings.get('strict_variables'),

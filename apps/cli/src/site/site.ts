@@ -3,7 +3,7 @@ import type { Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { upgradeWatcher } from '../terminal/progress.ts';
 import type { SettingName } from '../settings/tables/index.ts';
-import { classifierOptions } from './classifier.ts';
+import { classifierOptions, externalTrust } from './classifier.ts';
 import { workingCompilerSettings } from './compiler-settings.ts';
 import { suppliedCompilerSettings } from './puppetfile-modules.ts';
 
@@ -36,6 +36,8 @@ export const siteOptions = (
   environment: settings.get('environment'),
   certname: settings.get('certname'),
   classifier: classifierOptions(settings, log),
+  oidMappingFile: settings.get('trusted_oid_mapping_file'),
+  externalTrust: externalTrust(settings),
   database: settings.get('database'),
   upgrade: upgradeWatcher(log),
   log,

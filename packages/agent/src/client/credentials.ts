@@ -30,6 +30,8 @@ export interface CredentialSettings {
   readonly alternativeNames: readonly string[];
   /** The path of csr_attributes.yaml, which need not exist. */
   readonly csrAttributes: string;
+  /** The path of the file that gives it names for OIDs, which need not exist either. */
+  readonly oidMappingFile?: string | undefined;
   /** What the CA's certificate must hash to when it is first fetched. */
   readonly caFingerprint: string | undefined;
   readonly checkRevocation: boolean;

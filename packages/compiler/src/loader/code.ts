@@ -91,6 +91,11 @@ export class Code {
     if (manifest && !this.environment.watch(manifest.path)) {
       throw problem('missing-manifest', `Could not find the manifest ${manifest.path}`);
     }
+    const { name, overruledBy } = this.environment.layout;
+    if (!manifest && overruledBy !== undefined) {
+      const conflict = `The environment.conf of '${name}' names another manifest than ${overruledBy}`;
+      throw problem('bad-environment-conf', `${conflict}, which disable_per_environment_manifest forbids`);
+    }
     const place = manifest?.path ?? this.environment.layout.manifest;
     const files = place === undefined ? [] : manifestsUnder(this.environment, place);
     return files.map((file) => this.environment.files.read(file, this.readers.manifest)!);

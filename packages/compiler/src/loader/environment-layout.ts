@@ -10,6 +10,8 @@ export interface EnvironmentLayout {
   readonly modulepath: readonly string[];
   /** A file or a folder, which need not exist. */
   readonly manifest: string | undefined;
+  /** The manifest that the settings force on every environment, if this one names another. It cannot be compiled. */
+  readonly overruledBy?: string | undefined;
   /** The command that prints the catalog's version. */
   readonly configVersion: string | undefined;
   /** How an environment without a version 5 `hiera.yaml` gets its data. */
@@ -90,11 +92,15 @@ export function findLayout(name: string, settings: CompilerSettings, files: File
     .flatMap((entry) => (/[*?[{]/.test(entry) ? glob(files, entry) : [entry]))
     .flatMap((entry) => [settings.moduleOverlays?.[entry] ?? [], entry].flat());
   const vendored = settings.vendormoduledir === undefined ? [] : [settings.vendormoduledir];
+  const { place = 'manifests', isForced = false } = settings.siteManifest ?? {};
+  const manifest = resolve(setting('manifest') || place);
+  const isOverruled = isForced && manifest !== resolve(place);
   return {
     name,
     root,
     modulepath: [...(settings.modulepath ?? own), ...vendored],
-    manifest: resolve(setting('manifest') ?? 'manifests'),
+    manifest,
+    overruledBy: isOverruled ? place : undefined,
     configVersion: setting('config_version') || undefined,
     dataProvider: setting('environment_data_provider'),
     staticCatalogs: setting('static_catalogs') !== 'false',

@@ -12,6 +12,7 @@ export interface CertificateStatus {
   readonly alternativeNames: readonly string[];
   readonly extensions: Readonly<Record<string, string>>;
   readonly serial?: string;
+  readonly notBefore?: string | undefined;
   readonly notAfter?: string;
 }
 
@@ -37,6 +38,7 @@ function ofCertificate({ name, pem, serial, notAfter, revokedAt }: CertificateRe
     alternativeNames: certificate ? alternativeNamesOf(certificate) : [],
     extensions: certificate ? extensionTexts(puppetExtensionsOf(certificate)) : {},
     serial,
+    notBefore: certificate && new Date(certificate.validFrom).toISOString(),
     notAfter: new Date(notAfter).toISOString(),
   };
 }

@@ -4,9 +4,11 @@ import type { EnvironmentLayout } from '@bunraku/compiler/layout';
 import { nameMatcher } from '@bunraku/host';
 import type { SourcedFile } from '@bunraku/site/serving';
 import { HttpError } from '../http/http-error.ts';
+import type { Call } from '../http/route.ts';
 import { CHECKSUM_TYPES, type ChecksumType } from './checksums.ts';
 import type { DescribeOptions, FileMetadata, FileTree } from './file-tree.ts';
 import type { Mounts } from './mounts.ts';
+import { refusedIn } from './restricted.ts';
 
 /** Sources that name a server, and names that do not pass through the agent's URLs unchanged, are left to it. */
 const MODULE_SOURCE = /^puppet:\/\/\/(modules\/\w+\/[^%?#]+)$/;
@@ -40,17 +42,16 @@ export class StaticCatalogs {
 
   /** Adds to a catalog's JSON. A file that cannot be described is left out, so the agent asks, and reports why. */
   async complete(
-    json: Uint8Array,
-    files: readonly SourcedFile[],
-    layout: EnvironmentLayout,
+    { json, sourced: files, layout }: { json: Uint8Array; sourced: readonly SourcedFile[]; layout: EnvironmentLayout },
     checksumType: ChecksumType,
+    mayRead: Call['mayRead'],
   ): Promise<Buffer> {
     const single = new Map<string, object>();
     const recursive = new Map<string, object>();
     const inline = async (file: SourcedFile): Promise<void> => {
       const found = await this.describe(file, layout, optionsFor(file, checksumType));
       const [first] = found;
-      if (!first) return;
+      if (!first || found.some(([from, listing]) => refusedIn(listing, MODULE_SOURCE.exec(from)![1]!, mayRead))) return;
       const [source, [top]] = first;
       single.set(file.title, { ...top, relative_path: null, source });
       if (['true', 'remote'].includes(file.recurse?.[0] ?? '')) recursive.set(file.title, Object.fromEntries(found));

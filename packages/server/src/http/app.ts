@@ -8,11 +8,12 @@ import { gzip } from 'node:zlib';
 import type { Trust } from '@bunraku/pki/ca';
 import { DiagnosticError, messageOf, newestVersion, summarizeDiagnostic } from '@bunraku/values';
 import express, { type NextFunction, type Request, type RequestHandler, type Response } from 'express';
+import type { AccessRules } from '../access/access-rules.ts';
 import type { Telemetry } from '../telemetry.ts';
 import { identifyCaller, type Caller } from './caller.ts';
 import { badRequest, HttpError, isStoreFailure } from './http-error.ts';
 import { Parameters } from './parameters.ts';
-import { mayCall, type Access, type Call, type Reply, type Route } from './route.ts';
+import { mayCall, type Access, type Call, type Guard, type Reply, type Route } from './route.ts';
 
 const MIN_COMPRESSED_LENGTH = 1024;
 const NO_BODY = Buffer.alloc(0);
@@ -21,6 +22,8 @@ export interface AppOptions {
   readonly routes: readonly Route[];
   /** Answers everything under /console, and applies its own rule, since it also takes login links. */
   readonly console: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+  /** Those of `auth.conf`, if the site has one. */
+  readonly rules: AccessRules | undefined;
   readonly trust: Trust;
   readonly telemetry: Telemetry;
   readonly puppetVersion: string;
@@ -34,6 +37,7 @@ export const isAdministrator = (request: IncomingMessage): boolean =>
   callerOf((request as Request).res!)?.administrator ?? false;
 
 const segments = (value: string | string[] | undefined): string => [value ?? []].flat().join('/');
+const queryOf = ({ url }: Request): Parameters => new Parameters(/\?(.*)/s.exec(url)?.[1] ?? '');
 const acceptsGzip = (request: Request): boolean => request.acceptsEncodings('gzip') !== false;
 
 const forbidden = ({ originalUrl, method }: Request, reason: string): HttpError =>
@@ -84,29 +88,56 @@ function authenticate({ trust }: AppOptions): RequestHandler {
   };
 }
 
-function authorize(route: string, access: Access, allowlist?: Route['allowlist']): RequestHandler {
-  return (request, response, next) => {
-    response.locals.route = route;
-    const caller = callerOf(response);
-    const listed = caller && allowlist?.names.includes(caller.name);
-    if (access !== 'anyone' && !listed && !mayCall(access, caller, segments(request.params.name))) {
-      throw forbidden(request, `It needs ${NEEDS[access]}${allowlist ? `, or one in ${allowlist.setting}` : ''}.`);
+/** Throws unless the caller may call the route. */
+function admit(
+  guard: Guard,
+  rules: AccessRules | undefined,
+  request: Request,
+  response: Response,
+  parameters: Parameters,
+): void {
+  const { access, allowlist } = guard;
+  const [caller, name] = [callerOf(response), segments(request.params.name)];
+  if (rules?.governs(guard)) {
+    // The rules would be shown another name than the route is.
+    if (name.includes('/')) throw badRequest('A name cannot hold a slash');
+    const { outcome, rule } = rules.decide(guard, decodeURIComponent(request.path), parameters, caller);
+    if (outcome === 'admitted') return;
+    if (outcome === 'refused') {
+      throw forbidden(
+        request,
+        rule ? `The rule '${rule}' of auth.conf refuses it.` : 'No rule of auth.conf allows it.',
+      );
     }
+  }
+  if (mayCall(access, caller, name) || (caller && allowlist?.names.includes(caller.name))) return;
+  const needed = NEEDS[access as keyof typeof NEEDS];
+  throw forbidden(request, `It needs ${needed}${allowlist ? `, or one in ${allowlist.setting}` : ''}.`);
+}
+
+function authorize(guard: Guard, rules?: AccessRules): RequestHandler {
+  return (request, response, next) => {
+    response.locals.route = guard.path;
+    admit(guard, rules, request, response, queryOf(request));
     next();
   };
 }
 
-function toCall(request: Request, response: Response): Call {
+function toCall(route: Route, rules: AccessRules | undefined, request: Request, response: Response): Call {
   if (request.path.includes('%00')) throw badRequest('The path holds a NUL');
-  const queryAt = request.url.indexOf('?');
+  const [caller, query] = [callerOf(response), queryOf(request)];
   return {
-    caller: callerOf(response),
+    caller,
     name: segments(request.params.name),
     rest: segments(request.params.rest),
-    query: new Parameters(queryAt === -1 ? '' : request.url.slice(queryAt + 1)),
+    query,
     headers: request.headers,
     body: (request.body as Buffer | undefined) ?? NO_BODY,
     acceptsGzip: acceptsGzip(request),
+    mayRead: rules?.tellsFilesApart
+      ? (path, isFolder = false) => rules.mayRead(path, isFolder, query, caller)
+      : undefined,
+    authorizeWith: (parameters) => admit(route, rules, request, response, parameters),
     prefers: (...types) => request.accepts(types) || undefined,
     get signal() {
       const controller = new AbortController();
@@ -154,15 +185,12 @@ export function createApp(options: AppOptions): express.Express {
   for (const route of options.routes) {
     const limit = route.maxBodyBytes;
     const readBody = limit === undefined ? [] : [express.raw({ limit, type: () => true })];
-    app[route.method](
-      route.path,
-      authorize(route.path, route.access, route.allowlist),
-      ...readBody,
-      async (request, response) => send(request, response, await route.handle(toCall(request, response))),
+    app[route.method](route.path, authorize(route, options.rules), ...readBody, async (request, response) =>
+      send(request, response, await route.handle(toCall(route, options.rules, request, response))),
     );
   }
-  app.use('/console', authorize('/console', 'anyone'), options.console);
-  app.use(authorize('none', 'any-certificate'), ({ method, path }) => {
+  app.use('/console', authorize({ method: 'get', path: '/console', access: 'anyone' }), options.console);
+  app.use(authorize({ method: 'get', path: 'none', access: 'any-certificate' }), ({ method, path }) => {
     throw new HttpError(404, `This server does not support ${method} ${path}`, 'HANDLER_NOT_FOUND');
   });
   app.use((error: unknown, request: Request, response: Response, _next: NextFunction) => {

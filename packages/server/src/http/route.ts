@@ -29,6 +29,10 @@ export interface Call {
   readonly acceptsGzip: boolean;
   /** Aborted when the client hangs up. */
   readonly signal: AbortSignal;
+  /** Present where `auth.conf` may say different things of two paths of the file server. */
+  readonly mayRead: ((servedPath: string, isFolder?: boolean) => boolean) | undefined;
+  /** Throws unless the caller is also admitted with these parameters, for a route that takes some from its body. */
+  authorizeWith(parameters: Parameters): void;
   /** The first of `types` that the client accepts. */
   prefers(...types: string[]): string | undefined;
 }
@@ -47,9 +51,19 @@ export interface Route {
   readonly access: Access;
   /** Certnames that may call it whatever `access` says, and the setting that lists them. */
   readonly allowlist?: { readonly setting: string; readonly names: readonly string[] };
+  /** How far `auth.conf` may open it to callers that it does not single out; by default no further than `access`. */
+  readonly widest?: 'anyone' | 'any-certificate';
+  /**
+   * Where Puppet Server's stock `auth.conf` is at odds with `access`. If it omits the route, a rule that refuses
+   * everything does not count. If it closes it, administrators still get in. If it opens it, it stays closed.
+   */
+  readonly stock?: 'omits' | 'closes' | 'opens';
   readonly maxBodyBytes?: number;
   handle(call: Call): Reply | Promise<Reply>;
 }
+
+/** What decides who may call a route. */
+export type Guard = Omit<Route, 'handle'>;
 
 export const text = (body: string, status = 200): Reply => ({ status, type: 'text/plain; charset=utf-8', body });
 

@@ -12,10 +12,10 @@ import {
   type Trust,
 } from '@bunraku/pki/ca';
 import type { Store } from '@bunraku/store';
-import { messageOf } from '@bunraku/values';
+import { Hash, messageOf, toJson } from '@bunraku/values';
 import type { Logger } from 'pino';
 import { badRequest, blamingClient, notFound } from '../http/http-error.ts';
-import { json, jsonBody, NO_CONTENT, text, type Call, type Reply, type Route } from '../http/route.ts';
+import { jsonBody, jsonText, NO_CONTENT, text, type Call, type Reply, type Route } from '../http/route.ts';
 import { Slots } from '@bunraku/site/pool';
 
 const MAX_REQUEST_BYTES = 64 * 1024;
@@ -35,20 +35,23 @@ export interface CaServices {
 
 const REFUSALS = ['refused-certificate-request', 'bad-certificate-request', 'bad-certname', 'unknown-certificate'];
 
-function toWire(status: CertificateStatus): object {
-  const { name, state, fingerprint, alternativeNames, extensions, notAfter } = status;
+/** As a `Hash`, since a serial number may be too large for JavaScript's own JSON. */
+function toWire(status: CertificateStatus): Hash {
+  const { name, state, fingerprint, alternativeNames, extensions, serial, notBefore, notAfter } = status;
   const names = alternativeNames.map((alternative) => `DNS:${alternative}`);
   const rights = Object.entries(extensions).filter(([key]) => grantsRights(extensionOid(key)!));
-  return {
+  return Hash.of({
     name,
     state,
     fingerprint,
-    fingerprints: { SHA256: fingerprint, default: fingerprint },
+    fingerprints: Hash.of({ SHA256: fingerprint, default: fingerprint }),
     dns_alt_names: names,
     subject_alt_names: names,
-    authorization_extensions: Object.fromEntries(rights),
+    authorization_extensions: new Hash(rights),
+    serial_number: serial === undefined ? undefined : BigInt(`0x${serial}`),
+    not_before: notBefore,
     not_after: notAfter,
-  };
+  });
 }
 
 function unlessUnchanged({ headers }: Call, changedAt: number, pem: string): Reply {
@@ -103,6 +106,7 @@ function enrolmentRoutes({ store, authority, trust, autosign, serverNames, log }
       path: '/puppet-ca/v1/certificate_request/:name',
       // Puppet shows it to anyone, although it may hold the password that an autosign policy asks for.
       access: 'administrator',
+      stock: 'opens',
       async handle({ name }) {
         const request = await store.requests.get(name);
         if (!request) throw notFound(`certificate_request ${name}`);
@@ -113,6 +117,7 @@ function enrolmentRoutes({ store, authority, trust, autosign, serverNames, log }
       method: 'post',
       path: '/puppet-ca/v1/certificate_renewal',
       access: 'any-certificate',
+      stock: 'omits',
       async handle({ caller }) {
         const renewed = await blamingClient(REFUSALS, () => authority.renew(caller!.certificate));
         log.info({ node: caller!.name }, 'certificate renewed');
@@ -139,7 +144,7 @@ function administrationRoutes({ store, authority, trust, log }: CaServices): Rou
       async handle({ name }) {
         const status = await statusOf(store, name);
         if (!status) throw notFound(`certificate ${name}`);
-        return json(toWire(status));
+        return jsonText(toJson(toWire(status)));
       },
     },
     {
@@ -176,7 +181,7 @@ function administrationRoutes({ store, authority, trust, log }: CaServices): Rou
           ...(await requestStatuses(store)),
           ...(wanted === 'requested' ? [] : await certificateStatuses(store)),
         ];
-        return json(all.filter(({ state }) => wanted === 'any' || state === wanted).map(toWire));
+        return jsonText(toJson(all.filter(({ state }) => wanted === 'any' || state === wanted).map(toWire)));
       },
     },
     {

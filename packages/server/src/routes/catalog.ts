@@ -39,6 +39,14 @@ const emptyCatalog = (name: string, environment: string): string =>
     edges: [],
   });
 
+/** Words the failure as Puppet does, with the node's name. */
+export const failedCompile =
+  (node: string) =>
+  (error: unknown): never => {
+    if (!(error instanceof DiagnosticError) || isStoreFailure(error)) throw error;
+    throw new HttpError(500, `${summarizeDiagnostic(error.diagnostic)} on node ${node}`);
+  };
+
 export function catalogRoutes(catalogs: Catalogs, statics: StaticCatalogs, serverName: string): Route[] {
   async function handle(call: Call): Promise<Reply> {
     const retryAfter = canRetry(call.headers['x-puppet-version']) ? catalogs.retryAfterSeconds() : undefined;
@@ -49,32 +57,37 @@ export function catalogRoutes(catalogs: Catalogs, statics: StaticCatalogs, serve
     if (!format)
       throw new HttpError(406, `Catalogs are served as ${RICH_JSON} or application/json`, 'UNSUPPORTED_FORMAT');
     const form = new Parameters(`${call.query.encoded}&${call.body.toString()}`);
+    call.authorizeWith(form);
     if (form.get('code_id')) throw badRequest('The server chooses the code_id, which cannot be asked for');
     const offered = (form.get('checksum_type') ?? '').split('.');
     const [checksumType] = offered.flatMap((name) => CHECKSUM_TYPES.filter((type) => type === name));
 
-    const answer = await catalogs
-      .request({
-        node: call.name,
-        environment: form.environment(),
-        facts: factsIn(form),
-        extensions: call.caller!.extensions,
-        checkEnvironment: form.get('check_environment') === 'true',
-        transactionUuid: form.get('transaction_uuid') || undefined,
-        jobId: form.get('job_uuid') || undefined,
-        wantsStatic: form.get('static_catalog') === 'true' && checksumType !== undefined,
-        signal: call.signal,
-      })
-      .catch((error: unknown) => {
-        if (!(error instanceof DiagnosticError) || isStoreFailure(error)) throw error;
-        throw new HttpError(500, `${summarizeDiagnostic(error.diagnostic)} on node ${call.name}`);
-      });
-
     const type = `${format}; charset=utf-8`;
     const headers = { 'X-Puppet-Compiler-Name': serverName };
+    const request = {
+      node: call.name,
+      environment: form.environment(),
+      facts: factsIn(form),
+      transactionUuid: form.get('transaction_uuid'),
+      jobId: form.get('job_uuid'),
+      signal: call.signal,
+    };
+    // A client that `auth.conf` admits is not the node: its certificate does not count, and nothing is stored.
+    if (call.caller!.name !== call.name) {
+      return { type, headers, body: (await catalogs.requestOnBehalf(request).catch(failedCompile(call.name))).catalog };
+    }
+
+    const answer = await catalogs
+      .request({
+        ...request,
+        extensions: call.caller!.extensions,
+        checkEnvironment: form.get('check_environment') === 'true',
+        wantsStatic: form.get('static_catalog') === 'true' && checksumType !== undefined,
+      })
+      .catch(failedCompile(call.name));
     if ('movedTo' in answer) return { type, headers, body: emptyCatalog(call.name, answer.movedTo) };
     if ('sourced' in answer) {
-      const body = await statics.complete(answer.json, answer.sourced, answer.layout, checksumType!);
+      const body = await statics.complete(answer, checksumType!, call.mayRead);
       return { type, headers, body: body.toString() };
     }
     if (call.acceptsGzip) return { type, headers: { ...headers, 'Content-Encoding': 'gzip' }, body: answer.gzipped };

@@ -2,8 +2,9 @@ import fs from 'node:fs/promises';
 import { nameMatcher } from '@bunraku/host';
 import type { Environments, RequestedCode } from '../environments.ts';
 import { CHECKSUM_TYPES } from '../files/checksums.ts';
-import type { DescribeOptions, FileTree } from '../files/file-tree.ts';
+import type { DescribeOptions, FileMetadata, FileTree } from '../files/file-tree.ts';
 import type { Location, Mounts } from '../files/mounts.ts';
+import { refusedIn, restricted } from '../files/restricted.ts';
 import { servedPathOf } from '../files/static-catalog.ts';
 import { badRequest, HttpError, notFound } from '../http/http-error.ts';
 import type { Parameters } from '../http/parameters.ts';
@@ -33,6 +34,11 @@ function describeOptions(query: Parameters): DescribeOptions {
   };
 }
 
+interface Listing {
+  readonly entries: readonly FileMetadata[];
+  readonly json: string;
+}
+
 export interface FileServices {
   readonly environments: Environments;
   readonly mounts: Mounts;
@@ -40,26 +46,33 @@ export interface FileServices {
 }
 
 export function fileRoutes({ environments, mounts, tree }: FileServices): Route[] {
-  const listings = new Map<string, Promise<string>>();
+  const listings = new Map<string, Promise<Listing>>();
 
   const codeFor = ({ query, caller }: Call): Promise<RequestedCode> =>
     environments.requested(query.environment(), caller!.name, query.get('code_id'));
-  const locate = ({ rest, caller }: Call, { layout }: RequestedCode): Location =>
-    mounts.locate(layout, rest, caller!.name);
+
+  function locate({ rest, caller, mayRead }: Call, { layout }: RequestedCode): Location {
+    // Before the disk is asked, so that a refusal does not tell what is there.
+    if (mayRead && !mayRead(rest) && !mayRead(rest, true)) throw restricted(rest);
+    return mounts.locate(layout, rest, caller!.name);
+  }
 
   async function content(call: Call): Promise<Reply> {
+    if (call.mayRead?.(call.rest) === false) throw restricted(call.rest);
     const file = await tree.findContent(locate(call, await codeFor(call)));
     if (file === undefined) throw notFound(`file_content ${call.rest}`);
     return { type: 'application/octet-stream', body: (await fs.open(file)).createReadStream() };
   }
 
-  async function list(call: Call, code: RequestedCode): Promise<string> {
-    const listing = await tree.describe(locate(call, code), describeOptions(call.query));
-    if (listing.length === 0) throw notFound(`file_metadatas ${call.rest}`);
-    return JSON.stringify(listing);
+  async function list(call: Call, code: RequestedCode): Promise<Listing> {
+    const entries = await tree.describe(locate(call, code), describeOptions(call.query));
+    if (entries.length === 0) throw notFound(`file_metadatas ${call.rest}`);
+    return { entries, json: JSON.stringify(entries) };
   }
 
-  function listPlugins(call: Call, code: RequestedCode): Promise<string> {
+  function listPlugins(call: Call, code: RequestedCode): Promise<Listing> {
+    // A refusal must not be shared.
+    if (call.mayRead) locate(call, code);
     const key = `${code.codeId} ${call.query.encoded}`;
     let listing = listings.get(key);
     if (!listing) {
@@ -86,6 +99,7 @@ export function fileRoutes({ environments, mounts, tree }: FileServices): Route[
           depth: 0,
         });
         if (!found) throw notFound(`file_metadata ${call.rest}`);
+        if (refusedIn([found], call.rest, call.mayRead)) throw restricted(call.rest);
         return json({ ...found, relative_path: null });
       },
     },
@@ -95,7 +109,10 @@ export function fileRoutes({ environments, mounts, tree }: FileServices): Route[
       access: 'any-certificate',
       async handle(call) {
         const code = await codeFor(call);
-        const listing = jsonText(await (call.rest === 'plugins' ? listPlugins(call, code) : list(call, code)));
+        const found = await (call.rest === 'plugins' ? listPlugins(call, code) : list(call, code));
+        // Leaving entries out would let an agent that purges a folder delete its copies.
+        if (refusedIn(found.entries, call.rest, call.mayRead)) throw restricted(`all that is in ${call.rest}`);
+        const listing = jsonText(found.json);
         // Plugins come before the catalog, so this is how our agent learns which version it has them from.
         return code.codeId === undefined ? listing : { ...listing, headers: { 'X-Bunraku-Code-Id': code.codeId } };
       },

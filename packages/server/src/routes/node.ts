@@ -1,5 +1,6 @@
 import type { Store } from '@bunraku/store';
 import { Hash, toJson } from '@bunraku/values';
+import type { ReportProcessors } from '@bunraku/site/reporting';
 import type { Catalogs } from '@bunraku/site/serving';
 import { parseClassification } from '@bunraku/site/classifier';
 import type { Environments } from '../environments.ts';
@@ -9,8 +10,16 @@ import { json, jsonText, textBody, type Route } from '../http/route.ts';
 const MAX_FACTS_BYTES = 16 * 2 ** 20;
 const MAX_REPORT_BYTES = 128 * 2 ** 20;
 
+export interface NodeServices {
+  readonly store: Store;
+  readonly catalogs: Catalogs;
+  readonly environments: Environments;
+  readonly processors: ReportProcessors;
+  readonly certname: string;
+}
+
 /** What a node may ask and say about itself, apart from its catalog. */
-export function nodeRoutes(store: Store, catalogs: Catalogs, environments: Environments, certname: string): Route[] {
+export function nodeRoutes({ store, catalogs, environments, processors, certname }: NodeServices): Route[] {
   return [
     {
       method: 'get',
@@ -43,8 +52,10 @@ export function nodeRoutes(store: Store, catalogs: Catalogs, environments: Envir
       access: 'node',
       maxBodyBytes: MAX_REPORT_BYTES,
       async handle(call) {
-        await blamingClient(['bad-report'], () => store.reports.save(call.name, call.body, certname));
-        return json(['store']);
+        const { name: node, body, query } = call;
+        const id = await blamingClient(['bad-report'], () => store.reports.save(node, body, certname));
+        processors.submit({ id, node, environment: query.get('environment') }, body);
+        return json(processors.names);
       },
     },
   ];

@@ -57,6 +57,8 @@ export function statusRoutes(services: StatusServices): Route[] {
       method: 'delete',
       path: '/puppet-admin-api/v1/environment-cache',
       access: 'administrator',
+      widest: 'anyone',
+      stock: 'omits',
       handle: () => NO_CONTENT,
     },
   ];

@@ -1,38 +1,32 @@
-import type { CompilerSettings } from '@bunraku/compiler';
 import type { EnvironmentLayout } from '@bunraku/compiler/layout';
+import type { OidNames } from '@bunraku/pki';
 import type { Store } from '@bunraku/store';
-import { DiagnosticError, parseJson, Source, unsettle, type Hash, type LogEntry } from '@bunraku/values';
-import { answerFrom, type Question } from '../asking/questions.ts';
+import { parseJson, Source, unsettle, type Hash } from '@bunraku/values';
 import type { Classifier } from '../classifier/index.ts';
 import type { Environments } from '../code/environments.ts';
 import type { CodeVersion } from '../code/version.ts';
+import type { FactsFolder } from '../facts/copies.ts';
 import { assignedEnvironment, serverFactsOf, type SiteNode } from '../node.ts';
 import { Slots } from '../pool/slots.ts';
-import { WorkerPool } from '../pool/worker-pool.ts';
-import type { CompileJob, CompileOutcome, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
-import type { SourcedFile } from './sourced-files.ts';
+import { extensionsOf } from '../standing.ts';
+import { vouchFor, type ExternalTrust } from '../vouching.ts';
+import type { CompileOutcome } from './jobs.ts';
+import type { CatalogAnswer, CatalogRequest, OnBehalfAnswer, OnBehalfRequest } from './requests.ts';
 import { isVisit, type Run } from './trials.ts';
+import { Workers, type CompileObserver, type PoolSettings } from './workers.ts';
 
 /** Requests that are let in for each worker, so that classifying and storing overlap with compiling. */
 const ADMITTED_PER_WORKER = 4;
 
-export interface CatalogSettings {
-  readonly compiler: CompilerSettings;
+export interface CatalogSettings extends PoolSettings {
   readonly certname: string;
-  readonly workers: number;
-  readonly compileMemoryMiB: number;
   readonly maxQueued: number;
   /** For a node that asks for an environment which does not exist. */
   readonly defaultEnvironment: string;
-}
-
-export interface CompileObserver {
-  readonly wantsDebug: boolean;
-  logged(entry: LogEntry, node: string): void;
-  finished(outcome: 'success' | 'failure', milliseconds: number): void;
-  /** A compile was ended together with its worker. */
-  ended(reason: string): void;
-  served(summary: { node: string; environment: string; resources: number; ms: number }): void;
+  readonly oidNames: OidNames;
+  readonly externalTrust: ExternalTrust | undefined;
+  /** Where the facts that a node sends are written before the classifier is asked. */
+  readonly factsFolders: readonly FactsFolder[];
 }
 
 export interface CatalogServices {
@@ -44,27 +38,6 @@ export interface CatalogServices {
   readonly versions: { servedTo(environment: string, node: string): Promise<CodeVersion> };
 }
 
-export interface CatalogRequest extends Pick<SiteNode, 'extensions'> {
-  readonly node: string;
-  readonly environment: string;
-  /** As the agent sent them; without any, the stored ones are used. */
-  readonly facts: string | undefined;
-  /** The agent would rather be told of another environment than be given a catalog from it. */
-  readonly checkEnvironment: boolean;
-  /** By which the report of a run that was rolled back takes its exports back too. */
-  readonly transactionUuid: string | undefined;
-  readonly jobId: string | undefined;
-  /** The agent would like a static catalog. */
-  readonly wantsStatic: boolean;
-  readonly signal: AbortSignal;
-}
-
-export type CatalogAnswer =
-  | { readonly gzipped: Uint8Array }
-  /** A static catalog, which still lacks the metadata of those files. */
-  | { readonly json: Uint8Array; readonly sourced: readonly SourcedFile[]; readonly layout: EnvironmentLayout }
-  | { readonly movedTo: string };
-
 interface Placement {
   readonly classification: string | undefined;
   readonly environment: string;
@@ -75,52 +48,44 @@ interface Placement {
 /** A site as its server has it: takes a request for a catalog through the queue, the classifier, a worker and the store. */
 export class Catalogs {
   private readonly admission: Slots;
-  private readonly pool: WorkerPool<Job, CompileOutcome | FactsOutcome, Question>;
+  private readonly workers: Workers;
   private readonly serverFacts: SiteNode['serverFacts'];
-  private recentMilliseconds = 100;
 
   constructor(
     private readonly settings: CatalogSettings,
     private readonly services: CatalogServices,
   ) {
-    const { compiler, workers } = settings;
-    this.admission = new Slots(workers * ADMITTED_PER_WORKER);
-    this.pool = new WorkerPool({
-      script: new URL('compile-worker.js', import.meta.url),
-      settings: { compiler, debug: services.observer.wantsDebug } satisfies WorkerSettings,
-      size: workers,
-      timeoutSeconds: compiler.compileTimeoutSeconds,
-      memoryMiB: settings.compileMemoryMiB,
-    });
+    this.admission = new Slots(settings.workers * ADMITTED_PER_WORKER);
+    this.workers = new Workers(settings, services.store, services.observer);
     this.serverFacts = serverFactsOf(settings.certname);
   }
 
   get load(): { workers: number; busy: number; queued: number } {
     const queued = Math.max(0, this.admission.load - this.settings.workers);
-    return { workers: this.pool.size, busy: this.pool.busy, queued };
+    return { workers: this.workers.pool.size, busy: this.workers.pool.busy, queued };
   }
 
   /** Undefined while the queue has room. Random, so that those who are turned away do not come back together. */
   retryAfterSeconds(): number | undefined {
     const { workers, maxQueued } = this.settings;
     if (this.admission.load < workers + maxQueued) return undefined;
-    const backlogSeconds = (this.admission.load * this.recentMilliseconds) / workers / 1000;
+    const backlogSeconds = (this.admission.load * this.workers.recentMilliseconds) / workers / 1000;
     return 1 + Math.round(backlogSeconds * (0.5 + Math.random()));
   }
 
   /** The classifier's document, by the given facts or else the stored ones. */
   classify(node: string, facts?: string): Promise<string | undefined> {
     return this.services.classifier.classify(node, async (paths) => {
-      const { picked } = await this.examine(node, facts ?? (await this.storedFacts(node)), paths);
+      const { picked } = await this.workers.examine(node, facts ?? (await this.storedFacts(node)), { paths });
       return parseJson(new Source(undefined, picked)) as Hash;
     });
   }
 
   /** The classifier's document, and the code that the node is to get, which exists. */
-  async place(node: string, requested: string, facts?: string): Promise<Placement> {
+  async place(node: string, requested: string, facts?: string, insists = false): Promise<Placement> {
     const { environments, versions } = this.services;
     const classification = await this.classify(node, facts);
-    const assigned = assignedEnvironment(classification);
+    const assigned = insists ? requested : assignedEnvironment(classification);
     const candidates = assigned ? [assigned] : [requested, this.settings.defaultEnvironment];
     for (const environment of candidates) {
       const version = await versions.servedTo(environment, node);
@@ -134,38 +99,67 @@ export class Catalogs {
     return this.admission.run(() => this.serve(request), request.signal);
   }
 
+  /** The node is as its own certificate says, unless the client says otherwise. */
+  requestOnBehalf(request: OnBehalfRequest): Promise<OnBehalfAnswer> {
+    return this.admission.run(() => this.serveOnBehalf(request), request.signal);
+  }
+
+  /** The JSON of an environment's classes and their parameters. */
+  listClasses(layout: EnvironmentLayout): Promise<string> {
+    return this.workers.listClasses(layout);
+  }
+
   /** Stores facts that came without a good compile, once a worker has found them sound. */
   async submitFacts(node: string, environment: string, facts: string): Promise<void> {
-    const { noop } = await this.examine(node, facts, []);
+    const { noop } = await this.workers.examine(node, facts, { copyTo: this.settings.factsFolders });
     if (await this.isVisit({ node, environment, noop, isAssigned: false })) return;
     await this.services.store.nodes.saveFacts({ node, environment, document: facts, producer: this.settings.certname });
   }
 
   close(): Promise<void> {
-    return this.pool.close();
+    return this.workers.pool.close();
   }
 
   private async serve(request: CatalogRequest): Promise<CatalogAnswer> {
     const { node: name, facts: sent, extensions } = request;
     const { observer } = this.services;
     const facts = sent ?? (await this.storedFacts(name));
-    const { classification, environment, version, layout } = await this.place(name, request.environment, facts).catch(
-      async (error: unknown) => {
-        // They are what an operator needs to see why, and what a classifier that reads the store may be lacking.
-        if (sent !== undefined) await this.submitFacts(name, request.environment, sent);
-        throw error;
-      },
-    );
+    const keepFacts = async (error: unknown): Promise<never> => {
+      // They are what an operator needs to see why, and what a classifier that reads the store may be lacking.
+      if (sent !== undefined) await this.submitFacts(name, request.environment, sent);
+      throw error;
+    };
+    await this.copyFacts(name, sent);
+    const placing = this.place(name, request.environment, facts);
+    const { classification, environment, version, layout } = await placing.catch(keepFacts);
     if (request.checkEnvironment && environment !== request.environment) return { movedTo: environment };
 
-    const node = { name, facts, classification, extensions, serverFacts: this.serverFacts };
+    const node = await this.vouchFor({ name, facts, classification, extensions }).catch(keepFacts);
     const isStatic = request.wantsStatic && version.deployed !== undefined && layout.staticCatalogs === true;
-    const outcome = await this.compile({ node, version, isStatic });
-    for (const entry of outcome.logs) observer.logged(entry, name);
+    const outcome = await this.workers.compile({ node, version, form: isStatic ? 'static' : 'gzipped' });
     await this.record(request, node, environment, outcome);
     const { packed, sent: form, resources } = unsettle(outcome.compiled);
     observer.served({ node: name, environment, resources, ms: Math.round(outcome.milliseconds) });
-    return 'gzipped' in form ? form : { ...form, json: packed.json, layout };
+    return form.gzipped ? { gzipped: form.gzipped } : { sourced: form.sourced!, json: packed.json, layout };
+  }
+
+  private async serveOnBehalf(request: OnBehalfRequest): Promise<OnBehalfAnswer> {
+    const { node: name, claimedTrust, stores, transactionUuid, jobId, wantsDebug } = request;
+    const { store } = this.services;
+    const last = await store.nodes.facts(name);
+    const facts = request.facts ?? last?.document;
+    if (stores?.facts) await this.copyFacts(name, request.facts);
+    const placement = await this.place(name, request.environment, facts, request.insistsOnEnvironment);
+    const { classification, environment, version } = placement;
+    const extensions = await extensionsOf(name, store, last);
+    const node = await this.vouchFor({ name, facts, classification, extensions, claimedTrust });
+    const form = request.withExports ? 'text-with-exports' : 'text';
+    const { compiled, logs, trusted } = await this.workers.compile({ node, version, form, wantsDebug });
+    const sender = { node: name, trusted, producer: this.settings.certname };
+    if (stores?.facts && facts !== undefined) await store.nodes.saveFacts({ ...sender, environment, document: facts });
+    const { packed: catalog, sent } = unsettle(compiled);
+    if (stores?.catalog) await store.nodes.publish({ ...sender, catalog, classification, transactionUuid, jobId });
+    return { catalog: sent.text!, logs };
   }
 
   /** A compile that failed leaves only its facts. */
@@ -188,7 +182,7 @@ export class Catalogs {
   }
 
   private isVisit(run: Run): Promise<boolean> {
-    const saysNoop = async (facts: string): Promise<boolean> => (await this.examine(run.node, facts, [])).noop;
+    const saysNoop = async (facts: string): Promise<boolean> => (await this.workers.examine(run.node, facts)).noop;
     return isVisit(run, this.services.store, this.settings.defaultEnvironment, saysNoop);
   }
 
@@ -196,26 +190,14 @@ export class Catalogs {
     return (await this.services.store.nodes.facts(node))?.document;
   }
 
-  private examine(name: string, facts: string | undefined, paths: readonly string[]): Promise<FactsOutcome> {
-    return this.run({ kind: 'facts', node: { name, facts }, paths }) as Promise<FactsOutcome>;
+  private vouchFor(node: Omit<SiteNode, 'serverFacts'>): Promise<SiteNode> {
+    const { oidNames, externalTrust } = this.settings;
+    const external = node.claimedTrust === undefined ? externalTrust : undefined;
+    return vouchFor({ ...node, serverFacts: this.serverFacts }, oidNames, external);
   }
 
-  private async compile(order: Omit<CompileJob, 'kind' | 'underLoad'>): Promise<CompileOutcome> {
-    const { observer } = this.services;
-    try {
-      const job = { kind: 'compile', ...order, underLoad: this.pool.busy > 0 } as const;
-      const outcome = (await this.run(job)) as CompileOutcome;
-      observer.finished('result' in outcome.compiled ? 'success' : 'failure', outcome.milliseconds);
-      this.recentMilliseconds += (outcome.milliseconds - this.recentMilliseconds) / 20;
-      return outcome;
-    } catch (error) {
-      const code = error instanceof DiagnosticError ? error.diagnostic.code : 'fault';
-      if (code !== 'bad-facts') observer.ended(code);
-      throw error;
-    }
-  }
-
-  private run(job: Job): Promise<CompileOutcome | FactsOutcome> {
-    return this.pool.run(job, (question) => answerFrom(this.services.store, question));
+  private async copyFacts(node: string, facts: string | undefined): Promise<void> {
+    const { factsFolders: copyTo } = this.settings;
+    if (facts !== undefined && copyTo.length > 0) await this.workers.examine(node, facts, { copyTo });
   }
 }

@@ -1,14 +1,28 @@
 // The entry of a server's worker. All the work that grows with facts or a catalog is done here.
 import { constants, gzipSync } from 'node:zlib';
+import { catalogToJson } from '@bunraku/catalog';
+import { listClasses, type CompileResult } from '@bunraku/compiler';
+import { FileCache } from '@bunraku/host';
+import { diskHost } from '@bunraku/host/disk';
 import { packCatalog } from '@bunraku/store/light';
 import { Hash, settle, toJson, type Log, type LogEntry } from '@bunraku/values';
 import type { Ask, Question } from '../asking/questions.ts';
+import { copyFacts } from '../facts/copies.ts';
 import { dig } from '../facts/dig.ts';
 import { factsOf } from '../facts/sent-facts.ts';
 import { NodeCompiler } from '../node-compiler.ts';
 import { serveJobs } from '../pool/serve-jobs.ts';
 import { trustedJsonOf } from '../trusted.ts';
-import type { CompileJob, CompileOutcome, FactsJob, FactsOutcome, Job, WorkerSettings } from './jobs.ts';
+import type {
+  CompileJob,
+  CompileOutcome,
+  FactsJob,
+  FactsOutcome,
+  Job,
+  Outcome,
+  SentForm,
+  WorkerSettings,
+} from './jobs.ts';
 import { sourcedFiles } from './sourced-files.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
@@ -17,31 +31,39 @@ const MAX_LOG_ENTRIES = 1000;
 /** This fact is all that Puppet's protocol says of noop before the report. */
 const saysNoop = (facts: Hash): boolean => facts.get('clientnoop') === true || facts.get('clientnoop') === 'true';
 
-function examineFacts({ node, paths }: FactsJob): FactsOutcome {
+function examineFacts({ node, paths = [], copyTo = [] }: FactsJob): FactsOutcome {
   const facts = factsOf(node);
+  if (copyTo.length > 0) copyFacts(node.name, facts, copyTo);
   return { picked: toJson(new Hash(paths.map((path) => [path, dig(facts, path) ?? null]))), noop: saysNoop(facts) };
 }
 
-serveJobs<WorkerSettings, Job, CompileOutcome | FactsOutcome, Question>((settings, ask) => {
-  const compiler = new NodeCompiler(settings.compiler, { supervised: true });
+function inForm(form: CompileJob['form'], { catalog, exports }: CompileResult, json: Uint8Array): SentForm {
+  if (form === 'text') return { text: new TextDecoder().decode(json) };
+  if (form === 'text-with-exports') {
+    return { text: catalogToJson({ ...catalog, resources: [...new Set([...catalog.resources, ...exports])] }) };
+  }
+  const sourced = form === 'static' ? sourcedFiles(catalog) : [];
+  return sourced.length > 0 ? { sourced } : { gzipped: gzipSync(json, { level: constants.Z_BEST_SPEED }) };
+}
 
-  function compile({ node, version, underLoad, isStatic }: CompileJob): CompileOutcome {
+serveJobs<WorkerSettings, Job, Outcome, Question>((settings, ask) => {
+  const compiler = new NodeCompiler(settings.compiler, { supervised: true });
+  const classFiles = new FileCache(diskHost);
+
+  function compile({ node, version, underLoad, form, wantsDebug }: CompileJob): CompileOutcome {
     const startedAt = performance.now();
     const facts = factsOf(node);
     const logs: LogEntry[] = [];
     let omitted = 0;
     const log: Log = (entry) => {
-      if (entry.level === 'debug' && !settings.debug) return;
+      if (entry.level === 'debug' && !settings.debug && !wantsDebug) return;
       if (logs.length < MAX_LOG_ENTRIES) logs.push(entry);
       else omitted++;
     };
     const compiled = settle(() => {
       const result = compiler.compile({ ...node, facts }, version, { underLoad, log, ask: ask as Ask });
       const packed = packCatalog(result);
-      const sourced = isStatic ? sourcedFiles(result.catalog) : [];
-      const sent =
-        sourced.length > 0 ? { sourced } : { gzipped: gzipSync(packed.json, { level: constants.Z_BEST_SPEED }) };
-      return { packed, sent, resources: result.catalog.resources.length };
+      return { packed, sent: inForm(form, result, packed.json), resources: result.catalog.resources.length };
     });
     if (omitted > 0) logs.push({ level: 'warning', message: `${omitted} more messages of this compile are left out` });
     return {
@@ -53,5 +75,8 @@ serveJobs<WorkerSettings, Job, CompileOutcome | FactsOutcome, Question>((setting
     };
   }
 
-  return (job) => (job.kind === 'compile' ? compile(job) : examineFacts(job));
+  return (job) => {
+    if (job.kind === 'classes') return toJson(listClasses(job.layout, settings.compiler, classFiles));
+    return job.kind === 'compile' ? compile(job) : examineFacts(job);
+  };
 });

@@ -1,3 +1,6 @@
 export { Environments } from '../code/environments.ts';
-export { Catalogs, type CatalogSettings, type CompileObserver } from './catalogs.ts';
+export type { FactsFolder } from '../facts/copies.ts';
+export { Catalogs, type CatalogSettings } from './catalogs.ts';
+export type { OnBehalfRequest } from './requests.ts';
 export type { SourcedFile } from './sourced-files.ts';
+export type { CompileObserver } from './workers.ts';

@@ -1,8 +1,10 @@
 /** What a server's workers are given and give back. Documents cross as text, so that only workers parse them. */
 import type { CompilerSettings } from '@bunraku/compiler';
+import type { EnvironmentLayout } from '@bunraku/compiler/layout';
 import type { PackedCatalog } from '@bunraku/store/light';
 import type { LogEntry, Settled } from '@bunraku/values';
 import type { CodeVersion } from '../code/version.ts';
+import type { FactsFolder } from '../facts/copies.ts';
 import type { SiteNode } from '../node.ts';
 import type { SourcedFile } from './sourced-files.ts';
 
@@ -18,17 +20,35 @@ export interface CompileJob {
   readonly version: CodeVersion;
   /** Whether other compiles were running when it arrived. */
   readonly underLoad: boolean;
-  readonly isStatic: boolean;
+  /** How the catalog is to be sent. */
+  readonly form: 'gzipped' | 'static' | 'text' | 'text-with-exports';
+  readonly wantsDebug?: boolean | undefined;
 }
 
-/** Checks a facts document, and picks out the facts at `paths`. */
+/** Checks a facts document, picks out the facts at `paths`, and writes it to the folders of `copyTo`. */
 export interface FactsJob {
   readonly kind: 'facts';
   readonly node: Pick<SiteNode, 'name' | 'facts'>;
-  readonly paths: readonly string[];
+  readonly paths?: readonly string[];
+  readonly copyTo?: readonly FactsFolder[];
 }
 
-export type Job = CompileJob | FactsJob;
+/** Gives the JSON of an environment's classes. */
+interface ClassesJob {
+  readonly kind: 'classes';
+  readonly layout: EnvironmentLayout;
+}
+
+export type Job = CompileJob | FactsJob | ClassesJob;
+
+export type Outcome = CompileOutcome | FactsOutcome | string;
+
+/** One of these. A static catalog that has files to describe is not ready for the wire. */
+export interface SentForm {
+  readonly gzipped?: Uint8Array;
+  readonly sourced?: readonly SourcedFile[];
+  readonly text?: string;
+}
 
 export interface FactsOutcome {
   /** JSON, by path. */
@@ -41,8 +61,7 @@ export interface FactsOutcome {
 export interface CompileOutcome extends Pick<FactsOutcome, 'noop'> {
   readonly compiled: Settled<{
     readonly packed: PackedCatalog;
-    /** Ready for the wire, unless it is static and has files to describe. */
-    readonly sent: { readonly gzipped: Uint8Array } | { readonly sourced: readonly SourcedFile[] };
+    readonly sent: SentForm;
     readonly resources: number;
   }>;
   /** The JSON of `$trusted`. */

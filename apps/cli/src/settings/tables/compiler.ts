@@ -10,6 +10,19 @@ export const COMPILER = {
     'A folder of modules that is searched after all the others, and not sent to agents.',
   ),
   modulepath: optional(searchPath, "Folders of modules that replace the environment's own module path."),
+  default_manifest: {
+    ...text('./manifests', 'The site manifest of an environment that names none. A relative path starts at its root.'),
+    placeholder: 'PATH',
+  },
+  disable_per_environment_manifest: flag(false, 'Give every environment default_manifest, which must be absolute.'),
+  trusted_external_command: optional(
+    location,
+    "An executable, or a folder of them, that is given the node's name and prints the JSON of $trusted['external'].",
+  ),
+  trusted_oid_mapping_file: location(
+    '$confdir/custom_trusted_oid_mapping.yaml',
+    "The site's own names for certificate extensions.",
+  ),
   hiera_config: optional(location, "The configuration of Hiera's global layer.", '$confdir/hiera.yaml'),
   strict: { ...oneOf(['off', 'warning', 'error'], 'warning', 'What doubtful code leads to.'), since: { 8: 'error' } },
   strict_variables: { ...flag(false, 'Make reading an unknown variable an error.'), since: { 8: 'true' } },
@@ -30,7 +43,7 @@ export const CLASSIFIER = {
     placeholder: 'COMMAND',
   },
   node_terminus: oneOf(['exec', 'plain'], 'exec', 'With plain, external_nodes is not asked.'),
-  enc_timeout: duration('30s', 'How long a classifier may take to answer; 0 for no limit.'),
+  enc_timeout: duration('90s', 'How long a classifier or trusted_external_command may take to answer; 0 for no limit.'),
 };
 
 export const STORE = {

@@ -1,0 +1,1 @@
+export { ReportProcessors, type ReportSettings } from './report-processors.ts';

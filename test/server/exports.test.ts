@@ -18,7 +18,7 @@ test('a gateway applies the rule that an inner node exports; the inner node does
   expect((await inner.test()).status).toBe(0);
   expect(fs.existsSync(rule)).toBe(false);
   expect(fs.readFileSync(inner.cacheFile, 'utf8')).not.toContain(rule);
-  expect(server.log().find(({ level }) => level === 'warn').msg).toMatch(
+  expect(server.log().find(({ level, node }) => level === 'warn' && node).msg).toMatch(
     /site\.pp:4.*site\.pp:3|site\.pp:3.*site\.pp:4/,
   );
 

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import type { CacheSettings } from '@bunraku/fleet/modules';
 import { Versions } from '@bunraku/fleet/versions';
-import { SslDirectory } from '@bunraku/pki';
+import { SslDirectory, type KeyKind } from '@bunraku/pki';
 import {
   CertificateAuthority,
   serverCredentials,
@@ -45,6 +45,8 @@ export interface ServerSettings extends CatalogSettings {
   readonly port: number;
   readonly alternativeNames: readonly string[];
   readonly ssldir: string;
+  /** For a server that has no key yet. */
+  readonly newKey: KeyKind;
   readonly authority: AuthoritySettings;
   readonly autosign: AutosignSetting;
   readonly fileServerConf: string;
@@ -132,7 +134,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const serverNames = namesOf(settings);
   const authority = await openAuthority(settings, store, files, log);
   const trust = new Trust(store, await authority.record());
-  let credentials = await serverCredentials(authority, trust, files, serverNames);
+  let credentials = await serverCredentials(authority, trust, files, serverNames, settings.newKey);
 
   const processors = startProcessors(settings, { store, environments, telemetry });
   const routes = allRoutes({
@@ -177,7 +179,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   }
 
   async function renewCredentials(): Promise<void> {
-    const next = await serverCredentials(authority, trust, files, serverNames);
+    const next = await serverCredentials(authority, trust, files, serverNames, settings.newKey);
     if (next.cert !== credentials.cert) listener.useCredentials(next);
     credentials = next;
   }

@@ -50,7 +50,7 @@ export function classifierNeeds(
   settings: Settings,
   { source, timeoutSeconds }: Pick<ClassifierOptions, 'source' | 'timeoutSeconds'>,
   warn: (message: string) => void,
-): { factsFolders: FactsFolder[]; timeoutSeconds: number } {
+): { factsFolders: FactsFolder[]; timeoutSeconds: number; isForeman: boolean } {
   const confdirs = isProgram(source) || settings.get('reports').includes('foreman') ? CONFDIRS : [];
   const files = [...confdirs, settings.get('confdir')].map((folder) => path.join(folder, 'foreman.yaml'));
   const file = files.find((each) => fs.existsSync(each));
@@ -59,17 +59,17 @@ export function classifierNeeds(
       { folder: path.join(settings.get('server_datadir'), 'facts'), format: 'json' },
       { folder: path.join(settings.get('yamldir'), 'facts'), format: 'yaml' },
     ];
-    return { factsFolders: isProgram(source) ? usual : [], timeoutSeconds };
+    return { factsFolders: isProgram(source) ? usual : [], timeoutSeconds, isForeman: false };
   }
   const script = readScriptSettings(file);
-  const factsFolders = [script.facts];
+  const needs = { factsFolders: [script.facts], isForeman: true };
   if (!settings.isSet('enc_timeout')) {
-    return { factsFolders, timeoutSeconds: Math.max(timeoutSeconds, script.timeoutSeconds + FALLBACK_SECONDS) };
+    return { ...needs, timeoutSeconds: Math.max(timeoutSeconds, script.timeoutSeconds + FALLBACK_SECONDS) };
   }
   if (timeoutSeconds > 0 && timeoutSeconds <= script.timeoutSeconds) {
     warn(
       `enc_timeout ends Foreman's script before it turns to its cache, after the ${script.timeoutSeconds} s of ${file}`,
     );
   }
-  return { factsFolders, timeoutSeconds };
+  return { ...needs, timeoutSeconds };
 }

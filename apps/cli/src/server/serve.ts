@@ -13,7 +13,7 @@ import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';
 import { upgradeWatcher } from '../terminal/progress.ts';
 import { authConfFile } from './auth-conf-file.ts';
-import { alternativeNames, authoritySettings } from './certificate-settings.ts';
+import { alternativeNames, authoritySettings, keyKind } from './certificate-settings.ts';
 import { classifierNeeds } from './foreman.ts';
 import { reportSettings } from './report-settings.ts';
 
@@ -27,7 +27,7 @@ function autosignSetting(settings: Settings): ServerSettings['autosign'] {
 
 function serverSettings(
   settings: Settings,
-): Omit<ServerSettings, 'authConf' | 'reports' | 'oidNames' | 'factsFolders'> {
+): Omit<ServerSettings, 'newKey' | 'authConf' | 'reports' | 'oidNames' | 'factsFolders'> {
   const workers = settings.get('workers') ?? os.availableParallelism();
   if (workers === 0) throw problem('bad-setting', 'The setting workers must be at least 1');
   return {
@@ -65,10 +65,12 @@ export async function serve(settings: Settings): Promise<void> {
 
   const warn = (message: string): void => telemetry.log.warn(message);
   const classifier = classifierOptions(settings, (entry) => telemetry.relay(entry));
-  const { factsFolders, timeoutSeconds } = classifierNeeds(settings, classifier, warn);
+  const { factsFolders, timeoutSeconds, isForeman } = classifierNeeds(settings, classifier, warn);
   const wanted: ServerSettings = {
     ...plain,
     factsFolders,
+    // Handshakes cost far less with an EC key, but Foreman's scripts read this one as RSA.
+    newKey: isForeman || settings.isSet('key_type') ? keyKind(settings) : { type: 'ec' },
     authConf: authConfFile(settings, warn),
     reports: reportSettings(settings, classifier.secureContext!),
     oidNames: await readOidNames(settings.get('trusted_oid_mapping_file')),

@@ -84,10 +84,11 @@ export async function serverCredentials(
   trust: Trust,
   files: SslDirectory,
   names: readonly string[],
+  newKey: KeyKind,
 ): Promise<SecureContextOptions> {
   const pem = files.read('certificate');
   const certificate = pem === undefined ? undefined : new X509Certificate(pem);
-  const key = keyIn(files) ?? (await generatePrivateKey({ type: 'ec' }));
+  const key = keyIn(files) ?? (await generatePrivateKey(newKey));
   const isOurs = certificate?.checkPrivateKey(key) === true && certificate.verify(trust.issuer.publicKey);
   const revoked = isOurs && trust.isRevoked(normalizeSerial(certificate.serialNumber));
   if (!isOurs || revoked || !isFitToServe(certificate, names)) {

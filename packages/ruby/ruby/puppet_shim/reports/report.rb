@@ -7,9 +7,15 @@ module Puppet
   class Reports < PuppetShim::StandIn
     @processors = {}
 
+    # What a processor says of itself.
+    module Described
+      attr_accessor :doc
+      alias desc doc=
+    end
+
     class << self
       def register_report(name, _options = {}, &definition)
-        processor = Module.new.extend(Util::Docs)
+        processor = ::Module.new.extend(Util::Docs, Described)
         processor.define_method(:report_name) { name.to_sym }
         processor.module_eval(&definition)
         @processors[name.to_sym] = processor

@@ -92,7 +92,6 @@ const WITHOUT_EFFECT: Readonly<Record<string, VisibleSetting | undefined>> = {
   requestdir: '$ssldir/certificate_requests',
   route_file: '$confdir/routes.yaml',
   serial: '$cadir/serial',
-  server_datadir: '$vardir/server_data',
   settings_catalog: true,
   skip_logging_catalog_request_destination: false,
   srv_domain: null,
@@ -110,7 +109,6 @@ const WITHOUT_EFFECT: Readonly<Record<string, VisibleSetting | undefined>> = {
   user: 'puppet',
   versioned_environment_dirs: false,
   write_catalog_summary: true,
-  yamldir: '$vardir/yaml',
 };
 
 const AGENT = ['agent'] as const;
@@ -150,8 +148,6 @@ export const PUPPET_ONLY: Readonly<Record<string, PuppetSetting>> = {
   csrdir: inCadir('requests'),
   data_binding_terminus: { default: 'hiera', stops: COMPILING },
   default_file_terminus: { default: 'rest', stops: AGENT },
-  default_manifest: { default: './manifests', stops: COMPILING },
-  disable_per_environment_manifest: { default: false, stops: COMPILING },
   environment_data_provider: { default: null, stops: COMPILING, alike: ['none'], instead: 'Use a hiera.yaml.' },
   facts_terminus: { default: 'facter', stops: APPLYING, instead: 'Use external facts.' },
   freeze_main: { default: false, stops: COMPILING },
@@ -172,15 +168,11 @@ export const PUPPET_ONLY: Readonly<Record<string, PuppetSetting>> = {
   pluginsignore: { default: '.svn CVS .git .hg', stops: AGENT },
   pluginsource: { default: 'puppet:///plugins', stops: AGENT },
   privatekeydir: inSsldir('$ssldir/private_keys'),
-  reports: { default: 'store', stops: SERVER, alike: ['none', 'puppetdb'] },
-  reporturl: { default: 'http://localhost:3000/reports/upload' },
   rich_data: { default: true, stops: ALL },
   signeddir: inCadir('signed'),
   sourceaddress: { default: null, stops: AGENT },
   ssl_trust_store: { default: null, stops: APPLYING, instead: "Add the certificates to the system's." },
   tasks: { default: false, stops: COMPILING },
-  trusted_external_command: { default: null, stops: SERVER },
-  trusted_oid_mapping_file: { default: '$confdir/custom_trusted_oid_mapping.yaml', stops: SERVER },
   use_srv_records: { default: false, stops: AGENT, instead: 'Name the servers in server_list.' },
 };
 

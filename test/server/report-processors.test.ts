@@ -91,6 +91,13 @@ test("a real run reaches a module's processor, http, log and the webhook, which 
   expect([upload.posts.length, hook.posts.length]).toEqual([2, 1]);
 });
 
+test('a server that stops names each report that a processor has not finished', async () => {
+  const server = await startServer(site(processor('hangs', 'sleep')), ['--reports', 'hangs', '--drain_timeout', '0']);
+  for (let sent = 0; sent < 6; sent++) expect((await send(server)).status).toBe(200);
+  expect(await server.stop()).toBe(0);
+  expect(messages(server).filter((each) => /hangs failed on the report .* is stopping/.test(each))).toHaveLength(6);
+});
+
 test('a processor that hangs, fails, dies or is missing loses no report, and holds up no other', async () => {
   const root = site({
     ...processor('hangs', 'sleep'),

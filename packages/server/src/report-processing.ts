@@ -13,8 +13,10 @@ export function startProcessors(
   const processors = new ReportProcessors(settings.reports, {
     store,
     compiler,
-    async layoutsFor(environment = defaultEnvironment, node) {
-      const names = [...new Set([environment, defaultEnvironment])].filter((name) => /^\w+$/.test(name));
+    async layoutsFor(environment, node) {
+      const names = [...new Set([environment ?? defaultEnvironment, defaultEnvironment])].filter((name) =>
+        /^\w+$/.test(name),
+      );
       const versions = await Promise.all(names.map((name) => environments.versions.servedTo(name, node)));
       return versions.flatMap((version) => environments.find(version) ?? []);
     },

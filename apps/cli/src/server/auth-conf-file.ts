@@ -18,7 +18,9 @@ export function authConfFile(settings: Settings, warn: (message: string) => void
   const named = settings.text('authconfig');
   if (named !== '') return named === 'none' ? undefined : settings.get('authconfig');
   const files = [settings.get('config'), settings.get('fileserverconfig')].flatMap((file) => file ?? []);
-  const [found] = [settings.get('confdir'), ...files.map(path.dirname)].flatMap((each) => authConfFor(each) ?? []);
+  const [found] = [settings.get('confdir'), ...files.map((file) => path.dirname(file))].flatMap(
+    (each) => authConfFor(each) ?? [],
+  );
   if (found) return found;
   const [installed] = PUPPET_CONFDIRS.flatMap((each) => authConfFor(each) ?? []);
   if (!settings.isSet('confdir')) return installed;

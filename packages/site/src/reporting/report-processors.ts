@@ -34,9 +34,9 @@ export interface ReportServices {
   readonly store: Store;
   readonly compiler: CompilerSettings;
   /** Where to look for a processor, in order: the environment of the run, then the default one. */
-  layoutsFor(environment: string | undefined, node: string): Promise<EnvironmentLayout[]>;
-  logged(entry: LogEntry, node?: string): void;
-  finished(processor: string, outcome: 'success' | 'failure'): void;
+  readonly layoutsFor: (environment: string | undefined, node: string) => Promise<EnvironmentLayout[]>;
+  readonly logged: (entry: LogEntry, node?: string) => void;
+  readonly finished: (processor: string, outcome: 'success' | 'failure') => void;
 }
 
 /** A report that is in the store. */
@@ -99,6 +99,7 @@ export class ReportProcessors {
     while (this.waiting > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
     this.stopping.abort(new Error('The server is stopping'));
     await Promise.all(this.lanes.map(async ({ pool }) => pool?.close()));
+    while (this.waiting > 0) await sleep(DRAIN_POLL_MS);
   }
 
   private async enqueue(lane: Lane, arrival: Arrival, document: Buffer | undefined): Promise<void> {
@@ -106,7 +107,7 @@ export class ReportProcessors {
     lane.heldBytes += document?.length ?? 0;
     try {
       if (lane.slots.load >= MAX_WAITING) throw new Error(`${MAX_WAITING} reports are waiting for it`);
-      await lane.slots.run(() => this.process(lane, arrival, document), this.stopping.signal);
+      await lane.slots.run(() => this.process(lane, arrival, document));
       finished(lane.name, 'success');
     } catch (error) {
       const reason = error instanceof DiagnosticError ? summarizeDiagnostic(error.diagnostic) : messageOf(error);
@@ -119,6 +120,7 @@ export class ReportProcessors {
   }
 
   private async process(lane: Lane, { id, node, environment }: Arrival, document: Buffer | undefined): Promise<void> {
+    this.stopping.signal.throwIfAborted();
     const { store, layoutsFor, logged } = this.services;
     const { name } = lane;
     const stored = document ? undefined : await store.reports.get(id);

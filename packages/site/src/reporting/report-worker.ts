@@ -25,7 +25,9 @@ serveJobs<ReportWorkerSettings, ReportJob, ReportOutcome, never>((settings) => {
     if (job.kind === 'yaml') return { logs: [], yaml: yamlOf(job.report) };
     if (job.kind !== 'ruby') return { logs: logsOf(job.report) };
     const logs: LogEntry[] = [];
-    ruby.process(job, (entry) => void (logs.length < MAX_LOG_ENTRIES && logs.push(entry)));
+    ruby.process(job, (entry) => {
+      if (logs.length < MAX_LOG_ENTRIES) logs.push(entry);
+    });
     return { logs };
   };
 });

@@ -52,15 +52,19 @@ export class RubyProcessor {
     const { name: environment = 'production', modulepath = [] } = code.layout ?? {};
     switch (question) {
       case 'log':
-        return void log({ level: args[0] as LogLevel, message: args[1] as string });
+        log({ level: args[0] as LogLevel, message: args[1] as string });
+        return null;
       case 'warn_once':
-        return void log({ level: 'warning', message: args[2] as string });
+        log({ level: 'warning', message: args[2] as string });
+        return null;
       case 'setting': {
         const known: Record<string, Value> = { ...visible, environment, puppetversion: puppetVersion, debug: false };
         return Object.hasOwn(known, args[0] as string) ? [known[args[0] as string]!] : undefined;
       }
       case 'environment': {
-        const roots = code.libraries.map(path.dirname).map((root) => [path.basename(root), root] as const);
+        const roots = code.libraries
+          .map((library) => path.dirname(library))
+          .map((root) => [path.basename(root), root] as const);
         return [environment, modulepath, new Hash(roots)];
       }
       default:

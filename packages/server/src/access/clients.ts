@@ -54,7 +54,7 @@ function byBackReference(entry: string, { side, groups: count }: ClientContext):
   return ({ name }, groups) => {
     const fill = (quote: (text: string) => string): string =>
       entry.replaceAll(BACK_REFERENCE, (_, number: string) => quote(groups[Number(number)] ?? ''));
-    if (isPattern(entry)) return Regexp.of(fill(Regexp.escape).slice(1, -1)).test(name);
+    if (isPattern(entry)) return Regexp.of(fill((text) => Regexp.escape(text)).slice(1, -1)).test(name);
     const filled = fill((text) => text);
     return side === 'deny' || entry.startsWith('*.') ? covers(filled, name, side) : filled === name;
   };

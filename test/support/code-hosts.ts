@@ -18,6 +18,7 @@ const targetOf = (content: string | Buffer) => /^-> (.*)/.exec(content.slice(0, 
 export function repositoryIn(folder: string) {
   const git = (args: string[], input?: Buffer) =>
     execFileSync('git', ['--git-dir', folder, ...args], { input, encoding: 'utf8', stdio: 'pipe' }).trim();
+  fs.mkdirSync(folder, { recursive: true });
   git(['init', '--quiet', '--template=', '--bare', '--initial-branch=production']);
   const known = new Set<string>();
   return {
@@ -44,12 +45,13 @@ export function archiveOf(files: Files) {
   const blocks = Object.entries(files).flatMap(([name, content]) => {
     const target = targetOf(content);
     const body = Buffer.from(target === undefined ? content : '');
+    const isFolder = name.endsWith('/');
     const header = Buffer.alloc(512);
     const cut = name.length > 100 ? name.indexOf('/', name.length - 100) : -1;
     const octal = (number: number, width: number) => number.toString(8).padStart(width, '0');
     header.write(name.slice(cut + 1));
-    header.write(`${octal(modeOf(content), 7)}\0${octal(0, 7)}\0${octal(0, 7)}\0${octal(body.length, 11)}\0`, 100);
-    header.write(`${octal(1_700_000_000, 11)}\0        ${target === undefined ? '0' : `2${target}`}`, 136);
+    header.write(`${octal(isFolder ? 0o755 : modeOf(content), 7)}\0${octal(0, 7)}\0${octal(0, 7)}\0${octal(body.length, 11)}\0`, 100);
+    header.write(`${octal(1_700_000_000, 11)}\0        ${isFolder ? '5' : target === undefined ? '0' : `2${target}`}`, 136);
     header.write(`ustar\0${octal(0, 2)}`, 257);
     header.write(name.slice(0, Math.max(cut, 0)), 345);
     header.write(
@@ -92,15 +94,15 @@ export async function startForge({ login, gitFolder }: { login?: string; gitFold
       held.set(route, new Promise<void>((resolve) => (release = resolve)));
       return release;
     },
-    /** The last release of a module is its current one. A name that starts with `/` or `..` is not put in its folder. */
+    /** The last release of a module is its current one. */
     release(slug: string, version: string, files: Files) {
       const name = `${slug}-${version}`;
       const all = { 'metadata.json': JSON.stringify({ name: slug, version, author: slug.split('-')[0] }), ...files };
-      const placed = Object.entries(all).map(([file, content]) => [
-        /^(\/|\.\.)/.test(file) ? file : `${name}/${file}`,
-        content,
-      ]);
-      const archive = archiveOf(Object.fromEntries(placed));
+      const entries = Object.entries(all).flatMap(([file, content]) => {
+        const parts = [name, ...file.split('/')];
+        return [...parts.slice(1).map((_part, depth) => [`${parts.slice(0, depth + 1).join('/')}/`, '']), [parts.join('/'), content]];
+      });
+      const archive = archiveOf(Object.fromEntries(entries));
       const sums = { file_md5: hash('md5', archive), file_sha256: hash('sha256', archive), file_size: archive.length };
       const release = { slug: name, version, file_uri: `/v3/files/${name}.tar.gz`, ...sums };
       bodies.set(release.file_uri, archive);

@@ -82,6 +82,20 @@ test('a deploy that fails leaves the old version live, and says where the fault 
   expect(fs.readdirSync(outside)).toEqual([]);
 }, 120_000);
 
+test('a module that was forced into one environment is still refused in another', async () => {
+  const site = await deployment();
+  const broken = site.repository('broken');
+  broken.commit({ 'manifests/init.pp': 'class broken {', 'examples/unread.pp': '{' }, 'master');
+  for (const branch of ['topic', 'production'])
+    site.control.commit({ Puppetfile: `mod 'broken', git: '${broken.url}'` }, branch);
+  expect(await site.deploy('topic', '--force')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('init.pp:1'),
+  });
+  expect((await site.deploy('production')).stderr).toContain('The code has an error');
+  expect((await site.deploy('--history')).stdout).toContain(', forced');
+});
+
 test('a deploy that is killed changes nothing, and one that is overtaken does not bring older code back', async () => {
   const site = await deployment();
   site.control.commit(says('one'));

@@ -50,8 +50,14 @@ export function archiveOf(files: Files) {
     const cut = name.length > 100 ? name.indexOf('/', name.length - 100) : -1;
     const octal = (number: number, width: number) => number.toString(8).padStart(width, '0');
     header.write(name.slice(cut + 1));
-    header.write(`${octal(isFolder ? 0o755 : modeOf(content), 7)}\0${octal(0, 7)}\0${octal(0, 7)}\0${octal(body.length, 11)}\0`, 100);
-    header.write(`${octal(1_700_000_000, 11)}\0        ${isFolder ? '5' : target === undefined ? '0' : `2${target}`}`, 136);
+    header.write(
+      `${octal(isFolder ? 0o755 : modeOf(content), 7)}\0${octal(0, 7)}\0${octal(0, 7)}\0${octal(body.length, 11)}\0`,
+      100,
+    );
+    header.write(
+      `${octal(1_700_000_000, 11)}\0        ${isFolder ? '5' : target === undefined ? '0' : `2${target}`}`,
+      136,
+    );
     header.write(`ustar\0${octal(0, 2)}`, 257);
     header.write(name.slice(0, Math.max(cut, 0)), 345);
     header.write(
@@ -100,7 +106,10 @@ export async function startForge({ login, gitFolder }: { login?: string; gitFold
       const all = { 'metadata.json': JSON.stringify({ name: slug, version, author: slug.split('-')[0] }), ...files };
       const entries = Object.entries(all).flatMap(([file, content]) => {
         const parts = [name, ...file.split('/')];
-        return [...parts.slice(1).map((_part, depth) => [`${parts.slice(0, depth + 1).join('/')}/`, '']), [parts.join('/'), content]];
+        return [
+          ...parts.slice(1).map((_part, depth) => [`${parts.slice(0, depth + 1).join('/')}/`, '']),
+          [parts.join('/'), content],
+        ];
       });
       const archive = archiveOf(Object.fromEntries(entries));
       const sums = { file_md5: hash('md5', archive), file_sha256: hash('sha256', archive), file_size: archive.length };

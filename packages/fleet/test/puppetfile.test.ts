@@ -63,7 +63,9 @@ const written = fc.array(fc.tuple(printable, printable, style), { maxLength: 6 }
 }));
 
 test('the same modules are read however they are written', () => {
-  const property = fc.property(written, ({ text, modules }) => expect(parse(text)).toMatchObject(modules));
+  const property = fc.property(written, ({ text, modules }) => {
+    expect(parse(text)).toMatchObject(modules);
+  });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 

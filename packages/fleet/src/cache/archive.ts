@@ -67,7 +67,10 @@ export async function unpackModule(archive: Buffer, folder: string): Promise<str
     }
     if (!made.has(parent)) fs.mkdirSync(parent, { recursive: true, mode: 0o755 });
     made.add(parent);
-    if (file !== parent) fs.writeFileSync(file, Buffer.concat(content), { mode: mode & 0o100 ? 0o755 : 0o644 });
+    if (file !== parent)
+      fs.writeFileSync(file, content.length === 1 ? content[0]! : Buffer.concat(content), {
+        mode: mode & 0o100 ? 0o755 : 0o644,
+      });
   }
   return leftOut;
 }

@@ -61,19 +61,23 @@ export class Mirror {
 
   /** Writes a commit's files into an empty folder. Not `git archive`, which leaves out what is marked export-ignore. */
   async checkOut(commit: string, folder: string): Promise<void> {
-    const isFresh = await this.clone();
-    const isListed = isFresh && [...this.knownRefs().values()].includes(commit);
-    if (!isListed && (await this.obtain(commit)) === undefined) {
-      throw problem('unknown-ref', `${publicUrl(this.url)} has no commit ${commit}`);
-    }
+    await this.clone();
     const index = draftIn(path.dirname(this.folder));
     const variables = { GIT_WORK_TREE: folder, GIT_INDEX_FILE: index };
-    await this.git(['read-tree', '--reset', '-u', commit], variables).finally(() => remove(index));
+    const write = (): Promise<string> =>
+      this.git(['read-tree', '--reset', '-u', commit], variables).finally(() => remove(index));
+    try {
+      await write();
+    } catch {
+      if ((await this.fetchCommit(commit)) === undefined)
+        throw problem('unknown-ref', `${publicUrl(this.url)} has no commit ${commit}`);
+      await write();
+    }
   }
 
   private async find(ref: string, prefersBranch: boolean): Promise<string | undefined> {
-    if (FULL_COMMIT.test(ref)) return this.obtain(ref);
-    await this.clone();
+    const isFresh = await this.clone();
+    if (FULL_COMMIT.test(ref)) return isFresh && [...this.knownRefs().values()].includes(ref) ? ref : this.obtain(ref);
     const [tag, branch] = [`refs/tags/${ref}`, `refs/heads/${ref}`];
     const known = this.knownRefs();
     const mayBeCommit = SHORT_COMMIT.test(ref) && !known.has(branch);
@@ -92,8 +96,10 @@ export class Mirror {
   /** Fetches a commit unless it is here. Gives its full name. */
   private async obtain(revision: string): Promise<string | undefined> {
     await this.clone();
-    const here = await this.commitOf(revision);
-    if (here !== undefined) return here;
+    return (await this.commitOf(revision)) ?? this.fetchCommit(revision);
+  }
+
+  private async fetchCommit(revision: string): Promise<string | undefined> {
     // No branch need lead to it any more, but not every server gives a commit by its name.
     if (FULL_COMMIT.test(revision)) await this.fetch(revision).catch(() => undefined);
     return (

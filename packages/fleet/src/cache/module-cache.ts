@@ -109,6 +109,11 @@ export class ModuleCache {
     return kept(this.trees, keyOf(origin), () => this.makeTree(origin));
   }
 
+  /** The path of a file that lasts as long as the cache's copy of a module does. */
+  noteOn(origin: Origin, name: string): string {
+    return path.join(this.settings.folder, 'trees', keyOf(origin), name);
+  }
+
   /** Removes the files of modules that nothing has asked for in a month. Installed modules have links of their own, and lose nothing. */
   sweep(): void {
     folders.sweepDrafts(path.join(this.settings.folder, 'git'));

@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { CodeVersion } from '@bunraku/site';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, logEntryOf, problem, type Diagnostic, type Log } from '@bunraku/values';
-import { publish, withDraft } from '../cache/folders.ts';
+import { publish, withDraft, writeWhole } from '../cache/folders.ts';
 import type { ModuleCache } from '../cache/module-cache.ts';
 import type { LockedModule } from '../cache/origins.ts';
 import { publicUrl } from '../cache/urls.ts';
@@ -65,18 +66,24 @@ export class Builder {
     const { url, puppetfile = 'Puppetfile' } = source;
     const replaces = (await store.deploys.get(environment))?.live ?? null;
     const live = replaces === null ? undefined : await store.deploys.version(environment, replaces);
-    const inUse = live ? recipeOf(live).modules : [];
+    const before = live && recipeOf(live);
+    const inUse = before?.modules ?? [];
 
-    await cache.mirror(url).checkOut(commit, draft);
-    const wanted = readPuppetfile(path.join(draft, puppetfile), { ...settings, branch: branch.name });
+    // Most deploys find most branches where they were, and then only modules can have moved.
+    const sameCommit = live && before?.commit === commit && shelf.has(environment, live.id);
+    const checkOut = (): Promise<void> => cache.mirror(url).checkOut(commit, draft);
+    if (!sameCommit) await checkOut();
+    const root = sameCommit ? shelf.folderOf(environment, live.id) : draft;
+    const wanted = readPuppetfile(path.join(root, puppetfile), { ...settings, branch: branch.name });
     const modules = await cache.lock(wanted, inUse);
     const recipe = { url: publicUrl(url), branch: branch.name, commit, puppetfile, modules };
     const id = idOf(environment, recipe);
     const built = { environment, id, recipe, replaces, version: shelf.codeVersion(environment, id) };
     if (id === replaces && shelf.has(environment, id)) return built;
 
+    if (sameCommit) await checkOut();
     await cache.install(modules, draft);
-    if (id !== replaces) await this.validate(environment, draft, modules, inUse);
+    if (id !== replaces) await this.validate(environment, draft, modules, inUse, cache);
     leaveMarks(draft, recipe, cache.mirror(url).folder);
     await store.deploys.add({ environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor });
     publish(draft, shelf.folderOf(environment, id));
@@ -89,17 +96,23 @@ export class Builder {
     draft: string,
     modules: readonly LockedModule[],
     inUse: readonly LockedModule[],
+    cache: ModuleCache,
   ): Promise<void> {
     const { compiler, log, force } = this.settings;
     const { errorsIn } = await import('./validation.ts');
     const live = new Set(inUse.map((module) => JSON.stringify(module)));
-    const trusted = modules.filter((module) => module.origin.kind === 'forge' || live.has(JSON.stringify(module)));
+    // Branches share most of their modules, so the cache remembers those that have passed.
+    const pass = ({ name, origin }: LockedModule): string => cache.noteOn(origin, `valid-${name}-${compiler.strict}`);
+    const isTrusted = (module: LockedModule): boolean =>
+      module.origin.kind === 'forge' || live.has(JSON.stringify(module)) || fs.existsSync(pass(module));
+    const [trusted, unchecked] = [modules.filter(isTrusted), modules.filter((module) => !isTrusted(module))];
     const errors = errorsIn(
       environment,
       draft,
       trusted.map(({ folder }) => folder),
       compiler,
     );
+    for (const module of errors.length === 0 ? unchecked : []) writeWhole(pass(module), '');
     for (const error of errors) log(logEntryOf({ ...fromRoot(error, draft), severity: force ? 'warning' : 'error' }));
     if (errors.length > 0 && !force) {
       throw problem('invalid-code', `The code has ${errors.length === 1 ? 'an error' : `${errors.length} errors`}`);

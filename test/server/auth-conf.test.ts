@@ -4,6 +4,7 @@ import { AccessRules } from '../../packages/server/src/access/access-rules.ts';
 import { readAuthConf } from '../../packages/server/src/access/auth-conf.ts';
 import { javaPattern, literalLead } from '../../packages/server/src/access/java-pattern.ts';
 import { allRoutes } from '../../packages/server/src/routes/index.ts';
+import { deployment } from '../deploy/support.ts';
 import { enrol } from '../support/enrol.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { machine, site, startServer, titles } from '../support/server.ts';
@@ -76,6 +77,27 @@ test('a restricted mount is refused to others by every spelling and every route'
   expect([await status(db, pinned), await status(web, pinned)]).toEqual([404, 403]);
   expect(await status(web, 'file_content/modules/m/open')).toBe(200);
   expect(await status(web, `file_metadatas/modules/m${E}&recurse=true&ignore=private`)).toBe(200);
+});
+
+test('a static catalog tells nothing of a file that its node may not read', async () => {
+  const { root, control, deploy } = await deployment();
+  const manifest = `file { '/open': source => 'puppet:///modules/m/open' }
+    file { '/key': source => 'puppet:///modules/m/private/key' }
+    file { '/all': source => 'puppet:///modules/m/private', recurse => true }`;
+  control.commit({ 'manifests/site.pp': manifest, 'modules/m/files/open': '', 'modules/m/files/private/key': 'k' });
+  await deploy();
+  const restriction = rule('private', under('/puppet/v3/file_content/modules/m/private/'), 'allow: db');
+  writeFiles(root, { 'conf/auth.conf': conf(restriction) });
+  const server = await startServer(root);
+  await server.generate('db', 'web');
+  const seenBy = async (name: string) => {
+    const as = server.identity(name);
+    const { json } = await server.catalog(name, { as, form: { static_catalog: 'true', checksum_type: 'sha256' } });
+    const url = `/puppet/v3/static_file_content/modules/m/files/private/key${E}&code_id=${json.code_id}`;
+    return [Object.keys(json.metadata).sort(), (await server.call('GET', url, { as })).status];
+  };
+  expect(await seenBy('db')).toEqual([['/all', '/key', '/open'], 200]);
+  expect(await seenBy('web')).toEqual([['/open'], 403]);
 });
 
 test('clients are told apart by name, glob, pattern and extension, and deny wins', async () => {

@@ -65,6 +65,44 @@ describeNeeding(['isolation', 'ruby'], 'undo for Ruby types', () => {
     expect(await machine.rollback(1)).toContain('did not set stuck back');
   });
 
+  test('what a failed flush had half done is restored, and not taken for an edit', async () => {
+    const machine = await machineWithoutPuppet({
+      ...DIALS,
+      [`${LIB}/provider/dial/files.rb`]: `
+        Puppet::Type.type(:dial).provide(:files) do
+          def level; File.read('@ROOT@/dials/a/level').to_i; end
+          def level=(value); @wanted = value; end
+          def flush
+            File.write('@ROOT@/dials/a/level', [@wanted, 20].min)
+            raise 'it turns no further' if @wanted > 20
+          end
+        end`,
+    });
+    expect(await machine.apply(`dial { 'a': level => 5 }`, 6)).toContain('turns no further');
+    await machine.rollback(0);
+    expect(await machine.sh('cat dials/a/level')).toBe('1');
+  });
+
+  test('neither the new secret nor the old shows in the errors of a rollback', async () => {
+    const machine = await machineWithoutPuppet({
+      ...DIALS,
+      'dials/a/label': 'old-secret',
+      [`${LIB}/provider/dial/files.rb`]: `
+        Puppet::Type.type(:dial).provide(:files) do
+          def attempt(step); raise "#{step} with #{resource.should(:label)}" if File.exist?("@ROOT@/no-#{step}"); end
+          def label; attempt(:reading); File.read('@ROOT@/dials/a/label'); end
+          def label=(value); attempt(:writing); File.write('@ROOT@/dials/a/label', value); end
+        end`,
+    });
+    await machine.apply(`dial { 'a': label => Sensitive('new-secret') }`, 2);
+    for (const step of ['reading', 'writing']) {
+      await machine.sh(`rm -f no-*; touch no-${step}`);
+      const log = await machine.rollback(1);
+      expect(log).toContain(`${step} with [redacted]`);
+      expect(log).not.toContain('-secret');
+    }
+  });
+
   test('the Resource API checks data types, creates, updates and purges, and all of it is undone', async () => {
     const machine = await machineWithoutPuppet(BOOKS);
     expect(await machine.apply(`book { 'a': pages => 0 }`, 1)).toContain('expects a value of type Integer[1], got 0');

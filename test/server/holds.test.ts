@@ -44,6 +44,18 @@ test('after a rollback the agent is held, until the catalog asks something else 
   expect(report()).not.toContain('held:');
 });
 
+test.each([
+  `file { '@/b': source => '@/a' }`,
+  `concat_file { '@/b': } concat_fragment { 'f': target => '@/b', source => 'file://@/a' }`,
+])('a source that the rollback itself restored does not lift the hold on %s', async (copy) => {
+  const { node, read, rollBack } = await managed(`file { '@/a': content => 'bad' } -> ${copy}`);
+  await node.test();
+  expect(read('a', 'b')).toBe('bad bad');
+  await rollBack();
+  await node.test();
+  expect(read('a', 'b')).toBe('good good');
+});
+
 test('agent --enable lifts the hold', async () => {
   const { node, read, rollBack } = await managed(`file { '@/a': content => 'bad' }`);
   await node.test();

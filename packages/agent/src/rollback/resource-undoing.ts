@@ -9,18 +9,30 @@ import type { RunResource } from '../transaction/run-resource.ts';
 import type { Overwritten } from './overwritten.ts';
 import type { Outcome, Tally } from './tally.ts';
 
-async function planFor({ provider, spec }: RunResource): Promise<Plan> {
-  const unsuitable = await provider.readiness?.unsuitable?.(spec);
-  if (unsuitable) throw problem('unsuitable-provider', unsuitable);
-  await provider.readiness?.prefetch?.([spec]);
-  return provider.plan(spec);
+/** A provider's error may quote a command line, and goes into the log and the report. */
+async function discreetly<T>(resource: RunResource, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw problem('not-restorable', resource.scrub(messageOf(error)));
+  }
 }
 
-async function differencesOf(resource: RunResource): Promise<Change[]> {
-  const changes: Change[] = [];
-  for await (const change of changesOf(await planFor(resource))) changes.push(change);
-  return changes;
-}
+const planFor = (resource: RunResource): Promise<Plan> =>
+  discreetly(resource, async () => {
+    const { provider, spec } = resource;
+    const unsuitable = await provider.readiness?.unsuitable?.(spec);
+    if (unsuitable) throw problem('unsuitable-provider', unsuitable);
+    await provider.readiness?.prefetch?.([spec]);
+    return provider.plan(spec);
+  });
+
+const differencesOf = (resource: RunResource): Promise<Change[]> =>
+  discreetly(resource, async () => {
+    const changes: Change[] = [];
+    for await (const change of changesOf(await planFor(resource))) changes.push(change);
+    return changes;
+  });
 
 /** The part of a rollback that goes through providers. */
 export class ResourceUndoing {
@@ -104,15 +116,13 @@ export class ResourceUndoing {
     const { noop } = this.options;
     const properties: string[] = [];
     if (!noop) this.inventory.noteAttempt(resource.provider);
-    try {
+    await discreetly(resource, async () => {
       for await (const change of changesOf(plan)) {
         properties.push(change.property);
         if (!noop) await change.apply?.();
       }
       if (!noop) await plan.flush?.();
-    } catch (error) {
-      throw problem('not-restorable', resource.scrub(messageOf(error)));
-    }
+    });
     const what = properties.join(', ');
     return this.tally.restore(stored, noop ? `Would have restored ${what} (noop)` : `Restored ${what}${remark}`);
   }

@@ -43,27 +43,34 @@ function putStandIn(file: Buffer, bytes: Uint8Array, { ino, uid, gid, mode }: fs
 /**
  * Gives a file new content and keeps its inode, so that its hard links, and the mounts that show it elsewhere, follow.
  * While the inode is written, a finished copy stands under its name, so neither a reader nor a power cut finds it torn.
- * A write that fails puts the old bytes back. The caller pins the directory.
+ * A write that fails puts the old bytes back; if that fails too, the copy stays. The caller pins the directory.
  */
 export function rewriteFile(file: Buffer, bytes: Uint8Array): void {
   const descriptor = fs.openSync(file, fs.constants.O_RDWR | fs.constants.O_NOFOLLOW);
   let isAside = false;
+  let isWhole = true;
   try {
     const [stat, old] = [fs.fstatSync(descriptor), fs.readFileSync(descriptor)];
     isAside = putStandIn(file, bytes, stat);
     if (isAside) syncDirectory(directoryOf(file));
+    const fillWith = (content: Uint8Array): void => {
+      isWhole = false;
+      overwrite(descriptor, content);
+      // A file under /proc has no size, and refuses a sync.
+      if (isAside || fs.fstatSync(descriptor).size > 0) fs.fsyncSync(descriptor);
+      isWhole = true;
+    };
     try {
-      overwrite(descriptor, bytes);
+      fillWith(bytes);
     } catch (error) {
-      overwrite(descriptor, old);
+      fillWith(old);
       throw error;
-    } finally {
-      fs.fsyncSync(descriptor);
     }
   } finally {
     const { nlink } = fs.fstatSync(descriptor);
     fs.closeSync(descriptor);
-    if (isAside) fs.renameSync(asidePathOf(file), file);
+    if (isAside && isWhole) fs.renameSync(asidePathOf(file), file);
+    else if (isAside) fs.unlinkSync(asidePathOf(file));
     // To a file with one name it makes no difference which of the two outlives a power cut.
     if (isAside && nlink > 1) syncDirectory(directoryOf(file));
   }

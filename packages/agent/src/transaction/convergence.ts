@@ -71,6 +71,7 @@ export class Convergence {
       await batching?.prepare?.(resource.spec, this.batcher.specs());
     }
     this.inventory.noteAttempt(resource.provider);
+    let succeeded = false;
     try {
       for await (const change of changesOf(plan)) {
         try {
@@ -82,8 +83,9 @@ export class Convergence {
         }
       }
       if (plan.flush && turn.events.some(({ status }) => status === 'success')) await plan.flush();
+      succeeded = !turn.failed;
     } finally {
-      if (recorded) this.journal.finish(recorded, turn.failed);
+      if (recorded) this.journal.finish(recorded, !succeeded);
     }
   }
 

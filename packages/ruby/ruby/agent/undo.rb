@@ -32,7 +32,13 @@ module Bunraku
       def restoring(old)
         return [] if old.keys.none? { |name| changing?(name, old[name]) }
 
-        [['resource', { 'old' => OldValue.dump(old), 'changed_ensure' => @changes_ensure }]]
+        [['resource', { 'old' => OldValue.dump(old), 'changed_ensure' => @changes_ensure, 'secrets' => secrets_in(old) }]]
+      end
+
+      # Node keeps these out of what a rollback logs: the value that a secret replaced was one too.
+      def secrets_in(old)
+        secrets = old.select { |name, value| !OldValue.none?(value) && (OldValue.sensitive?(value) || @resource.parameter(name)&.sensitive) }
+        secrets.values.map { |value| Puppet::Pops::Types::PSensitiveType::Sensitive.new(OldValue.comparable(value)) }
       end
 
       def existed?

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { Binary, identityOf, isInteger, problem, type Value } from '@bunraku/values';
 import { digestOf } from '../../system/digest.ts';
 import { attributesOf } from '../changes.ts';
-import { readSourceBytes } from '../file/sources.ts';
+import { isManagedFile, readSourceBytes } from '../file/sources.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import { IN_SYNC, type Attributes, type Provider, type ProviderContext, type Resource } from '../provider.ts';
 import { assemble, FORMATS, type Layout, type Piece } from './assemble.ts';
@@ -95,14 +95,23 @@ function fileParameters({ resource, isPresent, ignoresPolicy }: ConcatSpec): Att
 /** The work is done by a generated `file`, which is given its content when this resource's turn comes. */
 export function concatFileProvider(context: ProviderContext): Provider<ConcatSpec> {
   const fragmentsOf = counterparts('concat_fragment', context);
-  const contentOf = async (spec: ConcatSpec): Promise<Buffer> => {
+  const contentOf = async (spec: ConcatSpec, fragments = fragmentsOf(spec.resource)): Promise<Buffer> => {
     const pieces = [];
-    for (const fragment of fragmentsOf(spec.resource)) pieces.push(await pieceOf(fragment, context));
+    for (const fragment of fragments) pieces.push(await pieceOf(fragment, context));
     return assemble(pieces, spec);
   };
+  const isManaged = (fragment: Resource): boolean =>
+    new ParameterReader(fragment).texts('source')?.some((source) => isManagedFile(source, context.resources)) === true;
+  const digest = async (spec: ConcatSpec): Promise<string> =>
+    digestOf(
+      await contentOf(
+        spec,
+        fragmentsOf(spec.resource).filter((fragment) => !isManaged(fragment)),
+      ),
+    );
   return {
     validate: validateFile,
-    sourcing: { digest: async (spec) => (spec.isPresent ? digestOf(await contentOf(spec)) : undefined) },
+    sourcing: { digest: async (spec) => (spec.isPresent ? digest(spec) : undefined) },
     generation: {
       generate: (spec) => [{ type: 'file', title: spec.path, parameters: fileParameters(spec) }],
       standsForGenerated: () => true,

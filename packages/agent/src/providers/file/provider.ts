@@ -10,7 +10,7 @@ import { firstSource } from './goal.ts';
 import { formatMode } from './mode.ts';
 import { FilePlan, kindOf } from './plan.ts';
 import { Recursor, searchSources } from './recursion.ts';
-import { downloadPath, type FoundSource } from './sources.ts';
+import { downloadPath, isManagedFile, type FoundSource } from './sources.ts';
 import { readFile, type FileSpec } from './spec.ts';
 import { FileWriter } from './writer.ts';
 
@@ -37,6 +37,7 @@ function creationOf({ path, ensure, sources, found, content }: FileSpec): Creati
 
 async function digestOfSources(spec: FileSpec, context: ProviderContext): Promise<string | undefined> {
   if (spec.sources.length === 0 || spec.ensure === 'absent') return undefined;
+  if (spec.sources.some((source) => isManagedFile(source, context.resources))) return undefined;
   const describe = async (source: FoundSource): Promise<string> =>
     source.type === 'file' ? source.checksum() : (source.destination ?? source.type);
   if (!spec.recursion) return spec.knownChecksum ?? spec.sourceDigest ?? describe(await firstSource(spec, context));

@@ -1,6 +1,7 @@
 // Finds what a `source` names: a local path, a module's file, a file on the server, or a URL.
 import fs from 'node:fs';
 import { problem } from '@bunraku/values';
+import type { RunResources } from '../provider.ts';
 import { piecesOf } from '../../system/digest.ts';
 import { inspectPath } from '../../system/pinned-path.ts';
 import { checksumOfFile } from './checksum.ts';
@@ -43,6 +44,10 @@ function locate(source: string, { server, localPath }: FileServices): Location {
   if (host !== '') throw problem('no-server', `${source} names a server, and only the agent command talks to one`);
   return { local: path.split('/').includes('..') ? undefined : localPath?.(path) };
 }
+
+/** Such a source goes back with a rollback, which must not pass for a new wish of the catalog. */
+export const isManagedFile = (source: string, resources: RunResources): boolean =>
+  resources.find('file', source.replace(/^file:(\/\/)?/i, '')) !== undefined;
 
 /** A link that leads nowhere is a missing source, so that the next in the list is tried. */
 const statOfSource = (file: string | undefined, { links }: MetadataQuery): fs.Stats | undefined =>

@@ -72,6 +72,14 @@ describeNeeding(['ruby'], 'functions in the current API', () => {
     expect(site.value("same(Sensitive('s')).then |$s| { [$s =~ Sensitive, $s.unwrap] }")).toEqual([true, 's']);
   });
 
+  test('a Ruby object in a parameter is warned of, and a symbol is not', () => {
+    const site = rubySite(modern('both', "def both() [IPAddr.new('10.0.0.1'), :word] end"));
+    site.compile("notify { 'object': message => [both()[0]]; 'symbol': message => both()[1] }");
+    expect(site.logs.map(({ message }) => message)).toEqual([
+      expect.stringContaining('Notify[object] holds a Ruby object'),
+    ]);
+  });
+
   test("Ruby's own objects can be printed and handed back", () => {
     const site = rubySite({
       ...modern('network', 'def network(text) { base: IPAddr.new(text) } end'),

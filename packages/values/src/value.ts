@@ -38,6 +38,11 @@ export abstract class RichValue {
   /** What string interpolation shows. */
   abstract toString(): string;
 
+  /** True of an object that a catalog can carry only as its text, and that is more than that text. */
+  get losesItsType(): boolean {
+    return false;
+  }
+
   /** -1, 0 or 1 for the values that have an order; undefined when this one cannot be compared with `other`. */
   compareTo(_other: Value): number | undefined {
     return undefined;

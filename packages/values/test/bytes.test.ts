@@ -6,6 +6,7 @@ import {
   bytesAsBinary,
   bytesOf,
   codePointLength,
+  formatValue,
   Hash,
   inspect,
   Sensitive,
@@ -38,4 +39,10 @@ test('text keeps its characters beside a stray byte, and a binary string counts 
 test('a catalog carries such a string as a Binary, at any depth', () => {
   const holding = (leaf) => Hash.of({ list: ['é', new Sensitive(leaf)] });
   expect(bytesAsBinary(holding(textOf(Buffer.of(255))))).toEqual(holding(new Binary(Buffer.of(255))));
+});
+
+test('in a collection, String() reads a binary string as Latin-1 and refuses stray bytes, as Puppet does', () => {
+  const bytes = Buffer.from([0x61, 0xff, 0xc3, 0xa9]);
+  expect(formatValue([binaryStringOf(bytes)])).toBe("['a\u00ff\u00c3\u00a9']");
+  expect(() => formatValue([textOf(bytes)])).toThrow('not UTF-8');
 });

@@ -26,6 +26,8 @@ import {
   toRichData,
   VALUE_LIMITS,
   type Value,
+  RichValue,
+  warningDiagnostic,
 } from '@bunraku/values';
 import { warnIfOctal } from '../hiera/octal-warning.ts';
 import type { CompileResult } from '../request.ts';
@@ -58,8 +60,13 @@ function isWritable(type: DataType): boolean {
   }
 }
 
+interface Tally {
+  elements: number;
+  holdsRubyObject?: boolean;
+}
+
 /** What exists only while manifests are evaluated, or is too large to be spelt out. */
-function findTransient(value: Value, tally = { elements: 0 }): string | undefined {
+function findTransient(value: Value, tally: Tally): string | undefined {
   if (++tally.elements > VALUE_LIMITS.elements)
     return `more than ${VALUE_LIMITS.elements.toLocaleString('en-US')} values`;
   if (typeof value === 'bigint' && (value > MAX_INTEGER || value < MIN_INTEGER))
@@ -69,6 +76,7 @@ function findTransient(value: Value, tally = { elements: 0 }): string | undefine
     return `the bare type ${value.name}`;
   if (value instanceof DataType && !isReference(value) && !isWritable(value))
     return `the type ${value.print(undefined)}`;
+  if (value instanceof RichValue && value.losesItsType) tally.holdsRubyObject = true;
   if (value instanceof Sequence) return 'an Iterator';
   if (value instanceof Collector) return 'a collector';
   const items = isArray(value) ? value : value instanceof Hash ? value.values() : [];
@@ -115,7 +123,9 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
         value = value.value;
       }
       if (value === null) continue;
-      const transient = findTransient(value) ?? (listsBareFile(setting.value) ? 'the bare type File' : undefined);
+      const tally: Tally = { elements: 0 };
+      const transient =
+        findTransient(value, tally) ?? (listsBareFile(setting.value) ? 'the bare type File' : undefined);
       if (transient) {
         throw problem(
           'bad-parameter',
@@ -124,6 +134,10 @@ function catalogResource(resource: Resource, compilation: Compilation): CatalogR
             at: setting.span ?? span,
           },
         );
+      }
+      if (tally.holdsRubyObject) {
+        const message = `The parameter '${name}' of ${resource.toString()} holds a Ruby object, which becomes its text`;
+        compilation.warnOnce(message, warningDiagnostic('ruby-object', message, { at: setting.span ?? span }));
       }
       // A reference inside a Sensitive travels as a type.
       if (value === setting.value) value = sentValue(name, value);

@@ -41,6 +41,10 @@ class RubyObject extends RichValue {
     return this.tagged.identity;
   }
 
+  override get losesItsType(): boolean {
+    return this.tagged.tag !== 'symbol';
+  }
+
   toString(): string {
     return this.text;
   }

@@ -5,6 +5,7 @@ import { Binary } from '../rich/binary.ts';
 import { Regexp } from '../rich/regexp.ts';
 import { SemVerRange } from '../rich/semver-range.ts';
 import { Uri } from '../rich/uri.ts';
+import { bytesOf, holdsBytes, isBinaryString } from '../text/bytes.ts';
 import { capitalizeSegments, capitalizeWord } from '../text/characters.ts';
 import { formatFloat } from '../text/numbers.ts';
 import { doubleQuote, inspectBytes, inspectText, quote } from '../text/quote.ts';
@@ -35,11 +36,18 @@ export const illegalFormat = (value: Value, { conversion }: Directive, allowed: 
 /** By letter, the text to pad to the format's width. `alt` is the `#` flag. */
 type Forms = Readonly<Record<string, () => string>>;
 
+/** Puppet quotes by code point, which reads a binary string as Latin-1. */
+function asCharacters(text: string): string {
+  if (!holdsBytes(text)) return text;
+  if (isBinaryString(text)) return bytesOf(text).toString('latin1');
+  throw problem('invalid-bytes', 'A string with bytes that are not UTF-8 cannot be quoted');
+}
+
 function stringForms(text: string, alt: boolean): Forms {
   const changed = (result: string): string => (alt ? quote(result) : result);
   return {
     s: () => text,
-    p: () => (alt ? doubleQuote(text) : quote(text)),
+    p: () => (alt ? doubleQuote : quote)(asCharacters(text)),
     c: () => changed(capitalizeWord(text)),
     C: () => changed(capitalizeSegments(text)),
     u: () => changed(text.toUpperCase()),

@@ -35,7 +35,7 @@ describeNeeding(['isolation', 'ruby'], 'what cannot be run is refused before any
     await machine.sh('test ! -e first');
   });
 
-  test('a name in a comment, behind a guard, for Windows or of the module itself is no reason to refuse', async () => {
+  test('a name in a comment, behind a guard, in a rescue, for Windows or of the module itself is no reason to refuse', async () => {
     const machine = await machineWithoutPuppet({
       [`${LIB}/util/pantry.rb`]: 'module Puppet::Util::Pantry; def self.stock; end; end',
       ...typeThatRuns(
@@ -44,6 +44,12 @@ describeNeeding(['isolation', 'ruby'], 'what cannot be run is refused before any
          notice('not Puppet::Indirector')
          Puppet::Face.list if defined?(Puppet::Face)
          Puppet::Util::Windows::Registry.open if Puppet::Util::Platform.windows?
+         begin
+           raise IOError
+         rescue Puppet::LockTimeout, Puppet::HTTP::RouteError
+           raise 'the wrong handler'
+         rescue IOError
+         end
          require 'puppet/util/pantry'
          Puppet::Util::Pantry.stock`,
       ),

@@ -1,6 +1,7 @@
 /** A `ruby` child and blocking pipes to it, carrying frames: a 32-bit length, then that many bytes. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { channel } from 'node:diagnostics_channel';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { openPipes } from './pipes.ts';
 
@@ -71,6 +72,13 @@ export class Connection {
     const size = 4 + this.buffer.readUInt32LE(this.start);
     if (!this.fill(size)) return undefined;
     return this.buffer.subarray(this.start + 4, (this.start += size));
+  }
+
+  /** Waits for the child to exit by itself, after which what it has started is left running. */
+  async ended(): Promise<void> {
+    if (this.closed) return;
+    this.child.ref();
+    await once(this.child, 'exit');
   }
 
   close(): void {

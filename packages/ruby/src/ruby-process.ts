@@ -124,6 +124,12 @@ export class RubyProcess {
     this.owesReply = true;
   }
 
+  /** The operation must call `Channel.finish`. Unlike `close`, this lets Ruby run its `at_exit` blocks and finalizers. */
+  async leaveBy(operation: string): Promise<void> {
+    this.post(operation);
+    await this.connection.ended();
+  }
+
   close(): void {
     this.connection.close();
   }

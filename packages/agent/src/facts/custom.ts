@@ -3,6 +3,7 @@ import path from 'node:path';
 import { RubyError, RubyProcess } from '@bunraku/ruby';
 import { DiagnosticError, Hash, problem, type Log, type LogLevel, type Value } from '@bunraku/values';
 import { answerAboutMachine, exceptionClassOf, type SettingSource } from '../providers/ruby/machine-questions.ts';
+import { machineCodec } from '../providers/ruby/value-questions.ts';
 
 /** Ruby 2.5 is supported, but the oldest Puppet that we replace brings 2.7, and modules are written for that. */
 const OLDEST_RUBY_OF_PUPPET = /^2\.[56]\./;
@@ -32,7 +33,7 @@ export async function customFacts(files: readonly string[], context: CustomFactC
     ruby.callAwaiting(
       operation,
       args,
-      { answer: log, exceptionClassOf, deadline: Date.now() + context.timeoutSeconds * 1000 },
+      { answer: log, codec: machineCodec, exceptionClassOf, deadline: Date.now() + context.timeoutSeconds * 1000 },
       (question, details) => answerAboutMachine(question, details, context.setting, libraries),
     );
 

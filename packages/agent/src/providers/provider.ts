@@ -1,6 +1,7 @@
 // What the transaction asks of a resource type. For each resource in turn it reads and plans (`plan`), journals
 // (`Plan.undo`) and changes (`Change.apply`). Under noop it stops after the first step, so a provider never sees noop.
 import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
+import type { RelationshipGraph } from '@bunraku/catalog/graph';
 import type { Hash, Log, LogLevel, Value } from '@bunraku/values';
 import type { Capabilities } from './capabilities.ts';
 import type { FileServices } from './file/services.ts';
@@ -164,6 +165,10 @@ export interface ProviderContext extends Host {
   foreignChanges(own: Provider): number;
   /** Only for reading: under noop, what earlier resources would have made is not there. */
   isNoop(resource: Resource): boolean;
+  /** Skips all resources after the current one. The run still counts as complete. */
+  endRun(): void;
+  /** Undefined until all resources have been validated and connected, and during a rollback. */
+  graph(): RelationshipGraph | undefined;
   /** The provider of another type, as `resources` needs for purging. */
   providerOf(type: string): Promise<Provider>;
   /** Validates a resource that is no part of the run. */

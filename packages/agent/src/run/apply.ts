@@ -94,6 +94,7 @@ export async function applyCatalog(catalog: Catalog, options: ApplyOptions): Pro
   const { result, run, held } = applied;
   const seconds = secondsSince(start);
   reporter.addTime('catalog_application', seconds);
+  if (inventory.endRequested) log({ level: 'notice', message: 'A resource ended the run, so the rest were skipped' });
   if (result.completed) log({ level: 'notice', message: `Applied catalog in ${seconds.toFixed(2)} seconds` });
   else if (options.signal?.aborted) log({ level: 'warning', message: 'The run was stopped before its end' });
 

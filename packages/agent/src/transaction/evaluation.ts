@@ -64,7 +64,8 @@ export class Evaluation {
   }
 
   private isLeftOut(turn: Turn): boolean {
-    if (this.gate.isClosed) return (turn.skipped = this.interrupted = true);
+    this.interrupted ||= this.gate.isInterrupted;
+    if (this.gate.isClosed) return (turn.skipped = true);
     const exclusion = this.gate.exclusion(turn);
     if (!exclusion) return false;
     if (this.options.reporter.wants('debug')) turn.resource!.log('debug', exclusion);

@@ -18,7 +18,7 @@ export class Gate {
 
   constructor(
     graph: RelationshipGraph,
-    inventory: Inventory,
+    private readonly inventory: Inventory,
     state: RunState,
     private readonly settings: TransactionSettings,
     private readonly signal: AbortSignal | undefined,
@@ -27,8 +27,12 @@ export class Gate {
     this.needed = findNeeded(graph, inventory);
   }
 
-  get isClosed(): boolean {
+  get isInterrupted(): boolean {
     return this.halted || this.signal?.aborted === true;
+  }
+
+  get isClosed(): boolean {
+    return this.isInterrupted || this.inventory.endRequested;
   }
 
   /** Why tags or a schedule leave it out. */

@@ -35,6 +35,8 @@ export class Inventory implements RunResources, Surroundings {
   readonly host: Host;
   readonly noop: boolean;
   generationFailed = false;
+  /** A provider has asked that no further resource be applied. */
+  endRequested = false;
 
   readonly registry: ProviderRegistry;
   private readonly schemas = new Map<string, ResourceSchema | undefined>();
@@ -45,6 +47,7 @@ export class Inventory implements RunResources, Surroundings {
   /** How often each provider in use has tried to change the machine. */
   private readonly attempts = new Map<Provider, number>();
   private allAttempts = 0;
+  private graph: RelationshipGraph | undefined;
 
   constructor(
     private readonly catalog: Catalog,
@@ -60,6 +63,8 @@ export class Inventory implements RunResources, Surroundings {
       log: options.log,
       foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
       isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
+      endRun: () => (this.endRequested = true),
+      graph: () => this.graph,
       providerOf: (type) => this.usualProviderOf(type),
       standalone: (resource) => this.standalone(declare(resource)),
     });
@@ -129,7 +134,7 @@ export class Inventory implements RunResources, Surroundings {
       const relations = resource.validated ? ordering?.relations(resource.spec) : ordering?.beforeResolving?.(resource);
       if (relations) automatic.set(resource.declaration, await relations);
     }
-    return connect(ordered, this.index, containments, { generations, automatic });
+    return (this.graph = connect(ordered, this.index, containments, { generations, automatic }));
   }
 
   /** Brings a resource up to date when its turn has come. */

@@ -8,8 +8,7 @@ module Bunraku
       MENTION = /(?<![\w:])(?:::)?((?:Puppet|Facter|SemanticPuppet)(?:::[A-Z]\w*)*)(?:\.([a-z_]\w*[?!]?))?/.freeze
       # Code for other systems is never reached here.
       OTHER_SYSTEMS = /::(?:ADSI|Plist|Windows)\b/.freeze
-      # These ask the compile for their answers.
-      ONLY_IN_A_COMPILE = /\A(?:SemanticPuppet|Puppet::Pops::Types::Type(?:Calculator|Factory|Parser))\b/.freeze
+      RESCUED = /\A\s*rescue\s+([\w:,\s]+)/.freeze
       # Modules put their own names here, in files that they may load late.
       OPEN_NAMESPACES = /\APuppet::(?:Error|Provider|Type)::/.freeze
 
@@ -79,15 +78,24 @@ module Bunraku
         text = File.read(file).scrub
         return [] if text.scan(MENTION).uniq.none? { |mention| lacking(*mention) }
 
-        gaps = code_lines(text).flat_map { |number, line| line.scan(MENTION).map { |mention| [lacking(*mention), number] } }
+        lines = code_lines(text)
+        lines.each_value { |line| line[RESCUED, 1]&.scan(MENTION) { |path, _| define_exception(path) unless provided_for?(path, text) } }
+        gaps = lines.flat_map { |number, line| line.scan(MENTION).map { |mention| [lacking(*mention), number] } }
         gaps.select { |name, _| name && !provided_for?(name, text) }.uniq(&:first)
             .map { |name, number| "#{name} is a part of Puppet's Ruby API that bunraku does not provide (#{file}:#{number})" }
+      end
+
+      # One that the stand-in lacks is never raised, so a `rescue` needs only its name.
+      def define_exception(path)
+        return unless lacking(path, nil) == path
+
+        outer, _, name = path.rpartition('::')
+        Object.const_get(outer).const_set(name, Class.new(Puppet::Error))
       end
 
       # The name as far as the first part that is missing; nil if it is all there.
       def lacking(path, method)
         return if path.match?(OTHER_SYSTEMS) || path.match?(OPEN_NAMESPACES)
-        return path[ONLY_IN_A_COMPILE] if path.match?(ONLY_IN_A_COMPILE)
 
         owner = path.split('::').reduce(Object) do |outer, name|
           return unless outer.is_a?(Module)

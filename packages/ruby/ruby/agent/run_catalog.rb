@@ -32,6 +32,10 @@ module Bunraku
         @by_ref.values.select { |resource| resource.type == type }
       end
 
+      def relationship_graph
+        RunGraph.new(self)
+      end
+
       def path_of(resource)
         @paths[resource.ref]
       end

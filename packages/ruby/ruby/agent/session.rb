@@ -6,6 +6,7 @@ module Bunraku
   module Agent
     autoload :ApiCheck, 'agent/api_check'
     autoload :Restoration, 'agent/restoration'
+    autoload :RunGraph, 'agent/run_graph'
 
     # What Node may ask in one run. Each public method is one operation, and a resource is named by its reference.
     class Session
@@ -134,6 +135,10 @@ module Bunraku
       def finish
         @prefetcher.finish
         nil
+      end
+
+      def leave
+        Channel.finish
       end
 
       def report_amendments

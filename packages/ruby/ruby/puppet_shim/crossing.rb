@@ -1,9 +1,6 @@
 # frozen_string_literal: true
 
 module PuppetShim
-  Rich = Bunraku::Wire::Rich
-  autoload :RemoteValue, 'puppet_shim/rich_values'
-
   # A Puppet lambda.
   class Lambda < Proc
     attr_accessor :least, :most
@@ -31,8 +28,6 @@ module PuppetShim
       'object' => ->(index) { Compile.objects.fetch(index) },
       'lambda' => Lambda.method(:of),
       'reference' => ->(type, title) { Puppet::Resource.new(type, title) },
-      'type' => ->(*fields) { Puppet::Pops::Types.build(*fields) },
-      'value' => ->(*fields) { RemoteValue.build(*fields) },
       'lookup_context' => ->(*fields) { Puppet::Pops::Lookup::Context.new(*fields) }
     )
 

@@ -7,7 +7,11 @@ module Puppet
       extend PuppetShim::NamesMissingParts
 
       class PAnyType < PuppetShim::StandIn
+        include PuppetShim::Held
+
         attr_reader :name, :to_s
+        # For a type that was inferred: the value, in an array.
+        attr_accessor :bunraku_example
 
         def initialize(handle, name, text, details)
           @handle = handle
@@ -28,6 +32,8 @@ module Puppet
         end
 
         def create(*arguments)
+          return PuppetShim::Node.ask('new_instance', self, arguments) unless PuppetShim.compiling?
+
           PuppetShim::Compile.global_scope.call_function('new', [self, *arguments])
         end
 
@@ -198,7 +204,7 @@ module Puppet
           end
 
           { infer_set: 'detailed', infer: 'reduced', infer_generic: 'generalized' }.each do |method, fidelity|
-            define_method(method) { |value| PuppetShim::Node.ask('type_of', value, fidelity) }
+            define_method(method) { |value| PuppetShim::Node.ask('type_of', value, fidelity).tap { |type| type.bunraku_example = [value] } }
           end
         end
       end
@@ -234,7 +240,12 @@ module Puppet
         end
 
         def describe_mismatch(subject, expected, actual)
-          "#{subject} expects #{expected}, got #{actual}"
+          return '' if expected.assignable?(actual)
+
+          example = actual.bunraku_example
+          return "#{subject} expects #{expected}, got #{actual}" if example.nil? || expected.instance?(example.first)
+
+          "#{subject} #{PuppetShim::Node.ask('describe_mismatch', expected, example.first)}"
         end
       end
 
@@ -244,7 +255,7 @@ module Puppet
         end
 
         def self.convert(value, format = :default)
-          PuppetShim::Compile.global_scope.call_function('new', [TypeParser.new.parse('String'), value, format])
+          TypeParser.new.parse('String').create(value, format)
         end
       end
 

@@ -13,6 +13,7 @@ module Puppet
     class HTTPError < Puppet::Error; end
     class ConnectionError < HTTPError; end
     class ProtocolError < HTTPError; end
+    class RouteError < HTTPError; end
     class TooManyRedirects < HTTPError; end
 
     class Response < PuppetShim::StandIn

@@ -9,6 +9,7 @@ module PuppetShim
 
   autoload :InstalledPuppet, 'puppet_shim/providers/installed_puppet'
   autoload :NativeChoice, 'puppet_shim/providers/native_choice'
+  autoload :NativePackage, 'puppet_shim/providers/native_package'
   autoload :NativeType, 'puppet_shim/types/native_type'
   autoload :ResourceFinder, 'puppet_shim/types/resource_finder'
   autoload :TypeDescription, 'puppet_shim/types/description'
@@ -25,7 +26,7 @@ module PuppetShim
   end
 end
 
-%w[errors logging features settings].each { |part| require "puppet_shim/#{part}" }
+%w[errors logging features settings node_values].each { |part| require "puppet_shim/#{part}" }
 
 # Parts that few modules use are loaded on first mention.
 module Puppet
@@ -60,6 +61,7 @@ module Puppet
   end
 
   {
+    Application: 'application',
     Coercion: 'types/parameter_kinds', FileServing: 'file_serving', FileSystem: 'file_system', HTTP: 'http',
     Module: 'environment', Network: 'http', Node: 'environment', Parameter: 'types/parameter',
     Property: 'types/property', Provider: 'providers/provider', Relationship: 'types/relations', Resource: 'resource',

@@ -4,6 +4,7 @@ module PuppetShim
   # A value that stays in Node, such as a Timestamp. Ruby can print it, compare it and pass it on.
   class RemoteValue < StandIn
     include Comparable
+    include Held
 
     def self.build(handle, type_name, text)
       return URI.parse(text) if type_name == 'URI'
@@ -102,7 +103,7 @@ module SemanticPuppet
 
     def self.parse(text)
       construct('SemVer', text)
-    rescue Bunraku::ManifestError
+    rescue Bunraku::ManifestError, Bunraku::CallerError
       raise ValidationFailure, "Unable to parse '#{text}' as a semantic version identifier"
     end
 
@@ -126,7 +127,7 @@ module SemanticPuppet
   class VersionRange < PuppetShim::RemoteValue
     def self.parse(text)
       construct('SemVerRange', text)
-    rescue Bunraku::ManifestError => e
+    rescue Bunraku::ManifestError, Bunraku::CallerError => e
       raise ArgumentError, e.message
     end
 

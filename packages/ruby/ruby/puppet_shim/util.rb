@@ -22,7 +22,7 @@ module Puppet
       accounts: %i[POSIX SUIDManager], checksums: %i[Checksums], execution: %i[Execution],
       file_mode: %i[SymbolicFileMode], file_parsing: %i[FileParsing], file_type: %i[FileType], formats: %i[Json Yaml],
       ini_config: %i[IniConfig], mixins: %i[Docs Errors Tagging Warnings], package: %i[Package],
-      system: %i[CharacterEncoding Diff HttpProxy Log Platform SELinux]
+      retry_action: %i[RetryAction], system: %i[CharacterEncoding Diff HttpProxy Log Platform SELinux]
     }.each { |file, names| names.each { |name| autoload name, "puppet_shim/util/#{file}" } }
 
     Logging = PuppetShim::Logging

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describeNativeType } from '@bunraku/catalog';
 import { DiagnosticError, problem, type Value } from '@bunraku/values';
 import { NATIVE_TYPES } from '../native-types.ts';
+import { answerAboutValues } from './value-questions.ts';
 
 /** Answers `Puppet[:name]`; undefined for a setting that does not exist. */
 export type SettingSource = (name: string) => Value | undefined;
@@ -27,10 +28,13 @@ export const exceptionClassOf = (error: unknown): string | undefined =>
 
 export async function answerAboutMachine(
   question: string,
-  [subject]: readonly Value[],
+  args: readonly Value[],
   setting: SettingSource,
   libraries: readonly string[],
 ): Promise<Value> {
+  const aboutValues = answerAboutValues(question, args);
+  if (aboutValues !== undefined) return aboutValues;
+  const [subject] = args;
   switch (question) {
     case 'setting': {
       const value = setting(subject as string);

@@ -1,5 +1,6 @@
 // Ruby code may read a native resource, or stop a service, through its provider. `native_provider.rb` is the other end.
 import { Hash, problem, type Value } from '@bunraku/values';
+import type { PackageSpec } from '../package/manager.ts';
 import { changesOf, type ProviderContext } from '../provider.ts';
 import { attributesIn } from './catalog-view.ts';
 
@@ -12,11 +13,21 @@ export async function callNative(action: string, args: readonly Value[], context
   }
   const { provider, spec } = await context.standalone({ type, title, parameters: attributesIn(parameters) });
   if (action === 'read') return new Hash((await provider.survey?.read(spec)) ?? []);
+  if (action === 'list_packages') {
+    const { manager } = spec as PackageSpec;
+    const installed = (await manager.list()).filter(({ versions }) => versions.length > 0);
+    return installed.map(({ name, versions }) => [name, versions.at(-1)!]);
+  }
+  if (action === 'latest_package') {
+    const wanted = spec as PackageSpec;
+    return wanted.manager.latest(wanted, await wanted.manager.query(wanted));
+  }
   if (action === 'refresh') {
     await provider.refresh?.run(spec);
     return null;
   }
   const plan = await provider.plan(spec);
+  if (action === 'in_sync?') return plan.changes.length === 0;
   if (plan.changes.length === 0) return null;
   for await (const change of changesOf(plan)) await change.apply?.();
   await plan.flush?.();

@@ -9,7 +9,9 @@ import { attributesIn, CatalogView, holds } from './catalog-view.ts';
 import { librariesOf } from './libraries.ts';
 import { answerAboutMachine, exceptionClassOf } from './machine-questions.ts';
 import { callNative } from './native-calls.ts';
+import { neighboursOf } from './neighbours.ts';
 import { UNDOING } from './undo-record.ts';
+import { machineCodec } from './value-questions.ts';
 
 const pathOf = ({ containmentPath }: Resource): string => `/${containmentPath.join('/')}`;
 
@@ -24,6 +26,7 @@ export class RubySession {
   private readonly warned = new Set<string>();
   private readonly downloads: string[] = [];
   private readonly caller = {
+    codec: machineCodec,
     exceptionClassOf,
     answer: (name: string, args: readonly Value[]): undefined => this.receive(name, args),
   };
@@ -79,7 +82,7 @@ export class RubySession {
     try {
       if (this.ruby.isRunning) await this.call('finish');
     } finally {
-      this.ruby.close();
+      if (this.ruby.isRunning) await this.ruby.leaveBy('leave');
       for (const file of this.downloads.splice(0)) fs.rmSync(file, { force: true });
     }
   }
@@ -93,6 +96,10 @@ export class RubySession {
         return this.view.ofType(first as string);
       case 'resources_after':
         return this.view.after(first as number);
+      case 'neighbours': {
+        const graph = this.context.graph();
+        return graph ? neighboursOf(graph, ...(args as [string, boolean, boolean])) : null;
+      }
       case 'fetch':
         return this.download(first as string);
       case 'call_native':
@@ -127,6 +134,8 @@ export class RubySession {
     if (operation === 'amend') {
       const [type, title, parameters, sensitive] = args as [string, string, Hash, string[]];
       this.context.resources.find(type, title)?.amend(attributesIn(parameters), sensitive);
+    } else if (operation === 'end_run') {
+      this.context.endRun();
     } else if (operation === 'log') {
       this.log(...(args as [LogLevel, string, string | null]));
     } else if (operation === 'warn_once') {

@@ -54,10 +54,10 @@ module PuppetShim
       @shipped_files ||= provider_files_in([NativeType::BUNDLED, *InstalledPuppet.open])
     end
 
-    # Node's service providers can be asked for each step, so they can be a parent. The others have no such steps.
+    # Node's service and package providers can be asked for each step, so they can be a parent. The others have no such steps.
     def parent_provider(name, parent)
       found = parent.nil? || parent.is_a?(Class) ? super : provider(parent)
-      return found if found && (self.name == :service || !(found < NativeProvider))
+      return found if found && (%i[service package].include?(self.name) || !(found < NativeProvider))
 
       raise Unsupported, "Puppet's #{self.name} provider '#{found&.name || parent}', the parent of '#{name}',"
     end

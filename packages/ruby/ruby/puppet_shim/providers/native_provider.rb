@@ -7,7 +7,7 @@ module PuppetShim
     UNSENT = %i[provider command].freeze
 
     def self.serving(type, name)
-      Subclassing.declare(type.name == :service ? Service : self, name, resource_type: type).tap do |made|
+      Subclassing.declare({ service: Service, package: NativePackage }.fetch(type.name, self), name, resource_type: type).tap do |made|
         made.include(type.feature_module).extend(type.feature_module)
         made.define_singleton_method(:native_name) { name.to_s }
         type.validproperties.each do |property|
@@ -56,10 +56,13 @@ module PuppetShim
     end
 
     def ask(action, properties)
+      Node.ask('call_native', action, resource.type.to_s, resource.title, access.merge(properties))
+    end
+
+    def access
       type = resource.class
-      access = resource.original_parameters.slice(*(type.parameters - UNSENT)).merge(type.key_attributes.first => resource.name)
-      access[:provider] = self.class.native_name if resource.original_parameters.key?(:provider)
-      Node.ask('call_native', action, type.name.to_s, resource.title, access.merge(properties))
+      given = resource.original_parameters.slice(*(type.parameters - UNSENT)).merge(type.key_attributes.first => resource.name)
+      resource.original_parameters.key?(:provider) ? given.merge(provider: self.class.native_name) : given
     end
 
     class Service < NativeProvider

@@ -1,5 +1,5 @@
 // What the transaction asks of a resource type. For each resource in turn it reads and plans (`plan`), journals
-// (`Plan.undo`) and changes (`Change.apply`). Under noop it stops after the first step, so a provider never sees noop.
+// (`Plan.undo`) and changes (`Change.apply`). Under noop it stops after the first step, so no provider decides it.
 import type { Catalog, CatalogResource, ResourceSchema } from '@bunraku/catalog';
 import type { RelationshipGraph } from '@bunraku/catalog/graph';
 import type { Hash, Log, LogLevel, Value } from '@bunraku/values';

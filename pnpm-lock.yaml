@@ -86,6 +86,9 @@ importers:
       '@bunraku/site':
         specifier: workspace:*
         version: link:../../packages/site
+      '@bunraku/spec':
+        specifier: workspace:*
+        version: link:../../packages/spec
       '@bunraku/store':
         specifier: workspace:*
         version: link:../../packages/store
@@ -325,6 +328,33 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+
+  packages/spec:
+    dependencies:
+      '@bunraku/agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@bunraku/catalog':
+        specifier: workspace:*
+        version: link:../catalog
+      '@bunraku/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@bunraku/fleet':
+        specifier: workspace:*
+        version: link:../fleet
+      '@bunraku/preview':
+        specifier: workspace:*
+        version: link:../preview
+      '@bunraku/ruby':
+        specifier: workspace:*
+        version: link:../ruby
+      '@bunraku/site':
+        specifier: workspace:*
+        version: link:../site
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../values
 
   packages/store:
     dependencies:

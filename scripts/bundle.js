@@ -16,10 +16,12 @@ const ENTRIES = {
   'query-process': 'packages/store/src/query/query-process.ts',
   'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',
+  'spec-worker': 'packages/spec/src/rspec/spec-worker.ts',
   'store-worker': 'packages/store/src/thread/store-worker.ts',
 };
 const ASSETS = {
   'lib/ruby': 'packages/ruby/ruby',
+  'lib/spec-ruby': 'packages/spec/ruby',
   'lib/index.d.ts': 'apps/cli/src/library/api.d.ts',
 };
 const COMMON = {

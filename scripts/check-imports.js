@@ -23,6 +23,7 @@ const MAY_IMPORT = {
   site: ['values', 'host', 'catalog', 'pki', 'ruby', 'compiler', 'store', 'query'],
   preview: ['values', 'host', 'catalog', 'compiler', 'store', 'site'],
   fleet: ['values', 'host', 'catalog', 'compiler', 'store', 'site', 'preview'],
+  spec: ['values', 'host', 'catalog', 'ruby', 'compiler', 'agent', 'site', 'preview', 'fleet'],
   server: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'site', 'fleet'],
   console: ['catalog', 'store'],
   cli: [
@@ -37,6 +38,7 @@ const MAY_IMPORT = {
     'site',
     'preview',
     'fleet',
+    'spec',
     'server',
     'console',
   ],
@@ -63,6 +65,7 @@ const MUST_NOT_IMPORT = {
   preview: [...HTTP, ...SQL, ...TERMINALS],
   // It serves nothing, but it downloads from a Forge.
   fleet: ['express', ...SQL, ...TERMINALS],
+  spec: [...HTTP, ...SQL, ...TERMINALS],
   agent: SQL,
   server: SQL,
   console: SQL,

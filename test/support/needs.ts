@@ -13,6 +13,7 @@ const NEEDS = {
     probe: 'command -v puppet && grep EC2 /etc/facter/facter.conf && unshare --pid --kill-child --mount-proc true',
     install: 'as root, scripts/reference/install-reference',
   },
+  rspec: { probe: 'command -v rspec', install: 'apt-get install ruby-rspec' },
   postgresql: { probe: 'ls /usr/lib/postgresql/*/bin/initdb', install: 'apt-get install postgresql' },
   pypuppetdb: { probe: '/usr/bin/python3 -c "import pypuppetdb"', install: 'apt-get install python3-pypuppetdb' },
   r10k: { probe: 'command -v r10k', install: 'apt-get install r10k' },

@@ -9,6 +9,7 @@ import { resolveNow } from './functions/flow.ts';
 import { programOf } from './linker/linked-program.ts';
 import { catalogVersion, Environments } from './loader/environments.ts';
 import type { CompileRequest, CompileResult } from './request.ts';
+import type { RubyPeer } from './ruby/host.ts';
 import { rubyHostOf } from './ruby/index.ts';
 import { Jump } from './runtime/control-flow.ts';
 import { located } from './runtime/located.ts';
@@ -19,6 +20,13 @@ const NO_MANIFEST = { code: '' };
 
 const topCall = (compilation: Compilation): Call => ({ compilation, scope: compilation.topScope, span: undefined });
 
+export interface CompilerOptions {
+  /** A supervisor ends the thread if a compile overruns, which spares each compile a watchdog thread of its own. */
+  readonly supervised?: boolean | undefined;
+  /** Runs modules' Ruby, in place of a child of the compiler's own. */
+  readonly ruby?: RubyPeer | undefined;
+}
+
 /** Compiles catalogs. It keeps parsed code and a Ruby process between compiles, and notices when files change. */
 export class Compiler {
   private environments: Environments;
@@ -26,10 +34,10 @@ export class Compiler {
   constructor(
     private readonly settings: CompilerSettings,
     private readonly host: Host,
-    /** A supervisor ends the thread if a compile overruns, which spares each compile a watchdog thread of its own. */
-    private readonly options: { readonly supervised?: boolean } = {},
+    private readonly options: CompilerOptions = {},
   ) {
     this.environments = new Environments(settings, host);
+    if (options.ruby) rubyHostOf(this.environments.files).process = options.ruby;
   }
 
   compile(request: CompileRequest): CompileResult {

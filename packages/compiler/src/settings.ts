@@ -15,9 +15,13 @@ export interface CompilerSettings {
   readonly siteManifest?: { readonly place: string; readonly isForced: boolean } | undefined;
   /** The global Hiera layer's configuration, which need not exist. */
   readonly hieraConfig?: string | undefined;
+  /** By a module's folder, the `hiera.yaml` that a spec puts in place of its own; null for none. */
+  readonly moduleHieraConfigs?: Readonly<Record<string, string | null>> | undefined;
   readonly strict: 'off' | 'warning' | 'error';
   readonly strictVariables: boolean;
   readonly includeLegacyFacts: boolean;
+  /** As in a spec. A null that a node sends is an empty string. */
+  readonly keepsUndefFacts?: boolean | undefined;
   readonly realizeOwnExports: boolean;
   readonly collectsExports: boolean;
   /** The version of Puppet that modules are told, and whose behaviour holds where versions differ. */

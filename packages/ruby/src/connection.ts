@@ -23,11 +23,10 @@ export class Connection {
   ) {}
 
   /** The child reads descriptor 3 and writes descriptor 4. Undefined when the program cannot be run. */
-  static open(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Connection | undefined {
+  static open(program: string, args: readonly string[], env: NodeJS.ProcessEnv, stdout: 1 | 2): Connection | undefined {
     const [toChild, fromChild] = openPipes();
-    // What Ruby code prints goes to standard error, where it can spoil neither a frame nor a printed catalog.
     // Its own process group lets one signal end it together with whatever it started.
-    const stdio = ['ignore' as const, 2, 2, toChild.reader, fromChild.writer];
+    const stdio = ['ignore' as const, stdout, 2, toChild.reader, fromChild.writer];
     const child = spawn(program, args, { stdio, detached: true, env });
     for (const descriptor of [toChild.reader, fromChild.writer]) fs.closeSync(descriptor);
     // Both failures are seen synchronously: no pid here, or the end of the stream in `read`.

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DiagnosticError, problem, type Place, type Value } from '@bunraku/values';
 import { Connection } from './connection.ts';
@@ -16,12 +17,14 @@ const WHICH_RUBY = `Install Ruby ${OLDEST_RUBY.join('.')} or later, or name one 
 const INLINE_FILE = '(erb)';
 
 export interface RubyOptions {
-  /** A file in this package's `ruby` folder. It requires `bunraku/channel` and ends in `Bunraku::Channel.serve`. */
+  /** A file, by default in this package's `ruby` folder. It requires `bunraku/channel` and ends in `Bunraku::Channel.serve`. */
   readonly script: string;
   readonly args?: readonly string[];
   readonly env?: NodeJS.ProcessEnv;
   /** Starts with RubyGems loaded, which triples the time to boot. Otherwise it loads when a `require` fails. */
   readonly gems?: boolean;
+  /** Lets it print to standard output. Otherwise that goes to standard error, where it cannot spoil a printed catalog. */
+  readonly prints?: boolean;
   /** The file or feature that the message names when Ruby is not installed. */
   readonly neededBy: string;
 }
@@ -64,14 +67,14 @@ export class RubyProcess {
   private greeted = false;
   private owesReply = false;
 
-  constructor({ script, args = [], env = process.env, gems = false, neededBy }: RubyOptions) {
+  constructor({ script, args = [], env = process.env, gems = false, prints = false, neededBy }: RubyOptions) {
     const folder = rubyFolder();
     const flags = ['-W0', '-EUTF-8', '-I', folder, '-rbunraku/greeting'];
     if (!gems) flags.push('--disable-gems', '-rbunraku/gems_on_demand');
     const programs = rubyPrograms(env);
     let connection: Connection | undefined;
     for (const program of programs)
-      connection ??= Connection.open(program, [...flags, `${folder}/${script}`, ...args], env);
+      connection ??= Connection.open(program, [...flags, path.resolve(folder, script), ...args], env, prints ? 1 : 2);
     if (!connection) {
       const missing = env.BUNRAKU_RUBY ? `${env.BUNRAKU_RUBY} cannot be run` : "there is no 'ruby' on the PATH";
       throw problem('ruby-missing', `${neededBy} needs Ruby, and ${missing}`, { hint: WHICH_RUBY });

@@ -1,4 +1,4 @@
-import { type Call, type CompileRequest, type CompileResult, type CompilerSettings } from '@bunraku/compiler';
+import type { Call, CompileRequest, CompileResult, CompilerOptions, CompilerSettings } from '@bunraku/compiler';
 import type { Host } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import { decodeExport, encodeQuery } from '@bunraku/store/light';
@@ -42,11 +42,8 @@ export class NodeCompiler {
   private readonly versions: LoadedVersions;
 
   /** `supervised` on a thread of the pool, which is ended if a compile overruns. */
-  constructor(
-    settings: CompilerSettings,
-    { supervised = false, host = diskHost }: { supervised?: boolean; host?: Host } = {},
-  ) {
-    this.versions = new LoadedVersions(settings, host, supervised);
+  constructor(settings: CompilerSettings, { host = diskHost, ...options }: CompilerOptions & { host?: Host } = {}) {
+    this.versions = new LoadedVersions(settings, host, options);
   }
 
   compile(node: SiteNode, version: CodeVersion, options: CompileOptions): CompileResult {

@@ -17,6 +17,7 @@ export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['explain', "Say why a resource is in a node's catalog"],
   ['graph', "Draw a node's relationships"],
   ['validate', 'Check manifests, templates and data for errors'],
+  ['test', "Run a module's or a control repository's specs"],
   ['lookup', 'Look a key up in Hiera'],
   ['facts', "Print this machine's facts"],
   ['resource', 'Show or change resources on this machine'],

@@ -33,7 +33,7 @@ export function compilerSettings(settings: Settings): CompilerSettings {
   };
 }
 
-const isControlRepository = (folder: string): boolean =>
+export const isControlRepository = (folder: string): boolean =>
   ['environment.conf', 'Puppetfile', 'manifests/site.pp'].some((mark) => fs.existsSync(path.join(folder, mark)));
 
 /** Whether the user has said where environments are. */

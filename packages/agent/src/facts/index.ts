@@ -18,6 +18,8 @@ import { FacterConf } from './facter-conf.ts';
 import { Machine } from './machine.ts';
 import { cloudFacts } from './withheld.ts';
 
+export { FACTER_VERSION } from './core/system.ts';
+
 const DEFAULT_TIMEOUT_SECONDS = 300;
 
 export interface FactOptions {

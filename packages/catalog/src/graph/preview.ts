@@ -1,6 +1,7 @@
 import { flatten, stringify } from '@bunraku/values';
 import type { Catalog, CatalogResource } from '../catalog.ts';
 import { connect, containmentsOf, ResourceIndex, type RelationshipGraph } from './index.ts';
+import type { RunRelationships } from './relationships.ts';
 import { RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
 import { nativeSchema } from '../schemas/index.ts';
 
@@ -29,7 +30,7 @@ class LenientIndex extends ResourceIndex {
  * The graph of a catalog without the help of its modules' Ruby. A reference that only a Ruby type's title patterns
  * could resolve gets a resource of its own, so that the relationship is still shown.
  */
-export function previewGraph(catalog: Catalog): RelationshipGraph {
+export function previewGraph(catalog: Catalog, run?: RunRelationships): RelationshipGraph {
   const resources = [...catalog.resources];
   const index = new LenientIndex(nativeSchema, resources);
   for (const { parameters } of catalog.resources) {
@@ -42,5 +43,5 @@ export function previewGraph(catalog: Catalog): RelationshipGraph {
       index.add(resources.at(-1)!);
     }
   }
-  return connect(resources, index, containmentsOf(catalog, index));
+  return connect(resources, index, containmentsOf(catalog, index), run);
 }

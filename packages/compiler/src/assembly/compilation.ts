@@ -79,7 +79,7 @@ export class Compilation implements CompilationView {
     const { compileTimeoutSeconds } = this.settings;
     this.deadline = compileTimeoutSeconds > 0 ? Date.now() + compileTimeoutSeconds * 1000 : Infinity;
     const keepsName = request.trusted !== undefined && request.facts.has('clientcert');
-    const facts = withoutUndef(request.facts);
+    const facts = code.environment.settings.keepsUndefFacts ? request.facts : withoutUndef(request.facts);
     this.facts = GuardedFacts.around(keepsName ? facts : facts.copy().set('clientcert', request.node));
     for (const { name } of request.classification?.classes ?? []) this.addClass(canonicalName(name));
     this.topScope = createTopScope(this);

@@ -77,8 +77,7 @@ export class Layers {
     throw problem('bad-hiera-config', 'The global hiera.yaml cannot be of version 4', { at: { file } });
   }
 
-  private configIn(root: string): HieraConfig | undefined {
-    const file = `${root}/hiera.yaml`;
+  private configIn(root: string, file = `${root}/hiera.yaml`): HieraConfig | undefined {
     const config = this.read(file);
     if (config?.version !== 3) return config;
     const details = { at: { file }, hint: "A file without 'version: 5' is of version 3." };
@@ -93,10 +92,12 @@ export class Layers {
   }
 
   private moduleConfig(name: string): HieraConfig | undefined {
-    const { environment } = this.compilation;
+    const { environment, settings } = this.compilation;
     const root = environment.modules.get(name)?.root;
     if (root === undefined) return undefined;
-    const config = this.configIn(root);
+    const replacement = settings.moduleHieraConfigs?.[root];
+    if (replacement === null) return undefined;
+    const config = this.configIn(root, replacement);
     if (config?.version === 5) return config;
     return providedConfig(dataProviderOf(environment, root), config, name, path.join(root, 'metadata.json'));
   }

@@ -14,14 +14,19 @@ export const isDebugging = ({ visible }: CompilerSettings): boolean =>
 const isCrash = (error: unknown): boolean =>
   error instanceof DiagnosticError && error.diagnostic.code === 'ruby-crashed';
 
+/** A Ruby that serves the stand-in's operations. */
+export type RubyPeer = Pick<RubyProcess, 'call' | 'post' | 'close' | 'isRunning'>;
+
 export class RubyHost {
   /** Undefined for the rest of a compile in which a module has changed what pure code relies on. */
   known: KnownResults | undefined;
   /** Set while a Deferred value is resolved, on the node that these facts describe. */
   localFacts: Hash | undefined = undefined;
 
+  /** Started when first needed, unless one has been put here. */
+  process: RubyPeer | undefined = undefined;
+
   private readonly lasting = new KnownResults();
-  private process: RubyProcess | undefined = undefined;
   /** Whether Ruby has been heard from in this compile. */
   private engaged = false;
 

@@ -5,10 +5,13 @@ module PuppetShim
   class Signature
     include NamesMissingMethods
 
+    attr_reader :names
+
     def initialize(method, reports_mismatch: false)
       @method = method
       @reports_mismatch = reports_mismatch
       @parameters = []
+      @names = []
       # What the method is given besides the call's arguments, by position.
       @injections = {}
     end
@@ -28,7 +31,12 @@ module PuppetShim
       optional: %i[optional_param],
       repeated: %i[repeated_param optional_repeated_param]
     }.each do |mode, declarations|
-      declarations.each { |declaration| define_method(declaration) { |type, _name| @parameters << [mode.to_s, type.to_s] } }
+      declarations.each do |declaration|
+        define_method(declaration) do |type, name|
+          @names << name
+          @parameters << [mode.to_s, type.to_s]
+        end
+      end
     end
 
     def required_repeated_param(type, name)

@@ -1,4 +1,4 @@
-import { Compiler, type CompilerSettings } from '@bunraku/compiler';
+import { Compiler, type CompilerOptions, type CompilerSettings } from '@bunraku/compiler';
 import type { Host } from '@bunraku/host';
 import { problem } from '@bunraku/values';
 import { hostAt } from './as-deployed.ts';
@@ -31,7 +31,7 @@ export class LoadedVersions {
   constructor(
     private readonly settings: CompilerSettings,
     private readonly disk: Host,
-    private readonly supervised: boolean,
+    private readonly options: CompilerOptions,
   ) {}
 
   /**
@@ -63,7 +63,7 @@ export class LoadedVersions {
   }
 
   private current(version: CodeVersion): Loaded {
-    const { loaded, settings, supervised } = this;
+    const { loaded, settings, options } = this;
     const key = keyOf(version);
     const watches = loaded.get(key)?.watches;
     if (watches && (watches.size > MAX_WATCHED_ENVIRONMENTS || watches.get(version.environment)?.swapped))
@@ -71,7 +71,7 @@ export class LoadedVersions {
     let entry = loaded.get(key);
     if (!entry) {
       const host = hostAt(version, { ...this.disk, stat: (file) => this.watch!.stat(file) });
-      entry = { compiler: new Compiler(settingsAt(version, settings), host, { supervised }), watches: new Map() };
+      entry = { compiler: new Compiler(settingsAt(version, settings), host, options), watches: new Map() };
     }
     loaded.delete(key);
     loaded.set(key, entry);

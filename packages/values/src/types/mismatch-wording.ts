@@ -1,7 +1,8 @@
 /** The two halves of "expects …, got …". The first is worded as Puppet's, which modules' specs match. */
+import { Hash } from '../hash.ts';
 import { Sensitive } from '../rich/sensitive.ts';
 import { codePointLength, withArticle } from '../text/characters.ts';
-import { isNumeric, type Value } from '../value.ts';
+import { isArray, isNumeric, type Value } from '../value.ts';
 import { TypeAlias } from './alias.ts';
 import { UNDEF } from './basic.ts';
 import { DataType, printLiteral, typeNameOf } from './data-type.ts';
@@ -48,6 +49,8 @@ export function describeExpected(written: DataType, isRightKind: boolean): strin
 export function describeActual(value: Value, candidates: readonly DataType[]): string {
   if (value instanceof Sensitive) return `Sensitive[${typeNameOf(value.value)}]`;
   if (value instanceof DataType) return `Type[${shorten(value.print(undefined))}]`;
+  if (isArray(value) ? value.length === 0 : value instanceof Hash && value.size === 0)
+    return `an empty ${typeNameOf(value)}`;
   if (candidates.some(isMatcher)) return shorten(printLiteral(value));
   const [candidate] = candidates;
   if (typeof value === 'string' && candidate instanceof StringType) {

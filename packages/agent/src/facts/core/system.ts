@@ -7,7 +7,7 @@ import { searchPath } from '../../system/command.ts';
 import { structure, type FactGroup, type Machine } from '../machine.ts';
 
 /** The version whose facts these are. Modules compare it to learn which facts exist. */
-const FACTER_VERSION = '4.10.0';
+export const FACTER_VERSION = '4.10.0';
 
 export function kernel(machine: Machine): FactGroup {
   const release = os.release();

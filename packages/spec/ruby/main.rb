@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+# Runs specs, and in the same process the Ruby of the catalogs that they ask for, so that mocks reach it.
+require 'bunraku/channel'
+require 'puppet_shim/operations'
+
+$LOAD_PATH.unshift(__dir__)
+%w[stand_in facter_for_specs replaced_gems].each { |part| require "spec_runner/#{part}" }
+
+module Bunraku
+  # What Node may ask, besides what a compiler asks.
+  module Spec
+    Node = Channel
+
+    autoload :FactSets, 'spec_runner/fact_sets'
+
+    # The gem is named in the message.
+    class MissingGem < LoadError; end
+
+    class << self
+      # Node's description of this run.
+      attr_reader :setup
+      # What a function or template raised last, which Node knows only by its text.
+      attr_accessor :last_raised
+
+      def run_specs(setup, arguments)
+        start(setup)
+        begin
+          require 'rspec/core'
+        rescue LoadError
+          raise MissingGem, 'rspec'
+        end
+        require 'spec_runner/runner'
+        Runner.run(arguments)
+      end
+
+      def supported_systems(setup, supported)
+        start(setup)
+        FactSets.of(supported)
+      end
+
+      def use_modules(modulepath)
+        libraries = modulepath.flat_map { |folder| Dir.glob('*/lib', base: folder).sort.map { |lib| File.join(folder, lib) } }
+        known = PuppetShim::ModuleFiles.folders
+        PuppetShim::ModuleFiles.folders = (known + libraries).uniq { |folder| File.realpath(folder) }
+        $LOAD_PATH.uniq!
+      end
+
+      private
+
+      def start(setup)
+        @setup = setup
+        PuppetShim::ModuleFiles.folders = Dir.glob(File.expand_path('lib'))
+        use_modules([File.expand_path('spec/fixtures/modules')])
+      end
+    end
+  end
+end
+
+PuppetShim.compiling = false
+PuppetShim::Compile.start
+Bunraku::Channel.serve do |operation, *arguments|
+  (%w[run_specs supported_systems].include?(operation) ? Bunraku::Spec : PuppetShim::Operations).public_send(operation, *arguments)
+rescue Exception => e
+  raise Bunraku::Spec.last_raised = e
+end

@@ -45,7 +45,7 @@ test('the catalog is also shown as YAML, or as a summary without parameters', as
 
 test.each([
   ["puppetdb_query('nodes {}')", "puppetdb_query needs the server's store"],
-  ["mount { '/srv': }", 'the module mount_core'],
+  ["zfs { 'tank': }", 'the module zfs_core'],
 ])('%s says what it lacks', async (code, hint) => {
   const { command } = repository({ 'manifests/site.pp': code });
   expect(await command('compile', 'web1', ...FACTS)).toMatchObject({

@@ -162,7 +162,8 @@ describeNeeding(['isolation', 'cron'], 'a read that fails', () => {
 
   test('without /proc, commands are still read', async () => {
     const machine = isolatedMachine();
-    await machine.sh('mount -t tmpfs none /proc');
+    // A Node that is linked to libraries beside it finds them through this one entry.
+    await machine.sh(`mount -t tmpfs none /proc; mkdir /proc/self; ln -s '${process.execPath}' /proc/self/exe`);
     expect(await machine.apply(`exec { '/bin/echo heard': logoutput => true }`, 2)).toContain('returns: heard');
   });
 });

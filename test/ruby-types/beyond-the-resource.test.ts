@@ -63,6 +63,27 @@ describeNeeding(['isolation', 'ruby'], 'what providers ask of the run', () => {
     expect(log).toMatch(/It index 1 expects an Integer.*, got String/);
   });
 
+  test('a service that is stopped for a file that is about to change runs again after a rollback', async () => {
+    const machine = await machineWithoutPuppet({
+      running: '',
+      config: 'old',
+      ...typeThatRuns(`
+        file, service = %w[File[@ROOT@/config] Service[app]].map { |ref| resource.catalog.resource(ref) }
+        current = file.retrieve_resource
+        return notice("still a #{current[:ensure]}") if file.properties.all? { |it| it.safe_insync?(current[it.name]) }
+
+        wanted = Puppet::Resource.new(:service, 'app', parameters: service.to_hash.merge(ensure: 'stopped').compact)
+        Puppet::Resource.indirection.save(wanted, 'service/app')`),
+    });
+    const manifest = `step { 'a': ensure => present } -> file { '@ROOT@/config': content => 'new' }
+      -> service { 'app': ensure => running, provider => base,
+                   status => 'test -e running', start => 'touch running', stop => 'rm running' }`;
+    expect(await machine.apply(manifest, 2)).toContain("'stopped' to 'running'");
+    await machine.rollback(0);
+    expect(await machine.sh('test -e running; cat config; printf new >config')).toBe('old');
+    expect(await machine.apply(manifest, 2)).toContain('still a file');
+  });
+
   test('an action is tried again as often as it may be', async () => {
     const machine = await machineWithoutPuppet(
       typeThatRuns(`

@@ -68,16 +68,16 @@ export class JournalWriter {
 
   /**
    * Makes the undo durable, or throws, and then the change must not be made. `upcoming` lists what the next resources
-   * would create. A refresh follows from other changes, so a rollback does not hold its resource.
+   * would create. An incidental change, such as a refresh, follows from others, so a rollback does not hold its resource.
    */
   async begin(
     step: Step,
     resource: RunResource,
     undo: readonly Undo[],
-    { upcoming, isRefresh }: { upcoming?: () => Iterable<Creation | undefined>; isRefresh?: boolean } = {},
+    { upcoming, isIncidental }: { upcoming?: () => Iterable<Creation | undefined>; isIncidental?: boolean } = {},
   ): Promise<Recorded | undefined> {
     if (undo.length === 0 || resource.unjournaled || this.settings.journalKeep === 0) return undefined;
-    const wish = isRefresh ? undefined : await this.wishOf(resource.origin);
+    const wish = isIncidental ? undefined : await this.wishOf(resource.origin);
     const dependents = await this.dependents.of(step);
     const journal = (this.journal ??= this.open());
     const { log, keeper, folder } = journal;

@@ -169,10 +169,19 @@ export interface ProviderContext extends Host {
   endRun(): void;
   /** Undefined until all resources have been validated and connected, and during a rollback. */
   graph(): RelationshipGraph | undefined;
+  /** As `ProviderRegistry.isNative`. */
+  isNative(type: string, provider: string | null): Promise<boolean>;
   /** The provider of another type, as `resources` needs for purging. */
   providerOf(type: string): Promise<Provider>;
   /** Validates a resource that is no part of the run. */
-  standalone(resource: Generated): Promise<{ readonly provider: Provider; readonly spec: unknown }>;
+  standalone(resource: Generated): Promise<Standalone>;
+  /** Carries out the plan of such a resource, and journals it as a part of the current resource's turn. */
+  applyAside(resource: Standalone, plan: Plan): Promise<void>;
+}
+
+export interface Standalone {
+  readonly provider: Provider;
+  readonly spec: unknown;
 }
 
 export type ProviderFactory = (context: ProviderContext) => Provider;
@@ -185,6 +194,8 @@ export interface ProviderRegistry {
   schemaOf(type: string): Awaitable<ResourceSchema | undefined>;
   /** The same object for all resources that it serves. Without `resource`, the type's usual one. */
   providerOf(type: string, resource?: Resource): Awaitable<Provider>;
+  /** False if Ruby applies it. Null stands for the default provider. */
+  isNative(type: string, provider: string | null): Promise<boolean>;
   /** Ends the Ruby process, if one was needed. */
   close(): Awaitable<void>;
 }

@@ -99,6 +99,7 @@ export function createRegistry(context: ProviderContext): ProviderRegistry {
 
   return {
     check,
+    isNative: servesNatively,
     // A Ruby that could not be started has been reported by whatever needed it.
     close: async () => (await opening?.catch(() => undefined))?.close(),
     schemaOf: async (type) => {

@@ -24,6 +24,10 @@ export class Convergence {
 
   async converge(turn: Turn): Promise<void> {
     const resource = turn.resource!;
+    this.inventory.journalAside = async (other, plan) => {
+      const recorded = await this.journal.begin(turn.step, other, await plan.undo(), { isIncidental: true });
+      return (failed) => recorded && this.journal.finish(recorded, failed);
+    };
     this.state.checked.set(resource.ref, Math.floor(Date.now() / 1000));
     try {
       const plan = turn.early?.plan ?? (await resource.provider.plan(resource.spec));
@@ -124,7 +128,7 @@ export class Convergence {
     let recorded: Recorded | undefined;
     try {
       const undo = provider.refresh!.undo?.(resource.spec);
-      recorded = undo && (await this.journal.begin(turn.step, resource, [undo], { isRefresh: true }));
+      recorded = undo && (await this.journal.begin(turn.step, resource, [undo], { isIncidental: true }));
       this.inventory.noteAttempt(provider);
       await provider.refresh!.run(resource.spec);
       const message = `Triggered 'refresh' from ${eventCount(turn.received)}`;

@@ -3,7 +3,8 @@ import { METAPARAMETERS, type ResourceSchema } from '@bunraku/catalog';
 import { connect, containmentsOf, ResourceIndex } from '@bunraku/catalog/graph';
 import type { RelationshipGraph } from '@bunraku/catalog/graph';
 import { messageOf, type LogEntry, type Value } from '@bunraku/values';
-import type { Generated, Host, Provider, ProviderRegistry, RunResources } from '../providers/provider.ts';
+import { changesOf } from '../providers/provider.ts';
+import type { Generated, Host, Plan, Provider, ProviderRegistry, RunResources } from '../providers/provider.ts';
 import { createRegistry } from '../providers/registry.ts';
 import { capitalize, declare } from './declare.ts';
 import { hasDeferred, resolveParameters, type Resolver } from './deferred.ts';
@@ -37,6 +38,8 @@ export class Inventory implements RunResources, Surroundings {
   generationFailed = false;
   /** A provider has asked that no further resource be applied. */
   endRequested = false;
+  /** Journals a change that a provider makes through another, and gives the call that ends it. Unset in a rollback. */
+  journalAside: ((resource: RunResource, plan: Plan) => Promise<(failed: boolean) => void>) | undefined;
 
   readonly registry: ProviderRegistry;
   private readonly schemas = new Map<string, ResourceSchema | undefined>();
@@ -65,8 +68,10 @@ export class Inventory implements RunResources, Surroundings {
       isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
       endRun: () => (this.endRequested = true),
       graph: () => this.graph,
+      isNative: (type, provider) => this.registry.isNative(type, provider),
       providerOf: (type) => this.usualProviderOf(type),
       standalone: (resource) => this.standalone(declare(resource)),
+      applyAside: (resource, plan) => this.applyAside(resource as RunResource, plan),
     });
   }
 
@@ -178,6 +183,19 @@ export class Inventory implements RunResources, Surroundings {
       } catch (error) {
         this.log({ level: 'err', message: `A provider could not finish its work: ${messageOf(error)}` });
       }
+    }
+  }
+
+  private async applyAside(resource: RunResource, plan: Plan): Promise<void> {
+    const finish = await this.journalAside?.(resource, plan);
+    this.noteAttempt(resource.provider);
+    let failed = true;
+    try {
+      for await (const change of changesOf(plan)) await change.apply?.();
+      await plan.flush?.();
+      failed = false;
+    } finally {
+      finish?.(failed);
     }
   }
 

@@ -91,7 +91,8 @@ module Bunraku
         ref = declaration['ref']
         return @by_ref[ref] if @by_ref.key?(ref) || !@tried.add?(ref)
 
-        PuppetShim::Logging.muted { enter(build(declaration, partial: true), mirror: true) }
+        resource = PuppetShim::Logging.muted { enter(build(declaration, partial: true), mirror: true) }
+        resource.class.is_a?(PuppetShim::NativeType) ? resource.extend(NativeMirror) : resource
       rescue StandardError => e
         # Node has accepted the resource. That its type in Ruby would not only hides it from Ruby code.
         Puppet.debug("#{ref} is hidden from Ruby types: #{e.class}")

@@ -5,6 +5,7 @@
 module Bunraku
   module Agent
     autoload :ApiCheck, 'agent/api_check'
+    autoload :NativeMirror, 'agent/native_mirror'
     autoload :Restoration, 'agent/restoration'
     autoload :RunGraph, 'agent/run_graph'
 

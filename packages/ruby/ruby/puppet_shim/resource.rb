@@ -72,6 +72,10 @@ module Puppet
       (resource_type ? resource_type.attributes_in_title(title) : { name: title }).merge(parameters)
     end
 
+    def valid_parameter?(name)
+      resource_type.valid_parameter?(name)
+    end
+
     def resource_type
       @resource_type ||= Type.type(type)
     end

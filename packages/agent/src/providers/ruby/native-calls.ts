@@ -1,7 +1,7 @@
 // Ruby code may read a native resource, or stop a service, through its provider. `native_provider.rb` is the other end.
 import { Hash, problem, type Value } from '@bunraku/values';
 import type { PackageSpec } from '../package/manager.ts';
-import { changesOf, type ProviderContext } from '../provider.ts';
+import type { ProviderContext } from '../provider.ts';
 import { attributesIn } from './catalog-view.ts';
 
 export async function callNative(action: string, args: readonly Value[], context: ProviderContext): Promise<Value> {
@@ -11,7 +11,14 @@ export async function callNative(action: string, args: readonly Value[], context
     if (!instances) throw problem('unlistable-type', `Resources of type ${type} cannot be listed`);
     return instances.map((instance) => instance.title);
   }
-  const { provider, spec } = await context.standalone({ type, title, parameters: attributesIn(parameters) });
+  const declared = context.resources.find(type, title);
+  const resource = await context.standalone({
+    type,
+    title,
+    parameters: action === 'differences' ? declared!.parameters : attributesIn(parameters),
+    sensitive: [...(declared?.sensitive ?? [])],
+  });
+  const { provider, spec } = resource;
   if (action === 'read') return new Hash((await provider.survey?.read(spec)) ?? []);
   if (action === 'list_packages') {
     const { manager } = spec as PackageSpec;
@@ -28,8 +35,7 @@ export async function callNative(action: string, args: readonly Value[], context
   }
   const plan = await provider.plan(spec);
   if (action === 'in_sync?') return plan.changes.length === 0;
-  if (plan.changes.length === 0) return null;
-  for await (const change of changesOf(plan)) await change.apply?.();
-  await plan.flush?.();
+  if (action === 'differences') return plan.changes.map(({ property }) => property);
+  if (plan.changes.length > 0) await context.applyAside(resource, plan);
   return null;
 }

@@ -96,6 +96,8 @@ export class RubySession {
         return this.view.ofType(first as string);
       case 'resources_after':
         return this.view.after(first as number);
+      case 'applies_natively':
+        return this.context.isNative(first as string, second as string | null);
       case 'neighbours': {
         const graph = this.context.graph();
         return graph ? neighboursOf(graph, ...(args as [string, boolean, boolean])) : null;

@@ -5,6 +5,9 @@ module PuppetShim
   module ResourceFinder
     extend NamesMissingParts
 
+    Report = Struct.new(:resource_statuses)
+    Status = Struct.new(:events)
+
     class << self
       def find(key, _options = {})
         type, title = parse(key)
@@ -15,6 +18,15 @@ module PuppetShim
 
       def search(key, _options = {})
         parse(key).first.instances.map(&:to_resource).sort_by(&:title)
+      end
+
+      # Applies a resource at once. What fails is raised, so the report has no events to tell of.
+      def save(resource, key = nil)
+        type, title = parse(key || "#{resource.type}/#{resource.title}")
+        raise Unsupported, "Puppet::Resource.indirection.save of a #{type.name}" unless Node.ask('applies_natively', type.name.to_s, resource[:provider])
+
+        Node.ask('call_native', 'apply', type.name.to_s, title, resource.parameters.reject { |_, value| value == :default })
+        [resource, Report.new({ resource.to_s => Status.new([]) })]
       end
 
       private

@@ -42,8 +42,14 @@ describeNeeding(['isolation', 'ruby'], 'what providers ask of the run', () => {
     );
     const log = await machine.apply(`step { 'a': ensure => present } file { '@ROOT@/later': ensure => file }`, 2);
     expect(log).toContain('A resource ended the run');
+    expect(log).not.toContain('Error');
     await machine.sh('test ! -e later; test ! -e "$(cat temporary)"');
     expect(await machine.sh('for _ in $(seq 100); do test -s left || sleep 0.1; done; cat left')).toBe('true\n');
+  });
+
+  test('at_exit work that fails is told of', async () => {
+    const machine = await machineWithoutPuppet(typeThatRuns(`at_exit { raise 'too late' }`));
+    expect(await machine.apply(`step { 'a': ensure => present }`, 2)).toContain('at_exit work failed');
   });
 
   test('versions and data types work on the node, in providers and facts', async () => {
@@ -78,7 +84,9 @@ describeNeeding(['isolation', 'ruby'], 'what providers ask of the run', () => {
     const manifest = `step { 'a': ensure => present } -> file { '@ROOT@/config': content => 'new' }
       -> service { 'app': ensure => running, provider => base,
                    status => 'test -e running', start => 'touch running', stop => 'rm running' }`;
-    expect(await machine.apply(manifest, 2)).toContain("'stopped' to 'running'");
+    const log = await machine.apply(manifest, 2);
+    expect(log).toContain("'stopped' to 'running'");
+    expect(log).not.toContain('Warning');
     await machine.rollback(0);
     expect(await machine.sh('test -e running; cat config; printf new >config')).toBe('old');
     expect(await machine.apply(manifest, 2)).toContain('still a file');

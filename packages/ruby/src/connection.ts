@@ -73,11 +73,11 @@ export class Connection {
     return this.buffer.subarray(this.start + 4, (this.start += size));
   }
 
-  /** Waits for the child to exit by itself, after which what it has started is left running. */
-  async ended(): Promise<void> {
-    if (this.closed) return;
+  /** Waits for the child to exit by itself, and leaves running what it has started. False if it failed. */
+  async endsWell(): Promise<boolean> {
     this.child.ref();
-    await once(this.child, 'exit');
+    const [status] = (await once(this.child, 'exit')) as [number | null];
+    return status === 0;
   }
 
   close(): void {

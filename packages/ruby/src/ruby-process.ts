@@ -130,7 +130,8 @@ export class RubyProcess {
   /** The operation must call `Channel.finish`. Unlike `close`, this lets Ruby run its `at_exit` blocks and finalizers. */
   async leaveBy(operation: string): Promise<void> {
     this.post(operation);
-    await this.connection.ended();
+    if (!(await this.connection.endsWell()))
+      throw problem('ruby-crashed', "Ruby's at_exit work failed, or ran out of time");
   }
 
   close(): void {

@@ -121,7 +121,7 @@ module PuppetShim
 
     def access
       options = { install_options: install_options, uninstall_options: uninstall_options }.compact
-      super.merge(options, self.class.manager(resource.original_parameters[:command]))
+      super.merge(options).merge(self.class.manager(resource.original_parameters[:command]))
     end
   end
 end

@@ -25,11 +25,19 @@ module PuppetShim
         type, title = parse(key || "#{resource.type}/#{resource.title}")
         raise Unsupported, "Puppet::Resource.indirection.save of a #{type.name}" unless Node.ask('applies_natively', type.name.to_s, resource[:provider])
 
-        Node.ask('call_native', 'apply', type.name.to_s, title, resource.parameters.reject { |_, value| value == :default })
+        Node.ask('call_native', 'apply', type.name.to_s, title, without_defaults(type, title, resource.parameters))
         [resource, Report.new({ resource.to_s => Status.new([]) })]
       end
 
       private
+
+      # Node has its own, and takes a value that is given for one that is meant.
+      def without_defaults(type, title, parameters)
+        defaults = type.new(name: title).to_hash
+        parameters.reject { |name, value| defaults[name] == value }
+      rescue Puppet::Error
+        parameters
+      end
 
       def parse(key)
         raise Unsupported, 'Puppet::Resource.indirection while compiling' if PuppetShim.compiling?

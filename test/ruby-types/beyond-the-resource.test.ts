@@ -48,7 +48,7 @@ describeNeeding(['isolation', 'ruby'], 'what providers ask of the run', () => {
   });
 
   test('at_exit work that fails is told of', async () => {
-    const machine = await machineWithoutPuppet(typeThatRuns(`at_exit { raise 'too late' }`));
+    const machine = await machineWithoutPuppet(typeThatRuns(`at_exit { abort 'too late' }`));
     expect(await machine.apply(`step { 'a': ensure => present }`, 2)).toContain('at_exit work failed');
   });
 

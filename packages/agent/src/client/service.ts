@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf, problem, type Log } from '@bunraku/values';
-import { isRunInProgress, withRunLock } from '../run/run-lock.ts';
+import { isRunInProgress, withLock } from '../run/run-lock.ts';
 import { Daemon, pause, type Schedule } from './daemon.ts';
 import { namesThisService, serviceCommandsBelow } from './own-unit.ts';
 
@@ -61,7 +61,7 @@ async function runAtIntervals(settings: ServiceSettings, log: Log): Promise<void
 /** Returns after SIGTERM or SIGINT, once any run in progress has ended or been left to itself. */
 export async function serve(settings: ServiceSettings, log: Log): Promise<void> {
   try {
-    await withRunLock(settings.pidfile, () => runAtIntervals(settings, log));
+    await withLock(settings.pidfile, () => runAtIntervals(settings, log));
   } catch (error) {
     if (!isRunInProgress(error)) throw error;
     throw problem('agent-running', `An agent is already running; its process ID is in ${settings.pidfile}`, {

@@ -50,8 +50,29 @@ async function claim(claims: string, lockfile: string): Promise<net.Server> {
 export const isRunInProgress = (error: unknown): boolean =>
   error instanceof DiagnosticError && error.diagnostic.code === 'run-in-progress';
 
-/** Runs `work` as the only run on this state, or throws the problem `run-in-progress`. */
+/** The process ID in the file, if that process is Puppet. */
+function puppetHolding(lockfile: string): number | undefined {
+  try {
+    const pid = Number(fs.readFileSync(lockfile, 'utf8'));
+    const [name, command] = ['comm', 'cmdline'].map((part) => fs.readFileSync(`/proc/${pid}/${part}`, 'utf8'));
+    return /^(ruby|puppet)/.test(name!) && command!.includes('puppet') ? pid : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Runs `work` as the only run on this state, Puppet's included, or throws the problem `run-in-progress`. */
 export async function withRunLock<T>(lockfile: string, work: () => Promise<T>): Promise<T> {
+  const puppet = puppetHolding(lockfile);
+  if (puppet === undefined) return withLock(lockfile, work);
+  throw problem(
+    'run-in-progress',
+    `A run is already in progress: Puppet, as process ${puppet}, holds the lock ${lockfile}`,
+  );
+}
+
+/** The same among our own processes only. */
+export async function withLock<T>(lockfile: string, work: () => Promise<T>): Promise<T> {
   fs.mkdirSync(path.dirname(lockfile), { recursive: true });
   fs.mkdirSync(`${lockfile}.d`, { recursive: true, mode: 0o700 });
   // The pinned name is short, as a socket's must be.

@@ -108,6 +108,16 @@ describe('refusals', () => {
     expect(bench.has('free')).toBe(false);
   });
 
+  test("a first run goes on with the schedules in Puppet's state.yaml", async () => {
+    const bench = workbench();
+    const now = new Date().toISOString().replace('T', ' ').replace('Z', '000000 +00:00');
+    const state = `---\nNotify[recent]:\n  :checked: ${now}\nNotify[old]:\n  :checked: 2020-01-01 00:00:00.000000000 Z\n`;
+    fs.mkdirSync(path.join(bench.root, 'var/state'), { recursive: true });
+    fs.writeFileSync(path.join(bench.root, 'var/state/state.yaml'), state);
+    const log = await bench.apply('notify { [recent, old]: schedule => daily }', 2);
+    expect(log.match(/Notify\[\w+/g)).toEqual(['Notify[old']);
+  });
+
   test('an unknown schedule is refused before any change', async () => {
     const bench = workbench();
     const log = await bench.apply(`file { '@/a': content => 'x' }\nnotify { 'n': schedule => nightly }`, 1);

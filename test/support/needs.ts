@@ -14,6 +14,10 @@ const NEEDS = {
     install: 'as root, scripts/reference/install-reference',
   },
   rspec: { probe: 'command -v rspec', install: 'apt-get install ruby-rspec' },
+  puppetserver: {
+    probe: 'dpkg -s puppetserver puppetdb puppet-terminus-puppetdb dbconfig-no-thanks postgresql-15',
+    install: 'as root, .ci/install-tools',
+  },
   postgresql: { probe: 'ls /usr/lib/postgresql/*/bin/initdb', install: 'apt-get install postgresql' },
   pypuppetdb: { probe: '/usr/bin/python3 -c "import pypuppetdb"', install: 'apt-get install python3-pypuppetdb' },
   r10k: { probe: 'command -v r10k', install: 'apt-get install r10k' },

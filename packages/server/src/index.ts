@@ -1,2 +1,3 @@
+export { checkServerFiles } from './check-files.ts';
 export { startServer, type RunningServer, type ServerParts, type ServerSettings } from './server.ts';
 export { Telemetry } from './telemetry.ts';

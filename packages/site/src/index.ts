@@ -1,7 +1,8 @@
 export { answerFrom, type Ask, type Question } from './asking/questions.ts';
 export { layoutAt, type CodeVersion } from './code/version.ts';
+export { readFactsFile } from './facts/facts-file.ts';
 export { factsDocumentOf, factsOf } from './facts/sent-facts.ts';
-export type { SiteNode } from './node.ts';
+export { assignedEnvironment, type SiteNode } from './node.ts';
 export { Site, type GivenFacts, type SiteOptions } from './site.ts';
 export { mapTexts } from './map-texts.ts';
 export type { ExternalTrust } from './vouching.ts';

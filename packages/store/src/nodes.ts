@@ -58,6 +58,17 @@ export class Nodes {
     return rows.map((row) => row.name);
   }
 
+  /** For each of those, the environment of its facts, and of its catalog if it has one. */
+  environments(): Promise<{ name: string; ofFacts: string; ofCatalog: string | null }[]> {
+    return this.database.sql
+      .selectFrom('nodes')
+      .innerJoin('factsets', 'factsets.node', 'nodes.name')
+      .leftJoin('catalogs', 'catalogs.node', 'nodes.name')
+      .select(['name', 'factsets.environment as ofFacts', 'catalogs.environment as ofCatalog'])
+      .where('deactivated_at', 'is', null)
+      .execute();
+  }
+
   /**
    * Replaces the node's facts, exports and catalog in one transaction. Nothing else reactivates a node.
    * False for a trial that left all but the facts alone, since a real run has published or the node is inactive.

@@ -1,5 +1,4 @@
 /** Follows `foreman.yaml`, which tells Foreman's classifier script where facts are and how long to wait. */
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ClassifierOptions } from '@bunraku/site/classifier';
@@ -7,6 +6,7 @@ import type { FactsFolder } from '@bunraku/site/serving';
 import { Hash, problem, readSource } from '@bunraku/values';
 import { parseYaml } from '@bunraku/values/yaml';
 import type { Settings } from '../settings/settings.ts';
+import { accountOf } from './account.ts';
 
 /** Where the script looks, in its order. */
 const CONFDIRS = ['/etc/puppetlabs/puppet', '/etc/puppet'];
@@ -17,12 +17,6 @@ const FALLBACK_SECONDS = 30;
 interface ScriptSettings {
   readonly facts: FactsFolder;
   readonly timeoutSeconds: number;
-}
-
-function accountOf(user: string): FactsFolder['owner'] {
-  if (process.geteuid!() !== 0) return undefined;
-  const [uid, gid] = ['-u', '-g'].map((flag) => spawnSync('id', [flag, '--', user], { encoding: 'utf8' }).stdout);
-  return uid && gid ? { uid: Number(uid), gid: Number(gid) } : undefined;
 }
 
 function readScriptSettings(file: string): ScriptSettings {

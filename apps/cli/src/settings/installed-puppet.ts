@@ -3,24 +3,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 export interface Layout {
-  readonly name: string;
   readonly confdir: string;
   /** The folder that holds `puppet.rb`. */
   readonly library: string;
-  /** Puppet Server's own settings, with `conf.d` and `ca`. */
-  readonly serverConfdir: string;
   readonly serverVardir: string;
   /** Those of Puppet's defaults for root that the packager chose. */
   readonly defaults: Readonly<Record<string, string>>;
 }
 
-/** OpenVox's packages have the layout of the official ones. */
+/** That of the official packages, which OpenVox's share, and Debian's. */
 export const LAYOUTS: readonly Layout[] = [
   {
-    name: 'the official layout',
     confdir: '/etc/puppetlabs/puppet',
     library: '/opt/puppetlabs/puppet/lib/ruby/vendor_ruby',
-    serverConfdir: '/etc/puppetlabs/puppetserver',
     serverVardir: '/opt/puppetlabs/server/data/puppetserver',
     defaults: {
       codedir: '/etc/puppetlabs/code',
@@ -32,10 +27,8 @@ export const LAYOUTS: readonly Layout[] = [
     },
   },
   {
-    name: "Debian's layout",
     confdir: '/etc/puppet',
     library: '/usr/lib/ruby/vendor_ruby',
-    serverConfdir: '/etc/puppet/puppetserver',
     serverVardir: '/var/lib/puppetserver',
     defaults: {
       codedir: '/etc/puppet/code',

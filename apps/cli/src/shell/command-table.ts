@@ -9,7 +9,7 @@ export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['ca', 'Manage certificates'],
   ['node', 'List, show, deactivate or purge the nodes in the store'],
   ['report', "Show a node's last run, and why it failed"],
-  ['import', "Bring PuppetDB's data or another store into the store"],
+  ['import', "Take over from Puppet, or bring in PuppetDB's data or another store"],
   ['query', 'Ask about the facts, resources and reports of all nodes'],
   ['enc', "Print a node's classification"],
   ['console', 'Print a login link for the web console'],

@@ -34,6 +34,7 @@ async function transact(catalog: Catalog, inventory: Inventory, options: ApplyOp
   const graph = await inventory.prepare(settings.preprocessDeferred);
   if (settings.graphdir !== undefined) writeGraphs(graph, settings.graphdir);
   const state = new RunState(settings.statedir, reporter.log);
+  if (catalog.resources.some(({ parameters }) => parameters.has('schedule'))) await state.adoptPuppets();
   const journal = new JournalWriter(settings, catalog, graph, inventory, reporter.identity.transactionUuid);
   const walk = new Walk(graph, inventory, state, journal, options);
   reporter.addTime('convert_catalog', secondsSince(preparing));

@@ -35,6 +35,12 @@ async function withInventory<T>(host: Host, log: Log, ask: (inventory: Inventory
   }
 }
 
+/** Throws, naming each, if the catalog has types or providers that this machine cannot run. */
+export async function checkCatalog(catalog: Catalog, host: Host, log: Log): Promise<void> {
+  const inventory = new Inventory(catalog, { host, log });
+  await inventory.registry.check().finally(() => inventory.close());
+}
+
 /** Throws for a type that is neither native nor in one of the host's libraries. */
 export async function findSchema(type: string, host: Host, log: Log): Promise<ResourceSchema> {
   const schema = await withInventory(host, log, async ({ registry }) => registry.schemaOf(type));

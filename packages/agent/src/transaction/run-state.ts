@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, type Log } from '@bunraku/values';
+import { Hash, messageOf, readSource, rubyString, type Log } from '@bunraku/values';
 import { replaceFile } from '../system/replace-file.ts';
 
 const FORMAT = 1;
@@ -43,6 +43,22 @@ export class RunState {
       this.wanted = new Map(wanted.filter(([ref]) => this.checked.has(ref)));
     } catch (error) {
       log({ level: 'warning', message: `Cannot use ${this.file}, so schedules start afresh: ${messageOf(error)}` });
+    }
+  }
+
+  /** On a first run, takes from Puppet's file when each resource was checked, so that no scheduled one runs early. */
+  async adoptPuppets(): Promise<void> {
+    const file = path.join(path.dirname(this.file), 'state.yaml');
+    if (this.checked.size > 0 || !fs.existsSync(file)) return;
+    try {
+      const { parseYaml } = await import('@bunraku/values/yaml');
+      for (const [ref, times] of parseYaml(readSource(file), { rubyObjects: true }) as Hash) {
+        const checked = times instanceof Hash ? (times.get(':checked') ?? times.get('checked')) : undefined;
+        const time = Date.parse(rubyString(checked ?? ''));
+        if (!Number.isNaN(time)) this.checked.set(rubyString(ref), Math.floor(time / 1000));
+      }
+    } catch (error) {
+      this.log({ level: 'warning', message: `Cannot use ${file}, so schedules start afresh: ${messageOf(error)}` });
     }
   }
 

@@ -1,2 +1,3 @@
 export { diffFleet, type FleetDiff } from './fleet.ts';
 export { resolveSides, withModules } from './sides.ts';
+export { temporaryFolder } from '../trial/temporary-folder.ts';

@@ -2,11 +2,12 @@ import path from 'node:path';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import type { TextCache } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
-import { layoutAt, type Ask, type Question, type SiteNode } from '@bunraku/site';
+import { assignedEnvironment, layoutAt, type Ask, type Question, type SiteNode } from '@bunraku/site';
 import { NodeCompiler } from '@bunraku/site/worker';
 import { encodeExport } from '@bunraku/store/light';
-import { DiagnosticError, readSource, type Diagnostic } from '@bunraku/values';
+import { DiagnosticError, readSource, Source, type Diagnostic } from '@bunraku/values';
 import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../compare/index.ts';
+import { restoredFromPuppetDb, withCollectedRestored } from '../compare/puppetdb.ts';
 import { allTextsOf } from '../secrets/parts.ts';
 import { SecretFlow } from '../secrets/secret-flow.ts';
 import { SecretTexts } from '../secrets/secret-texts.ts';
@@ -71,7 +72,8 @@ export class NodeDiffer {
         return undefined;
       }
     };
-    const [from, to] = SIDES.map((side) => attempt(side, () => this.catalogOf(side, node, secrets)));
+    const to = attempt('to', () => this.catalogOf('to', node, secrets));
+    const from = attempt('from', () => this.catalogOf('from', node, secrets, to));
     const changes = from && to && attempt(undefined, () => diffCatalogs(from, to, secrets));
     return {
       verdict: changes ? { changes: changes.map((change) => this.shortChange(change)) } : { failures },
@@ -79,8 +81,9 @@ export class NodeDiffer {
     };
   }
 
-  private catalogOf(name: SideName, node: SiteNode, secrets: SecretTexts): DiffSide {
+  private catalogOf(name: SideName, node: SiteNode, secrets: SecretTexts, other?: DiffSide): DiffSide | undefined {
     const side = this.plan[name];
+    if (side.kind === 'puppet') return other && this.puppetsCatalog(side.files, node.name, other);
     if (side.kind === 'saved') {
       const file = side.isFolder ? path.join(side.path, `${node.name}.json`) : side.path;
       return { catalog: catalogFromJson(readSource(file)) };
@@ -91,9 +94,25 @@ export class NodeDiffer {
       return reply.answer;
     };
     const options = { ask: ask as Ask, watcher: new SecretFlow(secrets), version: 'diff', log: () => {} };
-    const { catalog, exports } = this.compiler.compile(node, side.version, options);
+    const environment = side.environments && (assignedEnvironment(node.classification) ?? side.environments[node.name]);
+    const { catalog, exports } = this.compiler.compile(node, environment ? { environment } : side.version, options);
     const relocations = [this.plan.relocation, side.relocation ?? []].flat();
     return { ...withOriginalPaths({ catalog, exports }, relocations), readSource: this.loaded[name]!.readSource };
+  }
+
+  /** A node of which Puppet kept none has only to compile, so its own stands in. */
+  private puppetsCatalog(
+    files: Readonly<Record<string, string>>,
+    node: string,
+    { catalog, exports = [] }: DiffSide,
+  ): DiffSide {
+    if (Object.hasOwn(files, node))
+      return { catalog: withCollectedRestored(catalogFromJson(readSource(files[node]!)), catalog) };
+    const stored = this.ask({ side: 'from', question: { kind: 'catalog', subject: node } }).answer as
+      | string
+      | undefined;
+    if (stored === undefined) return { catalog };
+    return { catalog: restoredFromPuppetDb(catalogFromJson(new Source(undefined, stored)), catalog, exports) };
   }
 
   private exportsOf(name: SideName, side: DiffSide | undefined, secrets: SecretTexts): NodeExports | undefined {

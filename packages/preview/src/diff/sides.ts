@@ -13,12 +13,16 @@ export type Side = { readonly label: string } & (
       readonly kind: 'code';
       readonly version: CodeVersion;
       readonly relocation?: Relocation;
+      /** Puts each node where the server would: in its classifier's environment, or else in this one of its own. */
+      readonly environments?: Readonly<Record<string, string>>;
       /** The name of a revision, which is what `:control_branch` follows. */
       readonly branch?: string | undefined;
       /** The modules that it is known to have as its Puppetfile lists them. */
       readonly listed?: readonly string[] | undefined;
     }
   | { readonly kind: 'saved'; readonly path: string; readonly isFolder: boolean }
+  /** What Puppet last compiled: a node's own file, or else what the store has from PuppetDB. */
+  | { readonly kind: 'puppet'; readonly files: Readonly<Record<string, string>> }
 );
 
 export interface SideContext {
@@ -131,9 +135,9 @@ export async function withModules(
   supply: ModuleSupplier,
 ): Promise<[from: Side, to: Side]> {
   // Deployed environments are what they are.
-  if ([from, to].every((side) => side.kind === 'saved' || side.version.root === undefined)) return [from, to];
+  if ([from, to].every((side) => side.kind !== 'code' || side.version.root === undefined)) return [from, to];
   const supplied = async (side: Side, other: Side): Promise<Side> => {
-    if (side.kind === 'saved') return side;
+    if (side.kind !== 'code') return side;
     const rival = other.kind === 'code' ? layoutAt(other.version, settings)?.root : undefined;
     return { ...side, ...(await supply(side.version, { branch: side.branch, rival })) };
   };

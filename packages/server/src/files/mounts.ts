@@ -29,7 +29,7 @@ export interface Location {
 }
 
 /** Mount name to folder. Every certificate may read every mount, so a rule that says otherwise is refused. */
-function readFileServerConf(file: string): ReadonlyMap<string, string> {
+export function readFileServerConf(file: string): ReadonlyMap<string, string> {
   const mounts = new Map<string, string>();
   let mount: string | undefined;
   for (const [index, raw] of readSource(file).text.split('\n').entries()) {

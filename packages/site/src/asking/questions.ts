@@ -4,6 +4,7 @@ import type { TermQuery } from '@bunraku/store/light';
 import { problem } from '@bunraku/values';
 
 const ANSWERS = {
+  catalog: (store: Store, node: string) => store.nodes.catalog(node),
   exports: (store: Store, query: TermQuery) => store.exports.collect(query),
   query: (store: Store, query: string) => store.queries.forCatalog(query),
 };

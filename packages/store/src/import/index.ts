@@ -17,6 +17,8 @@ export interface ImportOptions {
   readonly database: string;
   readonly progress?: Progress | undefined;
   readonly upgrade?: UpgradeWatcher | undefined;
+  /** For a running PuppetDB. */
+  readonly withoutReports?: boolean | undefined;
 }
 
 const NODES_AT_ONCE = 4;
@@ -68,7 +70,7 @@ export async function importRunning(ask: AskPuppetDb, options: ImportOptions): P
     async function work(): Promise<void> {
       try {
         for (let node; (node = waiting.pop()) !== undefined;) {
-          await takeNode(ask, importer, node);
+          await takeNode(ask, importer, node, !options.withoutReports);
           options.progress?.('nodes imported', ++done, names.length);
         }
       } finally {

@@ -66,7 +66,12 @@ function reportOf(row: Hash): Hash {
   return row.set('resources', listed).set('logs', expanded(row, 'logs')).set('metrics', expanded(row, 'metrics'));
 }
 
-export async function takeNode(ask: AskPuppetDb, importer: Importer, node: string): Promise<void> {
+export async function takeNode(
+  ask: AskPuppetDb,
+  importer: Importer,
+  node: string,
+  withReports: boolean,
+): Promise<void> {
   async function take(kind: EntryKind, document: Hash): Promise<void> {
     try {
       checkShape(kind, toJson(document));
@@ -79,6 +84,7 @@ export async function takeNode(ask: AskPuppetDb, importer: Importer, node: strin
   for (const row of await rowsOf(ask, 'factsets', { query: ['and', own, ANY_STATE] }))
     await take('facts', factsOf(row));
   for (const row of await rowsOf(ask, 'catalogs', { query: own })) await take('catalogs', catalogOf(row));
+  if (!withReports) return;
   // Newest first: a report that arrives meanwhile then repeats one, and an old one that is deleted skips none.
   const order_by = ['producer_timestamp', 'hash'].map((field) => ({ field, order: 'desc' }));
   for (let offset = 0; ; offset += REPORTS_PER_REQUEST) {

@@ -71,14 +71,8 @@ export class Deploys {
   }
 
   /** The version that a node is to be given: the one that it is pinned to, or else the live one. */
-  async servedTo(environment: string, node: string): Promise<string | undefined> {
-    const row = await this.database.sql
-      .selectFrom('deployments as d')
-      .leftJoin('code_pins as p', (on) => on.onRef('p.environment', '=', 'd.environment').on('p.node', '=', node))
-      .select(['d.live', 'p.version'])
-      .where('d.environment', '=', environment)
-      .executeTakeFirst();
-    return row?.version ?? row?.live ?? undefined;
+  servedTo(environment: string, node: string): Promise<string | undefined> {
+    return versionServedTo(this.database.sql, environment, node);
   }
 
   add({ environment, id, recipe, builtBy }: Omit<StoredVersion, 'builtAt' | 'position'>): Promise<void> {
@@ -94,20 +88,10 @@ export class Deploys {
 
   /** Records the act with it. False, and nothing changes, if `from` is no longer what is live. */
   switch(change: Switch): Promise<boolean> {
-    const { environment, to, from } = change;
-    return this.changing(environment, async (sql, current) => {
+    return this.changing(change.environment, async (sql, current) => {
       checkHolder(current, change.holder);
-      if (current.live !== from) return false;
-      const versions = sql.updateTable('code_versions').where('environment', '=', environment);
-      if (to !== null) {
-        const positions = await positionsWith(sql, environment, to);
-        const placed = change.isBack
-          ? versions.set({ position: null }).where('id', '=', from)
-          : versions.set({ position: Math.max(0, ...positions) + 1 }).where('id', '=', to);
-        await placed.execute();
-      }
-      await sql.updateTable('deployments').set({ live: to }).where('environment', '=', environment).execute();
-      await insertAct(sql, change, this.now());
+      if (current.live !== change.from) return false;
+      await makeLive(sql, change, this.now());
       return true;
     });
   }
@@ -167,19 +151,45 @@ export class Deploys {
     });
   }
 
-  /** A transaction that has the environment's row to itself, since it begins by writing it. */
   private changing<Result>(
     environment: string,
     work: (sql: Sql, current: Deployment) => Promise<Result>,
   ): Promise<Result> {
-    return this.database.durably(async (sql) => {
-      const locking = sql
-        .insertInto('deployments')
-        .values({ environment })
-        .onConflict((conflict) => conflict.column('environment').doUpdateSet({ environment }));
-      return work(sql, await locking.returningAll().executeTakeFirstOrThrow());
-    });
+    return this.database.durably(async (sql) => work(sql, await lockEnvironment(sql, environment)));
   }
+}
+
+/** Gives the transaction the environment's row to itself, by writing it. */
+export const lockEnvironment = (sql: Sql, environment: string): Promise<Deployment> =>
+  sql
+    .insertInto('deployments')
+    .values({ environment })
+    .onConflict((conflict) => conflict.column('environment').doUpdateSet({ environment }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+
+export async function versionServedTo(sql: Sql, environment: string, node: string): Promise<string | undefined> {
+  const row = await sql
+    .selectFrom('deployments as d')
+    .leftJoin('code_pins as p', (on) => on.onRef('p.environment', '=', 'd.environment').on('p.node', '=', node))
+    .select(['d.live', 'p.version'])
+    .where('d.environment', '=', environment)
+    .executeTakeFirst();
+  return row?.version ?? row?.live ?? undefined;
+}
+
+export async function makeLive(sql: Sql, change: Switch, now: number): Promise<void> {
+  const { environment, to, from } = change;
+  const versions = sql.updateTable('code_versions').where('environment', '=', environment);
+  if (to !== null) {
+    const positions = await positionsWith(sql, environment, to);
+    const placed = change.isBack
+      ? versions.set({ position: null }).where('id', '=', from)
+      : versions.set({ position: Math.max(0, ...positions) + 1 }).where('id', '=', to);
+    await placed.execute();
+  }
+  await sql.updateTable('deployments').set({ live: to }).where('environment', '=', environment).execute();
+  await insertAct(sql, change, now);
 }
 
 export function checkHolder({ environment, holder }: Deployment, claimant: string | undefined): void {
@@ -190,7 +200,7 @@ export function checkHolder({ environment, holder }: Deployment, claimant: strin
 }
 
 /** The positions of an environment's versions, among which `id` must be. */
-async function positionsWith(sql: Sql, environment: string, id: string): Promise<number[]> {
+export async function positionsWith(sql: Sql, environment: string, id: string): Promise<number[]> {
   const all = sql.selectFrom('code_versions').select(['id', 'position']);
   const rows = await all.where('environment', '=', environment).execute();
   if (rows.some((row) => row.id === id)) return rows.map(({ position }) => position ?? 0);

@@ -28,6 +28,14 @@ export interface NodeOverview {
   readonly resources: number | null;
   readonly changed: number | null;
   readonly failed: number | null;
+  /** The version of the code that its last catalog is from. */
+  readonly codeId: string | null;
+  /** The reason, if its agent has said that it is disabled. */
+  readonly disabled: string | null;
+  /** How many resources its agent leaves alone after a rollback. */
+  readonly held: number;
+  /** How far the last run that changed something was rolled back. */
+  readonly rolledBack: 'wholly' | 'partly' | null;
 }
 
 export interface NodeSearch {
@@ -80,6 +88,7 @@ export class Fleet {
       .selectFrom('nodes')
       .leftJoin('reports', 'reports.id', 'nodes.latest_report_id')
       .leftJoin('catalogs', 'catalogs.node', 'nodes.name')
+      .leftJoin('agents', 'agents.node', 'nodes.name')
       .select([
         'nodes.name',
         stateOf(this.staleBefore).as('state'),
@@ -92,6 +101,10 @@ export class Fleet {
         'reports.resources',
         'reports.changed',
         'reports.failed',
+        'catalogs.code_id as codeId',
+        'agents.disabled',
+        raw<number>`coalesce(agents.held, 0)`.as('held'),
+        'agents.rolled_back as rolledBack',
       ]);
     let overviews: Overviews = this.sql.selectFrom(joined.as('overview'));
     if (search) overviews = overviews.where((eb) => eb.or([contains('name', search), contains('environment', search)]));

@@ -7,6 +7,7 @@ import { restoreExports } from './catalogs/history.ts';
 import { readFacts, replaceFacts, type StoredFacts } from './facts/fact-rows.ts';
 import { parseFacts } from './facts/fact-set.ts';
 import { putIntoEffect, withdrawExports } from './publishing.ts';
+import { noteForRollouts } from './rollouts/exposure.ts';
 
 interface Sender {
   readonly node: string;
@@ -84,6 +85,7 @@ export class Nodes {
       if (set) await replaceFacts(session, node, origin, set);
       const held = await heldCatalog(sql, node);
       if (trial && (held?.trial === 0 || row.deactivated_at !== null)) return false;
+      if (!trial) await noteForRollouts(session, node, row, catalog, publication.transactionUuid);
       await putIntoEffect(session, { node, origin, row, held }, catalog, publication);
       return true;
     });
@@ -124,7 +126,7 @@ export class Nodes {
       await withdrawExports(sql, node);
       const factset = sql.selectFrom('factsets').select('id').where('node', '=', node);
       await sql.deleteFrom('facts').where('factset_id', 'in', factset).execute();
-      for (const table of ['factsets', 'catalogs', 'reports'] as const)
+      for (const table of ['factsets', 'catalogs', 'reports', 'agents', 'orders'] as const)
         await sql.deleteFrom(table).where('node', '=', node).execute();
       return known.numDeletedRows + classified.numDeletedRows > 0n;
     });

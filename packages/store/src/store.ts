@@ -11,9 +11,12 @@ import { collectGarbage } from './garbage.ts';
 import { parseLocation, type StoreLocation } from './location.ts';
 import { Nodes } from './nodes.ts';
 import { openDatabase } from './open.ts';
+import { Orders } from './orders/orders.ts';
 import type { UpgradeWatcher } from './progress.ts';
 import { Queries } from './query/queries.ts';
 import { Reports } from './reports/reports.ts';
+import { Rollouts } from './rollouts/rollouts.ts';
+import { Steering } from './rollouts/steering.ts';
 import { Tokens } from './tokens.ts';
 
 /** In seconds; 0 keeps things for ever. */
@@ -45,6 +48,9 @@ export class Store {
   readonly tokens: Tokens;
   readonly deploys: Deploys;
   readonly acts: Acts;
+  readonly orders: Orders;
+  readonly rollouts: Rollouts;
+  readonly steering: Steering;
   /** It has processes of its own, and so is always on the caller's thread. */
   readonly queries: Queries;
 
@@ -64,6 +70,9 @@ export class Store {
     this.tokens = new Tokens(database, now);
     this.deploys = new Deploys(database, now);
     this.acts = new Acts(database, now);
+    this.orders = new Orders(database, now);
+    this.rollouts = new Rollouts(database, now);
+    this.steering = new Steering(database, now);
     this.queries = new Queries(location);
   }
 
@@ -76,6 +85,7 @@ export class Store {
   async sweep({ nodeTtl, reportTtl }: Retention): Promise<Swept> {
     // PostgreSQL sees to its own statistics.
     if (this.location.kind === 'sqlite') await this.database.analyze();
+    await this.orders.prune();
     return {
       expiredNodes: nodeTtl > 0 ? await this.nodes.expire(this.now() - nodeTtl * 1000) : [],
       deletedReports: reportTtl > 0 ? await this.reports.prune(this.now() - reportTtl * 1000) : 0,

@@ -8,6 +8,7 @@
  * A new table takes an entry in `Tables`, one in `KEYS`, and its statement in the newest migration.
  */
 import type { Generated } from 'kysely';
+import type { FleetTables } from './fleet-tables.ts';
 
 export type Bit = 0 | 1;
 
@@ -44,7 +45,7 @@ export interface Origin {
 
 export type Relationship = 'contains' | 'before' | 'required-by' | 'notifies' | 'subscription-of';
 
-export interface Tables {
+export interface Tables extends FleetTables {
   nodes: {
     name: string;
     /** Of whatever came from it last. */
@@ -231,6 +232,12 @@ export const KEYS: { readonly [Table in Exclude<keyof Tables, 'schema_version'>]
   code_versions: ['environment', 'id'],
   code_pins: ['environment', 'node'],
   acts: ['id'],
+  agents: ['node'],
+  order_batches: ['id'],
+  orders: ['id'],
+  rollouts: ['id'],
+  rollout_nodes: ['rollout', 'node'],
+  rollout_runs: ['id'],
   tokens: ['digest'],
   bucket: ['checksum'],
   nodes: ['name'],

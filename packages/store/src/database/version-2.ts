@@ -101,6 +101,36 @@ const deployTables = ({ id, name }: ColumnTypes): string[] => [
     detail text not null)`,
 ];
 
+const orderTables = ({ name }: ColumnTypes): string[] => [
+  `create table agents (
+    node ${name} primary key, listened_at bigint, disabled text, held bigint not null, rolled_back ${name})`,
+  `create table order_batches (
+    id ${name} primary key, width integer not null, offered_until bigint, moved_at bigint not null)`,
+  `create table orders (
+    id ${name} primary key, batch ${name} not null, node ${name} not null, kind ${name} not null, runs text not null,
+    state ${name} not null, placed_at bigint not null, heard_at bigint not null, outcome text)`,
+  'create index orders_by_state on orders (state, node)',
+  'create index orders_by_batch on orders (batch, state)',
+];
+
+const rolloutTables = ({ id, name }: ColumnTypes): string[] => [
+  `create table rollouts (
+    id ${id}, environment ${name} not null, from_version ${name} not null, to_version ${name} not null,
+    actor text not null, state ${name} not null, stage integer not null, stages integer not null, rules text not null,
+    reason text, started_at bigint not null, ended_at bigint, settled integer not null, revision bigint not null,
+    driver ${name}, leased_until bigint not null)`,
+  'create index rollouts_by_settled on rollouts (settled)',
+  'create index rollouts_by_version on rollouts (to_version)',
+  `create table rollout_nodes (
+    rollout bigint not null, node ${name} not null, stage integer, state ${name} not null, detail text,
+    leftovers text not null default '[]', notes text not null default '{}', order_id ${name},
+    given integer not null default 0, collects integer not null default 0, exported integer not null default 0,
+    exposed integer not null default 0, primary key (rollout, node))`,
+  `create table rollout_runs (
+    id ${id}, rollout bigint not null, node ${name} not null, transaction_uuid ${name}, catalog_uuid ${name})`,
+  'create index rollout_runs_by_node on rollout_runs (rollout, node)',
+];
+
 const otherTables = ({ id, name }: ColumnTypes): string[] => [
   `create table environments (name ${name} primary key)`,
   `create table producers (name ${name} primary key)`,
@@ -111,5 +141,7 @@ const otherTables = ({ id, name }: ColumnTypes): string[] => [
 
 export const version2 = (types: ColumnTypes): string[] => [
   ...putAside,
-  ...[factTables, catalogTables, reportTables, deployTables, otherTables].flatMap((tables) => tables(types)),
+  ...[factTables, catalogTables, reportTables, deployTables, orderTables, rolloutTables, otherTables].flatMap(
+    (tables) => tables(types),
+  ),
 ];

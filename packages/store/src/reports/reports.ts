@@ -8,6 +8,7 @@ import type { Page, Window } from '../database/search.ts';
 import { publicHash } from '../database/shared-rows.ts';
 import { restoreExports } from '../catalogs/history.ts';
 import { packBody, unpackBody } from './body.ts';
+import { noteReportedCondition } from './condition.ts';
 import { fieldsOf, type Fields } from './loose.ts';
 import { parseReport } from './parse.ts';
 import { insertReport, makeLatest, reportRows } from './report-rows.ts';
@@ -90,6 +91,7 @@ export class Reports {
       const id = await insertReport(session, rows);
       if (id === undefined) return;
       await makeLatest(session, node, id);
+      await noteReportedCondition(sql, node, fields, origin.received_at);
       const undone = undoneRun(fields);
       if (undone !== undefined) await restoreExports(sql, node, undone);
     });

@@ -164,12 +164,18 @@ importers:
 
   packages/fleet:
     dependencies:
+      '@bunraku/catalog':
+        specifier: workspace:*
+        version: link:../catalog
       '@bunraku/compiler':
         specifier: workspace:*
         version: link:../compiler
       '@bunraku/host':
         specifier: workspace:*
         version: link:../host
+      '@bunraku/preview':
+        specifier: workspace:*
+        version: link:../preview
       '@bunraku/site':
         specifier: workspace:*
         version: link:../site

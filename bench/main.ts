@@ -2,6 +2,7 @@ import { messageOf } from '../packages/values/src/index.ts';
 import { deploy } from './deploy.ts';
 import { growth } from './growth.ts';
 import { oneNode } from './one-node.ts';
+import { orders } from './orders.ts';
 import { rubyTypes } from './ruby-types.ts';
 import { soak } from './soak.ts';
 import { store } from './store.ts';
@@ -17,6 +18,7 @@ const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promis
   ruby: rubyTypes,
   store,
   deploy,
+  orders,
 };
 
 const [name = '', ...words] = process.argv.slice(2);

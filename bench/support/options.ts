@@ -8,6 +8,7 @@ export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   e
        bench/run ruby                                   a run with 100 Ruby resources, beside Puppet
        bench/run growth                                 what ten times as much costs
        bench/run deploy                                 30 modules from git and a Forge, beside g10k
+       bench/run orders                                 5,000 waiting agents, and how soon one starts
 
 REPOSITORY is a control repository: the folder of one environment, with its modules installed.
 

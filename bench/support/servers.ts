@@ -22,7 +22,7 @@ export interface RunningServer {
 
 /** `name` is that of its folder and its log. */
 export async function startBunraku(
-  site: Site,
+  site: Pick<Site, 'pathFlags' | 'enc'>,
   profile?: string,
   { name = 'server', port = PORT, more = [] as string[] } = {},
 ): Promise<RunningServer> {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { openStore } from '../../packages/store/src/index.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { background, eventually } from '../support/server.ts';
-import { classSaying, deployment, says } from './support.ts';
+import { classSaying, deployment, says, standingRollout } from './support.ts';
 
 test('branches become environments, which go with them; one that deploy did not make stays', async () => {
   const site = await deployment();
@@ -126,10 +126,10 @@ test('versions are listed, reverted in turn and pruned; each act is recorded, an
   }
   expect(site.kept().sort()).toEqual(ids.slice(1).sort());
   const store = await openStore(path.join(site.root, 'var/store.sqlite3'));
-  await store.deploys.hold('production', 'rollout 7');
+  const turnBack = await standingRollout(store, site.live(), []);
   for (const args of [[], ['--revert']])
-    expect((await site.deploy('production', ...args)).stderr).toContain('held by rollout 7');
-  await store.deploys.release('production', 'rollout 7');
+    expect((await site.deploy('production', ...args)).stderr).toContain('held by rollout 1');
+  await turnBack();
   await store.close();
 
   for (const id of [ids[2], ids[1]]) {
@@ -139,7 +139,9 @@ test('versions are listed, reverted in turn and pruned; each act is recorded, an
   expect((await site.deploy('production', '--revert')).stderr).toContain('has no version before');
   expect((await site.deploy('--list')).stdout).toMatch(new RegExp(`production +${ids[1]} +live +production`));
   const acts = JSON.parse((await site.deploy('--history', '--render-as', 'json')).stdout);
-  expect(acts.map(({ kind }: { kind: string }) => kind).join(' ')).toBe('revert revert deploy deploy deploy deploy');
+  expect(acts.map(({ kind }: { kind: string }) => kind).join(' ')).toBe(
+    'revert revert turn-back rollout deploy deploy deploy deploy',
+  );
   expect(acts[0].actor).toContain(`${os.userInfo().username}@`);
 }, 120_000);
 

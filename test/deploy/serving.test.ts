@@ -8,7 +8,7 @@ import { OWN_PROCESSES, run, stateFlags } from '../support/cli.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { eventually, machine, startServer, titles } from '../support/server.ts';
-import { classSaying, deployment, says } from './support.ts';
+import { classSaying, deployment, says, standingRollout } from './support.ts';
 
 const CLI = path.resolve('dist/cli.js');
 
@@ -28,8 +28,6 @@ test('a pinned node gets its own version whole, under the same paths, and a vers
   site.control.commit(release('old'));
   await site.deploy();
   const old = site.live();
-  const server = await startServer(site.root);
-  const [canary, other] = await server.generate('canary', 'other');
   const store = await openStore(path.join(site.root, 'var/store.sqlite3'));
   onTestFinished(() => store.close());
   const deployer = new Deployer(store, {
@@ -41,9 +39,10 @@ test('a pinned node gets its own version whole, under the same paths, and a vers
     log: () => {},
   });
   site.control.commit(release('new'));
-  await store.deploys.hold('production', 'trial');
   const { id } = await deployer.build('production');
-  await store.deploys.pin('production', 'trial', ['canary'], id);
+  const turnBack = await standingRollout(store, id, ['canary']);
+  const server = await startServer(site.root);
+  const [canary, other] = await server.generate('canary', 'other');
   const file = (as: typeof canary, query = '') =>
     server.call('GET', `/puppet/v3/file_content/modules/m/f?environment=production${query}`, { as });
   for (const [name, as, word, codeId] of [
@@ -57,7 +56,7 @@ test('a pinned node gets its own version whole, under the same paths, and a vers
     expect((await file(as)).text).toBe(word);
   }
 
-  await store.deploys.release('production', 'trial');
+  await turnBack();
   site.control.commit(release('newest'));
   await site.deploy('--deploy_keep', '1');
   expect((await file(other, `&code_id=${old}`)).text).toBe('old');

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import type { CacheSettings } from '@bunraku/fleet/modules';
+import { WaitingRoom } from '@bunraku/fleet/orders';
 import { Versions } from '@bunraku/fleet/versions';
 import { SslDirectory, type KeyKind } from '@bunraku/pki';
 import {
@@ -22,6 +23,7 @@ import { readAuthConf } from './access/auth-conf.ts';
 import { compileObserver, gaugeCompiles } from './compile-telemetry.ts';
 import { Chores } from './chores.ts';
 import { Environments } from './environments.ts';
+import { attendFleet } from './fleet-chores.ts';
 import { FileTree } from './files/file-tree.ts';
 import { Mounts } from './files/mounts.ts';
 import { createApp, isAdministrator, type AppOptions } from './http/app.ts';
@@ -137,7 +139,9 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   let credentials = await serverCredentials(authority, trust, files, serverNames, settings.newKey);
 
   const processors = startProcessors(settings, { store, environments, telemetry });
+  const waitingRoom = new WaitingRoom(store);
   const routes = allRoutes({
+    waitingRoom,
     store,
     telemetry,
     log,
@@ -189,6 +193,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     if (trust.bundle !== credentials.ca) await renewCredentials();
   });
   chores.repeat('follow deploys', { everyMs: DEPLOY_POLL_MS, firstMs: 0 }, () => versions.sync());
+  const leaveFleet = attendFleet(chores, store, waitingRoom, telemetry);
   chores.repeat('renew certificates', { everyMs: HOUR_MS }, async () => {
     await maintain(authority, log);
     await renewCredentials();
@@ -207,6 +212,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     outdated,
     async stop(drainSeconds) {
       log.info('draining');
+      leaveFleet();
       const endsAt = performance.now() + drainSeconds * 1000;
       const unfinished = await listener.drain(drainSeconds * 1000);
       await processors.close(endsAt - performance.now());

@@ -1,14 +1,14 @@
 import { problem } from '@bunraku/values';
 import type { SelectQueryBuilder } from 'kysely';
 import { insertAct, type Act } from './acts.ts';
-import { batches, type Database, type Sql } from './database/database.ts';
+import type { Database, Sql } from './database/database.ts';
 import { storable, type Tables } from './database/schema.ts';
 
 export interface Deployment {
   readonly environment: string;
   /** Null before the first version goes live, and once the environment has been removed. */
   readonly live: string | null;
-  /** Who alone may change what is live, such as a rollout. */
+  /** The rollout that alone may change what is live. None of the versions is pruned meanwhile. */
   readonly holder: string | null;
 }
 
@@ -31,7 +31,6 @@ export interface Switch extends Act {
   readonly from: string | null;
   /** The version that is left is not one to come back to. */
   readonly isBack?: boolean | undefined;
-  readonly holder?: string | undefined;
 }
 
 const versionsIn = (sql: Sql): SelectQueryBuilder<Tables, 'code_versions', StoredVersion> =>
@@ -89,41 +88,10 @@ export class Deploys {
   /** Records the act with it. False, and nothing changes, if `from` is no longer what is live. */
   switch(change: Switch): Promise<boolean> {
     return this.changing(change.environment, async (sql, current) => {
-      checkHolder(current, change.holder);
+      checkHolder(current);
       if (current.live !== change.from) return false;
       await makeLive(sql, change, this.now());
       return true;
-    });
-  }
-
-  /** Until it is released, only `holder` may switch the environment, and none of its versions is pruned. */
-  hold(environment: string, holder: string): Promise<void> {
-    return this.changing(environment, async (sql, current) => {
-      checkHolder(current, holder);
-      await sql.updateTable('deployments').set({ holder }).where('environment', '=', environment).execute();
-    });
-  }
-
-  /** Ends the hold and its pins. It does nothing unless `holder` has the hold. */
-  release(environment: string, holder: string): Promise<void> {
-    return this.changing(environment, async (sql, current) => {
-      if (current.holder !== holder) return;
-      await sql.deleteFrom('code_pins').where('environment', '=', environment).execute();
-      await sql.updateTable('deployments').set({ holder: null }).where('environment', '=', environment).execute();
-    });
-  }
-
-  /** Has these nodes served `version` whichever is live; null undoes that. It is for whoever has the hold. */
-  pin(environment: string, holder: string, nodes: readonly string[], version: string | null): Promise<void> {
-    return this.changing(environment, async (sql, current) => {
-      if (current.holder !== holder) throw problem('not-held', `'${environment}' is not held by ${holder}`);
-      if (version !== null) await positionsWith(sql, environment, version);
-      for (const batch of batches([...new Set(nodes)])) {
-        await sql.deleteFrom('code_pins').where('environment', '=', environment).where('node', 'in', batch).execute();
-        if (version === null) continue;
-        const pins = batch.map((node) => ({ environment, node, version }));
-        await sql.insertInto('code_pins').values(pins).execute();
-      }
     });
   }
 
@@ -192,8 +160,8 @@ export async function makeLive(sql: Sql, change: Switch, now: number): Promise<v
   await insertAct(sql, change, now);
 }
 
-export function checkHolder({ environment, holder }: Deployment, claimant: string | undefined): void {
-  if (holder === null || holder === claimant) return;
+export function checkHolder({ environment, holder }: Deployment): void {
+  if (holder === null) return;
   throw problem('environment-held', `The environment '${environment}' is held by ${holder}`, {
     hint: 'Wait until that has ended, or abort it.',
   });

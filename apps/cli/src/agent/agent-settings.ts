@@ -5,6 +5,7 @@ import {
   type AgentSettings,
   type ClientSettings,
   type Endpoint,
+  type StandbySettings,
 } from '@bunraku/agent/client';
 import { factOptions } from '../facts/machine-facts.ts';
 import { proxySettings, runSettings } from '../run/run-settings.ts';
@@ -71,6 +72,11 @@ export const clientSettings = (settings: Settings): ClientSettings => ({
     ca: otherServer(settings, 'ca'),
     reports: otherServer(settings, 'report'),
   },
+});
+
+export const standbySettings = (settings: Settings): StandbySettings => ({
+  ...clientSettings(settings),
+  state: agentState(settings),
 });
 
 export const agentSettings = (settings: Settings): AgentSettings => ({

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { ServiceSettings } from '@bunraku/agent/client';
 import type { Settings } from '../settings/settings.ts';
+import { standbySettings } from './agent-settings.ts';
 
 /** This command line again. The flags that are added win, since they come last. */
 const wordsWith = (...flags: string[]): string[] => [
@@ -35,5 +36,6 @@ export const serviceSettings = (settings: Settings): ServiceSettings => ({
     process.argv[1]!,
     ...wordsWith('--onetime', '--no-splay', '--waitforcert', settings.text('waitforcert')),
   ],
+  standby: standbySettings(settings),
   onStarted: reportStarted,
 });

@@ -1,6 +1,6 @@
-import { createClient, serve } from '@bunraku/agent/client';
+import { createClient, parseOrder, serve, tellCondition } from '@bunraku/agent/client';
 import { problem, type Log } from '@bunraku/values';
-import { agentSettings, agentState, clientSettings } from '../agent/agent-settings.ts';
+import { agentSettings, agentState, clientSettings, standbySettings } from '../agent/agent-settings.ts';
 import { goToBackground, reportStarted, serviceSettings } from '../agent/background.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
@@ -23,10 +23,13 @@ function printFingerprint(settings: Settings, log: Log): void {
   print(`(SHA256) ${fingerprint}`);
 }
 
-async function runOnce(settings: Settings, log: Log): Promise<number> {
+async function runOnce(settings: Settings, order: string | undefined, log: Log): Promise<number> {
   reportStarted();
   try {
-    return await (await import('@bunraku/agent/run-once')).runOnce(agentSettings(settings), log);
+    if (order === undefined)
+      return await (await import('@bunraku/agent/run-once')).runOnce(agentSettings(settings), log);
+    await (await import('@bunraku/agent/obey')).obey(parseOrder(order), agentSettings(settings), log);
+    return 0;
   } catch (error) {
     // To the log, since nobody reads the standard error of an agent in the background.
     log(describeFailure(error, settings.get('trace')));
@@ -44,6 +47,7 @@ export default defineCommand({
     disable: { doc: 'Skip all runs until --enable. MESSAGE is the reason.' },
     enable: { doc: 'Allow runs again, and lift the hold that follows a rollback.' },
     fingerprint: { doc: "Print the digest of this machine's certificate, or else of its request." },
+    order: { value: 'JSON', doc: "How the service hands a single run its server's order." },
   },
   settings: [
     'server',
@@ -75,14 +79,15 @@ export default defineCommand({
     if ([options.disable, options.enable, options.fingerprint].filter(Boolean).length > 1) {
       throw usageError('Give only one of --disable, --enable and --fingerprint');
     }
-    if (options.disable) return agentState(settings).disable(message);
-    if (options.enable) return agentState(settings).enable();
+    if (options.disable) agentState(settings).disable(message);
+    if (options.enable) agentState(settings).enable();
+    if (options.disable || options.enable) return tellCondition(() => standbySettings(settings), log);
     if (options.fingerprint) return printFingerprint(settings, log);
     // Refused now, while somebody is there to read why.
     if (clientSettings(settings).servers.servers.length === 0 && !settings.get('use_cached_catalog')) {
       throw usageError('No server is set, and there is no default', 'Give --server, or set server or server_list.');
     }
     if (settings.get('daemonize')) return goToBackground(settings);
-    return settings.get('onetime') ? runOnce(settings, log) : serve(serviceSettings(settings), log);
+    return settings.get('onetime') ? runOnce(settings, options.order, log) : serve(serviceSettings(settings), log);
   },
 });

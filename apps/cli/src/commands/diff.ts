@@ -1,7 +1,6 @@
-import os from 'node:os';
-import path from 'node:path';
 import { diffFleet, resolveSides, withModules } from '@bunraku/preview/diff';
 import { Site } from '@bunraku/site';
+import { parsedCodeCache } from '../diff/parsed-cache.ts';
 import { diffAsJson, diffAsMarkdown, diffAsText, failureMessages } from '../diff/render.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { compilerSettings, isDeployed, workingTree } from '../site/compiler-settings.ts';
@@ -59,10 +58,7 @@ export default defineCommand({
       );
       const memoryMiB = settings.get('compile_memory');
       const onProgress = progressOf().bind(undefined, 'nodes');
-      const cacheDirectory = path.resolve(
-        process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
-        'bunraku/parsed',
-      );
+      const cacheDirectory = parsedCodeCache();
       return diffFleet(site, { from, to, nodes, facts, memoryMiB, cacheDirectory, onProgress }).finally(clearProgress);
     });
     const format = options['render-as'] ?? 'text';

@@ -4,20 +4,29 @@ import type { Settings } from '../settings/settings.ts';
 import { defineCommand } from '../shell/command.ts';
 import { withExistingStore } from '../site/existing-store.ts';
 import { knownNode, unknownNode } from '../store/known-node.ts';
-import { profileOf, profileText } from '../store/node-profile.ts';
+import { conditionOf, conditionText, profileOf, profileText } from '../store/node-profile.ts';
 import { timeOf } from '../store/run-text.ts';
 import { print, table } from '../terminal/output.ts';
+import { visible } from '../terminal/visible.ts';
 
 const EVERY_NODE = { offset: 0, limit: Number.MAX_SAFE_INTEGER };
 
 function render(nodes: readonly NodeOverview[], format: 'text' | 'json' | undefined): string {
-  const rows = nodes.map(({ name, state, environment, compiledAt, reportedAt }) => {
+  const rowOf = ({ name, state, environment, compiledAt, reportedAt }: NodeOverview): Record<string, string | null> => {
     return { name, state, environment, compiled: timeOf(compiledAt), reported: timeOf(reportedAt) };
-  });
-  if (format === 'json') return JSON.stringify(rows, undefined, 2);
+  };
+  if (format === 'json')
+    return JSON.stringify(
+      nodes.map((node) => ({ ...rowOf(node), ...conditionOf(node) })),
+      undefined,
+      2,
+    );
   // An environment's name is the node's own word, and must not be able to steer the terminal.
-  const cells = rows.map((row) => Object.values(row).map((cell) => cell?.replaceAll(/\p{Cc}/gu, '?') || '-'));
-  return table([['NAME', 'STATE', 'ENVIRONMENT', 'LAST CATALOG', 'LAST REPORT'], ...cells]);
+  const cells = nodes.map((node) => [
+    ...Object.values(rowOf(node)).map((cell) => cell?.replaceAll(/\p{Cc}/gu, '?') || '-'),
+    visible(conditionText(node)),
+  ]);
+  return table([['NAME', 'STATE', 'ENVIRONMENT', 'LAST CATALOG', 'LAST REPORT', 'AGENT'], ...cells]);
 }
 
 /** `act` gives false for a name that is unknown, which does not stop the others. Gives the exit status. */

@@ -1,6 +1,8 @@
 import { asOnlyRun, hostOf } from '@bunraku/agent';
+import { tellCondition } from '@bunraku/agent/client';
 import { exitStatusOfRollback, recordedRuns, rollBack, type RecordedRun } from '@bunraku/agent/rollback';
 import { gatherFacts } from '@bunraku/agent/facts';
+import { standbySettings } from '../agent/agent-settings.ts';
 import { factOptions } from '../facts/machine-facts.ts';
 import { runSettings } from '../run/run-settings.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
@@ -43,6 +45,7 @@ export default defineCommand({
       hold: true,
     };
     const result = await asOnlyRun(here, log, (signal) => rollBack({ ...chosen, statedir, host, log, signal }));
+    if (!chosen.noop) await tellCondition(() => standbySettings(settings), log);
     return exitStatusOfRollback(result);
   },
 });

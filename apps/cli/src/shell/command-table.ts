@@ -6,6 +6,8 @@ export const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['rollback', 'Undo a run'],
   ['server', 'Serve catalogs, files and certificates'],
   ['deploy', 'Turn the branches of a control repository into environments'],
+  ['rollout', 'Move the fleet to a new commit in stages, and back if it fails'],
+  ['run', 'Have agents run now'],
   ['ca', 'Manage certificates'],
   ['node', 'List, show, deactivate or purge the nodes in the store'],
   ['report', "Show a node's last run, and why it failed"],

@@ -7,8 +7,26 @@ import { outcomeOf, timeOf } from './run-text.ts';
 const RECENT_RUNS = { offset: 0, limit: 5 };
 const NO_ROWS = { offset: 0, limit: 0 };
 
+type Condition = Pick<NodeOverview, 'disabled' | 'held' | 'rolledBack'>;
+
+export function conditionOf({
+  codeId,
+  disabled,
+  held,
+  rolledBack,
+}: NodeOverview): Condition & { version: string | null } {
+  return { version: codeId, disabled, held, rolledBack };
+}
+
+export function conditionText({ disabled, held, rolledBack }: Condition): string {
+  const marks = [held > 0 && 'held', rolledBack && (rolledBack === 'partly' ? 'partly rolled back' : 'rolled back')];
+  return [...marks, disabled !== null && `disabled: ${disabled}`].filter(Boolean).join(', ');
+}
+
 /** What `node show` tells. Times are as in ISO 8601. */
-export interface NodeProfile {
+export interface NodeProfile extends Condition {
+  /** Of the code that its catalog is from, if `deploy` made that. */
+  readonly version: string | null;
   readonly name: string;
   readonly state: string;
   readonly environment: string | null;
@@ -40,6 +58,7 @@ export async function profileOf(store: Store, node: NodeOverview): Promise<NodeP
     name,
     state,
     environment,
+    ...conditionOf(node),
     seen: timeOf(node.seenAt),
     certificate: certificate ? (certificate.revokedAt === undefined ? 'signed' : 'revoked') : 'none',
     facts: facts
@@ -71,6 +90,8 @@ export function profileText({ facts, catalog, runs, ...node }: NodeProfile): str
     ['Name', node.name],
     ['State', node.state],
     ['Environment', node.environment],
+    ['Code version', node.version],
+    ['Agent', conditionText(node)],
     ['Last heard', node.seen],
     ['Certificate', node.certificate],
     ['Machine', facts && machineOf(facts.values)],

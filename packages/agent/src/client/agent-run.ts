@@ -35,8 +35,8 @@ export class AgentRun {
       rememberedEnvironment(settings.retrieval, settings.state) ?? settings.retrieval.environment;
   }
 
-  /** Gives the exit status. */
-  async perform(): Promise<number> {
+  /** Gives the exit status, with the report. */
+  async perform(): Promise<{ status: number; report: Report }> {
     const { settings, log, reporter, signal, initialEnvironment } = this;
     const { credentials, session } = this.client;
     const stopRequests = (): void => this.requests.abort();
@@ -56,7 +56,7 @@ export class AgentRun {
     const status = finishRun({ report, catalog, initialEnvironment }, settings.run, log);
     if (session && credentials.complete) await this.tellServer(session, report);
     session?.close();
-    return status;
+    return { status, report };
   }
 
   private async obtainCatalog(): Promise<Catalog | undefined> {

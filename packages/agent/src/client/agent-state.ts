@@ -26,7 +26,7 @@ function readRecord(file: string): Readonly<Record<string, unknown>> | undefined
 export class AgentState {
   private readonly catalogFile: string;
   private readonly environmentFile: string;
-  private readonly statedir: string;
+  readonly statedir: string;
 
   constructor(
     { vardir, statedir }: { readonly vardir: string; readonly statedir: string },
@@ -64,6 +64,11 @@ export class AgentState {
       throw refusal(`is from the environment '${catalog.environment}', not '${environment}'`);
     }
     return catalog;
+  }
+
+  /** Removes the cached catalog if it has one of these UUIDs. */
+  forgetCatalog(uuids: readonly string[]): void {
+    if (uuids.includes(readRecord(this.catalogFile)?.catalog_uuid as string)) fs.rmSync(this.catalogFile);
   }
 
   /** Where the server last put this node. It is forgotten when the configured environment changes. */

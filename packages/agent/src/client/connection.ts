@@ -47,6 +47,8 @@ export interface Request {
   readonly body?: { readonly type: string; readonly content: string | Uint8Array };
   /** Statuses besides 2xx that the caller handles itself. */
   readonly tolerate?: readonly number[];
+  /** In place of the connection's. */
+  readonly readTimeoutSeconds?: number;
 }
 
 export interface Response<Body> {
@@ -157,7 +159,8 @@ export class Connection {
 
   private send(request: Request): Promise<IncomingMessage> {
     const { method = 'GET', path, query, accept, headers, body } = request;
-    const { puppetVersion, connectTimeoutSeconds, readTimeoutSeconds, signal } = this.options;
+    const { puppetVersion, connectTimeoutSeconds, signal } = this.options;
+    const readTimeoutSeconds = request.readTimeoutSeconds ?? this.options.readTimeoutSeconds;
     return new Promise((resolve, reject) => {
       const outgoing = https.request({
         ...this.endpoint,

@@ -6,7 +6,7 @@ import { pause } from './daemon.ts';
 import { enrol } from './enrol.ts';
 import { createClient, type AgentSettings } from './settings.ts';
 
-function isDisabled(settings: AgentSettings, log: Log): boolean {
+export function isDisabled(settings: AgentSettings, log: Log): boolean {
   const reason = settings.state.disabledReason();
   if (reason === undefined) return false;
   const message = `Skipping run; administratively disabled (Reason: '${reason}'). Use 'bunraku agent --enable' to re-enable.`;
@@ -15,7 +15,7 @@ function isDisabled(settings: AgentSettings, log: Log): boolean {
 }
 
 /** A signal that is aborted with `stop`, or when `runtimeout` has passed. */
-function withTimeLimit(stop: AbortSignal, settings: AgentSettings, log: Log): AbortSignal {
+export function withTimeLimit(stop: AbortSignal, settings: AgentSettings, log: Log): AbortSignal {
   const seconds = settings.timeoutSeconds;
   if (seconds === 0) return stop;
   const limited = new AbortController();
@@ -26,7 +26,11 @@ function withTimeLimit(stop: AbortSignal, settings: AgentSettings, log: Log): Ab
   return limited.signal;
 }
 
-async function whenUnlocked<T>(settings: AgentSettings, log: Log, work: (stop: AbortSignal) => Promise<T>): Promise<T> {
+export async function whenUnlocked<T>(
+  settings: AgentSettings,
+  log: Log,
+  work: (stop: AbortSignal) => Promise<T>,
+): Promise<T> {
   const { intervalSeconds, limitSeconds } = settings.forLock;
   const deadline = performance.now() + limitSeconds * 1000;
   for (;;) {
@@ -53,6 +57,6 @@ export async function runOnce(settings: AgentSettings, log: Log): Promise<number
   return whenUnlocked(settings, log, async (stop) => {
     // It may have been disabled during any of the waits.
     if (isDisabled(settings, log)) return 1;
-    return new AgentRun(settings, log, withTimeLimit(stop, settings, log)).perform();
+    return (await new AgentRun(settings, log, withTimeLimit(stop, settings, log)).perform()).status;
   });
 }

@@ -1,16 +1,22 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import type { Order, OrderOutcome } from '@bunraku/catalog';
 import { messageOf, problem, type Log } from '@bunraku/values';
+import { recordedOutcome } from '../orders/order-record.ts';
 import { isRunInProgress, withLock } from '../run/run-lock.ts';
 import { Daemon, pause, type Schedule } from './daemon.ts';
 import { namesThisService, serviceCommandsBelow } from './own-unit.ts';
+import { Standby, type StandbySettings } from './standby.ts';
 
 const DEADLOCK_CHECK_SECONDS = 1;
+/** How long the first run waits to hear of a rollback that was ordered while this machine was down. */
+const FIRST_ORDER_SECONDS = 5;
 
 export interface ServiceSettings extends Schedule {
   readonly pidfile: string;
   /** The program and arguments that make one run. */
   readonly command: readonly [string, ...string[]];
+  readonly standby: StandbySettings;
   /** Called once the service holds its lock and hears its signals. */
   readonly onStarted: () => void;
 }
@@ -40,20 +46,37 @@ async function windDown(run: ChildProcess, pidfile: string, log: Log): Promise<v
 async function runAtIntervals(settings: ServiceSettings, log: Log): Promise<void> {
   const [program, ...words] = settings.command;
   let running: ChildProcess | undefined;
-  const daemon = new Daemon(settings, async () => {
+  let isStopping = false;
+  let lastTurn = Promise.resolve();
+  async function runWith(flags: readonly string[]): Promise<void> {
+    if (isStopping) return;
     try {
-      running = spawn(program, words, { stdio: ['ignore', 'inherit', 'inherit'] });
+      running = spawn(program, [...words, ...flags], { stdio: ['ignore', 'inherit', 'inherit'] });
       await once(running, 'exit');
       if (running.signalCode) log({ level: 'warning', message: `The run was ended by ${running.signalCode}` });
     } catch (error) {
       log({ level: 'err', message: `Could not start a run: ${messageOf(error)}` });
     }
+  }
+  const inTurn = (...flags: string[]): Promise<void> => (lastTurn = lastTurn.then(() => runWith(flags)));
+  async function carryOut(order: Order): Promise<OrderOutcome> {
+    await inTurn('--order', JSON.stringify(order), ...(order.kind === 'noop' ? ['--noop'] : []));
+    const outcome = recordedOutcome(settings.standby.state.statedir, order);
+    return outcome ?? { kind: 'error', reason: "it ended without an outcome; see the agent's log" };
+  }
+  const standby = new Standby(settings.standby, carryOut, log);
+  const daemon = new Daemon(settings, async () => {
+    await Promise.race([standby.firstAsked, pause(FIRST_ORDER_SECONDS)]);
+    await inTurn();
+    standby.retry();
   });
   for (const signal of ['SIGUSR1', 'SIGHUP']) process.on(signal, () => daemon.runNow());
   const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   log({ level: 'notice', message: `Starting the agent; it runs every ${settings.intervalSeconds} seconds` });
   settings.onStarted();
-  await Promise.race([daemon.serve(), stopped]);
+  await Promise.race([standby.serve(), daemon.serve(), stopped]);
+  isStopping = true;
+  standby.stop();
   daemon.stop();
   if (running?.pid !== undefined) await windDown(running, settings.pidfile, log);
 }

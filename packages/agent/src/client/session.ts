@@ -1,4 +1,5 @@
-import type { Catalog, Report } from '@bunraku/catalog';
+import { finished } from 'node:stream/promises';
+import { ORDERS_PATH, type AgentMessage, type Catalog, type Report } from '@bunraku/catalog';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { Hash, messageOf, problem, Source, toJson } from '@bunraku/values';
 import type { FileServices } from '../providers/file/services.ts';
@@ -145,6 +146,28 @@ export class Session {
       await this.chooseServer();
       await send();
     }
+  }
+
+  /** Gives the JSON of an order, if the server has one. */
+  async exchange(message: AgentMessage): Promise<string | undefined> {
+    const { status, body } = await this.connectionTo(this.server).request({
+      method: 'POST',
+      path: `${ORDERS_PATH}/${this.settings.certname}`,
+      accept: JSON_TYPE,
+      body: { type: JSON_TYPE, content: JSON.stringify(message) },
+    });
+    return status === 204 ? undefined : body.toString();
+  }
+
+  /** The server ends the connection when it may have an order, so that any end means the same. */
+  async awaitOrder(longestSeconds: number): Promise<void> {
+    const path = `${ORDERS_PATH}/${this.settings.certname}`;
+    const { body } = await this.connectionTo(this.server).stream({
+      path,
+      accept: 'text/plain',
+      readTimeoutSeconds: longestSeconds,
+    });
+    await finished(body.resume()).catch(() => {});
   }
 
   files(environment: string, codeId?: string): RemoteFiles {

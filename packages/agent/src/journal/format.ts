@@ -9,7 +9,7 @@ import type { Snapshot } from './snapshot.ts';
 /** Format 1 lacks only entries and fields that are optional here. */
 export const FORMAT = 2;
 const READABLE_FORMATS = [1, FORMAT];
-const LOG_FILE = 'log.jsonl';
+export const LOG_FILE = 'log.jsonl';
 /** Space that a rollback frees first, so that it can work on a disk that the run filled. */
 export const RESERVE_FILE = 'reserve';
 
@@ -67,6 +67,8 @@ export interface Header {
   readonly boot: string;
   /** The report's `transaction_uuid`. */
   readonly transaction?: string | undefined;
+  /** The catalog's UUID, by which a server names the run. */
+  readonly catalog?: string | undefined;
   readonly environment: string;
   readonly version: string | number | null;
   /** Where the run found its Ruby types, which a rollback needs again. */

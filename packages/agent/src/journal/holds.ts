@@ -22,10 +22,10 @@ export interface StoredHold {
   readonly wishes: readonly HeldWish[];
 }
 
-const fileOf = (statedir: string): string => path.join(statedir, 'holds.json');
+export const holdsFile = (statedir: string): string => path.join(statedir, 'holds.json');
 
 export function readHolds(statedir: string): readonly StoredHold[] {
-  const file = fileOf(statedir);
+  const file = holdsFile(statedir);
   if (!fs.existsSync(file)) return [];
   try {
     const { format, holds } = JSON.parse(fs.readFileSync(file, 'utf8')) as { format: number; holds: StoredHold[] };
@@ -39,8 +39,8 @@ export function readHolds(statedir: string): readonly StoredHold[] {
 }
 
 export function writeHolds(statedir: string, holds: readonly StoredHold[]): void {
-  if (holds.length === 0) fs.rmSync(fileOf(statedir), { force: true });
-  else replaceFile(fileOf(statedir), JSON.stringify({ format: FORMAT, holds }), { mode: 0o600 });
+  if (holds.length === 0) fs.rmSync(holdsFile(statedir), { force: true });
+  else replaceFile(holdsFile(statedir), JSON.stringify({ format: FORMAT, holds }), { mode: 0o600 });
 }
 
 /** What the catalog asks of a resource that it declares. */

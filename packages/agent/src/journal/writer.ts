@@ -158,11 +158,12 @@ export class JournalWriter {
     try {
       fs.writeFileSync(path.join(folder, RESERVE_FILE), Buffer.alloc(RESERVE_BYTES), { mode: 0o600 });
       log = new LogFile(folder);
-      const { environment, version } = this.catalog;
+      const { environment, version, uuid } = this.catalog;
       const { libraries } = this.inventory.host;
-      const [started, transaction] = [new Date().toISOString(), this.transactionUuid];
+      const names = { transaction: this.transactionUuid, catalog: uuid ?? undefined };
+      const started = new Date().toISOString();
       log.append([
-        { entry: 'header', format: FORMAT, started, boot: bootId(), transaction, environment, version, libraries },
+        { entry: 'header', format: FORMAT, started, boot: bootId(), ...names, environment, version, libraries },
       ]);
       for (const directory of [folder, journalsFolder(statedir), statedir]) syncDirectory(directory);
       return { run, folder, log, keeper: new Keeper(folder), budget: new Budget(this.settings, run) };

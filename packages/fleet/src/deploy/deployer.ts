@@ -97,7 +97,7 @@ export class Deployer {
     for (let attempt = 0, listing = first; attempt < MAX_ATTEMPTS; attempt++, listing = await this.list()) {
       const branch = soleBranch(environment, listing.branches);
       const before = listing.before.find((deployment) => deployment.environment === environment);
-      if (before) checkHolder(before, undefined);
+      if (before) checkHolder(before);
       this.checkOwnership(environment);
       const { id, replaces } = await this.builder.build(branch, listing.cache);
       if (id === replaces) {

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { ORDERS_PATH } from '@bunraku/catalog';
 import type { Trust } from '@bunraku/pki/ca';
 import { DiagnosticError, messageOf, newestVersion, summarizeDiagnostic } from '@bunraku/values';
 import express, { type NextFunction, type Request, type RequestHandler, type Response } from 'express';
@@ -13,6 +14,7 @@ import type { Telemetry } from '../telemetry.ts';
 import { identifyCaller, type Caller } from './caller.ts';
 import { badRequest, HttpError, isStoreFailure } from './http-error.ts';
 import { Parameters } from './parameters.ts';
+import { park } from './parking.ts';
 import { mayCall, type Access, type Call, type Guard, type Reply, type Route } from './route.ts';
 
 const MIN_COMPRESSED_LENGTH = 1024;
@@ -65,7 +67,9 @@ function observe({ telemetry, puppetVersion, followsNodeVersion }: AppOptions): 
       const { route = 'none', error } = response.locals as { route?: string; error?: string };
       telemetry.requests.observe({ method, route, status }, ms / 1000);
       const fields = { method, path, status, ms, caller: callerOf(response)?.name, address, error };
-      telemetry.log[status === 500 ? 'error' : 'info'](fields, 'request');
+      // Every idle agent comes by every few minutes.
+      const isRoutine = status < 300 && route.startsWith(ORDERS_PATH);
+      telemetry.log[status === 500 ? 'error' : isRoutine ? 'debug' : 'info'](fields, 'request');
     });
     next();
   };
@@ -149,11 +153,15 @@ function toCall(route: Route, rules: AccessRules | undefined, request: Request, 
   };
 }
 
-async function send(request: Request, response: Response, { status = 200, type, headers, body }: Reply): Promise<void> {
+async function send(request: Request, response: Response, reply: Reply): Promise<void> {
+  const { status = 200, type, headers, body, parked } = reply;
   response.statusCode = status;
   if (type) response.setHeader('Content-Type', type);
   for (const [name, value] of Object.entries(headers ?? {})) response.setHeader(name, value);
-  if (body instanceof Readable) {
+  if (parked) {
+    const socket = await park(response);
+    if (socket) parked(socket);
+  } else if (body instanceof Readable) {
     await pipeline(body, response);
   } else if (typeof body === 'string' && body.length >= MIN_COMPRESSED_LENGTH && acceptsGzip(request)) {
     response.setHeader('Content-Encoding', 'gzip').end(await promisify(gzip)(body));

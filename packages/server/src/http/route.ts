@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { Caller } from './caller.ts';
 import { badRequest } from './http-error.ts';
@@ -43,6 +44,8 @@ export interface Reply {
   readonly headers?: Readonly<Record<string, string | number>>;
   /** Long text is compressed on the way out; bytes and streams go as they are. */
   readonly body?: string | Uint8Array | Readable;
+  /** In place of a body: takes the connection, on which nothing more can be said, and ends the reply by ending it. */
+  readonly parked?: (socket: Socket) => void;
 }
 
 export interface Route {

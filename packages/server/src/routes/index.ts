@@ -1,3 +1,4 @@
+import type { WaitingRoom } from '@bunraku/fleet/orders';
 import { StaticCatalogs } from '../files/static-catalog.ts';
 import type { Route } from '../http/route.ts';
 import { pdbRoutes } from '../pdb/routes.ts';
@@ -9,10 +10,12 @@ import { classesRoute } from './classes.ts';
 import { encRoutes } from './enc.ts';
 import { fileRoutes, type FileServices } from './files.ts';
 import { nodeRoutes, type NodeServices } from './node.ts';
+import { orderRoutes } from './orders.ts';
 import { statusRoutes, type StatusServices } from './status.ts';
 
 export interface Services extends CaServices, FileServices, NodeServices, StatusServices {
   readonly queryAllowlist: readonly string[];
+  readonly waitingRoom: WaitingRoom;
 }
 
 export const allRoutes = (services: Services): Route[] => [
@@ -21,6 +24,7 @@ export const allRoutes = (services: Services): Route[] => [
   classesRoute(services.catalogs, services.environments),
   ...fileRoutes(services),
   ...nodeRoutes(services),
+  ...orderRoutes(services.store, services.waitingRoom),
   ...bucketRoutes(services.store),
   ...encRoutes(services.store, services.catalogs),
   ...caRoutes(services),

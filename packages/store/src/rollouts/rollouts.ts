@@ -54,7 +54,7 @@ export class Rollouts {
   start({ environment, from, to, actor, stages, rules, nodes }: NewRollout): Promise<number> {
     return this.database.durably(async (sql) => {
       const current = await lockEnvironment(sql, environment);
-      checkHolder(current, undefined);
+      checkHolder(current);
       if (current.live !== from) throw problem('deploy-overtaken', `A deploy changed '${environment}' meanwhile`);
       await positionsWith(sql, environment, to);
       const versions = { from_version: from, to_version: to };

@@ -3,7 +3,8 @@ import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { allRoutes } from '../../packages/server/src/routes/index.ts';
-import { eventually, reportOf, site, startServer, titles } from '../support/server.ts';
+import { stateFlags } from '../support/cli.ts';
+import { background, eventually, reportOf, site, startServer, titles } from '../support/server.ts';
 
 const EVERYONE = ['none', 'foreign', 'other', 'node', 'administrator'];
 const CERTIFIED = ['other', 'node', 'administrator'];
@@ -20,6 +21,8 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['GET', '/puppet/v3/node/:name', `/puppet/v3/node/web${E}`, NODE, 200],
   ['PUT', '/puppet/v3/facts/:name', `/puppet/v3/facts/web${E}`, NODE, 200, '{"name":"web","values":{}}'],
   ['PUT', '/puppet/v3/report/:name', `/puppet/v3/report/web${E}`, NODE, 200, reportOf('web')],
+  ['GET', '/bunraku/v1/orders/:name', '/bunraku/v1/orders/web', NODE, 200],
+  ['POST', '/bunraku/v1/orders/:name', '/bunraku/v1/orders/web', NODE, 204, '{}'],
   ['GET', '/puppet/v3/file_metadata/*rest', `/puppet/v3/file_metadata/modules/m/a${E}`, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_metadatas/*rest', `/puppet/v3/file_metadatas/plugins${E}`, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_content/*rest', `/puppet/v3/file_content/modules/m/a${E}`, CERTIFIED, 200],
@@ -98,6 +101,8 @@ test('every route answers each kind of caller by its rule', async () => {
     administrator,
   };
 
+  // An order that is on offer ends the node's wait.
+  background(['run', 'web', '--wait', '600', ...stateFlags(server.root)]);
   const [seen, expected] = [[], []] as string[][];
   for (const [method, , url, allowed, status, body] of ROUTES) {
     for (const [kind, as] of Object.entries(callers)) {

@@ -5,6 +5,7 @@ import { ORDER_KINDS, type Order, type OrderOutcome } from '@bunraku/catalog';
 import { problem } from '@bunraku/values';
 import { replaceFile } from '../system/replace-file.ts';
 
+const FORMAT = 1;
 const UUID = /^[\da-f-]{36}$/;
 
 const fileOf = (statedir: string): string => path.join(statedir, 'last_order.json');
@@ -19,14 +20,14 @@ export function parseOrder(json: string): Order {
 
 export function recordOutcome(statedir: string, { id }: Order, outcome: OrderOutcome): void {
   fs.mkdirSync(statedir, { recursive: true });
-  replaceFile(fileOf(statedir), JSON.stringify({ id, outcome }), { mode: 0o600 });
+  replaceFile(fileOf(statedir), JSON.stringify({ format: FORMAT, id, outcome }), { mode: 0o600 });
 }
 
 /** Undefined if the order was never begun. */
 export function recordedOutcome(statedir: string, { id }: Order): OrderOutcome | undefined {
   try {
-    const record = JSON.parse(fs.readFileSync(fileOf(statedir), 'utf8')) as { id: string; outcome: OrderOutcome };
-    return record.id === id ? record.outcome : undefined;
+    const record = JSON.parse(fs.readFileSync(fileOf(statedir), 'utf8')) as Record<string, unknown>;
+    return record.format === FORMAT && record.id === id ? (record.outcome as OrderOutcome) : undefined;
   } catch {
     return undefined;
   }

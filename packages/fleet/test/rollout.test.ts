@@ -175,3 +175,13 @@ test('no more orders of a batch run at once than its width, and one that was tak
   await ask('a', done);
   expect(await ask('b')).toMatchObject({ id: 'for b' });
 });
+
+test('a version that names a server which is not there fails in the end, even without orders', async () => {
+  const site = await simulation({
+    stock: { ...onNew({ fails: { 'File[a]': 'Request to gone:8140 failed' } }), listens: false },
+  });
+  await site.start();
+  await site.tick();
+  for (let run = 0; run < 5; run++) await site.nodes.stock.run();
+  expect(await site.finish()).toMatchObject({ reason: 'stock: Request to gone:8140 failed' });
+});

@@ -1,12 +1,12 @@
 import { parseStages } from '@bunraku/fleet/rollout';
 import type { Rollout, Store } from '@bunraku/store';
 import { problem } from '@bunraku/values';
-import { actor } from '../deploy/deploy-settings.ts';
 import { LIMIT_OPTIONS, limitsOf } from '../fleet/limits.ts';
 import { rollOut } from '../fleet/roll-out.ts';
 import { rolloutTable, watchRollout } from '../fleet/watch.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { withExistingStore } from '../site/existing-store.ts';
+import { actor } from '../store/actor.ts';
 import { print } from '../terminal/output.ts';
 
 const USUAL_STAGES = '1,25%,100%';

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { recipeOf, type ControlSource, type DeploySettings } from '@bunraku/fleet/deploy';
 import type { R10kConfig } from '@bunraku/fleet/r10k';
@@ -8,23 +7,9 @@ import { problem, type Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
+import { actor } from '../store/actor.ts';
 import { progressOf } from '../terminal/progress.ts';
 import { cacheSettings } from '../site/module-cache.ts';
-
-function userName(): string {
-  try {
-    return os.userInfo().username;
-  } catch {
-    // A container's user may have no entry.
-    return `uid ${process.getuid!()}`;
-  }
-}
-
-/** Who runs this command, for the record of acts. */
-export function actor(): string {
-  const { SUDO_USER: behind } = process.env;
-  return `${behind ? `${behind} as ` : ''}${userName()}@${os.hostname()}`;
-}
 
 /** A path is stored for other processes, which run in other folders. */
 const absolute = (url: string): string => (fs.existsSync(url) ? path.resolve(url) : url);

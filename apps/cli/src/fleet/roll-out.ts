@@ -4,13 +4,14 @@ import { planStages, previewRollout, type RolloutPreview, type StageSize } from 
 import { Site } from '@bunraku/site';
 import { checkHolder, type NewRollout, type RolloutRules, type Store } from '@bunraku/store';
 import { problem, type Log } from '@bunraku/values';
-import { actor, chooseSources, deploySettings } from '../deploy/deploy-settings.ts';
+import { chooseSources, deploySettings } from '../deploy/deploy-settings.ts';
 import { parsedCodeCache } from '../diff/parsed-cache.ts';
 import { diffAsText, failureMessages } from '../diff/render.ts';
 import type { Settings } from '../settings/settings.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
 import { r10kConfig } from '../site/module-cache.ts';
 import { siteOptions } from '../site/site.ts';
+import { actor } from '../store/actor.ts';
 import { counted, painter, print } from '../terminal/output.ts';
 import { clearProgress, progressOf } from '../terminal/progress.ts';
 import { visible } from '../terminal/visible.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Catalog } from '@bunraku/catalog';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { DiagnosticError, problem, readSource } from '@bunraku/values';
-import { writeHolds } from '../journal/holds.ts';
+import { dropHolds } from '../journal/holds.ts';
 import { replaceFile } from '../system/replace-file.ts';
 
 const ENVIRONMENT_FORMAT = 1;
@@ -96,7 +96,7 @@ export class AgentState {
 
   /** Also lifts the holds that rollbacks have placed. */
   enable(): void {
-    writeHolds(this.statedir, []);
+    dropHolds(this.statedir);
     fs.rmSync(this.disabledFile, { force: true });
   }
 }

@@ -9,6 +9,7 @@ import {
 } from '@bunraku/catalog';
 import { messageOf, type Log } from '@bunraku/values';
 import { gatherFacts } from '../facts/index.ts';
+import { reinstateHolds } from '../journal/holds.ts';
 import { recordedRuns } from '../journal/recorded-run.ts';
 import { recordedOutcome, recordOutcome } from '../orders/order-record.ts';
 import { rollBack } from '../rollback/roll-back.ts';
@@ -57,6 +58,7 @@ async function rollBackRuns(
     const host = hostOf(settings.run, { facts, libraries: [], files: {} });
     results.push(await rollBack({ run, hold: false, statedir, host, log, signal }));
   }
+  reinstateHolds(statedir, runs);
   return signal.aborted ? { kind: 'error', reason: 'the rollback was stopped' } : { kind: 'rolled-back', results };
 }
 

@@ -2,6 +2,7 @@
 import {
   HEARTBEAT_SECONDS,
   LONGEST_WAIT_SECONDS,
+  type AgentCondition,
   type AgentMessage,
   type Order,
   type OrderOutcome,
@@ -117,14 +118,14 @@ export class Standby {
   /** Gives the seconds until the next word. */
   private async converse(session: Session): Promise<number> {
     const { state } = this.settings;
-    const [stamp, told] = [conditionStamp(state), this.order];
-    const given = await session.exchange({ condition: conditionOf(state), listens: true, order: told });
+    const [stamp, condition, told] = [conditionStamp(state), conditionOf(state), this.order];
+    const given = await session.exchange({ condition, listens: true, order: told });
     if (told?.outcome) this.order = undefined;
     if (given !== undefined && !this.order) void this.begin(parseOrder(given));
     this.markAsked();
     if (this.order) return HEARTBEAT_SECONDS;
     const startedAt = performance.now();
-    await Promise.race([session.awaitOrder(LONGEST_WAIT_SECONDS + REPLY_SECONDS), this.changeFrom(stamp)]);
+    await Promise.race([session.awaitOrder(LONGEST_WAIT_SECONDS + REPLY_SECONDS), this.changeFrom(condition, stamp)]);
     return SHORTEST_WAIT_SECONDS - (performance.now() - startedAt) / 1000;
   }
 
@@ -135,9 +136,15 @@ export class Standby {
     this.nudge.abort();
   }
 
-  private async changeFrom(stamp: string): Promise<void> {
-    const { signal } = this.requests;
-    do await pause(CONDITION_POLL_SECONDS, signal);
-    while (!signal.aborted && conditionStamp(this.settings.state) === stamp);
+  /** The journal is read again only once a run has stopped writing it. */
+  private async changeFrom(told: AgentCondition, stamp: string): Promise<void> {
+    const [{ signal }, { state }] = [this.requests, this.settings];
+    for (let [read, last] = [stamp, stamp]; !signal.aborted; await pause(CONDITION_POLL_SECONDS, signal)) {
+      const earlier = last;
+      last = conditionStamp(state);
+      if (last === read || last !== earlier) continue;
+      if (JSON.stringify(conditionOf(state)) !== JSON.stringify(told)) return;
+      read = last;
+    }
   }
 }

@@ -24,6 +24,9 @@ export interface StoredHold {
 
 export const holdsFile = (statedir: string): string => path.join(statedir, 'holds.json');
 
+/** The holds that a catalog ended last, in case its run is taken back. */
+const liftedFile = (statedir: string): string => path.join(statedir, 'lifted_holds.json');
+
 export function readHolds(statedir: string): readonly StoredHold[] {
   const file = holdsFile(statedir);
   if (!fs.existsSync(file)) return [];
@@ -41,6 +44,21 @@ export function readHolds(statedir: string): readonly StoredHold[] {
 export function writeHolds(statedir: string, holds: readonly StoredHold[]): void {
   if (holds.length === 0) fs.rmSync(holdsFile(statedir), { force: true });
   else replaceFile(holdsFile(statedir), JSON.stringify({ format: FORMAT, holds }), { mode: 0o600 });
+}
+
+export function dropHolds(statedir: string): void {
+  for (const file of [liftedFile(statedir), holdsFile(statedir)]) fs.rmSync(file, { force: true });
+}
+
+/** Puts back the holds that one of these catalogs ended. */
+export function reinstateHolds(statedir: string, catalogs: readonly string[]): void {
+  const file = liftedFile(statedir);
+  if (!fs.existsSync(file)) return;
+  const lifted = JSON.parse(fs.readFileSync(file, 'utf8')) as { format: number; catalog: string; holds: StoredHold[] };
+  if (lifted.format !== FORMAT || !catalogs.includes(lifted.catalog)) return;
+  const others = readHolds(statedir).filter(({ run }) => !lifted.holds.some((hold) => hold.run === run));
+  writeHolds(statedir, [...lifted.holds, ...others]);
+  fs.rmSync(file);
 }
 
 /** What the catalog asks of a resource that it declares. */
@@ -63,7 +81,12 @@ async function isStillAsked(wish: Wish, resource: RunResource | undefined): Prom
 }
 
 /** Marks the resources that are held, and lifts the holds that this catalog ends. A `trial` lifts none for good. */
-export async function applyHolds(statedir: string, inventory: Inventory, trial: boolean): Promise<Hold[]> {
+export async function applyHolds(
+  statedir: string,
+  catalog: string | null,
+  inventory: Inventory,
+  trial: boolean,
+): Promise<Hold[]> {
   const stored = readHolds(statedir);
   if (stored.length === 0) return [];
   const resources = new Map(inventory.all().map((resource) => [resource.ref, resource]));
@@ -87,6 +110,9 @@ export async function applyHolds(statedir: string, inventory: Inventory, trial: 
         "something else of them, or 'bunraku agent --enable' is run",
     });
   }
-  if (!trial && standing.length < stored.length) writeHolds(statedir, standing);
+  if (!trial && standing.length < stored.length) {
+    replaceFile(liftedFile(statedir), JSON.stringify({ format: FORMAT, catalog, holds: stored }), { mode: 0o600 });
+    writeHolds(statedir, standing);
+  }
   return standing.map(({ run, since, wishes }) => ({ run, since, resources: wishes.map(({ ref }) => ref) }));
 }

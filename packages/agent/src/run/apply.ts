@@ -46,7 +46,7 @@ async function transact(catalog: Catalog, inventory: Inventory, options: ApplyOp
   if (catalog.version !== null) {
     reporter.log({ level: 'info', message: `Applying configuration version '${catalog.version}'` });
   }
-  const holds = settings.obeysHolds ? await applyHolds(settings.statedir, inventory, settings.noop) : [];
+  const holds = settings.obeysHolds ? await applyHolds(settings.statedir, catalog.uuid, inventory, settings.noop) : [];
   const walking = performance.now();
   try {
     const result = await walk.run();

@@ -47,6 +47,6 @@ export function evidenceOf({ number, document }: { number: number; document: str
     changed: changed.filter((resource) => !resource.startsWith('Notify[')),
     failures: failures.filter(({ message }) => !isOutage(message)),
     metOutage: [...errors, ...failures].some(({ message }) => isOutage(message)),
-    firstError: errors[0]?.message,
+    firstError: errors[0]?.message ?? failures[0]?.message,
   };
 }

@@ -3,6 +3,8 @@ import type { Evidence } from './evidence.ts';
 import type { Notes } from './notes.ts';
 
 const MAX_MISSES = 2;
+/** Beyond this it is no outage: the new version names a server that is not there. */
+const MAX_OUTAGES = 5;
 const MAX_NAMED = 5;
 /** The run by which a node must have stopped changing. One that collects may have been sent more meanwhile. */
 const QUIET_BY = { alone: 2, collecting: 4 };
@@ -25,7 +27,9 @@ function noteBefore(notes: Notes, run: Evidence): void {
 /** A run that says nothing of the new version. One is chance, but a node that cannot apply it at all has failed. */
 function miss(notes: Notes, run: Evidence): Verdict | undefined {
   notes.trouble = run.firstError ?? 'its run did not end';
-  if (run.metOutage || ++notes.misses < MAX_MISSES) return undefined;
+  if (!run.metOutage) notes.misses++;
+  else if (run.codeId !== undefined && run.cache === 'not_used') notes.outages++;
+  if (notes.misses < MAX_MISSES && notes.outages < MAX_OUTAGES) return undefined;
   if (notes.before.isBroken) return { is: 'skipped', why: `its runs failed before too: ${notes.trouble}` };
   return { is: 'failed', why: notes.trouble };
 }

@@ -17,6 +17,8 @@ export interface Notes {
   /** Runs that gave no verdict although the server answered, and what was wrong with the last run that gave none. */
   misses: number;
   trouble: string | null;
+  /** Runs that fetched the new version, and then could not reach a server. */
+  outages: number;
 }
 
 export const firstNotes = (kinds: readonly number[]): Notes => ({
@@ -30,4 +32,5 @@ export const firstNotes = (kinds: readonly number[]): Notes => ({
   changingRuns: 0,
   misses: 0,
   trouble: null,
+  outages: 0,
 });

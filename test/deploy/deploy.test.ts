@@ -3,9 +3,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { openStore } from '../../packages/store/src/index.ts';
+import { standingRollout } from '../../packages/store/test/support/rollouts.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { background, eventually } from '../support/server.ts';
-import { classSaying, deployment, says, standingRollout } from './support.ts';
+import { classSaying, deployment, says } from './support.ts';
 
 test('branches become environments, which go with them; one that deploy did not make stays', async () => {
   const site = await deployment();

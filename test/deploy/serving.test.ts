@@ -4,11 +4,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Deployer } from '../../packages/fleet/src/deploy/index.ts';
 import { DEFAULT_COMPILER_SETTINGS } from '../../packages/compiler/src/settings.ts';
 import { openStore } from '../../packages/store/src/index.ts';
+import { standingRollout } from '../../packages/store/test/support/rollouts.ts';
 import { OWN_PROCESSES, run, stateFlags } from '../support/cli.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { eventually, machine, startServer, titles } from '../support/server.ts';
-import { classSaying, deployment, says, standingRollout } from './support.ts';
+import { classSaying, deployment, says } from './support.ts';
 
 const CLI = path.resolve('dist/cli.js');
 

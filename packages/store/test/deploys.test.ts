@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { packCatalog } from '../src/light.ts';
 import { onBothDatabases, open } from './support/databases.ts';
 import { catalogOf } from './support/fixtures.ts';
+import { standingRollout } from './support/rollouts.ts';
 
 const environment = 'production';
 
@@ -13,8 +14,8 @@ onBothDatabases((fresh) => {
       clock.pass(1);
       await store.deploys.add({ environment, id, recipe: '{}', builtBy: 'someone' });
     }
-    const change = (from: string | null, to: string | null, more = {}) => {
-      return { environment, from, to, actor: 'someone', kind: 'deploy', detail: `${to}`, ...more };
+    const change = (from: string | null, to: string | null) => {
+      return { environment, from, to, actor: 'someone', kind: 'deploy', detail: `${to}` };
     };
     return { location, store, deploys: store.deploys, change };
   }
@@ -30,19 +31,17 @@ onBothDatabases((fresh) => {
     await expect(deploys.switch(change(live, 'absent'))).rejects.toThrow('has no version absent');
   });
 
-  test('a hold keeps others out, and its pins end with it', async () => {
-    const { deploys, change } = await withVersions('a', 'b', 'c');
+  test('a rollout keeps others out, and its pins end with it', async () => {
+    const { store, deploys, change } = await withVersions('a', 'b', 'c');
     await deploys.switch(change(null, 'a'));
-    await deploys.hold(environment, 'mine');
-    await deploys.pin(environment, 'mine', ['canary'], 'b');
-    await expect(deploys.hold(environment, 'theirs')).rejects.toThrow('held by mine');
-    await expect(deploys.switch(change('a', 'c'))).rejects.toThrow('held by mine');
-    await deploys.release(environment, 'theirs');
+    const turnBack = await standingRollout(store, 'b', ['canary']);
+    await expect(standingRollout(store, 'c', [])).rejects.toThrow('held by rollout 1');
+    await expect(deploys.switch(change('a', 'c'))).rejects.toThrow('held by rollout 1');
     await deploys.prune(environment, 0);
     expect(await deploys.kept()).toHaveLength(3);
     expect(await Promise.all(['canary', 'n'].map((node) => deploys.servedTo(environment, node)))).toEqual(['b', 'a']);
-    expect(await deploys.switch(change('a', 'c', { holder: 'mine' }))).toBe(true);
-    await deploys.release(environment, 'mine');
+    await turnBack();
+    expect(await deploys.switch(change('a', 'c'))).toBe(true);
     expect(await deploys.servedTo(environment, 'canary')).toBe('c');
   });
 

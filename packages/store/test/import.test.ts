@@ -7,6 +7,7 @@ import { reportDetail } from '../src/light.ts';
 import { onBothDatabases, open } from './support/databases.ts';
 import { applied, catalogOf, factsDocument, is, publish, report, resource, titles } from './support/fixtures.ts';
 import { archiveOf, METADATA, nodeEntries, onDay } from './support/puppetdb-export.ts';
+import { standingRollout } from './support/rollouts.ts';
 import { tablesOf } from './support/tables.ts';
 
 const WEEK = 7 * 86_400;
@@ -23,6 +24,14 @@ async function filled(location: string) {
   await store.classifications.put('a', '{"a":1.0}');
   await store.tokens.issue('login', 10);
   for (let index = 0; index < 9; index++) await store.bucket.put(`sum ${index}`, Buffer.alloc(index, index * 30));
+  const act = { actor: 'me', kind: 'deploy', environment: 'production', detail: '' };
+  for (const id of ['old', 'new']) await store.deploys.add({ ...act, id, recipe: '{}', builtBy: 'me' });
+  await store.deploys.switch({ ...act, from: null, to: 'old' });
+  await standingRollout(store, 'new', ['canary']);
+  await publish(store, 'canary', [], { catalog: catalogOf('canary', [], { codeId: 'new' }) });
+  const order = { id: 'order', node: 'a', kind: 'run', runs: [] } as const;
+  await store.orders.place({ id: 'batch', width: 1, offeredUntil: null, orders: [order] }, act);
+  await store.orders.exchange('a', { condition: { disabled: null, held: 0, rolledBack: null }, listens: true });
   const resources = Array.from({ length: 1100 }, (_, index) => applied(`/é\0${index}`));
   await publish(store, 'a', [resource('/new')], {
     resources,

@@ -32,7 +32,7 @@ module Puppet
         end
 
         def create(*arguments)
-          return PuppetShim::Node.ask('new_instance', self, arguments) unless PuppetShim.compiling?
+          return PuppetShim::Node.ask('new_instance', self, arguments) unless defined?(PuppetShim::Compile)
 
           PuppetShim::Compile.global_scope.call_function('new', [self, *arguments])
         end

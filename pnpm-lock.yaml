@@ -101,9 +101,18 @@ importers:
 
   apps/console:
     dependencies:
+      '@bunraku/preview':
+        specifier: workspace:*
+        version: link:../../packages/preview
+      '@bunraku/query':
+        specifier: workspace:*
+        version: link:../../packages/query
       '@bunraku/store':
         specifier: workspace:*
         version: link:../../packages/store
+      '@bunraku/values':
+        specifier: workspace:*
+        version: link:../../packages/values
 
   packages/agent:
     dependencies:

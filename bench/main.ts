@@ -1,4 +1,5 @@
 import { messageOf } from '../packages/values/src/index.ts';
+import { consolePages } from './console.ts';
 import { deploy } from './deploy.ts';
 import { growth } from './growth.ts';
 import { oneNode } from './one-node.ts';
@@ -19,6 +20,7 @@ const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promis
   store,
   deploy,
   orders,
+  console: consolePages,
 };
 
 const [name = '', ...words] = process.argv.slice(2);

@@ -14,6 +14,7 @@ const ENTRIES = {
   'compile-worker': 'packages/site/src/serving/compile-worker.ts',
   'report-worker': 'packages/site/src/reporting/report-worker.ts',
   'query-process': 'packages/store/src/query/query-process.ts',
+  'inspect-process': 'apps/cli/src/server/inspect-process.ts',
   'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',
   'spec-worker': 'packages/spec/src/rspec/spec-worker.ts',

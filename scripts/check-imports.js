@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   fleet: ['values', 'host', 'catalog', 'compiler', 'store', 'site', 'preview'],
   spec: ['values', 'host', 'catalog', 'ruby', 'compiler', 'agent', 'site', 'preview', 'fleet'],
   server: ['values', 'host', 'catalog', 'pki', 'compiler', 'store', 'site', 'fleet'],
-  console: ['catalog', 'store'],
+  console: ['values', 'catalog', 'query', 'store', 'preview'],
   cli: [
     'values',
     'host',

@@ -9,6 +9,7 @@ export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   e
        bench/run growth                                 what ten times as much costs
        bench/run deploy                                 30 modules from git and a Forge, beside g10k
        bench/run orders                                 5,000 waiting agents, and how soon one starts
+       bench/run console                                each page of the console, with a large fleet
 
 REPOSITORY is a control repository: the folder of one environment, with its modules installed.
 
@@ -24,7 +25,7 @@ REPOSITORY is a control repository: the folder of one environment, with its modu
   --seconds SECONDS      table: of load on each server for each kind of node (30)
   --compiles N           soak: how many (5000)
   --runs N               store: how many unchanged runs are measured in each arrangement (320)
-  --fleet N              store: how many nodes are written (10000)
+  --fleet N              store, console: how many nodes are written (10000)
   --profile FOLDER       write V8's CPU profiles of bunraku's server there
 
 Results are Markdown on standard output. The exit status is 2 if a figure misses its bar, and 1 on an error.`;

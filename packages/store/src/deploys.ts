@@ -64,6 +64,18 @@ export class Deploys {
     return all.where('environment', '=', environment).where('id', '=', storable(id)).executeTakeFirst();
   }
 
+  /** How many active nodes have their last catalog from each version. */
+  usage(environment: string): Promise<{ id: string | null; nodes: number }[]> {
+    return this.database.sql
+      .selectFrom('catalogs as c')
+      .innerJoin('nodes as n', 'n.name', 'c.node')
+      .select((eb) => ['c.code_id as id', eb.fn.countAll<number>().as('nodes')])
+      .where('c.environment', '=', storable(environment))
+      .where('n.deactivated_at', 'is', null)
+      .groupBy('c.code_id')
+      .execute();
+  }
+
   /** Every version that is kept, without its recipe. */
   kept(): Promise<{ environment: string; id: string }[]> {
     return this.database.sql.selectFrom('code_versions').select(['environment', 'id']).execute();

@@ -1,7 +1,7 @@
 import { sql as raw, type RawBuilder, type SelectQueryBuilder } from 'kysely';
-import type { Sql } from './database/database.ts';
+import type { Database } from './database/database.ts';
 import { storable, type Tables } from './database/schema.ts';
-import { contains, type Page, type Window } from './database/search.ts';
+import type { Page, Window } from './database/search.ts';
 
 /** A node is in the first of these that applies. */
 export const NODE_STATES = [
@@ -28,6 +28,8 @@ export interface NodeOverview {
   readonly resources: number | null;
   readonly changed: number | null;
   readonly failed: number | null;
+  /** Why its last run got no new catalog, or failed otherwise than at a resource. */
+  readonly cause: string | null;
   /** The version of the code that its last catalog is from. */
   readonly codeId: string | null;
   /** The reason, if its agent has said that it is disabled. */
@@ -42,6 +44,8 @@ export interface NodeSearch {
   /** Part of the name or the environment. */
   readonly search?: string | undefined;
   readonly state?: NodeState | undefined;
+  /** No other nodes than these. */
+  readonly among?: readonly string[] | undefined;
 }
 
 type Overviews = SelectQueryBuilder<Tables & { overview: NodeOverview }, 'overview', object>;
@@ -59,7 +63,7 @@ const stateOf = (staleBefore: number): RawBuilder<NodeState> => raw`case
 /** Nodes with the outcome of their latest runs. One that has not reported since `staleBefore` is stale. */
 export class Fleet {
   constructor(
-    private readonly sql: Sql,
+    private readonly database: Database,
     private readonly staleBefore: number,
   ) {}
 
@@ -68,14 +72,18 @@ export class Fleet {
   }
 
   /** By name. */
-  async list(search: NodeSearch, { offset, limit }: Window): Promise<Page<NodeOverview>> {
-    const matching = this.overviews(search);
-    const { total } = await matching.select((eb) => eb.fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
-    return { rows: await matching.selectAll().orderBy('name').limit(limit).offset(offset).execute(), total };
+  rows(search: NodeSearch, { offset, limit }: Window): Promise<NodeOverview[]> {
+    return this.overviews(search).selectAll().orderBy('name').limit(limit).offset(offset).execute();
   }
 
-  async countByState(search: string | undefined): Promise<Record<NodeState, number>> {
-    const rows = await this.overviews({ search })
+  async list(search: NodeSearch, window: Window): Promise<Page<NodeOverview>> {
+    const matching = this.overviews(search);
+    const { total } = await matching.select((eb) => eb.fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
+    return { rows: await this.rows(search, window), total };
+  }
+
+  async countByState(search: NodeSearch | undefined): Promise<Record<NodeState, number>> {
+    const rows = await this.overviews(search ?? {})
       .select((eb) => ['state', eb.fn.countAll<number>().as('total')])
       .groupBy('state')
       .execute();
@@ -83,8 +91,9 @@ export class Fleet {
     return Object.fromEntries(counts) as Record<NodeState, number>;
   }
 
-  private overviews({ search, state }: NodeSearch): Overviews {
-    const joined = this.sql
+  private overviews({ search, state, among }: NodeSearch): Overviews {
+    const { sql, lists, searching } = this.database;
+    const joined = sql
       .selectFrom('nodes')
       .leftJoin('reports', 'reports.id', 'nodes.latest_report_id')
       .leftJoin('catalogs', 'catalogs.node', 'nodes.name')
@@ -101,13 +110,17 @@ export class Fleet {
         'reports.resources',
         'reports.changed',
         'reports.failed',
+        'reports.cause',
         'catalogs.code_id as codeId',
         'agents.disabled',
         raw<number>`coalesce(agents.held, 0)`.as('held'),
         'agents.rolled_back as rolledBack',
       ]);
-    let overviews: Overviews = this.sql.selectFrom(joined.as('overview'));
-    if (search) overviews = overviews.where((eb) => eb.or([contains('name', search), contains('environment', search)]));
+    let overviews: Overviews = sql.selectFrom(joined.as('overview'));
+    if (search) {
+      overviews = overviews.where((eb) => eb.or(['name', 'environment'].map((c) => searching.contains(c, search))));
+    }
+    if (among) overviews = overviews.where(lists.isAmong('name', among));
     return state ? overviews.where('state', '=', state) : overviews;
   }
 }

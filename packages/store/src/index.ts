@@ -12,3 +12,6 @@ export type { RunSummary, StoredReport } from './reports/reports.ts';
 export type * from './rollouts/records.ts';
 export type { Move, TrackedNode } from './rollouts/steering.ts';
 export { openStore, type Retention, type Store } from './store.ts';
+export type { ChangeGroup, Happening } from './survey/changes.ts';
+export type { FactPath } from './survey/facts.ts';
+export type { Reference } from './survey/resources.ts';

@@ -4,5 +4,12 @@ export { decodeExport, encodeExport, encodeQuery } from './exports/records.ts';
 export type { ExportRecord, FoundRecord, TermQuery } from './exports/records.ts';
 export { readFactsDocument } from './facts/document.ts';
 export { storeExists } from './location.ts';
-export { reportDetail, type Change, type LogLine, type ReportDetail, type Timing } from './reports/detail.ts';
+export {
+  ERROR_LEVELS,
+  reportDetail,
+  type Change,
+  type LogLine,
+  type ReportDetail,
+  type Timing,
+} from './reports/detail.ts';
 export { fieldsOf, isFields, itemsOf, numberOf, textOf, type Fields } from './reports/loose.ts';

@@ -113,6 +113,19 @@ export class Nodes {
     return (await catalogs.where('node', '=', storable(node)).executeTakeFirst())?.classification ?? undefined;
   }
 
+  /** Keeps what the classifier said for a compile that failed. */
+  async noteFailure(node: string, classification: string | undefined): Promise<void> {
+    const failure = { failed_at: this.now(), failed_classification: classification ?? null };
+    await this.database.sharing((sql) => sql.updateTable('nodes').set(failure).where('name', '=', node).execute());
+  }
+
+  /** Good compiles may have followed it. */
+  async lastFailure(node: string): Promise<{ at: number; classification: string | undefined } | undefined> {
+    const nodes = this.database.sql.selectFrom('nodes').select(['failed_at', 'failed_classification']);
+    const row = await nodes.where('name', '=', storable(node)).executeTakeFirst();
+    return row?.failed_at ? { at: row.failed_at, classification: row.failed_classification ?? undefined } : undefined;
+  }
+
   /** Withdraws the node's exports until its next good compile. False if the node is unknown. */
   deactivate(node: string): Promise<boolean> {
     return this.withdraw(node, undefined);

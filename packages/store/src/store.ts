@@ -17,6 +17,9 @@ import { Queries } from './query/queries.ts';
 import { Reports } from './reports/reports.ts';
 import { Rollouts } from './rollouts/rollouts.ts';
 import { Steering } from './rollouts/steering.ts';
+import { ChangeSurvey } from './survey/changes.ts';
+import { FactSurvey } from './survey/facts.ts';
+import { ResourceSurvey } from './survey/resources.ts';
 import { Tokens } from './tokens.ts';
 
 /** In seconds; 0 keeps things for ever. */
@@ -40,6 +43,9 @@ export class Store {
   readonly nodes: Nodes;
   readonly exports: Exports;
   readonly reports: Reports;
+  readonly facts: FactSurvey;
+  readonly resources: ResourceSurvey;
+  readonly changes: ChangeSurvey;
   readonly classifications: Classifications;
   readonly authority: Authority;
   readonly requests: CertificateRequests;
@@ -60,8 +66,11 @@ export class Store {
     readonly now: () => number,
   ) {
     this.nodes = new Nodes(database, now);
-    this.exports = new Exports(database.sql);
+    this.exports = new Exports(database);
     this.reports = new Reports(database, now);
+    this.facts = new FactSurvey(database);
+    this.resources = new ResourceSurvey(database);
+    this.changes = new ChangeSurvey(database);
     this.classifications = new Classifications(database);
     this.authority = new Authority(database, now);
     this.requests = new CertificateRequests(database);
@@ -78,7 +87,7 @@ export class Store {
 
   /** The nodes as they stand, where one that has not reported for `staleAfter` seconds is stale. */
   fleet(staleAfter: number): Fleet {
-    return new Fleet(this.database.sql, this.now() - staleAfter * 1000);
+    return new Fleet(this.database, this.now() - staleAfter * 1000);
   }
 
   /** Deactivates silent nodes, and deletes old reports and unused rows. Several servers may do it at once. */

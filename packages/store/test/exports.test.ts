@@ -138,7 +138,7 @@ onBothDatabases((fresh) => {
     for (const node of ['c', 'b']) await publish(store, node, [], { collected });
     await publish(store, 'a', [resource('/100%', [], { mode: '0600' }), resource('/1000')]);
 
-    const wanted = { ...collected[0], collectors: ['b', 'c'], collectorCount: 2 };
+    const wanted = { ...collected[0], id: expect.any(String), collectors: ['b', 'c'], collectorCount: 2 };
     expect(await store.exports.list({ search: '0%' }, ALL)).toEqual({ total: 1, rows: [wanted] });
     expect((await store.exports.list({ collector: 'b' }, ALL)).rows).toEqual([wanted]);
     await store.nodes.deactivate('b');

@@ -48,3 +48,4 @@ export * from './types/infer.ts';
 export * from './conversions/parse-type.ts';
 export type { Match } from './patterns/match.ts';
 export { majorOf, newestVersion } from './puppet-version.ts';
+export { csvLine } from './csv.ts';

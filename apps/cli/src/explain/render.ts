@@ -1,32 +1,11 @@
 import { formatPlace, type Place } from '@bunraku/values';
 import type { ChainStep, Explanation, Neighbour, Parameter, Shortener } from '@bunraku/preview/explain';
+import { CAUSES, ORIGINS, REALIZERS, reasonOf } from '@bunraku/preview/words';
 import { counted, table, type Paint } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
 
 /** JSON always has the whole value. */
 const MAX_VALUE_LENGTH = 48;
-
-const ORIGINS: Readonly<Record<Parameter['origin'], string>> = {
-  manifest: 'manifest',
-  'parameter-default': 'default',
-  'resource-default': 'resource default',
-  override: 'override',
-  hiera: 'Hiera',
-  classifier: 'classifier',
-  container: 'container',
-  export: 'exporter',
-};
-
-const CAUSES: Readonly<Record<ChainStep['cause'], string>> = {
-  declared: 'declared',
-  included: 'included',
-  classifier: 'listed by the classifier',
-  node: 'matched',
-  collected: 'collected',
-  'built-in': 'part of every catalog',
-};
-
-const REALIZERS = { realize: 'realize()', collector: '<| |>', 'export-collector': '<<| |>>' } as const;
 
 /** The last cell is a place. */
 type Row = readonly [...cells: string[], place: Place | undefined];
@@ -51,11 +30,6 @@ function parameterRows({ name, value = '', origin, places: [first, ...merged] }:
 function queryRows({ query, place, rows, foundIn }: Explanation['queries'][number]): Row[] {
   const found = foundIn.length > 0 ? `, seen in ${foundIn.join(', ')}` : '';
   return [[query.trim().replaceAll(/\s*\n\s*/g, ' '), `${counted(rows, 'row')}${found}`, place]];
-}
-
-function reasonOf({ resource, reason, kind, owner }: Neighbour): string {
-  if (reason === 'arrow') return kind === 'notify' ? 'by ~>' : 'by ->';
-  return `by ${owner === resource ? 'its ' : ''}${reason === 'automatic' ? 'auto' : ''}${kind}`;
 }
 
 const neighbourRows = (neighbours: readonly Neighbour[], refreshNote: string): Row[] =>

@@ -1,6 +1,6 @@
 /** The rows of an answer as a table or as CSV. */
 import type { Answer } from '@bunraku/store';
-import { Hash, parseJson, Source, toJson, type Value } from '@bunraku/values';
+import { csvLine, Hash, parseJson, Source, toJson, type Value } from '@bunraku/values';
 import { counted, table } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
 
@@ -42,17 +42,9 @@ export async function* asTable(answer: Answer): AsyncGenerator<string> {
   yield `${counted(rows.length, 'row')}\n`;
 }
 
-/** Text is always in quotes, and gets an apostrophe where a spreadsheet would take it for a formula. */
-function csvCell(value: Value): string {
-  if (value === null) return '';
-  const text = textOf(value);
-  if (typeof value !== 'string' && !/^[[{]/.test(text)) return text;
-  return `"${/^\s*[-+=@]|^[\t\r]/.test(text) ? "'" : ''}${text.replaceAll('"', '""')}"`;
-}
-
 export async function* asCsv(answer: Answer): AsyncGenerator<string> {
-  yield `${labelsOf(answer).map(csvCell).join()}\r\n`;
-  for await (const cells of rowsOf(answer)) yield `${cells.map(csvCell).join()}\r\n`;
+  yield csvLine(labelsOf(answer));
+  for await (const cells of rowsOf(answer)) yield csvLine(cells);
 }
 
 export async function* asJson({ json }: Answer): AsyncGenerator<string> {

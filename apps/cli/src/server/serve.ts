@@ -5,7 +5,7 @@ import { readOidNames } from '@bunraku/pki';
 import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
 import { createClassifier } from '@bunraku/site/classifier';
 import { openStoreThread } from '@bunraku/store/thread';
-import { problem } from '@bunraku/values';
+import { messageOf, problem } from '@bunraku/values';
 import { cacheSettings, r10kConfig } from '../site/module-cache.ts';
 import type { Settings } from '../settings/settings.ts';
 import { classifierOptions, externalTrust } from '../site/classifier.ts';
@@ -14,6 +14,7 @@ import { logLevel } from '../terminal/logger.ts';
 import { upgradeWatcher } from '../terminal/progress.ts';
 import { authConfFile } from './auth-conf-file.ts';
 import { alternativeNames, authoritySettings, keyKind } from './certificate-settings.ts';
+import { createInspector } from './inspector.ts';
 import { classifierNeeds } from './foreman.ts';
 import { reportSettings } from './report-settings.ts';
 
@@ -91,7 +92,15 @@ export async function serve(settings: Settings): Promise<void> {
       moduleCache: async () => cacheSettings(settings, await r10kConfig(settings)),
       async loadConsole(isAdministrator) {
         const { createConsole } = await import('@bunraku/console');
-        return createConsole({ store, staleAfter: settings.get('stale_after'), isAdministrator });
+        const logFailure = (error: unknown): void => telemetry.log.error(messageOf(error));
+        const inspector = createInspector(settings);
+        return createConsole({
+          store,
+          staleAfter: settings.get('stale_after'),
+          inspector,
+          logFailure,
+          isAdministrator,
+        });
       },
     });
     const failure = await Promise.race([stopRequested, server.outdated]);

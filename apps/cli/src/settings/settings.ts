@@ -17,7 +17,7 @@ export class Settings {
   private readonly texts = new Map<string, string>();
 
   /** Also takes names that are not settings, since a file's other values may refer to them. */
-  constructor(private readonly assignments: ReadonlyMap<string, Assignment> = new Map()) {}
+  constructor(readonly assignments: ReadonlyMap<string, Assignment> = new Map()) {}
 
   get<Name extends SettingName>(name: Name): SettingValue<Name> {
     const setting = SETTINGS[name];

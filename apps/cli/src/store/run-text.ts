@@ -1,10 +1,8 @@
 /** A stored run as text. All of it is a node's own word, and must not be able to steer the terminal. */
 import type { RunSummary } from '@bunraku/store';
-import type { Change, LogLine, ReportDetail } from '@bunraku/store/light';
+import { ERROR_LEVELS, type Change, type LogLine, type ReportDetail } from '@bunraku/store/light';
 import { counted } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
-
-const ERROR_LEVELS: ReadonlySet<string> = new Set(['err', 'alert', 'emerg', 'crit']);
 
 export const timeOf = (time: number | null): string | null =>
   time === null ? null : new Date(time).toISOString().replace(/\.\d+/, '');

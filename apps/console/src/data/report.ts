@@ -1,4 +1,5 @@
-import { reportDetail, type ReportDetail } from '@bunraku/store/light';
+import type { NodeOverview } from '@bunraku/store';
+import { ERROR_LEVELS, reportDetail, type LogLine, type ReportDetail } from '@bunraku/store/light';
 import { redactMessage } from './secrets.ts';
 
 const redacted = <Line extends { message: string }>(line: Line): Line => ({
@@ -6,7 +7,20 @@ const redacted = <Line extends { message: string }>(line: Line): Line => ({
   message: redactMessage(line.message),
 });
 
+export const withoutSecrets = (node: NodeOverview): NodeOverview => ({
+  ...node,
+  cause: node.cause && redactMessage(node.cause),
+});
+
 export function readReport(document: string): ReportDetail {
   const detail = reportDetail(document);
-  return { ...detail, changes: detail.changes.map(redacted), logs: detail.logs.map(redacted) };
+  const cause = detail.cause && redactMessage(detail.cause);
+  return { ...detail, cause, changes: detail.changes.map(redacted), logs: detail.logs.map(redacted) };
+}
+
+/** At most `limit` lines, in their order. Errors are the last to go, and warnings before them. */
+export function gravest(logs: readonly LogLine[], limit: number): LogLine[] {
+  const rank = ({ level }: LogLine): number => (ERROR_LEVELS.has(level) ? 0 : level === 'warning' ? 1 : 2);
+  const kept = new Set(logs.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit));
+  return logs.filter((line) => kept.has(line));
 }

@@ -1,10 +1,8 @@
 /** What the console withholds. Sites keep secrets in plain strings too, so hiding Sensitive values is not enough. */
+import { isSecretName } from '@bunraku/preview/secret-names';
 import { isFields, type Fields } from '@bunraku/store/light';
 
 export const REDACTED = '[redacted]';
-
-const SECRET_NAME =
-  /pass(?:word|wd|phrase|$|_)|secret|token|credential|private|user_?-?data|(?:^|[_.-])(?:key|pw|psk|salt)$|(?:api|access)_?key/i;
 
 const MAX_DEPTH = 32;
 
@@ -17,6 +15,8 @@ const HARMLESS_PARAMETERS: ReadonlySet<string> = new Set(
     'uid gid groups home shell managehome system order ip host_aliases minute hour weekday month monthday',
   ].flatMap((line) => line.split(' ')),
 );
+
+export const isHarmless = (parameter: string): boolean => HARMLESS_PARAMETERS.has(parameter);
 
 const withoutUrlPasswords = (text: string): string =>
   text.replaceAll(/(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g, `$1${REDACTED}@`);
@@ -31,7 +31,10 @@ export function redact(value: unknown, depth = 0): unknown {
   if (typeof value.__ptype === 'string') return value.__ptype === 'Sensitive' ? REDACTED : `[${value.__ptype}]`;
   const entries = Object.entries(value);
   return Object.fromEntries(
-    entries.map(([name, item]) => [name, SECRET_NAME.test(name) ? REDACTED : redact(item, depth + 1)]),
+    entries.map(([name, item]) => [
+      name,
+      typeof item !== 'boolean' && isSecretName(name) ? REDACTED : redact(item, depth + 1),
+    ]),
   );
 }
 
@@ -40,7 +43,7 @@ export function splitParameters(
   parameters: Fields,
   sensitive: readonly unknown[],
 ): { shown: Fields; hidden: string[] } {
-  const isShown = (name: string): boolean => HARMLESS_PARAMETERS.has(name) && !sensitive.includes(name);
+  const isShown = (name: string): boolean => isHarmless(name) && !sensitive.includes(name);
   const shown = Object.entries(parameters).filter(([name]) => isShown(name));
   return {
     shown: Object.fromEntries(shown.map(([name, value]) => [name, redact(value)])),
@@ -51,5 +54,23 @@ export function splitParameters(
 /** With `show_diff`, an agent logs the content of the files that it changes. */
 export function redactMessage(message: string): string {
   const diff = message.search(/^(?:--- .*\n\+\+\+ |@@ -\d)/m);
-  return withoutUrlPasswords(diff < 0 ? message : `${message.slice(0, diff)}[file differences are not shown]`.trim());
+  return withoutUrlPasswords(
+    diff < 0 ? message : `${message.slice(0, diff)}[the difference opens with its change]`.trim(),
+  );
+}
+
+/**
+ * For a file's lines or a command, in which a compile found no secret. One may still have been written by hand, or be
+ * no longer in the code, so whatever follows a secret's name on its line goes too.
+ */
+export function redactContent(text: string): string {
+  if (/PRIVATE KEY|^.?[A-Za-z\d+/]{64}$/m.test(text)) return REDACTED;
+  const lines = withoutUrlPasswords(text).split('\n');
+  return lines
+    .map((line) => {
+      const names = [...line.matchAll(/(?<![\w./-])([\w.-]+)["']?(?:\s*(?:=>|[=:>])\s*|\s+)(?=\S)/g)];
+      const secret = names.find(([, name]) => isSecretName(name!));
+      return secret ? line.slice(0, secret.index + secret[0].length) + REDACTED : line;
+    })
+    .join('\n');
 }

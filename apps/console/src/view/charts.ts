@@ -1,5 +1,5 @@
 /** Charts as inline SVG. Positions are percentages, so a chart fills any width while its text keeps its size. */
-import { formatSeconds, formatTime } from './format.ts';
+import { formatTime } from './format.ts';
 import { html, wrappable, type Html } from './html.ts';
 
 export interface Series<Point> {
@@ -75,22 +75,26 @@ export function timeChart<Point extends { receivedAt: number }>(
 
 const MAX_BARS = 12;
 
-/** `times` are longest first. */
-export function timeBars(title: string, times: readonly { name: string; seconds: number }[]): Html {
-  if (times.length === 0) return html``;
-  const rest = times.slice(MAX_BARS).reduce((sum, { seconds }) => sum + seconds, 0);
-  const shown = times.length > MAX_BARS ? [...times.slice(0, MAX_BARS), { name: 'others', seconds: rest }] : times;
-  const longest = Math.max(...shown.map(({ seconds }) => seconds));
-  const bars = shown.map(
-    ({ name, seconds }) =>
+/** `entries` are largest first. */
+export function bars(
+  title: string,
+  entries: readonly (readonly [name: string, size: number])[],
+  format: (size: number) => string,
+): Html {
+  if (entries.length === 0) return html``;
+  const rest = entries.slice(MAX_BARS).reduce((sum, [, size]) => sum + size, 0);
+  const shown = entries.length > MAX_BARS ? [...entries.slice(0, MAX_BARS), ['others', rest] as const] : entries;
+  const largest = Math.max(...shown.map(([, size]) => size));
+  const rows = shown.map(
+    ([name, size]) =>
       html`<span>${wrappable(name)}</span>
         <svg aria-hidden="true">
-          <rect width="${percent(Math.max(0.005, seconds / longest))}" height="100%" rx="2" />
+          <rect width="${percent(Math.max(0.005, size / largest))}" height="100%" rx="2" />
         </svg>
-        <span class="number quiet">${formatSeconds(seconds)}</span>`,
+        <span class="number quiet">${format(size)}</span>`,
   );
   return html`<figure class="card">
     <figcaption>${title}</figcaption>
-    <div class="bars">${bars}</div>
+    <div class="bars">${rows}</div>
   </figure>`;
 }

@@ -162,7 +162,7 @@ export class Catalogs {
     return { catalog: sent.text!, logs };
   }
 
-  /** A compile that failed leaves only its facts. */
+  /** A compile that failed leaves only its facts, and what the classifier said. */
   private async record(
     { node, facts, transactionUuid, jobId }: CatalogRequest,
     { classification }: SiteNode,
@@ -176,9 +176,10 @@ export class Catalogs {
     if ('result' in compiled) {
       const catalog = compiled.result.packed;
       await nodes.publish({ ...sender, catalog, classification, facts, trial: noop, transactionUuid, jobId });
-    } else if (facts !== undefined) {
-      await nodes.saveFacts({ ...sender, environment, document: facts });
+      return;
     }
+    if (facts !== undefined) await nodes.saveFacts({ ...sender, environment, document: facts });
+    await nodes.noteFailure(node, classification);
   }
 
   private isVisit(run: Run): Promise<boolean> {

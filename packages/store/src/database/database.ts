@@ -1,5 +1,6 @@
 import { sql as raw, type Insertable, type Kysely, type RawBuilder } from 'kysely';
 import type { Tables } from './schema.ts';
+import type { Searching } from './search.ts';
 
 export type Sql = Kysely<Tables>;
 
@@ -37,6 +38,7 @@ type Transaction = <Result>(work: (transaction: Sql) => Promise<Result>) => Prom
 /** What differs between SQLite and PostgreSQL. */
 export interface Database extends Session {
   readonly columnTypes: ColumnTypes;
+  readonly searching: Searching;
   /** A transaction that survives a killed process, but perhaps not a power cut. It may take shared rows into use. */
   readonly sharing: Transaction;
   /** A transaction that is on disk when it resolves. */

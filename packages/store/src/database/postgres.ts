@@ -4,6 +4,7 @@ import type { Database, Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
 import { probeWriting } from './probe.ts';
 import type { Tables } from './schema.ts';
+import { POSTGRES_SEARCHING } from './search.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 /** The database gives up first: pg's own time-out cancels nothing, and would leave the transaction open. */
@@ -84,6 +85,7 @@ export function openPostgres(url: string): Database {
   return {
     sql,
     lists,
+    searching: POSTGRES_SEARCHING,
     columnTypes: {
       // Byte order, as in SQLite, whatever the database's locale.
       name: 'text collate "C"',

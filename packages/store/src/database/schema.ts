@@ -59,6 +59,9 @@ export interface Tables extends FleetTables {
     exports_digest: string | null;
     collected_digest: string | null;
     latest_report_id: number | null;
+    /** When a compile last failed, and the classifier's document for it. No query reads these. */
+    failed_at: number | null;
+    failed_classification: string | null;
   };
 
   /** One for each node that has sent facts. `envelope` is the JSON of the document's other fields. */
@@ -146,6 +149,10 @@ export interface Tables extends FleetTables {
     failed: number;
     skipped: number;
     out_of_sync: number;
+    /** Why the run got no new catalog, or failed otherwise than at a resource. */
+    cause: string | null;
+    /** The same for nodes whose causes differ only in their own names. */
+    cause_digest: string | null;
   };
   /** The report without the resources that were in sync, compressed. `reports/body.ts` reads it. */
   report_bodies: { report_id: number; body: Uint8Array };

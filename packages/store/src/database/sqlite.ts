@@ -7,6 +7,7 @@ import { StoreFailure } from './failure.ts';
 import { probeWriting } from './probe.ts';
 import type { Tables } from './schema.ts';
 import { SqliteDriver } from './sqlite-driver.ts';
+import { SQLITE_SEARCHING } from './search.ts';
 
 const LOCK_PATIENCE_MS = 15_000;
 /** Without a limit, the journal stays as large as the largest transaction made it. */
@@ -65,6 +66,7 @@ export function openSqlite(file: string, patienceMs = LOCK_PATIENCE_MS): Databas
   return {
     sql,
     lists,
+    searching: SQLITE_SEARCHING,
     columnTypes: {
       name: 'text',
       bytes: 'blob',

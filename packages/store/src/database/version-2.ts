@@ -7,6 +7,8 @@ const putAside = [
   'drop index reports_by_node',
   'alter table nodes add column expired integer not null default 0',
   'alter table nodes add column latest_report_id bigint',
+  'alter table nodes add column failed_at bigint',
+  'alter table nodes add column failed_classification text',
 ];
 
 /** What is left of version 1 once its documents are rows. */
@@ -28,6 +30,7 @@ function factTables(types: ColumnTypes): string[] {
     `create table facts (
       factset_id bigint not null, name ${name} not null, value_id bigint not null, position integer,
       volatile integer not null, exact_name text, primary key (factset_id, name)) ${clustered}`,
+    'create index facts_by_name on facts (name, value_id, factset_id)',
     `create table fact_values (${shared(types)}, value ${name} not null, exact text)`,
   ];
 }
@@ -76,7 +79,8 @@ const reportTables = ({ id, name, bytes, clustered, key }: ColumnTypes): string[
     started_at bigint not null, ended_at bigint not null, puppet_version ${name}, report_format bigint,
     configuration_version ${name}, transaction_uuid ${name}, catalog_uuid ${name}, code_id ${name}, job_id ${name},
     seconds double precision not null, resources bigint not null, changed bigint not null, failed bigint not null,
-    skipped bigint not null, out_of_sync bigint not null)`,
+    skipped bigint not null, out_of_sync bigint not null, cause ${name},
+    cause_digest ${name})`,
   'create index reports_by_node on reports (node, received_at)',
   'create index reports_by_receipt on reports (received_at)',
   'create index reports_by_end on reports (ended_at)',

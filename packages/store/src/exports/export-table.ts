@@ -1,11 +1,12 @@
 import type { CollectedExport } from '@bunraku/catalog';
-import { batches, type Sql } from '../database/database.ts';
+import { batches, type Database, type Sql } from '../database/database.ts';
 import { storable } from '../database/schema.ts';
-import { contains, type Page, type Window } from '../database/search.ts';
+import type { Page, Window } from '../database/search.ts';
 import { collectStatement } from './collect.ts';
 import { digestOf, type ExportRecord, type FoundRecord, type TermQuery } from './records.ts';
 
 export interface ExportListing {
+  readonly id: string;
   readonly exporter: string;
   readonly type: string;
   readonly title: string;
@@ -17,6 +18,10 @@ export interface ExportListing {
 export interface ExportSearch {
   /** Part of the type, the title or the exporter's name. */
   readonly search?: string | undefined;
+  readonly type?: string | undefined;
+  /** Part of it. */
+  readonly title?: string | undefined;
+  readonly id?: string | undefined;
   readonly exporter?: string | undefined;
   readonly collector?: string | undefined;
 }
@@ -54,16 +59,25 @@ export async function replaceCollected(
 
 /** The exports of active nodes. They are written by `Nodes.publish` and withdrawn by `Nodes.deactivate`. */
 export class Exports {
-  constructor(private readonly sql: Sql) {}
+  private readonly sql: Sql;
+
+  constructor(private readonly database: Database) {
+    this.sql = database.sql;
+  }
 
   /** Other nodes' matching exports, by exporter and then in the order declared. The environment plays no part. */
   async collect(query: TermQuery): Promise<FoundRecord[]> {
     return (await collectStatement(this.sql, query)).statement.execute();
   }
 
-  async list({ search, exporter, collector }: ExportSearch, { offset, limit }: Window): Promise<Page<ExportListing>> {
+  async list(wanted: ExportSearch, { offset, limit }: Window): Promise<Page<ExportListing>> {
+    const { search, type, title, id, exporter, collector } = wanted;
+    const { contains } = this.database.searching;
     let matching = this.sql.selectFrom('exports');
     if (search) matching = matching.where((eb) => eb.or(['type', 'title', 'node'].map((c) => contains(c, search))));
+    if (type) matching = matching.where('type', '=', storable(type));
+    if (title) matching = matching.where(contains('title', title));
+    if (id) matching = matching.where('id', '=', storable(id));
     if (exporter) matching = matching.where('node', '=', storable(exporter));
     if (collector) {
       const collected = this.sql.selectFrom('collections').select('export_id');
@@ -78,18 +92,28 @@ export class Exports {
       .offset(offset)
       .execute();
     const rows = [];
-    for (const { id, ...listed } of found) rows.push({ ...listed, ...(await this.collectorsOf(id)) });
+    for (const listed of found) {
+      const first = await this.collectors(listed.id, { offset: 0, limit: MAX_LISTED_COLLECTORS });
+      rows.push({ ...listed, collectors: first.rows, collectorCount: first.total });
+    }
     return { rows, total };
   }
 
-  private async collectorsOf(id: string): Promise<Pick<ExportListing, 'collectors' | 'collectorCount'>> {
-    const rows = await this.sql
-      .selectFrom('collections')
-      .select((eb) => ['collector', eb.fn.countAll<number>().over().as('total')])
-      .where('export_id', '=', id)
-      .orderBy('collector')
-      .limit(MAX_LISTED_COLLECTORS)
-      .execute();
-    return { collectors: rows.map((row) => row.collector), collectorCount: rows[0]?.total ?? 0 };
+  /** The nodes whose last compile collected an export, by name. */
+  async collectors(id: string, { offset, limit }: Window): Promise<Page<string>> {
+    const own = this.sql.selectFrom('collections').where('export_id', '=', storable(id));
+    const { total } = await own.select((eb) => eb.fn.countAll<number>().as('total')).executeTakeFirstOrThrow();
+    const rows = await own.select('collector').orderBy('collector').limit(limit).offset(offset).execute();
+    return { rows: rows.map((row) => row.collector), total };
+  }
+
+  /** The node from which a collector has this resource, if it collected it. */
+  async exporterOf(
+    collector: string,
+    { type, title }: Pick<CollectedExport, 'type' | 'title'>,
+  ): Promise<string | undefined> {
+    const collected = this.sql.selectFrom('collections').innerJoin('exports', 'exports.id', 'export_id').select('node');
+    const own = collected.where('collector', '=', storable(collector)).where('type', '=', storable(type));
+    return (await own.where('title', '=', storable(title)).executeTakeFirst())?.node;
   }
 }

@@ -58,6 +58,12 @@ export class Queries {
     return whole(await this.open(request, options));
   }
 
+  /** As `json`, with the heading. */
+  async whole(request: QueryRequest): Promise<Heading & { json: string }> {
+    const answer = await this.open(request);
+    return { ...answer, json: await whole(answer) };
+  }
+
   /** As `json`, but it never waits for the queries of people and dashboards. */
   async forCatalog(query: string): Promise<string> {
     return whole(await this.run(this.lanes.catalogs, { query }, { seconds: CATALOG_SECONDS }));

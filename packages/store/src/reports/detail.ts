@@ -22,6 +22,10 @@ export interface Timing {
 }
 
 export interface ReportDetail {
+  /** Why the run got no new catalog, or failed otherwise than at a resource. */
+  readonly cause: string | undefined;
+  /** The references of the resources that a noop run would have refreshed. */
+  readonly refreshes: readonly string[];
   readonly configurationVersion: string | undefined;
   readonly changes: readonly Change[];
   /** The references of the resources that were skipped. */
@@ -42,6 +46,31 @@ const PHASES: ReadonlySet<string> = new Set([
   'transaction_evaluation',
   'catalog_application',
 ]);
+
+export const ERROR_LEVELS: ReadonlySet<string> = new Set(['err', 'alert', 'emerg', 'crit']);
+
+export function causeOf(report: Fields): string | undefined {
+  const hasFallenBack = report.cached_catalog_status === 'on_failure';
+  if (!hasFallenBack && report.status !== 'failed') return undefined;
+  if (!hasFallenBack && Object.values(fieldsOf(report.resource_statuses)).some((status) => fieldsOf(status).failed)) {
+    return undefined;
+  }
+  const errors = itemsOf(report.logs)
+    .map(fieldsOf)
+    .filter(({ level }) => ERROR_LEVELS.has(level as string));
+  // Errors of facts and plugins come earlier, and need not stop a run.
+  const decisive = errors.find(({ message }) =>
+    /^(?:Could not retrieve|Failed to apply) catalog/.test(textOf(message) ?? ''),
+  );
+  return textOf((decisive ?? errors[0])?.message);
+}
+
+/** Only the log tells of these. A container's line has no path as its source. */
+function refreshesIn(logs: readonly LogLine[]): string[] {
+  return logs
+    .filter(({ source, message }) => source.startsWith('/') && message.startsWith("Would have triggered 'refresh'"))
+    .map(({ source }) => source.slice([...source.matchAll(/\/[A-Z][\w:]*\[/g)].at(-1)?.index).slice(1));
+}
 
 function changesOf(resource: string, status: Fields): Change[] {
   const where = { resource, file: textOf(status.file), line: numberOf(status.line) };
@@ -72,17 +101,20 @@ export function reportDetail(document: string): ReportDetail {
   const report = fieldsOf(JSON.parse(document));
   const statuses = Object.entries(fieldsOf(report.resource_statuses));
   const timings = timingsOf(report);
+  const logs = itemsOf(report.logs)
+    .map(fieldsOf)
+    .map((log) => ({
+      level: textOf(log.level) ?? '',
+      source: textOf(log.source) ?? '',
+      message: textOf(log.message) ?? '',
+    }));
   return {
+    cause: causeOf(report),
+    refreshes: refreshesIn(logs),
     configurationVersion: textOf(report.configuration_version),
     changes: statuses.flatMap(([resource, status]) => changesOf(resource, fieldsOf(status))),
     skipped: statuses.filter(([, status]) => fieldsOf(status).skipped === true).map(([resource]) => resource),
-    logs: itemsOf(report.logs)
-      .map(fieldsOf)
-      .map((log) => ({
-        level: textOf(log.level) ?? '',
-        source: textOf(log.source) ?? '',
-        message: textOf(log.message) ?? '',
-      })),
+    logs,
     timeByType: timings.filter(({ name }) => !PHASES.has(name)),
     timeByPhase: timings.filter(({ name }) => PHASES.has(name)),
   };

@@ -1,6 +1,8 @@
 import type { Insertable } from 'kysely';
 import { insertAll, type Session } from '../database/database.ts';
 import { bit, storableOrNull, type Origin, type Tables } from '../database/schema.ts';
+import { publicHash } from '../database/shared-rows.ts';
+import { causeOf } from './detail.ts';
 import { eventsOf, type EventRow } from './events.ts';
 import { fieldsOf, integerOf, itemsOf, timeOf, type Fields } from './loose.ts';
 import type { ParsedReport } from './parse.ts';
@@ -12,6 +14,13 @@ export interface ReportRows {
 }
 
 const YEAR_SECONDS = 365 * 86_400;
+const MAX_CAUSE_LENGTH = 2000;
+
+/** Today's agents mark such a resource as failed too, and it must not count twice. */
+const onlyFailedToRefresh = (report: Fields): number =>
+  Object.values(fieldsOf(report.resource_statuses))
+    .map(fieldsOf)
+    .filter((status) => status.failed_to_restart === true && status.failed !== true).length;
 
 function measure(report: Fields, group: string, name: string): number {
   const values = itemsOf(fieldsOf(fieldsOf(report.metrics)[group]).values).map(itemsOf);
@@ -28,6 +37,7 @@ export function reportRows(
   const count = (name: string): number => Math.trunc(measure(fields, 'resources', name));
   const seconds = measure(fields, 'time', 'total');
   const startedAt = timeOf(fields.time) ?? identity.received_at;
+  const cause = causeOf(fields);
   const version = fields.configuration_version;
   const columns = {
     ...identity,
@@ -48,9 +58,11 @@ export function reportRows(
     seconds,
     resources: count('total'),
     changed: count('changed'),
-    failed: count('failed') + count('failed_to_restart'),
+    failed: count('failed') + onlyFailedToRefresh(fields),
     skipped: count('skipped'),
     out_of_sync: count('out_of_sync'),
+    cause: storableOrNull(cause?.slice(0, MAX_CAUSE_LENGTH)),
+    cause_digest: cause === undefined ? null : publicHash(cause.replaceAll(identity.node, '')),
   };
   return { columns, body, events: eventsOf(report, startedAt) };
 }

@@ -30,6 +30,7 @@ export interface RunSummary {
   readonly failed: number;
   readonly skipped: number;
   readonly outOfSync: number;
+  readonly codeId: string | null;
 }
 
 export interface StoredReport {
@@ -58,6 +59,7 @@ function toSummary(row: Selectable<Tables['reports']>): RunSummary {
     failed,
     skipped,
     outOfSync: row.out_of_sync,
+    codeId: row.code_id,
   };
 }
 

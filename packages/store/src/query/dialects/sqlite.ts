@@ -4,6 +4,7 @@ import { messageOf, problem } from '@bunraku/values';
 import { createQueryId, sql, SqliteQueryCompiler } from 'kysely';
 import Libsql from 'libsql';
 import { StoreFailure } from '../../database/failure.ts';
+import { sqliteKey } from '../../database/search.ts';
 import type { Connection, Dialect, Fragment, Row, Scope } from './dialect.ts';
 import { contains, fromJson, normalText, sortKey, textOf } from './jsonb.ts';
 import { formatTime } from './time-format.ts';
@@ -17,9 +18,7 @@ type Computed = Pick<
   'matches' | 'jsonMatches' | 'elementMatches' | 'formatTime' | 'contains' | 'normalText' | 'sortKey'
 >;
 
-/** A quote would end the key, even after a backslash. */
-const pathOf = (step: string | number): string =>
-  typeof step === 'number' ? `$[${step}]` : `$."${step.replaceAll('\\', '\\u005c').replaceAll('"', '\\u0022')}"`;
+const pathOf = (step: string | number): string => (typeof step === 'number' ? `$[${step}]` : `$${sqliteKey(step)}`);
 
 /** The same for a row of `json_each`, whose own `fullkey` cannot always be read back. */
 const PATH_OF_MEMBER = sql`case typeof(m.key) when 'integer' then m.fullkey

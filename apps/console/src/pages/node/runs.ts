@@ -1,11 +1,11 @@
 import type { RunSummary } from '@bunraku/store';
-import { paged } from '../page.ts';
-import { timeChart, type TimeChart } from '../view/charts.ts';
-import { formatCount, formatSeconds, formatTime } from '../view/format.ts';
-import { html } from '../view/html.ts';
-import { link } from '../view/links.ts';
-import { badge, pager, stateOfRun, table, tally } from '../view/parts.ts';
-import { nodeTab } from './node-frame.ts';
+import { paged } from '../../page.ts';
+import { timeChart, type TimeChart } from '../../view/charts.ts';
+import { formatCount, formatSeconds, formatTime } from '../../view/format.ts';
+import { html } from '../../view/html.ts';
+import { link } from '../../view/links.ts';
+import { badge, pager, stateOfRun, table, tally } from '../../view/parts.ts';
+import { nodeTab } from './frame.ts';
 
 const CHARTS: readonly TimeChart<RunSummary>[] = [
   {

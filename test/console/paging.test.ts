@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { openStore } from '../packages/store/src/index.ts';
-import { report } from '../packages/store/test/support/fixtures.ts';
-import { site, startServer } from './support/server.ts';
+import { openStore } from '../../packages/store/src/index.ts';
+import { report } from '../../packages/store/test/support/fixtures.ts';
+import { site, startServer } from '../support/server.ts';
 
 const NODES = 120;
 const DAY_MS = 86_400_000;

@@ -51,7 +51,7 @@ describeNeeding(['ruby'], 'gem versions', () => {
     const script = 'puts $_.split.map { |text| Gem::Version.new(text) }.reduce(:<=>)';
     const parts = [
       ['1', '1.0', '1.0.0', '1.10', '1.2'],
-      ['', '', '.a', 'b', '.rc1', '-1'],
+      ['', '', '.a', '.0b', '.rc1', '-1'],
       ['', '.0', '.2'],
     ];
     const { pairs, expected } = judged(parts, ['ruby', '-ne', script]);

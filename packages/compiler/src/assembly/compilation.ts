@@ -95,7 +95,10 @@ export class Compilation implements CompilationView {
   private checkTimeAndMemory(): void {
     if (Date.now() > this.deadline) throw timeLimitExceeded(this.settings.compileTimeoutSeconds);
     const { used_heap_size: used, heap_size_limit: limit } = v8.getHeapStatistics();
-    if (used < limit * LIMITS.heapShare) return;
+    // The limit counts the young generation, which keeps nothing for long, and takes half as much again as its space.
+    const young = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+    const kept = used - (young?.space_used_size ?? 0);
+    if (kept < (limit - 1.5 * (young?.space_size ?? 0)) * LIMITS.heapShare) return;
     throw problem('limit-exceeded', `The compile has nearly used up its ${Math.round(limit / 2 ** 20)} MiB of memory`);
   }
 

@@ -40,6 +40,10 @@ const SPECS = {
         + is_expected.to contain_file('/etc/shop').with_content("port 80 on #{facts[:os]['family']}").and contain_notify('till 3')
       end
     end
+    context 'with a bare Optional' do
+      let(:pre_condition) { 'define jar (Optional $value) {} jar { "one": value => 1 }' }
+      + is_expected.to compile
+    end
     context 'with a secret' do
       let(:params) { { secret: sensitive('$ame') } }
       + is_expected.to contain_file('/etc/shop/key').with_content(sensitive('$ame'))
@@ -131,6 +135,7 @@ const SPECS = {
   describe 'shop_till' do
     let(:pre_condition) { '$till = 5' }
     + is_expected.to run.and_return(5)
+    + call_function('create_resources', 'notify', { 'made' => {} }); expect(catalogue).to contain_notify('made')
     + allow(scope).to receive(:lookupvar).and_return(6); is_expected.to run.and_return(6)
   end
   describe('shop::absent') do

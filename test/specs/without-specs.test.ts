@@ -65,7 +65,7 @@ test('.fixtures.yml is installed once, again when it changes, and never over mod
   const jam = repositoryIn(path.join(scratch(), 'jam.git'));
   jam.commit({ 'manifests/init.pp': 'class jam {}' });
   const listing = (version: string) =>
-    `fixtures:\n  repositories: {jam: "${jam.url}"}\n  forge_modules: {bread: {repo: example/bread, ref: "${version}"}}`;
+    `fixtures:\n  repositories: {jam: "${jam.url}", unused: "${jam.url}-gone"}\n  forge_modules: {bread: {repo: example/bread, ref: "${version}"}}`;
   const { root, command } = project({
     'metadata.json': '{"name":"example-lunch"}',
     'manifests/init.pp': 'class lunch { include bread, jam }',
@@ -73,7 +73,7 @@ test('.fixtures.yml is installed once, again when it changes, and never over mod
     'facts.json': '{}',
   });
   const run = () => command('test', ['--forge', forge.url, '--facts', 'facts.json']);
-  expect(await run()).toMatchObject({ status: 0 });
+  expect(await run()).toMatchObject({ status: 0, stderr: expect.stringContaining('Could not get the module unused') });
   const asked = forge.requests.length;
   expect(await run()).toMatchObject({ status: 0 });
   expect(forge.requests).toHaveLength(asked);

@@ -104,7 +104,8 @@ export function namedArgumentFault(
   }
   if (!parameter.type) return undefined;
   const type = parameter.type(scope);
-  if (type.isInstance(value)) {
+  // Puppet asks here for a description of the mismatch, and has none for a bare `Optional`.
+  if (type.isInstance(value) || (type.name === 'Optional' && type.parameters.length === 0)) {
     if (parameter.hasFixedType) parameter.accepted = value;
     return undefined;
   }

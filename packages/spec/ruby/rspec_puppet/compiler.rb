@@ -51,6 +51,8 @@ module RSpec::Puppet
         return result_of(answer) unless fiber.alive?
 
         @waiting = fiber
+        source = answer.source
+        answer.define_singleton_method(:source) { source }
         @lent = answer
       end
 
@@ -73,7 +75,7 @@ module RSpec::Puppet
         Puppet.settings.clear
         Facter.describe_node(nil)
         Bunraku::Spec::PretendedPlatform.windows = false
-        Bunraku::Spec::Log.messages.clear
+        Bunraku::Spec::Log.clear
       end
 
       private

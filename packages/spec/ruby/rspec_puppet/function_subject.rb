@@ -3,9 +3,22 @@
 module RSpec::Puppet
   # The subject of a function's spec.
   class FunctionSubject
-    # Nil if there is none.
-    def self.find(name, scope)
-      new(name.to_s, scope) if Bunraku::Channel.ask('has_function', name.to_s)
+    # The function under test gets the example's own scope object, so that its mocks are met.
+    module OnLentScope
+      def call(scope, *)
+        scope = Compiler.lent if @name == FunctionSubject.running
+        super
+      end
+    end
+    [PuppetShim::ModernFunction, PuppetShim::LegacyFunction].each { |kind| kind.prepend(OnLentScope) }
+
+    class << self
+      attr_accessor :running
+
+      # Nil if there is none.
+      def find(name, scope)
+        new(name.to_s, scope) if Bunraku::Channel.ask('has_function', name.to_s)
+      end
     end
 
     attr_reader :func_name
@@ -16,27 +29,19 @@ module RSpec::Puppet
     end
 
     def execute(*arguments, &block)
-      Compiler.calling do
-        next @scope.call_function(func_name, arguments, &block) unless legacy?
-
-        # Straight on the scope, so that its mocks are met.
-        @scope.__send__("function_#{func_name}", arguments.map { |value| @scope.undef_as('', value) })
-      end
+      FunctionSubject.running = func_name
+      Compiler.calling { @scope.call_function(func_name, arguments, &block) }
+    ensure
+      FunctionSubject.running = nil
     end
 
-    def call(*arguments)
-      legacy? && arguments.first.is_a?(Array) ? execute(*arguments.first) : execute(*arguments.drop(1))
+    # Takes an array of arguments, or a scope and then the arguments.
+    def call(first = [], *rest)
+      execute(*(first.is_a?(Array) ? first : rest))
     end
 
     def func
       FunctionObjects.mockable(func_name)
-    end
-
-    private
-
-    def legacy?
-      has_file = ->(folder) { PuppetShim::ModuleFiles.folders.any? { |lib| Dir.glob("#{folder}/#{func_name}.rb", base: lib).any? } }
-      has_file.call('puppet/parser/functions') && !has_file.call('puppet/functions')
     end
   end
 end

@@ -90,7 +90,7 @@ module RSpec::Puppet
 
     # With what the function has declared so far.
     def catalogue
-      resources = scope.catalog.resources.map do |resource|
+      resources = scope.catalog.resources.reject { |resource| resource.ref == 'Class[main]' }.map do |resource|
         parameters = resource.to_hash.transform_keys(&:to_s)
         is_builtin = !resource.type.include?('::') && !Puppet::Type.type(resource.type).nil?
         [resource.type, resource.title, is_builtin, parameters, [], resource.tags.to_a, resource.file, resource.line, resource.exported]

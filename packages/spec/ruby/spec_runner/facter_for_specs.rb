@@ -47,6 +47,10 @@ module Bunraku
         clear
       end
 
+      def clear_messages
+        @warned.clear
+      end
+
       def version
         Spec.setup['facterVersion']
       end

@@ -52,6 +52,14 @@ module Bunraku
           @messages ||= []
         end
 
+        def once
+          @once ||= Set.new
+        end
+
+        def clear
+          [messages, once].each(&:clear)
+        end
+
         def newdestination(destination)
           raise PuppetShim::Unsupported, "The log destination #{destination.inspect}" unless destination.to_s == 'console'
 
@@ -93,7 +101,12 @@ module Bunraku
       end
     end
 
-    module CompileLookups
+    # For `Puppet` itself.
+    module PuppetInSpecs
+      def warn_once(kind, key, message, *)
+        warning(message) if Log.once.add?([kind, key])
+      end
+
       def lookup(key)
         %i[global_scope loaders trusted_information].include?(key) ? lookup_in_compile(key) : super
       end
@@ -102,7 +115,7 @@ module Bunraku
 end
 
 Puppet::Settings.prepend(Bunraku::Spec::ChangeableSettings)
-Puppet.singleton_class.prepend(Bunraku::Spec::CompileLookups)
+Puppet.singleton_class.prepend(Bunraku::Spec::PuppetInSpecs)
 [Puppet::Util, Puppet::Util.singleton_class].each { |owner| owner.prepend(Bunraku::Spec::PretendedPlatform) }
 %i[level level= newdestination close_all].each do |name|
   Puppet::Util::Log.define_singleton_method(name) { |*arguments| Bunraku::Spec::Log.public_send(name, *arguments) }

@@ -77,6 +77,7 @@ export function functionError(error: DiagnosticError): string[] {
   if (error instanceof RubyError && (!diagnostic.related?.length || isOurGap(error))) return [];
   if (isOurGap(error)) return [UNSUPPORTED, diagnostic.message];
   const text = inPuppetsWords(diagnostic);
+  if (diagnostic.code === 'duplicate-resource') return ['Puppet::Resource::Catalog::DuplicateResourceError', text];
   if (/^(?:argument-mismatch|bad-argument)$/.test(diagnostic.code) && !diagnostic.related?.length)
     return ['ArgumentError', text];
   return [

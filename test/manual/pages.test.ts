@@ -36,6 +36,8 @@ test.each(PAGES)('the commands and flags in %s exist', async (page) => {
   const lines = shellBlocks(page)
     .join('')
     .replaceAll('\\\n', '')
+    // After `--` our `--help` would go to another program, and the command would really run.
+    .replaceAll(/ -- .*/g, '')
     .replaceAll(/"\$\([^)]*\)[^"]*"|'[^'\n]*'|"[^"\n]*"/g, 'TEXT')
     .match(/(?<=^\s*(?:\$ |sudo )?)bunraku [a-z][^|&;<>#\n]*/gm);
   // Flags are checked before help is printed, and nothing is run.

@@ -1,4 +1,4 @@
-/** The server's memory over many compiles, while its code keeps changing. */
+/** The server's memory over many compiles, each of a new node on a new connection, while its code keeps changing. */
 import fs from 'node:fs';
 import path from 'node:path';
 import { Agents, catalogIn } from './support/client.ts';
@@ -48,9 +48,10 @@ export async function soak(options: Options): Promise<boolean> {
   const samples: { totalMiB: number; childrenMiB: number }[] = [];
   try {
     const agents = await Agents.enrol(site, server.authority);
+    const askAsNewNode = await agents.newcomers();
     for (let revision = 1; revision <= DEPLOYS; revision++) {
       deploy(site, revision);
-      const { peakMiB } = await load(server, site.nodes, { count }, (node) => agents.catalog(node));
+      const { peakMiB } = await load(server, site.nodes, { count }, askAsNewNode);
       const { resources } = catalogIn(await agents.catalog(site.sampleNode));
       if (!resources.some(({ title }) => title === `revision ${revision}`)) {
         throw new Error(`The catalog lacks the notify that revision ${revision} added to the folder 'manifests'`);

@@ -6,6 +6,7 @@ import type { IncomingMessage } from 'node:http';
 import https from 'node:https';
 import tls from 'node:tls';
 import { gunzipSync } from 'node:zlib';
+import { certifierLike } from './newcomers.ts';
 import { shell } from './processes.ts';
 import { PORT } from './servers.ts';
 import type { Site, WireCatalog } from './site.ts';
@@ -71,6 +72,7 @@ export class Connection {
 export class Agents {
   private readonly identities = new Map<string, tls.SecureContext>();
   private requests = 0;
+  private sample!: tls.SecureContextOptions & { cert: string };
 
   private constructor(private readonly site: Site) {}
 
@@ -84,7 +86,8 @@ export class Agents {
       await stranger.ask('PUT', `/puppet-ca/v1/certificate_request/${node}`, request, 'text/plain');
       const cert = (await stranger.ask('GET', `/puppet-ca/v1/certificate/${node}`)).text();
       stranger.close();
-      agents.identities.set(node, tls.createSecureContext({ ca, cert, key: fs.readFileSync(KEY_FILE) }));
+      agents.sample = { ca, cert, key: fs.readFileSync(KEY_FILE) };
+      agents.identities.set(node, tls.createSecureContext(agents.sample));
     }
     return agents;
   }
@@ -121,5 +124,16 @@ export class Agents {
 
   catalog(node: string): Promise<Reply> {
     return this.connect(node, (connection) => this.askForCatalog(connection, node));
+  }
+
+  /** Gives a `catalog` for our server that asks as a new node of the same kind each time. */
+  async newcomers(): Promise<(like: string) => Promise<Reply>> {
+    const certify = await certifierLike(this.sample.cert);
+    let count = 1000;
+    return async (like) => {
+      const node = like.replace(/\d{3}/, String(++count));
+      this.identities.set(node, tls.createSecureContext({ ...this.sample, cert: certify(node) }));
+      return this.catalog(node).finally(() => this.identities.delete(node));
+    };
   }
 }

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 
 export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   everything, beside Puppet and Puppet Server
        bench/run node REPOSITORY --nodes NAME           one compile, cold and warm, beside Puppet
-       bench/run soak REPOSITORY --nodes 'web-#'        the server's memory while code keeps changing
+       bench/run soak REPOSITORY --nodes 'web-#'        the server's memory over new nodes and deploys
        bench/run store REPOSITORY --nodes 'web-#'       the store's size and speed, on SQLite and PostgreSQL
        bench/run ruby                                   a run with 100 Ruby resources, beside Puppet
        bench/run growth                                 what ten times as much costs
@@ -23,7 +23,7 @@ REPOSITORY is a control repository: the folder of one environment, with its modu
   --ours-only            table: leave the peers out
   --warm-up SECONDS      table: for each server (240)
   --seconds SECONDS      table: of load on each server for each kind of node (30)
-  --compiles N           soak: how many (5000)
+  --compiles N           soak: how many (20000)
   --runs N               store: how many unchanged runs are measured in each arrangement (320)
   --fleet N              store, console: how many nodes are written (10000)
   --profile FOLDER       write V8's CPU profiles of bunraku's server there
@@ -68,7 +68,7 @@ export function readOptions(args: string[]): Options {
       'ours-only': { type: 'boolean', default: false },
       'warm-up': { ...text, default: '240' },
       seconds: { ...text, default: '30' },
-      compiles: { ...text, default: '5000' },
+      compiles: { ...text, default: '20000' },
       runs: { ...text, default: '320' },
       fleet: { ...text, default: '10000' },
     },

@@ -1,7 +1,12 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
-import { SIDES, twoEnvironments } from './support.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, stateFlags } from '../support/cli.ts';
+import { scratch } from '../support/scratch.ts';
+import { eventually } from '../support/server.ts';
+import { SIDES, twoEnvironments, withManifest } from './support.ts';
 
 const KEEP = `Puppet::Functions.create_function(:'m::keep') do
   def keep(name, value, folder = Puppet[:vardir])
@@ -36,4 +41,20 @@ test('functions read the state in vardir, and what they write does not reach it'
   expect((await run('explain', 'n', `Notify[${vardir}/x]`, ...inStaging)).stdout).toContain("['live', 'made', 'made']");
   expect((await run('graph', 'n', ...inStaging)).status).toBe(0);
   expect(contents(path.join(vardir, 'kept'))).toEqual([['old', 'live']]);
+});
+
+test('Ctrl-C ends a compile at once, and leaves no copy of vardir', async () => {
+  const { root } = withManifest("warning('begun')", 'Integer[1, 9000].each |$a| { Integer[1, 9000].each |$b| { } }');
+  const temporary = scratch();
+  const flags = [...stateFlags(root), '--environmentpath', 'environments', '--facts', 'facts.json'];
+  const child = spawn(CLI[0], [CLI[1], 'graph', 'n', ...flags], {
+    cwd: root,
+    env: { ...process.env, TMPDIR: temporary },
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await once(child.stderr, 'data');
+  expect(fs.readdirSync(temporary)).toHaveLength(1);
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+  await eventually(() => expect(fs.readdirSync(temporary)).toEqual([]));
 });

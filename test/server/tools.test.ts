@@ -135,4 +135,9 @@ test.each([
     expect(titles(json, 'Notify')).toEqual([mark]);
   }
   expect(server.log().some(({ msg }) => msg.includes('before it turns to its cache'))).toBe(setting === ':timeout: 60');
+
+  const written = () => (fs.readdirSync(root, { recursive: true }) as string[]).filter((name) => /facts\/./.test(name));
+  expect(written()).toContain(file.replace('$1', 'localhost'));
+  expect((await server.command('node', 'purge', 'localhost')).status).toBe(0);
+  expect(written()).toEqual([]);
 });

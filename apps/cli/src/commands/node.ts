@@ -50,13 +50,18 @@ async function deactivate(store: Store, name: string): Promise<boolean> {
   return wasKnown;
 }
 
-async function purge(store: Store, name: string, settings: Settings): Promise<boolean> {
+async function purge(store: Store, name: string, settings: Settings, log: Log): Promise<boolean> {
+  const { removeFactCopies } = await import('@bunraku/site/serving');
+  const { factsFoldersEverUsed } = await import('../server/foreman.ts');
+  const { classifierOptions } = await import('../site/classifier.ts');
   const { CertificateAuthority } = await import('@bunraku/pki/ca');
   const { authoritySettings } = await import('../server/certificate-settings.ts');
   // The certificate goes first, or the node's next run would bring it back.
   const hasAuthority = (await store.authority.crlVersion()) !== undefined;
   const wasCleaned = hasAuthority && (await new CertificateAuthority(store, authoritySettings(settings)).clean(name));
-  const wasKnown = (await store.nodes.purge(name)) || wasCleaned;
+  const wasStored = await store.nodes.purge(name);
+  const hadCopies = removeFactCopies(name, factsFoldersEverUsed(settings, classifierOptions(settings, log)));
+  const wasKnown = wasStored || wasCleaned || hadCopies;
   if (wasKnown) print(`Purged ${name}${wasCleaned ? ' and cleaned its certificate' : ''}`);
   return wasKnown;
 }
@@ -85,7 +90,7 @@ export default defineCommand({
     withExistingStore(settings, async (store) => {
       if (action === 'deactivate') return forEachNode(args, log, (name) => deactivate(store, name));
       if (action === 'purge') {
-        const status = await forEachNode(args, log, (name) => purge(store, name, settings));
+        const status = await forEachNode(args, log, (name) => purge(store, name, settings, log));
         await store.sweep({ nodeTtl: 0, reportTtl: 0 });
         return status;
       }

@@ -39,6 +39,19 @@ function isProgram(source: ClassifierOptions['source']): boolean {
   return typeof source === 'string' ? !/^https?:\/\/|\.(ya?ml|json)$/i.test(source) : source !== undefined;
 }
 
+const usualFolders = (settings: Settings): FactsFolder[] => [
+  { folder: path.join(settings.get('server_datadir'), 'facts'), format: 'json' },
+  { folder: path.join(settings.get('yamldir'), 'facts'), format: 'yaml' },
+];
+
+/** Wherever a server with these settings has written facts, whether or not it still has the classifier. */
+export function factsFoldersEverUsed(
+  settings: Settings,
+  classifier: Pick<ClassifierOptions, 'source' | 'timeoutSeconds'>,
+): FactsFolder[] {
+  return [...usualFolders(settings), ...classifierNeeds(settings, classifier, () => {}).factsFolders];
+}
+
 /** What a classifier program needs of the server: the folders in which it finds facts, and enough time. */
 export function classifierNeeds(
   settings: Settings,
@@ -49,11 +62,7 @@ export function classifierNeeds(
   const files = [...confdirs, settings.get('confdir')].map((folder) => path.join(folder, 'foreman.yaml'));
   const file = files.find((each) => fs.existsSync(each));
   if (file === undefined) {
-    const usual: FactsFolder[] = [
-      { folder: path.join(settings.get('server_datadir'), 'facts'), format: 'json' },
-      { folder: path.join(settings.get('yamldir'), 'facts'), format: 'yaml' },
-    ];
-    return { factsFolders: isProgram(source) ? usual : [], timeoutSeconds, isForeman: false };
+    return { factsFolders: isProgram(source) ? usualFolders(settings) : [], timeoutSeconds, isForeman: false };
   }
   const script = readScriptSettings(file);
   const needs = { factsFolders: [script.facts], isForeman: true };

@@ -30,6 +30,18 @@ function replace(file: string, text: string, owner: FactsFolder['owner']): void 
   }
 }
 
+/** False if there was none. */
+export function removeFactCopies(name: string, folders: readonly FactsFolder[]): boolean {
+  const files = name.includes('/') ? [] : folders.map(({ folder, format }) => path.join(folder, `${name}.${format}`));
+  try {
+    const present = files.filter((file) => fs.lstatSync(file, { throwIfNoEntry: false }));
+    for (const file of present) fs.rmSync(file, { force: true });
+    return present.length > 0;
+  } catch (error) {
+    throw problem('cannot-remove-facts', `Cannot remove the classifier's facts of ${name}: ${messageOf(error)}`);
+  }
+}
+
 export function copyFacts(name: string, values: Hash, folders: readonly FactsFolder[]): void {
   if (name.includes('/')) throw problem('bad-facts', `The name ${name} cannot be that of a file of facts`);
   const document = Hash.of({ name, values, timestamp: new Date().toISOString() });

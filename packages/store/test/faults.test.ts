@@ -2,9 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { sql as raw } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { stateFlags } from '../../../test/support/cli.ts';
 import { describeNeeding } from '../../../test/support/needs.ts';
 import { startPostgres, type Postgres } from '../../../test/support/postgres.ts';
 import { scratch } from '../../../test/support/scratch.ts';
+import { background, eventually } from '../../../test/support/server.ts';
 import type { Database, Sql } from '../src/database/database.ts';
 import { openSqlite } from '../src/database/sqlite.ts';
 import { checkProcessor } from '../src/database/processor.ts';
@@ -119,6 +121,27 @@ describeNeeding(['postgresql'], 'PostgreSQL', () => {
     expect(JSON.stringify(failure)).not.toContain('hunter2');
     await insert(database.sql, 'later');
     expect(await stored(database)).toEqual(['hunter2', 'later']);
+  });
+
+  test('a query ends when whoever asked it is gone', async () => {
+    const location = postgres.createDatabase();
+    const database = await connection(location);
+    const waiting = async () => (await raw`select 1 from pg_locks where not granted`.execute(database.sql)).rows;
+    await database.durably(async (sql) => {
+      await raw`set local idle_in_transaction_session_timeout = 0; lock table nodes`.execute(sql);
+      const asker = background([
+        'query',
+        'nodes {}',
+        '--timeout',
+        '600',
+        ...stateFlags(scratch()),
+        '--database',
+        location,
+      ]);
+      await eventually(async () => expect(await waiting()).toHaveLength(1));
+      await asker.stop();
+      await eventually(async () => expect(await waiting()).toEqual([]));
+    });
   });
 
   test('a database that only reads is unhealthy', async () => {

@@ -50,6 +50,9 @@ const COMMON: Omit<Dialect, 'matches' | 'jsonMatches' | 'elementMatches'> = {
 const UNICODE_COLLATION = `select collname as json from pg_collation
   where collname in ('C.utf8', 'C.UTF-8', 'und-x-icu') and collencoding in (-1, pg_char_to_encoding('UTF8')) order by 1`;
 
+/** Has the database end a statement whose client is gone. It cannot before version 14, nor on some systems. */
+const WATCH_CLIENT = `select set_config('client_connection_check_interval', '250', true)`;
+
 function dialectWith(collation = 'default'): Dialect {
   const matches = (text: Fragment, pattern: string): Fragment =>
     sql`((${text}) collate ${sql.id(collation)} ~ ${pattern})`;
@@ -82,10 +85,15 @@ export function connectPostgres(url: string): Connection {
 
   const unavailable = (error: unknown): Promise<never> => Promise.reject(new StoreFailure(error));
   let dialect: Dialect | undefined;
+  let watching: string | undefined;
 
   return {
     async snapshot(seconds) {
       dialect ??= dialectWith((await pool.query<Row>(UNICODE_COLLATION).catch(unavailable)).rows[0]?.json);
+      watching ??= await pool.query(WATCH_CLIENT).then(
+        () => WATCH_CLIENT,
+        () => '',
+      );
       const client = await pool.connect().catch(unavailable);
       const run = async (text: string, parameters: readonly unknown[] = []): Promise<Row[]> =>
         (await client.query(text, [...parameters]).catch((error) => Promise.reject(explained(error, seconds)))).rows;
@@ -95,7 +103,8 @@ export function connectPostgres(url: string): Connection {
         if (!begun) {
           begun = true;
           await run(`begin isolation level repeatable read read only; set local time zone 'UTC'; set local jit = off;
-            set local cursor_tuple_fraction = 1; set local statement_timeout = ${Math.ceil(seconds * 1000)}`);
+            set local cursor_tuple_fraction = 1; set local statement_timeout = ${Math.ceil(seconds * 1000)};
+            ${watching}`);
         }
         const compiled = new PostgresQueryCompiler().compileQuery(statement.toOperationNode(), createQueryId());
         await run(`declare answer no scroll cursor for ${compiled.sql}`, compiled.parameters);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { catalogToJson, referenceTo } from '@bunraku/catalog';
 import { Deferred, Float, Hash, Sensitive, toJson } from '@bunraku/values';
 import { collectGarbage } from '../src/garbage.ts';
-import { logsOf, metricsOf } from '../src/reports/body.ts';
+import { logsOf, metricsOf, unpackBody } from '../src/reports/body.ts';
 import { onBothDatabases, open } from './support/databases.ts';
 import { applied, catalogOf, factsDocument, publish, report, resource, saveFacts } from './support/fixtures.ts';
 import { tablesOf } from './support/tables.ts';
@@ -203,6 +203,21 @@ onBothDatabases((fresh) => {
     ]);
   });
 
+  test.each(['the same server', 'another'])('rows that %s has swept away are written anew', async (sweeper) => {
+    const location = fresh();
+    const { store } = await open(location);
+    const other = sweeper === 'another' ? (await open(location)).store : store;
+    const give = (node: string) => publish(store, node, [], { resources: [applied('/shared'), applied(`/${node}`)] });
+    for (const node of ['a', 'b']) await give(node);
+    for (const node of ['a', 'b']) await other.nodes.purge(node);
+    await other.sweep({ nodeTtl: 0, reportTtl: 0 });
+    await give('c');
+    expect(JSON.parse((await store.nodes.catalog('c'))!).resources).toMatchObject([
+      { title: '/shared' },
+      { title: '/c' },
+    ]);
+  });
+
   test('a report keeps its logs and events, exactly, and nothing of what was in sync', async () => {
     const location = fresh();
     const [{ store }, tables] = [await open(location), await tablesOf(location)];
@@ -224,8 +239,9 @@ onBothDatabases((fresh) => {
       { containing_class: 'Base', old_value: '1.0', new_value: '[9007199254740993]' },
     ]);
     const [{ body }] = await tables.select('select body from report_bodies');
-    expect(JSON.parse(logsOf(body))).toMatchObject([{ message: '-old\n+new', file: null }]);
-    expect(metricsOf(body)).toBe('[{"name":"total","value":2.0,"category":"time"}]');
+    const kept = unpackBody(new Uint8Array(body));
+    expect(JSON.parse(logsOf(kept))).toMatchObject([{ message: '-old\n+new', file: null }]);
+    expect(metricsOf(kept)).toBe('[{"name":"total","value":2.0,"category":"time"}]');
   });
 
   test('whatever a report holds, it is stored or refused as bad', async () => {

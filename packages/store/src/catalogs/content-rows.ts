@@ -1,4 +1,5 @@
-import { insertAll, type Session } from '../database/database.ts';
+import { sql as raw } from 'kysely';
+import { insertAll, type Pair, type Session } from '../database/database.ts';
 import { contentDigest, publicHash, shareRows } from '../database/shared-rows.ts';
 import { declarerOf, type Edge } from './edges.ts';
 import { resourcesOf, type PackedContent } from './pack.ts';
@@ -44,16 +45,43 @@ function partsOf(declarations: readonly number[], edges: readonly Edge[]): Part[
   return parts;
 }
 
+async function insertPairs(
+  { sql, lists }: Session,
+  table: 'content_parts' | 'part_declarations',
+  pairs: readonly Pair[],
+): Promise<void> {
+  if (pairs.length > 0)
+    await raw`insert into ${raw.table(table)} select key, value from ${lists.pairs(pairs)}`.execute(sql);
+}
+
+/** The first `applied` have a position. It travels in one number with the resource's ID. */
+async function insertMembers(
+  { sql, lists }: Session,
+  content: number,
+  resources: readonly { id: number; declaration_id: number }[],
+  applied: number,
+): Promise<void> {
+  const members = resources.map(({ id, declaration_id }, place): Pair => [
+    declaration_id,
+    id * (applied + 1) + Math.min(place, applied),
+  ]);
+  // In the order of their key, which fills pages to the brim.
+  members.sort((first, second) => first[0] - second[0]);
+  const [owner, none] = [content, applied].map((number) => raw`cast(${number} as bigint)`);
+  await raw`insert into content_resources (content_id, declaration_id, resource_id, position)
+    select ${owner}, key, value / (${none} + 1), nullif(value % (${none} + 1), ${none}) from ${lists.pairs(members)}`.execute(
+    sql,
+  );
+}
+
 async function shareParts(session: Session, parts: readonly Part[], digests: readonly string[]): Promise<number[]> {
   const rows = await shareRows(session, 'parts', digests, (places) => places.map(() => ({})));
   const added = rows.flatMap(({ id, isNew }, index) => (isNew ? [{ part_id: id, ...parts[index]! }] : []));
-  const members = added.flatMap(({ part_id, declarations }) =>
-    declarations.map((id) => ({ part_id, declaration_id: id })),
-  );
+  const members = added.flatMap(({ part_id, declarations }) => declarations.map((id): Pair => [part_id, id]));
   const edges = added.flatMap(({ part_id, edges: own }) =>
     own.map(([source_id, target_id, relationship]) => ({ part_id, source_id, target_id, relationship })),
   );
-  await insertAll(session, 'part_declarations', members);
+  await insertPairs(session, 'part_declarations', members);
   // A manifest may give one relationship twice.
   await insertAll(session, 'edges', edges, 'on conflict do nothing');
   return rows.map((row) => row.id);
@@ -76,17 +104,11 @@ export async function shareContent(session: Session, content: PackedContent, dig
   });
   const { id: content_id, isNew } = row!;
   if (!isNew) return content_id;
-  const applied = content.bounds.length / 2;
-  const members = resources.map(({ id, declaration_id }, place) => {
-    return { content_id, declaration_id, resource_id: id, position: place < applied ? place : null };
-  });
-  // In the order of their key, which fills pages to the brim.
-  members.sort((first, second) => first.declaration_id - second.declaration_id);
-  await insertAll(session, 'content_resources', members);
-  await insertAll(
+  await insertMembers(session, content_id, resources, content.bounds.length / 2);
+  await insertPairs(
     session,
     'content_parts',
-    partIds.map((part_id) => ({ content_id, part_id })),
+    partIds.map((part) => [content_id, part]),
   );
   return content_id;
 }

@@ -30,6 +30,12 @@ interface Head {
   kind: string;
 }
 
+interface ReadHead extends Omit<SplitResource, 'columns'> {
+  readonly kind: string;
+  /** Whether the columns give its JSON back. */
+  readonly isExact: boolean;
+}
+
 // Neither can occur inside a string, where quotes are escaped.
 const PARAMETERS = ',"parameters":{';
 const SENSITIVE = ',"sensitive_parameters":[';
@@ -48,10 +54,8 @@ function withoutSensitive(json: string): string {
   return toJson(parameters);
 }
 
-export function splitResource(json: string): SplitResource {
-  const start = json.indexOf(PARAMETERS);
-  const headJson = start < 0 ? json : `${json.slice(0, start)}}`;
-  const head = JSON.parse(headJson) as Head;
+function readHead(json: string): ReadHead {
+  const head = JSON.parse(json) as Head;
   const declaration = {
     type: storable(head.type),
     title: storable(head.title),
@@ -60,16 +64,31 @@ export function splitResource(json: string): SplitResource {
     line: head.line ?? null,
     exported: bit(head.exported),
   };
-  let parameters = '{}';
-  if (start >= 0) {
-    const hasSensitive = json.includes(SENSITIVE, start);
-    parameters = queryable(hasSensitive ? withoutSensitive(json) : json.slice(start + PARAMETERS.length - 1, -1));
-  }
   const kind = storable(head.kind);
-  const exact = resourceJson({ ...declaration, kind, parameters }) === json ? null : json;
+  const isExact = resourceJson({ ...declaration, kind, parameters: '{}' }) === json;
+  return { declaration, declarationDigest: contentDigest(json), kind, isExact };
+}
+
+/** A resource that is new to the store mostly differs from another node's in its parameters alone. */
+const recentHeads = new Map<string, ReadHead>();
+const MAX_RECENT_HEADS = 2000;
+
+function headOf(json: string): ReadHead {
+  let head = recentHeads.get(json);
+  if (head) return head;
+  if (recentHeads.size >= MAX_RECENT_HEADS) recentHeads.clear();
+  recentHeads.set(json, (head = readHead(json)));
+  return head;
+}
+
+export function splitResource(json: string): SplitResource {
+  const start = json.indexOf(PARAMETERS);
+  const { declaration, declarationDigest, kind, isExact } = headOf(start < 0 ? json : `${json.slice(0, start)}}`);
+  const given = start < 0 ? undefined : json.slice(start + PARAMETERS.length - 1, -1);
+  const parameters = given === undefined ? '{}' : queryable(given.includes(SENSITIVE) ? withoutSensitive(json) : given);
+  const exact = isExact && given === (parameters === '{}' ? undefined : parameters) ? null : json;
   // As in PuppetDB, resources with the same parameters have the same hash.
-  const columns = { kind, hash: publicHash(parameters), parameters, exact };
-  return { declaration, declarationDigest: contentDigest(headJson), columns };
+  return { declaration, declarationDigest, columns: { kind, hash: publicHash(parameters), parameters, exact } };
 }
 
 const parametersOf = (resource: Hash): Hash => (resource.get('parameters') as Hash | null | undefined) ?? Hash.EMPTY;

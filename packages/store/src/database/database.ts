@@ -1,4 +1,5 @@
 import { sql as raw, type Insertable, type Kysely, type RawBuilder } from 'kysely';
+import type { KnownRows } from './known-rows.ts';
 import type { Tables } from './schema.ts';
 import type { Searching } from './search.ts';
 
@@ -18,11 +19,19 @@ export interface ColumnTypes {
   readonly boundedIndexes: boolean;
 }
 
+export type Pair = readonly [key: number, value: number];
+
+/** A JSON object, whose keys may repeat. */
+export const pairsJson = (pairs: readonly Pair[]): string =>
+  `{${pairs.map((pair) => `"${pair[0]}":${pair[1]}`).join()}}`;
+
 /** Lists of any length as one parameter, so that their statements are prepared once. */
 export interface Lists {
   isAmong(column: string, values: readonly (string | number)[]): RawBuilder<boolean>;
   /** A `select` that gives these columns of the rows, typed as in `table`. */
   select(table: string, columns: readonly string[], rows: readonly object[]): RawBuilder<unknown>;
+  /** A table of whole numbers, with the columns `key` and `value`. It costs a third as much as `select`. */
+  pairs(pairs: readonly Pair[]): RawBuilder<unknown>;
   /** An aggregate: these columns of all rows, as JSON text of arrays. It costs half as much as fetching the rows. */
   gather(columns: readonly string[]): RawBuilder<string | null>;
 }
@@ -31,6 +40,8 @@ export interface Lists {
 export interface Session {
   readonly sql: Sql;
   readonly lists: Lists;
+  /** Only for a transaction that looks rows up before it adds any, since those could yet be rolled back. */
+  readonly known?: KnownRows | undefined;
 }
 
 type Transaction = <Result>(work: (transaction: Sql) => Promise<Result>) => Promise<Result>;
@@ -47,6 +58,8 @@ export interface Database extends Session {
   readonly exclusively: Transaction;
   /** A transaction that only reads, and sees the database of one moment. */
   readonly frozen: Transaction;
+  /** For a `sharing` transaction. Only a database that can tell whether others have written to it has this. */
+  knownRows?(transaction: Sql): Promise<KnownRows>;
   /** After rows were inserted with IDs of their own, makes the table count on from the last. */
   continueIds(transaction: Sql, table: string, last: number): Promise<void>;
   /** Throws unless what is written now would be kept. */

@@ -30,7 +30,9 @@ export async function shareRows<Table extends SharedTable, Column extends keyof 
   columns: readonly Column[] = [],
 ): Promise<Found<Table, Column>[]> {
   type Row = Found<Table, Column>;
-  const found = new Map<string, Row>();
+  // Few nodes have the same contents.
+  const known = table === 'contents' ? undefined : session.known?.of<Row>(table);
+  const found = known ?? new Map<string, Row>();
   async function find(wanted: readonly string[]): Promise<void> {
     if (wanted.length === 0) return;
     const { sql, lists } = session;
@@ -44,9 +46,10 @@ export async function shareRows<Table extends SharedTable, Column extends keyof 
     }
   }
 
-  await find(digests);
+  await find(digests.filter((digest) => !found.has(digest)));
   const missing = new Map<string, number>();
   digests.forEach((digest, place) => found.has(digest) || missing.set(digest, place));
+  const added = new Map<string, Row>();
   if (missing.size > 0) {
     const fresh = await make([...missing.values()]);
     const rows = new Map([...missing.keys()].map((digest, index) => [digest, { digest, ...fresh[index] }]));
@@ -54,9 +57,9 @@ export async function shareRows<Table extends SharedTable, Column extends keyof 
     const ordered = [...rows.keys()].sort().map((digest) => rows.get(digest)) as never[];
     const ending = 'on conflict (digest) do nothing returning id, digest';
     for (const { id, digest } of await insertAll<Table, Row>(session, table, ordered, ending)) {
-      found.set(digest, Object.assign(rows.get(digest)!, { id, isNew: true }) as unknown as Row);
+      added.set(digest, Object.assign(rows.get(digest)!, { id, isNew: true }) as unknown as Row);
     }
-    await find([...missing.keys()].filter((digest) => !found.has(digest)));
+    await find([...missing.keys()].filter((digest) => !added.has(digest)));
   }
-  return digests.map((digest) => found.get(digest)!);
+  return digests.map((digest) => found.get(digest) ?? added.get(digest)!);
 }

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Kysely, sql as raw, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import Libsql from 'libsql';
-import type { Database, Lists } from './database.ts';
+import { pairsJson, type Database, type Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
+import { KnownRows } from './known-rows.ts';
 import { probeWriting } from './probe.ts';
 import type { Tables } from './schema.ts';
 import { SqliteDriver } from './sqlite-driver.ts';
@@ -28,6 +29,7 @@ function connect(file: string, pragmas: readonly string[]): Libsql.Database {
 
 const lists: Lists = {
   isAmong: (column, values) => raw`${raw.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+  pairs: (pairs) => raw`(select cast(key as integer) as key, value from json_each(${pairsJson(pairs)})) pairs`,
   gather: (columns) => raw.raw(`json_group_array(json_array(${columns.join(', ')}))`),
   select(_table, columns, rows) {
     const tuples = rows.map((row) => columns.map((column) => (row as Record<string, unknown>)[column]));
@@ -63,6 +65,8 @@ export function openSqlite(file: string, patienceMs = LOCK_PATIENCE_MS): Databas
     },
   });
   const alone: Database['sharing'] = (work) => sql.transaction().execute(work);
+  const known = new KnownRows();
+  let knownVersion: number | undefined;
   return {
     sql,
     lists,
@@ -76,7 +80,20 @@ export function openSqlite(file: string, patienceMs = LOCK_PATIENCE_MS): Databas
       boundedIndexes: false,
     },
     sharing: alone,
-    exclusively: alone,
+    // Shared rows are retired only in such a transaction, or by another connection.
+    exclusively: (work) =>
+      alone((transaction) => {
+        known.forget();
+        return work(transaction);
+      }),
+    async knownRows(transaction) {
+      const { rows } = await raw<{ data_version: number }>`select data_version from pragma_data_version`.execute(
+        transaction,
+      );
+      if (rows[0]!.data_version !== knownVersion) known.forget();
+      knownVersion = rows[0]!.data_version;
+      return known;
+    },
     durably: (work) => sql.transaction().setIsolationLevel('serializable').execute(work),
     async frozen(work) {
       reader.exec('begin');

@@ -39,6 +39,21 @@ onBothDatabases((fresh) => {
     expect(await titles(store)).toEqual([]);
   });
 
+  test.each([
+    ['succeeds', undefined, '/new'],
+    ['fails too', {}, '/old'],
+  ])(
+    'the late report of a failed run leaves the exports to the next run, which %s',
+    async (_outcome, rollback, title) => {
+      const { store } = await open(fresh());
+      await publish(store, 'a', [resource('/old')], { transactionUuid: 'first' });
+      for (const run of ['late', 'next']) await publish(store, 'a', [resource('/new')], { transactionUuid: run });
+      await report(store, 'a', { transaction_uuid: 'late', rollback: {} });
+      await report(store, 'a', { transaction_uuid: 'next', rollback });
+      expect(await titles(store)).toEqual([title]);
+    },
+  );
+
   test("a rollback leaves exports that a later run has changed, and another node's", async () => {
     const { store } = await open(fresh());
     for (const run of ['one', 'two', 'three'])

@@ -55,3 +55,18 @@ export async function restoreExports(sql: Sql, node: string, run: string): Promi
   await sql.deleteFrom('earlier_exports').where('node', '=', node).where('id', '>=', earlier.id).execute();
   return true;
 }
+
+/**
+ * For a run that failed and took itself back. If its report was held up until the node had another catalog, that later
+ * run has tried again: the exports stay, and go back only if it is taken back too. The caller has locked the node.
+ */
+export async function takeBackFailedRun(sql: Sql, node: string, run: string): Promise<void> {
+  const last = await sql.selectFrom('catalogs').select('transaction_uuid').where('node', '=', node).executeTakeFirst();
+  if (last?.transaction_uuid === storable(run)) return void (await restoreExports(sql, node, run));
+  await sql
+    .updateTable('earlier_exports')
+    .set('replaced_by', last?.transaction_uuid ?? '')
+    .where('node', '=', node)
+    .where('replaced_by', '=', storable(run))
+    .execute();
+}

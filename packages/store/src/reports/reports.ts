@@ -6,7 +6,7 @@ import { listOrigin, originOf, touchNode } from '../database/node-row.ts';
 import { storable, type Tables } from '../database/schema.ts';
 import type { Page, Window } from '../database/search.ts';
 import { publicHash } from '../database/shared-rows.ts';
-import { restoreExports } from '../catalogs/history.ts';
+import { restoreExports, takeBackFailedRun } from '../catalogs/history.ts';
 import { packBody, unpackBody } from './body.ts';
 import { noteReportedCondition } from './condition.ts';
 import { fieldsOf, type Fields } from './loose.ts';
@@ -95,7 +95,8 @@ export class Reports {
       await makeLatest(session, node, id);
       await noteReportedCondition(sql, node, fields, origin.received_at);
       const undone = undoneRun(fields);
-      if (undone !== undefined) await restoreExports(sql, node, undone);
+      if (undone === undefined) return;
+      await (undone === fields.transaction_uuid ? takeBackFailedRun : restoreExports)(sql, node, undone);
     });
     return hash;
   }

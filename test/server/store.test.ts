@@ -1,13 +1,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import Libsql from 'libsql';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { archiveOf, nodeEntries } from '../../packages/store/test/support/puppetdb-export.ts';
 import { bunraku, stateFlags } from '../support/cli.ts';
 import { scratch } from '../support/scratch.ts';
 import { eventually, machine, reportOf, site, startServer, titles } from '../support/server.ts';
 
 const REPORT = '/puppet/v3/report/localhost?environment=production';
+
+test("when the store's thread dies, another takes its place", async () => {
+  const preload = `const { isMainThread } = require('node:worker_threads');
+    if (isMainThread) process.once('worker', (first) =>
+      process.on('SIGWINCH', () => first.terminate().then(() => console.log('ended'))));`;
+  vi.stubEnv('NODE_OPTIONS', `--require ${scratch({ 'preload.cjs': preload })}/preload.cjs`);
+  const server = await startServer(site()).finally(() => vi.unstubAllEnvs());
+  const send = () => server.call('PUT', REPORT, { as: server.administrator, body: reportOf('localhost') });
+  expect((await send()).status).toBe(200);
+  server.child.kill('SIGWINCH');
+  await eventually(() => expect(server.lines).toContain('ended'));
+  expect((await send()).status).toBe(200);
+  expect((await server.call('GET', '/status/v1/simple')).status).toBe(200);
+});
 
 test('a locked database delays only the requests that write, and a lost one fails the status', async () => {
   const server = await startServer(site());

@@ -1,5 +1,5 @@
 import type { Call, CompileResult, CompilerSettings } from '@bunraku/compiler';
-import type { Store, UpgradeWatcher } from '@bunraku/store';
+import type { ReadableStore, Store, UpgradeWatcher } from '@bunraku/store';
 import { packCatalog, storeExists } from '@bunraku/store/light';
 import { logEntryOf, type Hash, type Log } from '@bunraku/values';
 import type { Ask } from './asking/questions.ts';
@@ -24,7 +24,7 @@ export interface SiteOptions {
   readonly externalTrust?: ExternalTrust | undefined;
   /** Where the store would be. Undefined to do without one. */
   readonly database: string | undefined;
-  /** Whether the store is written to, and made if there is none. */
+  /** Whether the store is written to, and made or upgraded if need be. Otherwise it is left as it is. */
   readonly publishes?: boolean | undefined;
   readonly upgrade?: UpgradeWatcher | undefined;
   readonly log: Log;
@@ -44,16 +44,19 @@ export class Site {
 
   private constructor(
     readonly options: SiteOptions,
-    readonly store: Store | undefined,
-    private readonly storeThread: StoreThread | undefined,
+    readonly store?: ReadableStore,
+    private readonly storeThread?: StoreThread,
+    private readonly writable?: Store,
   ) {}
 
   static async open(options: SiteOptions): Promise<Site> {
     const { database, publishes } = options;
-    if (database === undefined || !(publishes || storeExists(database))) return new Site(options, undefined, undefined);
-    const { openStore } = await import('@bunraku/store');
+    if (database === undefined || !(publishes || storeExists(database))) return new Site(options);
+    const { openStore, openStoreToRead } = await import('@bunraku/store');
     const { StoreThread } = await import('./asking/store-thread.ts');
-    return new Site(options, await openStore(database, options.upgrade), new StoreThread(database));
+    const writable = publishes ? await openStore(database, options.upgrade) : undefined;
+    const store = writable ?? (await openStoreToRead(database));
+    return new Site(options, store, store && new StoreThread(database), writable);
   }
 
   static async use<Result>(options: SiteOptions, work: (site: Site) => Promise<Result>): Promise<Result> {
@@ -122,7 +125,7 @@ export class Site {
   async publish(node: SiteNode, result: CompileResult): Promise<void> {
     const { trustedJsonOf } = await import('./trusted.ts');
     const { name, classification } = node;
-    await this.store!.nodes.publish({
+    await this.writable!.nodes.publish({
       node: name,
       catalog: packCatalog(result),
       trusted: trustedJsonOf(node),

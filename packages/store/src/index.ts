@@ -8,6 +8,7 @@ export type { Publication } from './nodes.ts';
 export type { Offer, OrderStanding, PlacedOrder } from './orders/orders.ts';
 export type { Progress, UpgradeWatcher } from './progress.ts';
 export { QUERY_SECONDS, type Answer, type Queries, type QueryOptions } from './query/queries.ts';
+export { openStoreToRead, type ReadableStore } from './reading.ts';
 export type { RunSummary, StoredReport } from './reports/reports.ts';
 export type * from './rollouts/records.ts';
 export type { Move, TrackedNode } from './rollouts/steering.ts';

@@ -4,10 +4,13 @@ import type { Database } from './database/database.ts';
 import { listOrigin, originOf, touchNode } from './database/node-row.ts';
 import { bit, storable } from './database/schema.ts';
 import { restoreExports } from './catalogs/history.ts';
+import { digestOfExports } from './exports/export-table.ts';
 import { readFacts, replaceFacts, type StoredFacts } from './facts/fact-rows.ts';
 import { parseFacts } from './facts/fact-set.ts';
 import { putIntoEffect, withdrawExports } from './publishing.ts';
 import { noteForRollouts } from './rollouts/exposure.ts';
+
+const NO_EXPORTS = digestOfExports([]);
 
 interface Sender {
   readonly node: string;
@@ -84,9 +87,12 @@ export class Nodes {
       await listOrigin(sql, origin);
       if (set) await replaceFacts(session, node, origin, set);
       const held = await heldCatalog(sql, node);
-      if (trial && (held?.trial === 0 || row.deactivated_at !== null)) return false;
+      // Exports are without their catalog if the upgrade could not read it.
+      const isReal = held ? held.trial === 0 : (row.exports_digest ?? NO_EXPORTS) !== NO_EXPORTS;
+      if (trial && (isReal || row.deactivated_at !== null)) return false;
       if (!trial) await noteForRollouts(session, node, row, catalog, publication.transactionUuid);
-      await putIntoEffect(session, { node, origin, row, held }, catalog, publication);
+      const known = await this.database.knownRows?.(sql);
+      await putIntoEffect({ ...session, known }, { node, origin, row, held }, catalog, publication);
       return true;
     });
   }
@@ -139,7 +145,7 @@ export class Nodes {
       await withdrawExports(sql, node);
       const factset = sql.selectFrom('factsets').select('id').where('node', '=', node);
       await sql.deleteFrom('facts').where('factset_id', 'in', factset).execute();
-      for (const table of ['factsets', 'catalogs', 'reports', 'agents', 'orders'] as const)
+      for (const table of ['factsets', 'catalogs', 'reports', 'agents', 'orders', 'unreadable_documents'] as const)
         await sql.deleteFrom(table).where('node', '=', node).execute();
       return known.numDeletedRows + classified.numDeletedRows > 0n;
     });

@@ -13,13 +13,15 @@ export async function connect(location: StoreLocation): Promise<Database> {
   return (await import('./database/sqlite.ts')).openSqlite(location.file);
 }
 
-/** Makes the tables or brings them up to date, if need be. A store that is current is only read. */
-export async function openDatabase(location: StoreLocation, watcher: UpgradeWatcher): Promise<Database> {
+/** Connects, and leaves nothing open if `prepare` fails. */
+export async function openWith<Result>(
+  location: StoreLocation,
+  prepare: (database: Database) => Promise<Result>,
+): Promise<Result> {
   let database: Database | undefined;
   try {
     database = await connect(location);
-    if (await migrate(database)) await convertDocuments(database, watcher);
-    return database;
+    return await prepare(database);
   } catch (error) {
     await database?.sql.destroy();
     if (error instanceof DiagnosticError && !(error instanceof StoreFailure)) throw error;
@@ -27,3 +29,10 @@ export async function openDatabase(location: StoreLocation, watcher: UpgradeWatc
     throw problem('store-unavailable', `Cannot open the store at ${describeLocation(location)}: ${reason}`);
   }
 }
+
+/** Makes the tables or brings them up to date, if need be. A store that is current is only read. */
+export const openDatabase = (location: StoreLocation, watcher: UpgradeWatcher): Promise<Database> =>
+  openWith(location, async (database) => {
+    if (await migrate(database)) await convertDocuments(database, watcher);
+    return database;
+  });

@@ -38,6 +38,8 @@ async function filled(location: string) {
     transactionUuid: 'run',
     collected: [{ exporter: 'b', type: 'File', title: '/b' }],
   });
+  const unreadable = { node: 'a', kind: 'catalog', details: '{}', content: Buffer.from([0, 255]) };
+  await (await tablesOf(location)).database.sql.insertInto('unreadable_documents').values(unreadable).execute();
   return store;
 }
 
@@ -80,6 +82,14 @@ onBothDatabases((fresh) => {
     expect(await titles(store)).toEqual(['/a/22', '/live']);
     expect(await store.fleet(50).find('live')).toMatchObject({ state: 'unchanged', latestReport: latest });
     expect((await store.nodes.facts('live'))!.document).toBe(factsDocument('live', '{}'));
+  });
+
+  test("an import replaces a later trial's exports, unless the node had expired", async () => {
+    const database = fresh();
+    const { store } = await open(database);
+    for (const node of ['gone', 'here']) await publish(store, node, [resource(`/${node}/trial`)], { trial: true });
+    await importArchive(archiveOf({ ...nodeEntries('gone', 2), ...nodeEntries('here', 20) }), WEEK, { database });
+    expect(await titles(store)).toEqual(['/gone/trial', '/here/20']);
   });
 
   test('a node that had expired stays so until it runs, unless it was never to expire', async () => {

@@ -5,8 +5,9 @@ import pg from 'pg';
 import { expect, test } from 'vitest';
 import { bunraku, stateFlags } from '../../../test/support/cli.ts';
 import { scratch } from '../../../test/support/scratch.ts';
-import { background, eventually } from '../../../test/support/server.ts';
-import { openStore } from '../src/index.ts';
+import { background, eventually, site } from '../../../test/support/server.ts';
+import { migrate } from '../src/database/migrations.ts';
+import { openStore, openStoreToRead } from '../src/index.ts';
 import { onBothDatabases, open } from './support/databases.ts';
 import { collect, is, publish, report } from './support/fixtures.ts';
 import { tablesOf } from './support/tables.ts';
@@ -130,12 +131,81 @@ onBothDatabases((fresh) => {
     await expectWhole(old);
   });
 
-  test('a damaged document is named, and costs nothing else', async () => {
+  test('a damaged document is named and kept as it was, until its node is purged', async () => {
     const old = await oldStore(fresh());
     await old.tables.select("update facts set document = '{' where node = 'web2'");
+    await old.tables.select("update catalogs set gzipped = (select content from bucket) where node = 'lb'");
+    await old.tables.select(`delete from report_bodies where report_id = '${old.reports[0].id}'`);
     const warnings: string[] = [];
     await (await openStore(old.location, { warn: (message) => warnings.push(message) })).close();
-    expect(warnings).toEqual([expect.stringContaining('the facts of web2')]);
-    expect(await (await open(old.location)).store.nodes.namesWithFacts()).toEqual(['lb', 'web1']);
+    expect(warnings).toEqual(
+      ['the facts of web2', 'the catalog of lb', 'a report of web2'].map((what) => expect.stringContaining(what)),
+    );
+    const kept = await old.tables.rows('unreadable_documents');
+    expect(
+      kept.map((row) => [row.kind, Buffer.from(row.content, 'hex').toString(), JSON.parse(row.details)]),
+    ).toMatchObject([
+      ['facts', '{', { environment: 'production' }],
+      ['catalog', 'kept\0bytes', { classification: expect.stringContaining('ntp') }],
+      ['report', '', { status: 'failed', received_at: old.reports[0].received_at }],
+    ]);
+    const { store } = await open(old.location);
+    expect(await store.nodes.namesWithFacts()).toEqual(['lb', 'web1']);
+    await store.nodes.purge('web2');
+    expect(await old.tables.rows('unreadable_documents')).toMatchObject([{ node: 'lb' }]);
+  });
+
+  test('a trial leaves the exports of a node whose catalog was damaged', async () => {
+    const old = await oldStore(fresh());
+    await old.tables.select("update catalogs set gzipped = (select content from bucket) where node = 'web1'");
+    const { store } = await open(old.location);
+    await publish(store, 'web1', [], { trial: true });
+    expect(await collect(store, is('tag', 'peer'))).toHaveLength(2);
+  });
+
+  test('a preview answers from a store of version 1, and leaves it so', async () => {
+    const old = await oldStore(fresh());
+    const root = site({
+      '../next/manifests/site.pp': 'class ntp {}\nnotify { "${facts[serial]} ${weight}": }\nFile <<| |>>',
+      '../asking/manifests/site.pp': 'puppetdb_query("nodes {}")',
+      'manifests/site.pp': 'class ntp {}',
+    });
+    const preview = (...args: string[]) => bunraku([...args, ...stateFlags(root), '--database', old.location]);
+    const { stdout } = await preview('diff', 'lb', '--from', 'production', '--to', 'next');
+    expect(stdout).toContain('+ Notify[9007199254740993 1.0]');
+    expect(stdout).toContain('+ File[/etc/peers/web2]');
+    expect((await preview('compile', 'web1', '--environment', 'asking')).stderr).toContain('Start the server');
+    const reader = (await openStoreToRead(old.location))!;
+    expect(await reader.nodes.namesWithFacts()).toEqual(['lb', 'web1', 'web2']);
+    expect(await reader.nodes.environments()).toContainEqual({
+      name: 'lb',
+      ofFacts: 'production',
+      ofCatalog: 'production',
+    });
+    const [{ node, gzipped }] = old.catalogs;
+    expect(await reader.nodes.catalog(node)).toBe(gunzipSync(gzipped).toString());
+    await reader.close();
+    expect(await old.tables.select('select * from schema_version')).toEqual([{ version: 1 }]);
+  });
+
+  test('a reader neither makes a store nor goes on with an upgrade', async () => {
+    const location = fresh();
+    const tables = await tablesOf(location);
+    expect(await openStoreToRead(location)).toBeUndefined();
+    expect(await tables.database.sql.introspection.getTables()).toEqual([]);
+    const old = await oldStore(fresh());
+    await migrate(old.tables.database);
+    await expect(openStoreToRead(old.location)).rejects.toThrow('in the middle of an upgrade');
+  });
+
+  test('a server that is told to stop during an upgrade ends well, and loses nothing', async () => {
+    const old = await oldStore(fresh());
+    const flags = [...stateFlags(site()), '--bind', '127.0.0.1', '--serverport', '0', '--database', old.location];
+    const server = background(['server', ...flags]);
+    for (const output of [server.child.stdout!, server.child.stderr!])
+      output.on('data', (text) => String(text).includes('Upgrading') && server.child.kill('SIGTERM'));
+    expect(await server.exited).toBe(0);
+    expect(server.lines.join()).not.toContain('listening');
+    await expectWhole(old);
   });
 });

@@ -17,7 +17,7 @@ export const compareWithPuppet = (
   log: Log,
 ): Promise<number> =>
   Site.use(siteOptions(settings, log, compilerSettings(settings)), async (site) => {
-    const known = await site.store!.nodes.environments();
+    const known = (await site.store?.nodes.environments()) ?? [];
     if (known.length === 0) {
       print('Puppet has kept the facts of no node, so none was compiled');
       return 0;

@@ -192,6 +192,8 @@ export interface Tables extends FleetTables {
     exports: string;
   };
 
+  /** What the upgrade could not turn into rows, as it was. `details` is the JSON of its other columns. */
+  unreadable_documents: { id: Generated<number>; node: string; kind: string; details: string; content: Uint8Array };
   deployments: { environment: string; live: string | null; holder: string | null };
   code_versions: {
     environment: string;
@@ -266,6 +268,7 @@ export const KEYS: { readonly [Table in Exclude<keyof Tables, 'schema_version'>]
   export_terms: ['term', 'export_id'],
   collections: ['collector', 'export_id'],
   earlier_exports: ['id'],
+  unreadable_documents: ['id'],
   reports: ['id'],
   report_bodies: ['report_id'],
   events: ['report_id', 'position'],

@@ -135,12 +135,14 @@ const rolloutTables = ({ id, name }: ColumnTypes): string[] => [
   'create index rollout_runs_by_node on rollout_runs (rollout, node)',
 ];
 
-const otherTables = ({ id, name }: ColumnTypes): string[] => [
+const otherTables = ({ id, name, bytes }: ColumnTypes): string[] => [
   `create table environments (name ${name} primary key)`,
   `create table producers (name ${name} primary key)`,
   `create table earlier_exports (
     id ${id}, node ${name} not null, replaced_by text not null, content_id bigint, catalog text, exports text not null)`,
   'create index earlier_exports_by_node on earlier_exports (node, id)',
+  `create table unreadable_documents (
+    id ${id}, node ${name} not null, kind text not null, details text not null, content ${bytes} not null)`,
 ];
 
 export const version2 = (types: ColumnTypes): string[] => [

@@ -12,6 +12,7 @@ const ROWS_PER_BATCH = 1000;
 /** The tables that hold bytes, which cannot travel as JSON, and how many of their rows are held at a time. */
 const BYTES: Partial<Record<Table, { column: string; rows: number }>> = {
   bucket: { column: 'content', rows: 4 },
+  unreadable_documents: { column: 'content', rows: 4 },
   report_bodies: { column: 'body', rows: 200 },
 };
 

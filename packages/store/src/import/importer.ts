@@ -96,7 +96,9 @@ export class Importer {
 
   private async takeCatalog({ session, node, origin, row, document }: Entry): Promise<boolean> {
     const held = await heldCatalog(session.sql, node);
-    if (held && held.produced_at >= origin.produced_at) return false;
+    // What a real run published counts for more than a later trial, unless the node had been retired since.
+    const outranksHeld = held?.trial === 1 && !this.inactive.has(node) && row.deactivated_at === null;
+    if (held && held.produced_at >= origin.produced_at && !outranksHeld) return false;
     const catalog = catalogOf(document);
     const circumstances = { transactionUuid: textAt(document, 'transaction_uuid'), jobId: textAt(document, 'job_id') };
     await listOrigin(session.sql, origin);

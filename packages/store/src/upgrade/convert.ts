@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import { messageOf, problem } from '@bunraku/values';
+import { problem } from '@bunraku/values';
 import { sql as raw } from 'kysely';
 import type { Database, Sql } from '../database/database.ts';
 import { StoreFailure } from '../database/failure.ts';
 import { readVersion, runStatements } from '../database/migrations.ts';
 import { VERSION_1_REMAINS } from '../database/version-2.ts';
 import type { UpgradeWatcher } from '../progress.ts';
-import type { Reader } from './documents.ts';
+import { readerFor } from './unreadable.ts';
 
 /** Gives 0 if another process has finished the conversion. */
 async function step(database: Database, work: (sql: Sql) => Promise<number>): Promise<number> {
@@ -28,20 +28,12 @@ const countOf = async (sql: Sql, table: string): Promise<number> =>
  * the work may be killed at any point, and any number of processes may take it up.
  */
 export async function convertDocuments(database: Database, { progress, warn }: UpgradeWatcher): Promise<void> {
-  const read: Reader = (what, work) => {
-    try {
-      return work();
-    } catch (error) {
-      warn?.(`The upgrade leaves out ${what}, which cannot be read: ${messageOf(error)}`);
-      return undefined;
-    }
-  };
   const hasNodes = (await countOf(database.sql, 'nodes')) > 0;
   for (const { table, what, convert } of hasNodes ? (await import('./documents.ts')).CONVERTERS : []) {
     const total = await step(database, (sql) => countOf(sql, table));
     for (let done = 0; done < total; await setImmediate()) {
       progress?.(what, done, total);
-      const converted = await step(database, (sql) => convert({ sql, lists: database.lists }, read));
+      const converted = await step(database, (sql) => convert({ sql, lists: database.lists }, readerFor(sql, warn)));
       done = converted === 0 ? total : done + converted;
     }
     if (total > 0) progress?.(what, total, total);

@@ -15,9 +15,7 @@ import { replaceFacts } from '../facts/fact-rows.ts';
 import { parseFacts } from '../facts/fact-set.ts';
 import { parseReport } from '../reports/parse.ts';
 import { insertReport, makeLatest, reportRows } from '../reports/report-rows.ts';
-
-/** Gives nothing for a document that cannot be read, and sees to it that the operator hears of it. */
-export type Reader = <Result>(what: string, read: () => Result) => Result | undefined;
+import type { Reader } from './unreadable.ts';
 
 export type Converter = (session: Session, read: Reader) => Promise<number>;
 
@@ -34,7 +32,8 @@ const convertFacts: Converter = async (session, read) => {
     select node, document, received_at, (select environment from nodes where name = node) as environment
     from v1_facts order by node limit ${NODES_PER_BATCH}`.execute(session.sql);
   for (const { node, document, received_at, environment } of rows) {
-    const set = read(`the facts of ${node}`, () => parseFacts(node, document, undefined));
+    const old = { node, kind: 'facts', content: document, details: { received_at, environment } } as const;
+    const set = await read(old, () => parseFacts(node, document, undefined));
     if (!set) continue;
     const origin = originOf(environment ?? '', null, received_at);
     await listOrigin(session.sql, origin);
@@ -83,7 +82,8 @@ const convertCatalogs: Converter = async (session, read) => {
       .orderBy('position')
       .execute();
     const exports = stored.map((row) => row.resource);
-    const catalog = read(`the catalog of ${node}`, () => packStored(gzipped, exports));
+    const old = { node, kind: 'catalog', content: gzipped, details: { classification, compiled_at: time } } as const;
+    const catalog = await read(old, () => packStored(gzipped, exports));
     if (!catalog) continue;
     const origin = originOf(catalog.environment, null, time);
     await listOrigin(sql, origin);
@@ -110,13 +110,14 @@ interface StoredReport {
 
 /** A report keeps its body as it was, with the resources that were in sync. */
 const convertReports: Converter = async (session, read) => {
-  const { rows } = await raw<StoredReport>`select id, node, environment, received_at,
+  const { rows } = await raw<StoredReport>`select *,
     (select gzipped from v1_report_bodies where report_id = id) as gzipped,
     (select latest_report from nodes where name = node) as latest
     from v1_reports order by received_at limit ${REPORTS_PER_BATCH}`.execute(session.sql);
-  for (const { id, node, environment, received_at, gzipped, latest } of rows) {
+  for (const { node, gzipped, latest, ...details } of rows) {
+    const { id, environment, received_at } = details;
     const origin = originOf(environment, null, received_at);
-    const converted = read(`a report of ${node}`, () => {
+    const converted = await read({ node, kind: 'report', content: gzipped, details }, () => {
       const report = parseReport(node, new TextDecoder().decode(gunzipSync(gzipped)));
       return reportRows({ node, hash: publicHash(id), ...origin }, report, Buffer.from(gzipped));
     });

@@ -83,7 +83,8 @@ export async function openStoreToRead(setting: string): Promise<ReadableStore | 
       });
     }
     const store = new Store(database, location, Date.now);
-    if (version === 0) return void (await store.close());
-    return version === 1 ? asVersion1(store, database.sql) : store;
+    if (version > 0) return version === 1 ? asVersion1(store, database.sql) : store;
+    await store.close();
+    return undefined;
   });
 }

@@ -62,7 +62,10 @@ export async function restoreExports(sql: Sql, node: string, run: string): Promi
  */
 export async function takeBackFailedRun(sql: Sql, node: string, run: string): Promise<void> {
   const last = await sql.selectFrom('catalogs').select('transaction_uuid').where('node', '=', node).executeTakeFirst();
-  if (last?.transaction_uuid === storable(run)) return void (await restoreExports(sql, node, run));
+  if (last?.transaction_uuid === storable(run)) {
+    await restoreExports(sql, node, run);
+    return;
+  }
   await sql
     .updateTable('earlier_exports')
     .set('replaced_by', last?.transaction_uuid ?? '')

@@ -87,7 +87,7 @@ export async function rollOut(store: Store, wishes: Wishes, settings: Settings, 
     onProgress: progressOf(log).bind(undefined, 'nodes compared'),
   };
   const preview = await Site.use(siteOptions(settings, log, compilerSettings(settings)), (site) =>
-    previewRollout(site, request).finally(clearProgress),
+    previewRollout(site, store, request).finally(clearProgress),
   );
   print(diffAsText(preview.diff, painter(settings)));
   for (const message of failureMessages(preview.diff)) log({ level: 'err', message });

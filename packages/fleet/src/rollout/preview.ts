@@ -1,6 +1,7 @@
 import { diffFleet, type DiffRequest, type FleetDiff } from '@bunraku/preview/diff';
 import { assignedEnvironment, type CodeVersion, type Site } from '@bunraku/site';
 import { Slots } from '@bunraku/site/pool';
+import type { Store } from '@bunraku/store';
 import { DiagnosticError } from '@bunraku/values';
 import { changesWithoutUndo, kindsByNode } from './kinds.ts';
 import type { Candidates } from './stages.ts';
@@ -38,7 +39,7 @@ async function nodesIn(site: Site, environment: string): Promise<string[]> {
 }
 
 /** Compares the catalogs of all the environment's nodes, and changes nothing. */
-export async function previewRollout(site: Site, request: PreviewRequest): Promise<RolloutPreview> {
+export async function previewRollout(site: Site, store: Store, request: PreviewRequest): Promise<RolloutPreview> {
   const { environment } = request.to;
   const sideOf = (version: CodeVersion): DiffRequest['to'] => ({ kind: 'code', label: version.deployed!.id, version });
   const [from, to] = [sideOf(request.from), sideOf(request.to)];
@@ -61,6 +62,6 @@ export async function previewRollout(site: Site, request: PreviewRequest): Promi
     withoutUndo: changesWithoutUndo(whole.groups),
     kinds: kindsByNode(whole.groups, mended),
     unchanged: whole.unchanged,
-    listeners: new Set(await site.store!.steering.listeners(environment)),
+    listeners: new Set(await store.steering.listeners(environment)),
   };
 }

@@ -10,10 +10,11 @@ import { parseLocation, storeExists } from './location.ts';
 import { openWith } from './open.ts';
 import { Store } from './store.ts';
 
-/** What a compile and its node need of the store. */
+/** What compiles and previews need of the store. */
 export interface ReadableStore {
   readonly nodes: Pick<Store['nodes'], 'facts' | 'namesWithFacts' | 'catalog' | 'environments'>;
   readonly exports: Pick<Store['exports'], 'collect'>;
+  readonly reports: Pick<Store['reports'], 'get'>;
   readonly classifications: Pick<Store['classifications'], 'get'>;
   readonly authority: Pick<Store['authority'], 'crlVersion'>;
   readonly certificates: Pick<Store['certificates'], 'ofName'>;
@@ -50,7 +51,7 @@ const version1Nodes = (sql: Sql): ReadableStore['nodes'] => ({
 });
 
 async function refuseQuery(): Promise<never> {
-  throw problem('store-too-old', 'A store of version 1 cannot answer queries, and a preview does not upgrade it', {
+  throw problem('store-too-old', 'A store of version 1 cannot be queried, and a preview does not upgrade it', {
     hint: 'Start the server of this release, which does.',
   });
 }
@@ -59,7 +60,7 @@ async function refuseQuery(): Promise<never> {
 function asVersion1(store: Store, sql: Sql): ReadableStore {
   const { exports, classifications, authority, certificates } = store;
   const same = { exports, classifications, authority, certificates, close: () => store.close() };
-  return { ...same, nodes: version1Nodes(sql), queries: { forCatalog: refuseQuery } };
+  return { ...same, nodes: version1Nodes(sql), reports: { get: refuseQuery }, queries: { forCatalog: refuseQuery } };
 }
 
 async function versionOf({ sql }: Database): ReturnType<typeof readVersion> {

@@ -136,9 +136,7 @@ describeNeeding(['isolation', 'ruby'], 'import puppet', () => {
       );
       await sh('hostname web');
       const refused = await bunraku('import puppet', 1);
-      expect(refused).toMatch(
-        /puppet.conf:2.*use_srv_records[^]*puppet.conf:4.*certificate_revocation[^]*type gadget/,
-      );
+      expect(refused).toMatch(/puppet.conf:2.*use_srv_records[^]*puppet.conf:4.*certificate_revocation[^]*type gadget/);
 
       await sh(`mkdir /etc/bunraku; printf 'use_srv_records = false\\ncertificate_revocation = chain' >/etc/bunraku/bunraku.conf
       rm /var/cache/puppet/client_data/catalog/*`);

@@ -72,7 +72,9 @@ describeNeeding(['puppet', 'newerModules'], "Debian's puppet agent", () => {
 
       const second = await agent();
       expect(second).toMatchObject({ status: 0, problems: [] });
-      expect(second.stdout.match(/^Notice: .*/gm)).toEqual([expect.stringContaining('Applied catalog')]);
+      expect(second.stdout.match(/^Notice: (?!Requesting catalog|Catalog compiled by).*/gm)).toEqual([
+        expect.stringContaining('Applied catalog'),
+      ]);
       expect((await server.command('node', 'list')).stdout).toMatch(/^stock .*unchanged/m);
       const stored = server.log().filter(({ method, path }) => method === 'PUT' && path.startsWith('/puppet/v3/'));
       expect(stored.map(({ path, status }) => `${path.split('/')[3]} ${status}`)).toEqual([

@@ -1,10 +1,8 @@
 /** A real store and driver, with a clock that jumps and nodes that only pretend to apply their catalogs. */
-import path from 'node:path';
 import type { AgentCondition, Order, OrderOutcome } from '@bunraku/catalog';
 import { openStore } from '@bunraku/store';
 import { packCatalog } from '@bunraku/store/light';
 import { onTestFinished } from 'vitest';
-import { scratch } from '../../../test/support/scratch.ts';
 import { RolloutDriver } from '../src/rollout/driver.ts';
 import { parseStages, planStages } from '../src/rollout/stages.ts';
 
@@ -39,9 +37,9 @@ const exported = (title: string) =>
     sensitiveParameters: [],
   }) as const;
 
-export async function simulation(behaviours: Record<string, Behaviour>) {
+export async function simulationIn(database: string, behaviours: Record<string, Behaviour>) {
   let now = Date.parse('2030-01-01');
-  const store = await openStore(path.join(scratch(), 'store.sqlite3'), { now: () => now });
+  const store = await openStore(database, { now: () => now });
   onTestFinished(() => store.close());
   for (const id of ['old', 'new']) await store.deploys.add({ environment, id, recipe: '{}', builtBy: 'test' });
   await store.deploys.switch({ environment, from: null, to: 'old', actor: 'test', kind: 'deploy', detail: '' });

@@ -1,5 +1,5 @@
 /**
- * A connection that only waits costs about 50 KiB while it has TLS and HTTP behind it, and a few without. Since all that
+ * A connection that only waits costs about 50 KiB while it has TLS and HTTP behind it. Since all that
  * the server will say on it is that it has ended, only its TCP socket is kept.
  */
 import type { ServerResponse } from 'node:http';

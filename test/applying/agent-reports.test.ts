@@ -20,5 +20,6 @@ test('a report that cannot be sent does not fail the run, and only the repair of
   expect(await node.test()).toMatchObject({ status: 2, output: expect.stringContaining('(corrective)') });
   expect(node.read('var/state/last_run_report.yaml')).toMatch(/^corrective_change: true$/m);
   await server.stop();
-  expect(server.log().filter(({ path }) => path?.includes('/report/web'))).toHaveLength(1);
+  // The first was kept, and went with the second run's.
+  expect(server.log().filter(({ path }) => path?.includes('/report/web'))).toHaveLength(2);
 });

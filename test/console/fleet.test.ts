@@ -77,8 +77,11 @@ describeNeeding(['chromium'], 'the console in Chromium', () =>
       const server = await startServer(site(), ['--database', database]);
       const { page, open, get, look, follow, search, column, nodes, tabTo, enter } = await signIn(server);
       const section = (name: string) => follow(name, page.getByRole('banner'));
-      const rows = async (address: string, q: string) =>
-        (await get(`${address}?format=json&q=${encodeURIComponent(q)}`)).json.rows;
+      const rows = async (address: string, q: string) => {
+        const { status, text, json } = await get(`${address}?format=json&q=${encodeURIComponent(q)}`);
+        expect.soft(status, text).toBe(200);
+        return json.rows;
+      };
 
       const searches = {
         ' SITE = North ': WEB.slice(0, 4),

@@ -13,6 +13,7 @@ export class Helper {
   /** False once it has ended, or has lost its priority, which it cannot regain. */
   fit = true;
   private readonly child: ChildProcess;
+  private readonly started: Promise<void>;
   private settle: ((outcome: Reply | Error) => void) | undefined;
   private readonly kill = (): void => void this.child.kill('SIGKILL');
 
@@ -25,7 +26,9 @@ export class Helper {
     // While there is a query, its timer keeps this process alive.
     this.child.unref();
     this.child.channel?.unref();
-    this.child.on('message', (reply: Reply) => this.settle?.(reply));
+    this.started = new Promise((resolve) => {
+      this.child.on('message', (reply: Reply | 'started') => (reply === 'started' ? resolve() : this.settle?.(reply)));
+    });
     this.child.on('error', (error) => this.stop(new StoreFailure(error)));
     this.child.on('exit', (code, signal) =>
       this.stop(new StoreFailure(`the query's process ended (${signal ?? code})`)),
@@ -34,14 +37,15 @@ export class Helper {
   }
 
   async ask(order: Order, seconds: number): Promise<Piece> {
-    const timers = [
-      setTimeout(() => this.stop(tooSlow(seconds)), seconds * 1000),
-      setTimeout(() => this.demote(), BRISK_MS),
-    ];
-    const outcome = await new Promise<Reply | Error>((resolve) => {
+    const timers = [setTimeout(() => this.stop(tooSlow(seconds)), seconds * 1000)];
+    const answered = new Promise<Reply | Error>((resolve) => {
       this.settle = resolve;
       this.child.send(order);
     });
+    // Were its start counted, on a busy machine every process would be retired at its first query.
+    await Promise.race([this.started, answered]);
+    timers.push(setTimeout(() => this.demote(), BRISK_MS));
+    const outcome = await answered;
     timers.forEach(clearTimeout);
     if (outcome instanceof Error) throw outcome;
     if ('failure' in outcome) throw new DiagnosticError(outcome.failure);

@@ -36,3 +36,4 @@ process.on('message', (order: Order) => {
       process.send!({ failure: (error instanceof DiagnosticError ? error : new StoreFailure(error)).diagnostic }),
   );
 });
+process.send!('started');

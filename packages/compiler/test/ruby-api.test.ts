@@ -14,6 +14,7 @@ describeNeeding(['ruby'], "Puppet's Ruby API", () => {
     "type('Integer[3]').then { |i| [i.from, i.to] }": [3, null],
     'type("Enum[b, a]").values': ['a', 'b'],
     "type('Tuple[String, Integer, 1, 4]').types.map(&:to_s)": ['String', 'Integer'],
+    'closure_scope.catalog.resources.map { |resource| resource[:noop] }': [null, null, null],
     "type('Array').element_type.to_s": 'Any',
     "type('Sensitive').type.to_s": 'Any',
     "type('Struct[{a => String, Optional[b] => Integer}]').elements.map(&:name)": ['a', 'b'],

@@ -40,7 +40,8 @@ const aboutResource = <Args extends unknown[]>(
   body: (resource: ResourceView, ...args: Args) => Value | undefined | void,
 ): Answer =>
   answer(({ compilation }, type: string, title: string, ...args: Args) =>
-    body(compilation.findResource(type, title)!, ...args),
+    // The main class has that title, but the empty name.
+    body(compilation.findResource(type, type === 'Class' && title === 'main' ? '' : title)!, ...args),
   );
 
 const describeResource = (resource: ResourceView | undefined): Value | undefined =>

@@ -118,7 +118,7 @@ case $1 in start) touch /run/scripted ;; stop) rm /run/scripted ;; status) [ -e 
     },
     setUp: 'cp script /etc/init.d/scripted',
     manifest: `service { 'scripted': ensure => running, enable => true }`,
-    show: 'find /run/ /etc/rc2.d/ -name scripted -o -name "S*scripted"',
+    show: 'find /run/ /etc/rc2.d/ -name scripted -o -name "[SK]*scripted"',
     converged: '/run/scripted\n/etc/rc2.d/S01scripted\n',
     drift: 'update-rc.d scripted disable',
   });

@@ -16,10 +16,24 @@ async function runScript(action: Action, spec: ServiceSpec): Promise<void> {
   await commandOutput([script, action], { keepLocale: true });
 }
 
-function startsAtBoot(name: string): boolean {
-  return MULTI_USER_LEVELS.map((level) => `/etc/rc${level}.d`)
+const hasLink = (name: string, levels: readonly string[], prefix: RegExp): boolean =>
+  levels
+    .map((level) => `/etc/rc${level}.d`)
     .flatMap((folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []))
-    .some((link) => link.replace(/^S\d\d/, '/') === `/${name}`);
+    .some((link) => link.replace(prefix, '/') === `/${name}`);
+
+const startsAtBoot = (name: string): boolean => hasLink(name, MULTI_USER_LEVELS, /^S\d\d/);
+
+const scriptNameOf = ({ name }: ServiceSpec): string => name.replace(/\.service$/, '');
+
+/** A script that no run level knows yet. Enabling it makes links, under systemd too, that disabling only renames. */
+export const isUnregistered = (spec: ServiceSpec): boolean =>
+  fs.existsSync(`/etc/init.d/${scriptNameOf(spec)}`) &&
+  which('update-rc.d') !== undefined &&
+  !hasLink(scriptNameOf(spec), [...MULTI_USER_LEVELS, '0', '1', '6'], /^[SK]\d\d/);
+
+export async function unregister(spec: ServiceSpec): Promise<void> {
+  await commandOutput(['update-rc.d', '-f', scriptNameOf(spec), 'remove']);
 }
 
 export const initManager: ServiceManager = {

@@ -19,7 +19,11 @@ export interface ServiceSpec {
   readonly hasRestart: boolean;
   readonly scriptFolders: readonly string[];
   /** Empty and false outside a rollback. Each link is `PATH=TARGET`. */
-  readonly restoring: { readonly links: readonly string[]; readonly isRecovery: boolean };
+  readonly restoring: {
+    readonly links: readonly string[];
+    readonly isRecovery: boolean;
+    readonly wasUnregistered?: boolean | undefined;
+  };
 }
 
 /** One way to ask about services and change them. */

@@ -5,7 +5,7 @@ import { whyMissing } from '../needs-command.ts';
 import { ParameterReader } from '../parameter-reader.ts';
 import type { Attributes, Change, Plan, Provider, ProviderContext, Resource } from '../provider.ts';
 import { baseManager, runOwnCommand } from './base.ts';
-import { initManager, initScriptOf } from './init.ts';
+import { initManager, initScriptOf, isUnregistered, unregister } from './init.ts';
 import type { BootState, ServiceManager, ServiceSpec } from './manager.ts';
 import { linksOf, maskOf, serviceUnits, systemdIsBooted, systemdManager } from './systemd.ts';
 import { openrcIsInit, openrcManager, openrcServices } from './openrc.ts';
@@ -17,7 +17,7 @@ interface DeclaredService extends ServiceSpec {
 
 const ACCESS = ['name', 'provider', 'start', 'stop', 'status', 'binary', 'pattern', 'hasstatus', 'path'];
 /** Parameters that only the journal gives. */
-const [UNIT_LINKS, RECOVERY] = ['unit_links', 'recovery'];
+const [UNIT_LINKS, RECOVERY, UNREGISTERED] = ['unit_links', 'recovery', 'unregistered'];
 const RUN_STATES = { running: 'running', true: 'running', stopped: 'stopped', false: 'stopped' } as const;
 
 /** As in Puppet, several words are a program and its arguments, and one is a line for the shell. */
@@ -44,7 +44,11 @@ function validate(resource: Resource, log: Log): DeclaredService {
     hasStatus: reader.boolean('hasstatus') ?? true,
     hasRestart: reader.boolean('hasrestart') ?? false,
     scriptFolders: reader.searchPath('path') ?? ['/etc/init.d'],
-    restoring: { links: reader.texts(UNIT_LINKS) ?? [], isRecovery: reader.flag(RECOVERY) ?? false },
+    restoring: {
+      links: reader.texts(UNIT_LINKS) ?? [],
+      isRecovery: reader.flag(RECOVERY) ?? false,
+      wasUnregistered: reader.flag(UNREGISTERED),
+    },
     access: new Map([...resource.parameters].filter(([name]) => ACCESS.includes(name))),
   };
 }
@@ -98,6 +102,7 @@ const meets = (current: BootState, wanted: BootState): boolean =>
 async function settleBoot(spec: ServiceSpec): Promise<void> {
   const { boot } = managerOf(spec);
   if (boot && spec.enable && !meets(await boot.read(spec), spec.enable)) await boot.write(spec, spec.enable);
+  if (spec.restoring.wasUnregistered && !isUnregistered(spec)) await unregister(spec);
 }
 
 async function plan(spec: DeclaredService): Promise<Plan> {
@@ -137,6 +142,7 @@ async function plan(spec: DeclaredService): Promise<Plan> {
     declare({
       ensure: state === ensure ? undefined : state,
       enable: bootState === 'fixed' || links ? undefined : bootState,
+      [UNREGISTERED]: (enable === 'true' && bootState === 'false' && isUnregistered(spec)) || undefined,
       [UNIT_LINKS]: managerOf(spec) === systemdManager ? linksOf(spec) : undefined,
       [RECOVERY]: true,
     });

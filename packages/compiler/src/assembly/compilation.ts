@@ -28,7 +28,7 @@ import type { Program } from './program.ts';
 import { ResourceTable } from './resource-table.ts';
 import type { Resource } from './resource.ts';
 import type { Scope } from './scope.ts';
-import { createTopScope, withoutUndef } from './top-scope.ts';
+import { createTopScope, isVouchedFor, withoutUndef } from './top-scope.ts';
 
 const CALLS_BETWEEN_CLOCK_READINGS = 1024;
 
@@ -78,7 +78,7 @@ export class Compilation implements CompilationView {
     this.settings = code.environment.settings;
     const { compileTimeoutSeconds } = this.settings;
     this.deadline = compileTimeoutSeconds > 0 ? Date.now() + compileTimeoutSeconds * 1000 : Infinity;
-    const keepsName = request.trusted !== undefined && request.facts.has('clientcert');
+    const keepsName = isVouchedFor(request) && request.facts.has('clientcert');
     const facts = code.environment.settings.keepsUndefFacts ? request.facts : withoutUndef(request.facts);
     this.facts = GuardedFacts.around(keepsName ? facts : facts.copy().set('clientcert', request.node));
     for (const { name } of request.classification?.classes ?? []) this.addClass(canonicalName(name));

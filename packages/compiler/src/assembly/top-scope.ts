@@ -53,6 +53,9 @@ function setNodeVariables({ own: { variables }, compilation }: Scope): void {
   variables.set('facts', facts);
 }
 
+export const isVouchedFor = ({ trusted }: Compilation['request']): boolean =>
+  trusted?.get('authenticated') === 'remote';
+
 /** Where no certificate vouches for a node, the compile stands for a run on the node itself, under its own name. */
 const namedAfter = (node: string, { visibleByCertname = {} }: CompilerSettings): Record<string, string> =>
   Object.fromEntries(Object.entries(visibleByCertname).map(([name, pieces]) => [name, pieces.join(node)]));
@@ -67,7 +70,7 @@ function addSettingsClass(top: Scope, stage: Resource): void {
   const scope = new Scope(compilation, SETTINGS_CLASS, resource, top);
   const all = Hash.of({
     ...settings.visible,
-    ...(request.trusted ? undefined : namedAfter(request.node, settings)),
+    ...(isVouchedFor(request) ? undefined : namedAfter(request.node, settings)),
     config_version: versionCommand(environment.layout) ?? '',
     environment: environment.name,
     modulepath: environment.layout.modulepath.join(':'),

@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fillStore, nameOf } from './console/fleet.ts';
 import { figure, printMachine, printTable } from './support/markdown.ts';
 import type { Options } from './support/options.ts';
+import { median } from './support/processes.ts';
 import { OUR_STORE, PORT, startBunraku } from './support/servers.ts';
 
 const BAR_MS = 200;
@@ -61,8 +62,6 @@ function cpuMs(pid: string): number {
     return children.reduce((a, b) => a + b, sum + Number.parseInt(read('schedstat')) / 1e6);
   }, ofEndedChildren);
 }
-
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
 
 export async function consolePages({ fleet, profile }: Options): Promise<boolean> {
   printMachine();

@@ -8,6 +8,7 @@ import { rubyTypes } from './ruby-types.ts';
 import { soak } from './soak.ts';
 import { store } from './store.ts';
 import { readOptions, USAGE, type Options } from './support/options.ts';
+import { useBuild } from './support/processes.ts';
 import { table } from './table/table.ts';
 
 /** Each says whether every figure met its bar. */
@@ -29,7 +30,9 @@ try {
     console.log(USAGE);
     process.exit([name, ...words].includes('--help') ? 0 : 1);
   }
-  process.exit((await BENCHMARKS[name]!(readOptions(words))) ? 0 : 2);
+  const options = readOptions(words);
+  if (options.build) useBuild(options.build);
+  process.exit((await BENCHMARKS[name]!(options)) ? 0 : 2);
 } catch (error) {
   console.error(`Error: ${messageOf(error)}`);
   process.exit(1);

@@ -1,9 +1,10 @@
 /** The server's memory over many compiles, each of a new node on a new connection, while its code keeps changing. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { Agents, catalogIn } from './support/client.ts';
+import { catalogIn } from './support/client.ts';
 import { load } from './support/load.ts';
 import { figure, printMachine, printTable, progress } from './support/markdown.ts';
+import { Newcomers } from './support/newcomers.ts';
 import type { Options } from './support/options.ts';
 import { median, treeUsage } from './support/processes.ts';
 import { startBunraku } from './support/servers.ts';
@@ -47,12 +48,12 @@ export async function soak(options: Options): Promise<boolean> {
   const count = Math.ceil(options.compiles / DEPLOYS);
   const samples: { totalMiB: number; childrenMiB: number }[] = [];
   try {
-    const agents = await Agents.enrol(site, server.authority);
-    const askAsNewNode = await agents.newcomers();
+    const newcomers = await Newcomers.of(site, server);
+    const kinds = [...site.kinds.keys()];
     for (let revision = 1; revision <= DEPLOYS; revision++) {
       deploy(site, revision);
-      const { peakMiB } = await load(server, site.nodes, { count }, askAsNewNode);
-      const { resources } = catalogIn(await agents.catalog(site.sampleNode));
+      const { peakMiB } = await load(server, kinds, { count }, (kind) => newcomers.catalog(kind));
+      const { resources } = catalogIn(await newcomers.catalog(kinds[0]!));
       if (!resources.some(({ title }) => title === `revision ${revision}`)) {
         throw new Error(`The catalog lacks the notify that revision ${revision} added to the folder 'manifests'`);
       }

@@ -6,13 +6,19 @@ import type { IncomingMessage } from 'node:http';
 import https from 'node:https';
 import tls from 'node:tls';
 import { gunzipSync } from 'node:zlib';
-import { certifierLike } from './newcomers.ts';
+import { factsOf } from './own-facts.ts';
 import { shell } from './processes.ts';
 import { PORT } from './servers.ts';
 import type { Site, WireCatalog } from './site.ts';
 
 const KEY_FILE = 'client.key';
 const REPLY_TIMEOUT_MS = 600_000;
+
+export interface Identity {
+  readonly ca: string;
+  readonly cert: string;
+  readonly key: string;
+}
 
 export interface Reply {
   readonly wireBytes: number;
@@ -69,26 +75,26 @@ export class Connection {
   }
 }
 
+/** Has the running server sign a certificate. All nodes have the same key. */
+export async function enrol(node: string, ca: string): Promise<Identity> {
+  if (!fs.existsSync(KEY_FILE)) shell(`openssl genrsa -out ${KEY_FILE} 2048`);
+  const request = shell(`openssl req -new -key ${KEY_FILE} -subj "/CN=$(cat)"`, node);
+  const stranger = new Connection(tls.createSecureContext({ ca }));
+  await stranger.ask('PUT', `/puppet-ca/v1/certificate_request/${node}`, request, 'text/plain');
+  const cert = (await stranger.ask('GET', `/puppet-ca/v1/certificate/${node}`)).text();
+  stranger.close();
+  return { ca, cert, key: fs.readFileSync(KEY_FILE, 'utf8') };
+}
+
 export class Agents {
-  private readonly identities = new Map<string, tls.SecureContext>();
+  readonly identities = new Map<string, tls.SecureContext>();
   private requests = 0;
-  private sample!: tls.SecureContextOptions & { cert: string };
 
-  private constructor(private readonly site: Site) {}
+  constructor(private readonly site: Site) {}
 
-  /** Has the running server sign a certificate for each node. */
   static async enrol(site: Site, ca: string): Promise<Agents> {
-    if (!fs.existsSync(KEY_FILE)) shell(`openssl genrsa -out ${KEY_FILE} 2048`);
     const agents = new Agents(site);
-    for (const node of site.nodes) {
-      const request = shell(`openssl req -new -key ${KEY_FILE} -subj "/CN=$(cat)"`, node);
-      const stranger = new Connection(tls.createSecureContext({ ca }));
-      await stranger.ask('PUT', `/puppet-ca/v1/certificate_request/${node}`, request, 'text/plain');
-      const cert = (await stranger.ask('GET', `/puppet-ca/v1/certificate/${node}`)).text();
-      stranger.close();
-      agents.sample = { ca, cert, key: fs.readFileSync(KEY_FILE) };
-      agents.identities.set(node, tls.createSecureContext(agents.sample));
-    }
+    for (const node of site.nodes) agents.identities.set(node, tls.createSecureContext(await enrol(node, ca)));
     return agents;
   }
 
@@ -109,8 +115,7 @@ export class Agents {
   askForCatalog(connection: Connection, node: string): Promise<Reply> {
     const seconds = 100_000 + ++this.requests;
     const values = {
-      ...this.site.facts,
-      clientcert: node,
+      ...factsOf(node, this.site.facts),
       uptime_seconds: seconds,
       system_uptime: { days: 1, hours: Math.floor(seconds / 3600), seconds, uptime: '1 day' },
     };
@@ -124,16 +129,5 @@ export class Agents {
 
   catalog(node: string): Promise<Reply> {
     return this.connect(node, (connection) => this.askForCatalog(connection, node));
-  }
-
-  /** Gives a `catalog` for our server that asks as a new node of the same kind each time. */
-  async newcomers(): Promise<(like: string) => Promise<Reply>> {
-    const certify = await certifierLike(this.sample.cert);
-    let count = 1000;
-    return async (like) => {
-      const node = like.replace(/\d{3}/, String(++count));
-      this.identities.set(node, tls.createSecureContext({ ...this.sample, cert: certify(node) }));
-      return this.catalog(node).finally(() => this.identities.delete(node));
-    };
   }
 }

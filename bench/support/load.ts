@@ -10,6 +10,8 @@ export interface LoadResult {
   readonly cpuMs: number;
   readonly mainThreadMs: number;
   readonly peakMiB: number;
+  /** The clients' CPU time for each. */
+  readonly clientMs: number;
 }
 
 /** Four clients take the nodes in turn, each starting its next piece of work as soon as its last is done. */
@@ -20,6 +22,7 @@ export async function load(
   work: (node: string) => Promise<unknown>,
 ): Promise<LoadResult> {
   const before = { ...treeUsage(server.pid), mainThreadMs: mainThreadCpuMs(server.pid) };
+  const ownBefore = process.cpuUsage();
   let peakMiB = 0;
   const sampler = setInterval(() => (peakMiB = Math.max(peakMiB, treeUsage(server.pid).residentMiB)), SAMPLE_EVERY_MS);
   const startedAt = performance.now();
@@ -33,8 +36,10 @@ export async function load(
   };
   const rates = await Promise.all(Array.from({ length: CLIENTS }, clientRate)).finally(() => clearInterval(sampler));
   const after = treeUsage(server.pid);
+  const own = process.cpuUsage(ownBefore);
   return {
     count,
+    clientMs: (own.user + own.system) / 1000 / count,
     perSecond: rates.reduce((sum, rate) => sum + rate),
     cpuMs: (after.cpuMs - before.cpuMs) / count,
     mainThreadMs: (mainThreadCpuMs(server.pid) - before.mainThreadMs) / count,

@@ -1,28 +1,35 @@
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { PROJECT } from './processes.ts';
 
-export const USAGE = `usage: bench/run table REPOSITORY --nodes 'web-#,db-#'   everything, beside Puppet and Puppet Server
-       bench/run node REPOSITORY --nodes NAME           one compile, cold and warm, beside Puppet
-       bench/run soak REPOSITORY --nodes 'web-#'        the server's memory over new nodes and deploys
-       bench/run store REPOSITORY --nodes 'web-#'       the store's size and speed, on SQLite and PostgreSQL
-       bench/run ruby                                   a run with 100 Ruby resources, beside Puppet
-       bench/run growth                                 what ten times as much costs
-       bench/run deploy                                 30 modules from git and a Forge, beside g10k
-       bench/run orders                                 5,000 waiting agents, and how soon one starts
-       bench/run console                                each page of the console, with a large fleet
+const FLEET = path.join(PROJECT, 'bench/fleet');
 
-REPOSITORY is a control repository: the folder of one environment, with its modules installed.
+export const USAGE = `usage: bench/run table [REPOSITORY]   everything, beside Puppet and Puppet Server
+       bench/run node [REPOSITORY]    one compile, cold and warm, beside Puppet
+       bench/run soak [REPOSITORY]    the server's memory over new nodes and deploys
+       bench/run store [REPOSITORY]   the store's size and speed, on SQLite and PostgreSQL
+       bench/run ruby                 a run with 100 Ruby resources, beside Puppet
+       bench/run growth               what ten times as much costs
+       bench/run deploy               30 modules from git and a Forge, beside g10k
+       bench/run orders               5,000 waiting agents, and how soon one starts
+       bench/run console              each page of the console, with a large fleet
 
-  --nodes A,B            kinds of node; a # stands for the numbers 001 to 016
+REPOSITORY is a control repository: the folder of one environment, with its modules installed. Without one,
+it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,db-#.
+
+  --nodes A,B            kinds of node; a # stands for a number
   --basemodulepath PATH  more modules
-  --facts FILE           the nodes' facts as JSON (default: this machine's)
+  --facts FILE           the nodes' facts as JSON (with a REPOSITORY, by default this machine's)
   --enc PROGRAM          an external node classifier
   --rows A,B             table: some of server, compile, files, notify, packages, facts
                          growth: some of resources, classes, collectors, keys, files
                          store: some of runs, fleet, collection
   --ours-only            table: leave the peers out
+  --rounds N             table: a figure is the median of so many runs (3)
   --warm-up SECONDS      table: for each server (240)
-  --seconds SECONDS      table: of load on each server for each kind of node (30)
+  --seconds SECONDS      table: of each run of load, on each server with each kind of node (30)
+  --quick                table: --ours-only --rounds 1 --warm-up 12 --seconds 5, and no sizing
+  --build FOLDER         measure the built clone there in place of this one
   --compiles N           soak: how many (20000)
   --runs N               store: how many unchanged runs are measured in each arrangement (320)
   --fleet N              store, console: how many nodes are written (10000)
@@ -31,13 +38,16 @@ REPOSITORY is a control repository: the folder of one environment, with its modu
 Results are Markdown on standard output. The exit status is 2 if a figure misses its bar, and 1 on an error.`;
 
 export interface Options {
-  readonly repository: string | undefined;
+  readonly repository: string;
   readonly nodes: readonly string[];
   readonly basemodulepath: readonly string[];
   readonly facts: string | undefined;
   readonly enc: string | undefined;
   readonly rows: readonly string[] | undefined;
   readonly oursOnly: boolean;
+  readonly quick: boolean;
+  readonly build: string | undefined;
+  readonly rounds: number;
   readonly warmUpSeconds: number;
   readonly seconds: number;
   readonly compiles: number;
@@ -66,24 +76,33 @@ export function readOptions(args: string[]): Options {
       rows: text,
       profile: text,
       'ours-only': { type: 'boolean', default: false },
-      'warm-up': { ...text, default: '240' },
-      seconds: { ...text, default: '30' },
+      quick: { type: 'boolean', default: false },
+      build: text,
+      rounds: text,
+      'warm-up': text,
+      seconds: text,
       compiles: { ...text, default: '20000' },
       runs: { ...text, default: '320' },
       fleet: { ...text, default: '10000' },
     },
   });
   if (positionals.length > 1) throw new Error(`Unexpected argument '${positionals[1]}'`);
+  const [repository] = positionals;
+  if (repository !== undefined && values.nodes === undefined) throw new Error('A REPOSITORY needs --nodes');
+  const { quick, facts = repository === undefined ? path.join(FLEET, 'facts.json') : undefined } = values;
   return {
-    repository: positionals[0] && absolute(positionals[0]),
-    nodes: values.nodes?.split(',') ?? [],
+    repository: absolute(repository ?? path.join(FLEET, 'environments/production')),
+    nodes: (values.nodes ?? 'web-#,db-#').split(','),
     basemodulepath: values.basemodulepath?.split(':').map(absolute) ?? [],
-    facts: values.facts && absolute(values.facts),
+    facts: facts && absolute(facts),
     enc: values.enc && absolute(values.enc),
     rows: values.rows?.split(','),
-    oursOnly: values['ours-only'],
-    warmUpSeconds: positive('warm-up', values['warm-up']),
-    seconds: positive('seconds', values.seconds),
+    oursOnly: values['ours-only'] || quick,
+    quick,
+    build: values.build && absolute(values.build),
+    rounds: Math.ceil(positive('rounds', values.rounds ?? (quick ? '1' : '3'))),
+    warmUpSeconds: positive('warm-up', values['warm-up'] ?? (quick ? '12' : '240')),
+    seconds: positive('seconds', values.seconds ?? (quick ? '5' : '30')),
     compiles: positive('compiles', values.compiles),
     runs: positive('runs', values.runs),
     fleet: positive('fleet', values.fleet),

@@ -4,7 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 export const PROJECT = process.env.BENCH_PROJECT!;
-export const BUNRAKU = [process.execPath, path.join(PROJECT, 'dist/cli.js')] as const;
+export const BUNRAKU: [node: string, cli: string] = [process.execPath, path.join(PROJECT, 'dist/cli.js')];
+
+export function useBuild(clone: string): void {
+  BUNRAKU[1] = path.join(clone, 'dist/cli.js');
+  if (!fs.existsSync(BUNRAKU[1])) throw new Error(`${BUNRAKU[1]} is missing: run npm run build in ${clone}`);
+}
 
 /** Linux reports CPU time in hundredths of a second. */
 const TICK_MS = 10;

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import Libsql from 'libsql';
 import { BUNRAKU, measure, PROJECT, stateFlags } from './processes.ts';
 import type { Site } from './site.ts';
 
@@ -17,7 +18,19 @@ export interface RunningServer {
   /** When its process was started, by `Date.now()`. */
   readonly startedAt: number;
   readonly authority: string;
+  /** The CA's private key, as PEM. */
+  signingKey(): string;
   stop(): Promise<void>;
+}
+
+/** Opening the store would upgrade that of an earlier build. */
+function signingKeyIn(store: string): string {
+  const database = new Libsql(store);
+  try {
+    return (database.prepare('select private_key from authority').get() as { private_key: string }).private_key;
+  } finally {
+    database.close();
+  }
 }
 
 /** `name` is that of its folder and its log. */
@@ -50,6 +63,7 @@ export async function startBunraku(
     pid: child.pid!,
     startedAt,
     authority: fs.readFileSync(`${name}/var/ssl/certs/ca.pem`, 'utf8'),
+    signingKey: () => signingKeyIn(`${name}/var/store.sqlite3`),
     async stop() {
       child.kill();
       await exited;
@@ -74,6 +88,7 @@ export function startPuppetServer(site: Site): RunningServer {
     // The script's own preparations do not count.
     startedAt: fs.statSync(pidFile).mtimeMs,
     authority: fs.readFileSync('peer/ssl/certs/ca.pem', 'utf8'),
+    signingKey: () => fs.readFileSync('peer/ca/ca_key.pem', 'utf8'),
     stop: () => Promise.resolve(void measure([script, 'stop', 'peer'])),
   };
 }

@@ -38,7 +38,6 @@ export class Site {
   readonly factsFile = path.resolve('facts.json');
 
   constructor({ repository, basemodulepath, facts, nodes, enc }: Options) {
-    if (repository === undefined || nodes.length === 0) throw new Error('This needs a REPOSITORY and --nodes');
     this.root = copyFolder(repository, 'environments/production');
     this.basemodulepath = basemodulepath.map((folder, index) => copyFolder(folder, `modules-${index}`));
     this.enc = enc;

@@ -1,5 +1,4 @@
 import { flatten, problem, stringify } from '@bunraku/values';
-import { DirectedGraph } from 'graphology';
 import { referenceTo, type CatalogResource } from '../catalog.ts';
 import { RELATIONSHIP_METAPARAMETERS, type AutomaticRelation, type RelationKind } from '../resource-schema.ts';
 import { placeOfResource, type ResourceIndex } from './resource-index.ts';
@@ -47,38 +46,40 @@ function relate(
 
 /** At most one relationship for each ordered pair of resources. */
 class Relationships {
-  private readonly graph = new DirectedGraph<object, Relationship>();
-  private readonly keys = new Map<CatalogResource, string>();
+  /** In the order in which their pairs were first related. */
+  readonly all: Relationship[] = [];
+  /** Positions in that list, by source and then by target. */
+  private readonly outgoing = new Map<CatalogResource, Map<CatalogResource, number>>();
+  private readonly incoming = new Map<CatalogResource, number[]>();
 
   /** A relationship that refreshes replaces one that only orders. */
   add(relationship: Relationship): void {
-    const source = this.keyOf(relationship.source);
-    const target = this.keyOf(relationship.target);
-    const edge = this.graph.edge(source, target);
-    if (edge === undefined) this.graph.addEdgeWithKey(this.graph.size, source, target, relationship);
-    else if (relationship.notifies && !this.graph.getEdgeAttribute(edge, 'notifies')) {
-      this.graph.replaceEdgeAttributes(edge, relationship);
+    const { source, target } = relationship;
+    const known = this.outgoing.get(source)?.get(target);
+    if (known !== undefined) {
+      if (relationship.notifies && !this.all[known]!.notifies) this.all[known] = relationship;
+      return;
     }
+    const position = this.all.push(relationship) - 1;
+    if (!this.outgoing.has(source)) this.outgoing.set(source, new Map());
+    this.outgoing.get(source)!.set(target, position);
+    if (this.incoming.has(target)) this.incoming.get(target)!.push(position);
+    else this.incoming.set(target, [position]);
   }
 
   /** Gives way to any relationship between the two, in either direction. */
   suggest(relationship: Relationship): void {
     const { source, target } = relationship;
-    if (source !== target && !this.graph.areNeighbors(this.keyOf(source), this.keyOf(target))) this.add(relationship);
+    if (source === target || this.outgoing.get(source)?.has(target) || this.outgoing.get(target)?.has(source)) return;
+    this.add(relationship);
   }
 
   touching(resource: CatalogResource): Relationship[] {
-    return this.graph.mapEdges(this.keyOf(resource), (_edge, relationship) => relationship);
-  }
-
-  all(): Relationship[] {
-    return this.graph.mapEdges((_edge, relationship) => relationship);
-  }
-
-  private keyOf(resource: CatalogResource): string {
-    let key = this.keys.get(resource);
-    if (key === undefined) this.keys.set(resource, (key = this.graph.addNode(this.keys.size)));
-    return key;
+    const positions = new Set([
+      ...(this.incoming.get(resource) ?? []),
+      ...(this.outgoing.get(resource)?.values() ?? []),
+    ]);
+    return Array.from(positions, (position) => this.all[position]!);
   }
 }
 
@@ -145,5 +146,5 @@ export function findRelationships(
   for (const resource of resources) addDeclared(found, resource, index);
   addGenerated(found, run.generations ?? []);
   for (const resource of resources) addAutomatic(found, resource, index, run);
-  return found.all();
+  return found.all;
 }

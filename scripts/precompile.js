@@ -1,11 +1,13 @@
-// Builds the script that apps/cli/launcher.cjs starts `apply` and `compile` from, and its bytecode.
+// Builds the scripts that apps/cli/launcher.cjs starts some commands from, and their bytecode.
 import { isAscii } from 'node:buffer';
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
 import launcher from '../apps/cli/launcher.cjs';
+import { rehearse } from './rehearsals.js';
+
+/** These export only functions, and bring in a library that most runs do without. */
+const LOADED_AT_FIRST_CALL = /packages\/(language\/src\/parse|values\/src\/yaml\/read)\.ts$/;
 
 const otherCommandsLeftOut = {
   name: 'other-commands-left-out',
@@ -29,37 +31,62 @@ const sharedBuiltins = {
   },
 };
 
-const manifest = (folder) => `
-  file { '${folder}/made': ensure => directory }
-  -> file { '${folder}/made/file': content => inline_epp('<%= $facts[kernel] %>'), mode => '0644' }
-  ~> notify { 'done': }`;
+const loadedAtFirstCall = {
+  name: 'loaded-at-first-call',
+  setup({ onLoad }) {
+    onLoad({ filter: LOADED_AT_FIRST_CALL }, async ({ path: file, suffix }) => {
+      if (suffix) return undefined;
+      const { metafile } = await build({ entryPoints: [file], format: 'esm', write: false, metafile: true });
+      const real = JSON.stringify(`${file}?real`);
+      const forward = (name) => `export const ${name} = (...args) => require(${real}).${name}(...args);`;
+      return { contents: Object.values(metafile.outputs)[0].exports.map(forward).join('') };
+    });
+  },
+};
 
-/** V8 compiles a function when it is first called, so the bytecode is taken after each command has done some work. */
-export function rehearse(node = process.execPath) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bunraku-build-'));
-  const apply = ['apply', '-e', manifest(folder), '--confdir', folder, '--modulepath', folder];
-  for (const words of [['compile', 'node.example.com', '--confdir', 'examples'], apply, apply]) {
-    // Whatever a rehearsal fails to reach is compiled when it is needed.
-    spawnSync(node, ['scripts/rehearse.cjs', ...words, '--vardir', folder], { env: {}, timeout: 120_000 });
-  }
-  fs.rmSync(folder, { recursive: true });
-}
+/** Notes in `entries` the file of each library. */
+const librariesLeftOut = (entries) => ({
+  name: 'libraries-left-out',
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: new RegExp(`^(${launcher.LIBRARIES.join('|')})$`) }, async (wanted) => {
+      if (wanted.pluginData) return undefined;
+      const { path: name, kind, resolveDir } = wanted;
+      entries.set(name, (await resolve(name, { kind, resolveDir, pluginData: true })).path);
+      return { path: name, external: true };
+    });
+  },
+});
 
-export async function precompile(options) {
+async function writeScript(name, entry, options) {
   const { outputFiles } = await build({
     ...options,
-    entryPoints: ['apps/cli/src/main.ts'],
+    entryPoints: [entry],
     format: 'cjs',
     write: false,
     minifyWhitespace: true,
+    minifySyntax: true,
     legalComments: 'none',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__url' },
-    plugins: [otherCommandsLeftOut, sharedBuiltins],
   });
   // One character beyond ASCII doubles the memory that V8 needs for the script. esbuild escapes all but those in patterns.
   const [wide] = /.{0,40}[^\0-\x7f]/.exec(isAscii(outputFiles[0].contents) ? '' : outputFiles[0].text) ?? [];
   if (wide) throw new Error(`Write the last character here as an escape: ${wide}`);
-  fs.writeFileSync('dist/lib/precompiled.cjs', `(function (require, __url) {'use strict';${outputFiles[0].text}})`);
+  // esbuild puts each module in an object under its file's name, for which V8 would make as many shapes.
+  const text = outputFiles[0].text.replaceAll(/(?<==__(?:esm|commonJS)\(\{)"[^"]+"(?=\()/g, 'load');
+  fs.mkdirSync(path.dirname(scriptOf(name)), { recursive: true });
+  fs.writeFileSync(
+    scriptOf(name),
+    `(function (require, module, __url) {'use strict';var { exports } = module;${text}})`,
+  );
+}
+
+const scriptOf = (name) => `dist/lib/precompiled/${path.basename(launcher.scriptOf(name))}`;
+
+export async function precompile(options) {
+  const libraries = new Map();
+  const plugins = [otherCommandsLeftOut, sharedBuiltins, loadedAtFirstCall, librariesLeftOut(libraries)];
+  await writeScript('commands', 'apps/cli/src/main.ts', { ...options, plugins });
+  await Promise.all(Array.from(libraries, ([name, entry]) => writeScript(name, entry, options)));
   rehearse();
 }

@@ -1,8 +1,9 @@
-// Runs one precompiled command for scripts/precompile.js, and adds the functions that it called to the bytecode.
+// Runs one precompiled command for scripts/rehearsals.js, and adds the functions that it called to the bytecode.
 'use strict';
 const childProcess = require('node:child_process');
 const fs = require('node:fs');
-const { BYTECODE, runPrecompiled } = require('../dist/cli.js');
+const path = require('node:path');
+const { bytecodeOf, loaded, runPrecompiled } = require('../dist/cli.js');
 
 // A build must not run this machine's external facts, or any other program. So it finds none, and can start none.
 const { accessSync } = fs;
@@ -13,5 +14,10 @@ for (const name of ['spawn', 'spawnSync', 'execFile', 'execFileSync']) {
   };
 }
 
-const script = runPrecompiled(fs.existsSync(BYTECODE) ? fs.readFileSync(BYTECODE) : undefined);
-process.on('exit', () => fs.writeFileSync(BYTECODE, script.createCachedData()));
+runPrecompiled(process.argv[2]);
+process.on('exit', () => {
+  for (const [name, { script }] of loaded) {
+    fs.mkdirSync(path.dirname(bytecodeOf(name)), { recursive: true });
+    fs.writeFileSync(bytecodeOf(name), script.createCachedData());
+  }
+});

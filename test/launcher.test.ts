@@ -4,12 +4,24 @@ import { expect, test } from 'vitest';
 import { CLI, PROJECT, run, stateFlags } from './support/cli.ts';
 import { scratch } from './support/scratch.ts';
 
-test('V8 accepts the bytecode of the build', async () => {
+const loadedBy = async (...words: string[]) => {
   const program = `
-    const { BYTECODE, runPrecompiled } = require(${JSON.stringify(CLI[1])});
-    console.log(runPrecompiled(require('node:fs').readFileSync(BYTECODE)).cachedDataRejected);`;
-  const { stdout } = await run([process.execPath, `${scratch({ 'check.cjs': program })}/check.cjs`, '--version']);
-  expect(stdout.split('\n')).toContain('false');
+    const { loaded, runPrecompiled } = require(${JSON.stringify(CLI[1])});
+    runPrecompiled(process.argv[2]);
+    const states = () => Array.from(loaded, ([name, { script }]) => [name, script.cachedDataRejected === false]);
+    process.on('exit', () => console.log(JSON.stringify(Object.fromEntries(states()))));`;
+  const { stdout } = await run([process.execPath, `${scratch({ 'check.cjs': program })}/check.cjs`, ...words]);
+  return JSON.parse(stdout.trimEnd().split('\n').at(-1)!) as unknown;
+};
+
+test.each(['agent', 'apply', 'compile', 'facts'])('V8 accepts the bytecode of %s', async (command) => {
+  expect(await loadedBy(command, '--help')).toEqual({ [command]: true });
+});
+
+test('the parser is loaded only for code that has not been parsed before', async () => {
+  const words = ['apply', '-e', 'notify { parsed: }', ...stateFlags(scratch())];
+  expect(await loadedBy(...words)).toEqual({ apply: true, chevrotain: true });
+  expect(await loadedBy(...words)).toEqual({ apply: true });
 });
 
 test('a rehearsal gets as far as applying, though it may start no program', async () => {

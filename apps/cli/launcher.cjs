@@ -3,10 +3,15 @@
 'use strict';
 const fs = require('node:fs');
 
-const PRECOMPILED_COMMANDS = ['apply', 'compile'];
-const SCRIPT = `${__dirname}/lib/precompiled.cjs`;
+const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'facts'];
+/** Large, and not needed by every run, so each is a script of its own. */
+const LIBRARIES = ['@peculiar/x509', 'ajv', 'chevrotain', 'js-yaml', 'kysely', 'oniguruma-to-es', 'pg'];
+const SCRIPTS = `${__dirname}/lib/precompiled`;
 // V8 does not tell every pair of builds apart, and it trusts the bytecode that it accepts.
-const BYTECODE = `${__dirname}/lib/precompiled-${process.version}-${process.arch}.bytecode`;
+const BYTECODE = `${SCRIPTS}/${process.version}-${process.arch}`;
+
+const scriptOf = (name) => `${SCRIPTS}/${LIBRARIES.includes(name) ? name.replace('/', '+') : 'commands'}.cjs`;
+const bytecodeOf = (name) => `${BYTECODE}/${name.replace('/', '+')}.bytecode`;
 
 // SIGUSR1 makes Node open its debugger to every local user, from before any script runs. Node 20 has no flag against
 // that, so the debugger is given a multicast address, on which TCP can never listen.
@@ -26,19 +31,29 @@ function shutDebuggerOut() {
   setImmediate(closeIfOpen);
 }
 
-function runPrecompiled(cachedData) {
+/** By the name of the command or library. */
+const loaded = new Map();
+
+/** The commands share one script, but each has only the bytecode that it uses. */
+function runPrecompiled(name) {
+  if (loaded.has(name)) return loaded.get(name).module.exports;
   const { Script } = require('node:vm');
-  const script = new Script(fs.readFileSync(SCRIPT, 'utf8'), { filename: SCRIPT, cachedData });
-  script.runInThisContext()(require, require('node:url').pathToFileURL(SCRIPT).href);
-  return script;
+  const filename = scriptOf(name);
+  const cachedData = fs.existsSync(bytecodeOf(name)) ? fs.readFileSync(bytecodeOf(name)) : undefined;
+  const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
+  const module = { exports: {} };
+  loaded.set(name, { script, module });
+  const load = (wanted) => (LIBRARIES.includes(wanted) ? runPrecompiled(wanted) : require(wanted));
+  script.runInThisContext()(load, module, require('node:url').pathToFileURL(`${__dirname}/lib/main.js`).href);
+  return module.exports;
 }
 
 function main() {
   shutDebuggerOut();
-  const isPrecompiled = PRECOMPILED_COMMANDS.includes(process.argv[2]) && fs.existsSync(BYTECODE);
-  if (isPrecompiled) runPrecompiled(fs.readFileSync(BYTECODE));
+  const [, , command] = process.argv;
+  if (PRECOMPILED_COMMANDS.includes(command) && fs.existsSync(BYTECODE)) runPrecompiled(command);
   else void import('./lib/main.js');
 }
 
 if (require.main === module) main();
-else module.exports = { BYTECODE, PREAMBLE, PRECOMPILED_COMMANDS, runPrecompiled };
+else module.exports = { bytecodeOf, LIBRARIES, loaded, PREAMBLE, PRECOMPILED_COMMANDS, runPrecompiled, scriptOf };

@@ -55,7 +55,7 @@ export async function copyNode(program: string, oldest: string, home: string, do
 
   // The build keeps bytecode only for the Node that ran it.
   if (!fs.existsSync(`dist/lib/${bytecodeOf({ version, arch })}`)) {
-    const { rehearse } = (await import(pathToFileURL('scripts/precompile.js').href)) as {
+    const { rehearse } = (await import(pathToFileURL('scripts/rehearsals.js').href)) as {
       rehearse: (node: string) => void;
     };
     rehearse(execPath);
@@ -63,5 +63,6 @@ export async function copyNode(program: string, oldest: string, home: string, do
   return { version, arch, needs };
 }
 
+/** The folder, in `dist/lib`. */
 export const bytecodeOf = ({ version, arch }: Pick<OwnNode, 'version' | 'arch'>): string =>
-  `precompiled-v${version}-${arch}.bytecode`;
+  `precompiled/v${version}-${arch}`;

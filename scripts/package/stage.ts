@@ -63,7 +63,7 @@ export async function stage(root: string, nodeProgram: string): Promise<Staged> 
     fs.writeFileSync(root + file, text);
   };
   const node = await copyNode(nodeProgram, manifest.engines.node.replace('>=', ''), root + HOME, root + DOCUMENTS);
-  const isNeeded = (file: string): boolean => !file.endsWith('.bytecode') || file.endsWith(bytecodeOf(node));
+  const isNeeded = (file: string): boolean => !/\/precompiled\/v\d[^/]*$/.test(file) || file.endsWith(bytecodeOf(node));
   fs.cpSync('dist', `${root}${HOME}/dist`, { recursive: true, filter: isNeeded });
   fs.cpSync('package.json', `${root}${HOME}/package.json`);
   copyDependencies(manifest, 'node_modules', `${root}${HOME}/node_modules`);

@@ -68,3 +68,6 @@ export class Findings {
     this.diagnostics.push(errorDiagnostic(code, message, { at: span, hint, related }));
   }
 }
+
+export const firstError = (diagnostics: readonly Diagnostic[]): Diagnostic | undefined =>
+  diagnostics.find(({ severity }) => severity === 'error');

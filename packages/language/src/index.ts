@@ -1,4 +1,5 @@
 export type * from './ast.ts';
 export { applyStrictness, checkModuleFile } from './checks/in-context.ts';
 export { firstVariable, forEachChild } from './children.ts';
-export { firstError, heredocFault, parseManifest, parseTemplate, type ParseResult } from './parse.ts';
+export { firstError } from './findings.ts';
+export { heredocFault, parseManifest, parseTemplate, type ParseResult } from './parse.ts';

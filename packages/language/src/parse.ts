@@ -1,7 +1,7 @@
 import { messageOf, parseJson, Source, type Diagnostic } from '@bunraku/values';
 import type { Heredoc, Manifest, Template } from './ast.ts';
 import { checkTree } from './checks/check-tree.ts';
-import { FatalFinding, Findings } from './findings.ts';
+import { FatalFinding, Findings, firstError } from './findings.ts';
 import { Grammar } from './grammar/grammar.ts';
 import { tokenize, type Language } from './lexer/tokenize.ts';
 import { findRunaway, upToRunaway, withoutRunaway } from './runaway-string.ts';
@@ -62,9 +62,6 @@ function parse(
     return { tree: NO_TREE, diagnostics: findings.diagnostics };
   }
 }
-
-export const firstError = (diagnostics: readonly Diagnostic[]): Diagnostic | undefined =>
-  diagnostics.find(({ severity }) => severity === 'error');
 
 export const parseManifest = (source: Source): ParseResult<Manifest> => parse(source, 'manifest', 0);
 

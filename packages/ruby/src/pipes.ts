@@ -1,5 +1,6 @@
 /** Node cannot read a child's own pipes synchronously, but it can read named ones, which are files to it. */
 import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -24,7 +25,7 @@ function open(file: string): Pipe {
 export function openPipes(): [Pipe, Pipe] {
   let reason = '';
   for (const folder of ['/dev/shm', os.tmpdir()]) {
-    const files = [0, 1].map(() => path.join(folder, `bunraku-${crypto.randomUUID()}`));
+    const files = [0, 1].map(() => path.join(folder, `bunraku-${randomUUID()}`));
     const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
     const { status, error, stderr } = spawnSync('mkfifo', ['-m', '600', ...files], { env, encoding: 'utf8' });
     try {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -72,7 +73,7 @@ export default defineCommand({
     }
     const input =
       options.catalog === undefined ? await manifestOf(file, options.execute) : await savedCatalog(options.catalog);
-    const reporter = startReport(runSettings(given), log, crypto.randomUUID());
+    const reporter = startReport(runSettings(given), log, randomUUID());
     const code = compilerSettings(given);
     const gathering = performance.now();
     let surroundings = await localSurroundings(given, code, reporter.log);

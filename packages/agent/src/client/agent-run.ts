@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import type { Catalog, Report } from '@bunraku/catalog';
 import { DiagnosticError, messageOf, type Hash, type Log } from '@bunraku/values';
@@ -13,7 +14,7 @@ import { createClient, type AgentSettings, type Client } from './settings.ts';
 
 /** One run of the agent, from asking for a catalog to sending the report. The caller holds the run lock. */
 export class AgentRun {
-  private readonly transactionUuid = crypto.randomUUID();
+  private readonly transactionUuid = randomUUID();
   private readonly reporter: Reporter;
   private readonly client: Client;
   /** A stop cuts requests short only until there is a catalog; after that the current resource and the report go on. */

@@ -90,7 +90,7 @@ export class Agents {
   readonly identities = new Map<string, tls.SecureContext>();
   private requests = 0;
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly site: Pick<Site, 'facts'>) {}
 
   static async enrol(site: Site, ca: string): Promise<Agents> {
     const agents = new Agents(site);

@@ -21,7 +21,7 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --basemodulepath PATH  more modules
   --facts FILE           the nodes' facts as JSON (with a REPOSITORY, by default this machine's)
   --enc PROGRAM          an external node classifier
-  --rows A,B             table: some of server, compile, files, notify, packages, facts
+  --rows A,B             table: some of server, agent, compile, files, notify, packages, facts
                          growth: some of resources, classes, collectors, keys, files
                          store: some of runs, fleet, collection
   --ours-only            table: leave the peers out

@@ -71,7 +71,7 @@ export async function startBunraku(
   };
 }
 
-export function startPuppetServer(site: Site): RunningServer {
+export function startPuppetServer(site: Pick<Site, 'pathFlags' | 'enc'>): RunningServer {
   const script = path.join(PROJECT, 'scripts/reference/puppetserver');
   measure([
     script,

@@ -1,4 +1,5 @@
 /** Whole processes, from start to exit. */
+import fs from 'node:fs';
 import { managedFiles } from '../support/managed-files.ts';
 import type { Options } from '../support/options.ts';
 import { BUNRAKU, measure, medianCost, shell, stateFlags, type Cost } from '../support/processes.ts';
@@ -21,8 +22,8 @@ function timeRow(work: string, [ours, theirs]: Pair<Cost>, targets: Pick<Row, 'b
   return { work, unit: 'ms', ours: ours.ms, theirs: theirs?.ms, ...targets };
 }
 
-function memoryRow([ours, theirs]: Pair<Cost>): Row {
-  return { work: 'Peak memory of that run', unit: 'MiB', ours: ours.peakMiB, theirs: theirs?.peakMiB, bar: 1, goal: 2 };
+function memoryRow([ours, theirs]: Pair<Cost>, targets: Pick<Row, 'bar' | 'goal'>): Row {
+  return { work: 'Peak memory of that run', unit: 'MiB', ours: ours.peakMiB, theirs: theirs?.peakMiB, ...targets };
 }
 
 /** Neither side is given any module. */
@@ -49,18 +50,21 @@ export function compile(options: Options, site: Site): Row[] {
 
 export function files(options: Options): Row[] {
   const [ours, theirs] = both(options, (side) => {
-    const managed = managedFiles(`${side}-files`, FILES);
-    const first = apply(side, 'state', [managed.manifest], CHANGED);
-    managed.verify();
-    return {
-      first,
-      later: medianCost(side === 'ours' ? 5 : 1, () => apply(side, 'state', [managed.manifest], UNCHANGED)),
-    };
+    const [folder, state] = [`${side}-files`, 'state'];
+    const first = medianCost(side === 'ours' ? options.rounds : 1, () => {
+      fs.rmSync(`${side}-${state}`, { recursive: true, force: true });
+      const managed = managedFiles(folder, FILES);
+      const cost = apply(side, state, [managed.manifest], CHANGED);
+      managed.verify();
+      return cost;
+    });
+    const runs = side === 'ours' ? Math.max(5, options.rounds) : options.rounds;
+    return { first, later: medianCost(runs, () => apply(side, state, [`${folder}.pp`], UNCHANGED)) };
   });
   return [
     timeRow('First `apply` of 5,000 files, journal on', [ours.first, theirs?.first], { bar: 3, goal: 10 }),
-    timeRow('`apply` of 5,000 files with nothing to change', [ours.later, theirs?.later], { bar: 10, goal: 30 }),
-    memoryRow([ours.later, theirs?.later]),
+    timeRow('`apply` of 5,000 files with nothing to change', [ours.later, theirs?.later], { bar: 25, goal: 50 }),
+    memoryRow([ours.later, theirs?.later], { bar: 2, goal: 4 }),
   ];
 }
 
@@ -68,7 +72,7 @@ export function notify(options: Options): Row[] {
   const costs = both(options, (side) =>
     medianCost(7, () => apply(side, 'notify', ['-e', "notify { 'hello': }"], CHANGED)),
   );
-  return [timeRow('`apply -e` of one `notify`', costs, { bar: 6, goal: 15 }), memoryRow(costs)];
+  return [timeRow('`apply -e` of one `notify`', costs, { bar: 6, goal: 15 }), memoryRow(costs, { bar: 1, goal: 2 })];
 }
 
 /** The system's own package database stays, so that apt does its usual work. */

@@ -3,6 +3,7 @@ import { printMachine, progress } from '../support/markdown.ts';
 import { chosen, type Options } from '../support/options.ts';
 import { requireProgram, requirePuppet } from '../support/processes.ts';
 import { Site } from '../support/site.ts';
+import { agent } from './agent.ts';
 import { compile, facts, files, notify, packages } from './commands.ts';
 import { printRows, type Row } from './row.ts';
 import { serving } from './serving.ts';
@@ -19,6 +20,7 @@ export async function table(options: Options): Promise<boolean> {
         runs = served.runs;
         return served.rows;
       },
+      agent: () => agent(options),
       compile: () => compile(options, site()),
       files: () => files(options),
       notify: () => notify(options),
@@ -30,7 +32,7 @@ export async function table(options: Options): Promise<boolean> {
   const names = groups.map(([name]) => name);
   if (names.includes('server') || names.includes('compile')) site();
   if (!options.oursOnly) requirePuppet();
-  if (!options.oursOnly && names.includes('server')) {
+  if (!options.oursOnly && (names.includes('server') || names.includes('agent'))) {
     requireProgram(
       'puppetserver',
       'run `scripts/reference/puppetserver start DIR` once, which installs it, then stop it',

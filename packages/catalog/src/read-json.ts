@@ -4,7 +4,7 @@ import type { Source, Value } from '@bunraku/values';
 import type { Catalog, CatalogResource, ResourceKind } from './catalog.ts';
 import { CATALOG_FORMAT } from './write-json.ts';
 
-const KINDS: readonly Value[] = ['compilable_type', 'defined_type', 'class', 'unknown'] satisfies ResourceKind[];
+const KINDS: readonly string[] = ['compilable_type', 'defined_type', 'class', 'unknown'] satisfies ResourceKind[];
 const TYPE_NAME = /^\w+(::\w+)*$/;
 
 /** What a field may hold. `name` completes "must be …". */
@@ -25,7 +25,7 @@ const OBJECT = shape<Hash>('an object', (value) => value instanceof Hash);
 const BOOLEAN = shape<boolean>('a boolean', (value) => typeof value === 'boolean');
 const LINE = shape<number | null>('an integer or null', (value) => value === null || typeof value === 'number');
 const TYPE = shape<string>("a type's name", (value) => typeof value === 'string' && TYPE_NAME.test(value));
-const KIND = shape<ResourceKind>(`one of ${KINDS.join(', ')}`, (value) => KINDS.includes(value));
+const KIND = shape<ResourceKind>(`one of ${KINDS.join(', ')}`, (value) => KINDS.includes(value as string));
 const FORMAT = shape<number>(`1 or ${CATALOG_FORMAT}`, (value) => value === 1 || value === CATALOG_FORMAT);
 const VERSION = shape<string | number | bigint | Float | null>(
   'a string, a number or null',

@@ -1,7 +1,7 @@
 import { messageOf } from '../packages/values/src/index.ts';
 import { consolePages } from './console.ts';
 import { deploy } from './deploy.ts';
-import { growth } from './growth.ts';
+import { growth } from './growth/growth.ts';
 import { oneNode } from './one-node.ts';
 import { orders } from './orders.ts';
 import { rubyTypes } from './ruby-types.ts';

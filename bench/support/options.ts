@@ -22,10 +22,11 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --facts FILE           the nodes' facts as JSON (with a REPOSITORY, by default this machine's)
   --enc PROGRAM          an external node classifier
   --rows A,B             table: some of server, agent, compile, files, notify, packages, facts
-                         growth: some of resources, classes, collectors, keys, files
+                         growth: some of resources, classes, collectors, keys, erb, erb-calls,
+                           erb-changes, epp, arguments, files, journal, queries
                          store: some of runs, fleet, collection
   --ours-only            table: leave the peers out
-  --rounds N             table: a figure is the median of so many runs (3)
+  --rounds N             table, growth: a figure is the median of so many runs (3)
   --warm-up SECONDS      table: for each server (240)
   --seconds SECONDS      table: of each run of load, on each server with each kind of node (30)
   --quick                table: --ours-only --rounds 1 --warm-up 12 --seconds 5, and no sizing

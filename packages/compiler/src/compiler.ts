@@ -10,7 +10,7 @@ import { programOf } from './linker/linked-program.ts';
 import { catalogVersion, Environments } from './loader/environments.ts';
 import type { CompileRequest, CompileResult } from './request.ts';
 import type { RubyPeer } from './ruby/host.ts';
-import { rubyHostOf } from './ruby/index.ts';
+import { compileUntilThawed, rubyHostOf } from './ruby/index.ts';
 import { Jump } from './runtime/control-flow.ts';
 import { located } from './runtime/located.ts';
 import type { CompilerSettings } from './settings.ts';
@@ -82,12 +82,17 @@ export class Compiler {
     files.onUse = request.onRead;
     const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request);
     try {
-      return use(new Compilation(programOf(code), request));
+      return compileUntilThawed(code.environment, request.log, (log) => {
+        try {
+          return use(new Compilation(programOf(code), { ...request, log }));
+        } finally {
+          rubyHostOf(files).endCompile();
+        }
+      });
     } catch (error) {
       if (error instanceof Jump) throw error.misplaced();
       throw located(error, undefined);
     } finally {
-      rubyHostOf(files).endCompile();
       files.onUse = undefined;
       // What earlier compiles made of these is used without another look at them.
       if (request.onRead) for (const file of code.environment.watchedFiles()) request.onRead(file);

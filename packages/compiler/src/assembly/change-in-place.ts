@@ -5,6 +5,7 @@
  */
 import { Hash, isArray, Sensitive, type Span, type Value } from '@bunraku/values';
 import type { ChangeInPlace } from '../call.ts';
+import { heldParts, membersOf } from '../runtime/held-parts.ts';
 import type { Frame, Scope } from './scope.ts';
 import { flowsOf, type Flow } from './value-flow.ts';
 
@@ -15,17 +16,20 @@ export interface Holder {
   readonly name: string;
 }
 
+const MANY_MEMBERS = 200;
+
+/** A large value is often the neighbour of many small ones that change. */
+function holdsNone(value: Value, parts: ReadonlyMap<Value, Value>): boolean {
+  const size = isArray(value) ? value.length : value instanceof Hash ? value.size : 0;
+  return size >= MANY_MEMBERS && ![...parts.keys()].some((part) => heldParts(value as Value & object).has(part));
+}
+
 /** What it makes is added to `parts`, so that two variables which were one object remain so. */
 function withParts(value: Value, parts: Map<Value, Value>): Value {
   const known = parts.get(value);
   if (known !== undefined || typeof value !== 'object') return known ?? value;
-  const before = isArray(value)
-    ? value
-    : value instanceof Hash
-      ? [...value.values()]
-      : value instanceof Sensitive
-        ? [value.value]
-        : [];
+  if (holdsNone(value, parts)) return value;
+  const before = [...membersOf(value)];
   const after = before.map((member) => withParts(member, parts));
   if (after.every((member, index) => member === before[index])) return value;
   let changed: Value = after;

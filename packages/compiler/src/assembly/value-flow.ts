@@ -33,7 +33,8 @@ function mentionsIn(tree: Tree, keepsStrings = true): Omit<Flow, 'to'>[] {
 }
 
 function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, items: readonly Item[]): void {
-  lists.set(key, [...(lists.get(key) ?? []), ...items]);
+  if (!lists.has(key)) lists.set(key, []);
+  for (const item of items) lists.get(key)!.push(item);
 }
 
 function collect(tree: Tree, flows: Flows): void {

@@ -114,6 +114,8 @@ const callAnswers = {
   }),
   source_of: answer(({ crossing }, number: string) => crossing.sources.get(Number(number))!.fields),
   kept: answer(({ large }, number: number) => large.numbered(number)),
+  frozen: answer(({ frozen }, number: number) => frozen.numbered(number)),
+  thaw: answer(({ frozen }) => frozen.thaw()),
   call_lambda: answer((session, handle: number, args: Value[]) =>
     session.crossing.heldAs<Callable>(handle).invoke(args),
   ),
@@ -172,7 +174,16 @@ const valueAnswers = {
   to_rich_data: answer((_session, value: Value) => parseJson(new Source(undefined, toRichJson(value)))),
 };
 
-const HOUSEKEEPING = new Set(['source_of', 'kept', 'library_folders', 'watch', 'patched', 'built_in_type']);
+const HOUSEKEEPING = new Set([
+  'source_of',
+  'kept',
+  'frozen',
+  'thaw',
+  'library_folders',
+  'watch',
+  'patched',
+  'built_in_type',
+]);
 
 /** Whether Ruby asks this, or not, according to what it already has. No result depends on that. */
 export const isHousekeeping = (question: string, [subject]: readonly Value[]): boolean =>

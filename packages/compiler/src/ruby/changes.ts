@@ -1,6 +1,7 @@
 /** Ruby works on copies, and reports what it changed in place. Here that is turned into new values. */
 import { Hash, isArray, problem, RichValue, Sensitive, type Value } from '@bunraku/values';
 import type { Call, ChangeInPlace } from '../call.ts';
+import { membersOf } from '../runtime/held-parts.ts';
 import { mapLeaves, PartNumber } from './crossing.ts';
 import type { Session } from './session.ts';
 
@@ -13,23 +14,22 @@ interface Part {
   readonly members: (number | undefined)[];
 }
 
-const membersOf = (value: Value): Iterable<Value> =>
-  isArray(value) ? value : value instanceof Hash ? value.values() : [];
-
 /** Strings, arrays and hashes, in the order of `PuppetShim::Changes::Snapshot`. */
-function listParts(value: Value, parts: Part[]): number | undefined {
-  if (value instanceof Sensitive) return listParts(value.value, parts);
+function listParts(value: Value, parts: Part[], frozen: ReadonlySet<number>): number | undefined {
+  if (value instanceof Sensitive) return listParts(value.value, parts, frozen);
   if (typeof value !== 'string' && !isArray(value) && !(value instanceof Hash)) return undefined;
   const part: Part = { value, members: [] };
   const number = parts.push(part) - 1;
-  for (const member of membersOf(value)) part.members.push(listParts(member, parts));
+  if (!frozen.has(number)) for (const member of membersOf(value)) part.members.push(listParts(member, parts, frozen));
   return number;
 }
 
-/** `size` is the number of parts that Ruby's copy had. */
-function applyChanges(value: Value, size: number, changes: PartChanges): Pick<ChangeInPlace, 'value' | 'parts'> {
+/** How many parts Ruby's copy had, those of them that were frozen and count as one each, and the changes. */
+type Report = readonly [size: number, frozen: readonly number[], changes: PartChanges];
+
+function applyChanges(value: Value, [size, frozen, changes]: Report): Pick<ChangeInPlace, 'value' | 'parts'> {
   const parts: Part[] = [];
-  const root = listParts(value, parts);
+  const root = listParts(value, parts, new Set(frozen));
   if (parts.length !== size) {
     throw problem('unsupported-change', 'Two templates or functions changed one value in place at the same time');
   }
@@ -45,6 +45,7 @@ function applyChanges(value: Value, size: number, changes: PartChanges): Pick<Ch
   const resolve = (leaf: RichValue): Value => (leaf instanceof PartNumber ? rebuild(leaf.number) : leaf);
 
   function withNewMembers({ value: old, members }: Part): Value {
+    if (members.length === 0) return old;
     const before = [...membersOf(old)];
     const after = before.map((member, index) => inPlaceOf(member, members[index]));
     if (after.every((member, index) => member === before[index])) return old;
@@ -73,17 +74,17 @@ function applyChanges(value: Value, size: number, changes: PartChanges): Pick<Ch
   return { value: changed, parts: replaced };
 }
 
-type Change = readonly [scope: number | null, variableOrArgument: string | number, size: number, changes: PartChanges];
+type Change = readonly [scope: number | null, variableOrArgument: string | number, ...Report];
 
 export function takeChanges(session: Session, changes: readonly Change[]): void {
   // Two of them may hold the same array, and each report is about the value that Ruby was given.
-  const found = changes.map(([handle, subject, size, parts]) => {
+  const found = changes.map(([handle, subject, ...report]) => {
     const call = session.callOf(handle);
     const old = typeof subject === 'string' ? call.scope.lookup(subject) : session.active.args[subject];
     if (typeof subject === 'string' && isFact(call, subject, old)) {
       throw problem('ruby-error', `Ruby code changed $${subject} in place, but facts are frozen`);
     }
-    return { call, subject, changed: applyChanges(old ?? null, size, parts) };
+    return { call, subject, changed: applyChanges(old ?? null, report) };
   });
   for (const { call, subject, changed } of found) {
     call.scope.changeInPlace({

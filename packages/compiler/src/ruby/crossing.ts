@@ -21,6 +21,7 @@ import {
 } from '@bunraku/values';
 import { LookupContext } from '../hiera/lookup-context.ts';
 import { CodeSource } from './code-source.ts';
+import { Frozen } from './frozen-values.ts';
 import { Kept } from './large-values.ts';
 import { sha256 } from './ruby-files.ts';
 
@@ -81,6 +82,7 @@ let lastHandle = 0;
 export interface CrossingContext {
   callBlock(block: Tagged, args: readonly Value[]): Value;
   parseType(text: string): DataType;
+  takeBack(frozen: number): Value;
 }
 
 /** The codec of one compile, and the objects that Ruby holds by handle during it. */
@@ -114,6 +116,7 @@ export class Crossing implements RichCodec {
       this.sources.set(value.number, value);
       return String(value.number);
     }
+    if (value instanceof Frozen) return new Tagged('frozen', [value.number, value.isOriginal]);
     if (value instanceof Kept) return new Tagged('kept', [value.number]);
     if (value instanceof RubyObject || value instanceof RubyBlock) return value.tagged;
     if (value instanceof DataType) {
@@ -149,6 +152,8 @@ export class Crossing implements RichCodec {
         return (this.held.get(first as number) as DataType | undefined) ?? this.context.parseType(second as string);
       case 'part':
         return new PartNumber(first as number);
+      case 'frozen':
+        return this.context.takeBack(first as number);
       case 'no_such_key':
         return NO_SUCH_KEY;
       case 'value':
@@ -168,9 +173,10 @@ const isSelfContained = (value: RichValue): boolean =>
 
 const digests = new WeakMap<object, string | undefined>();
 
-function digestOf(large: Value & object): string | undefined {
+function digestOf(kept: Kept): string | undefined {
+  const large = typeof kept.value === 'object' ? kept.value! : kept;
   if (!digests.has(large)) {
-    const key = keyOf(large);
+    const key = keyOf(kept.value);
     digests.set(large, key && sha256(key));
   }
   return digests.get(large);
@@ -181,8 +187,8 @@ function keyForm(value: RichValue): Tagged | string | undefined {
   if (isSelfContained(value)) return plainCodec.encode(value);
   if (value instanceof RubyObject) return value.tagged.tag === 'symbol' ? value.tagged : undefined;
   if (value instanceof Kept) {
-    const digest = digestOf(value.value as Value & object);
-    return digest && new Tagged('kept', [digest]);
+    const digest = digestOf(value);
+    return digest && new Tagged(value instanceof Frozen ? 'frozen' : 'kept', [digest]);
   }
   // What an alias means depends on the environment.
   const isUniversal = value instanceof DataType && (referenceParts(value) || builtinType(value.name) === value);
@@ -223,8 +229,10 @@ export const asParameter = (value: Value): Value => mapLeaves(value, asResource)
 
 const TEXT_IN_LEGACY_FUNCTIONS = new Set(['Regexp', 'SemVer', 'SemVerRange', 'Binary', 'Timespan', 'Timestamp']);
 
-const asLegacyLeaf = (value: RichValue): Value =>
-  TEXT_IN_LEGACY_FUNCTIONS.has(value.typeName) ? value.toString() : asResource(value);
+function asLegacyLeaf(value: RichValue): Value {
+  if (value instanceof Frozen) return value.asLegacy(asLegacyArgument);
+  return TEXT_IN_LEGACY_FUNCTIONS.has(value.typeName) ? value.toString() : asResource(value);
+}
 
 /** The older function API gets Puppet 3's values: the newer types as text, and a top-level `undef` as `''`. */
 export const asLegacyArgument = (value: Value): Value => (value === null ? '' : mapLeaves(value, asLegacyLeaf));

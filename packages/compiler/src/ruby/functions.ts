@@ -12,7 +12,11 @@ import { withShortcut } from './stdlib-shortcuts.ts';
 
 const legacyFunction = (name: string, code: CodeSource): PuppetFunction => ({
   name,
-  invoke: (call, args) => sessionOf(call).run(call, 'call_legacy_function', [code, args.map(asLegacyArgument)]),
+  invoke(call, args) {
+    const session = sessionOf(call);
+    const given = session.frozen.substitute(args, code.writesYaml) as readonly Value[];
+    return session.run(call, 'call_legacy_function', [code, given.map(asLegacyArgument)]);
+  },
 });
 
 const noSuchKey = (name: string, args: readonly Value[]): unknown =>

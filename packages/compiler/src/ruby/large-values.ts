@@ -2,7 +2,7 @@
 import { Hash, isArray, RichValue, type Value } from '@bunraku/values';
 import type { CodeSource } from './code-source.ts';
 
-const LARGE_ELEMENTS = 200;
+export const LARGE_ELEMENTS = 200;
 
 /** Stands for a value that Ruby fetches by number, unless it still has it. */
 export class Kept extends RichValue {

@@ -1,10 +1,11 @@
 import type { Caller } from '@bunraku/ruby';
-import { DiagnosticError, problem, type Value } from '@bunraku/values';
+import { DiagnosticError, isArray, problem, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
 import { Break } from '../runtime/control-flow.ts';
 import { ANSWERS, isHousekeeping } from './answers.ts';
-import type { CodeSource } from './code-source.ts';
+import { CodeSource } from './code-source.ts';
 import { Crossing, keyOf } from './crossing.ts';
+import { FrozenValues } from './frozen-values.ts';
 import { rubyHostOf, type RubyHost } from './host.ts';
 import type { Exchange } from './known-results.ts';
 import { LargeValues } from './large-values.ts';
@@ -27,6 +28,7 @@ function exceptionClassOf(error: unknown): string | undefined {
 export class Session {
   readonly crossing: Crossing;
   readonly large = new LargeValues();
+  readonly frozen: FrozenValues;
   /** Of the functions called so far, by name. */
   readonly signatures = new Map<string, RubySignatures>();
 
@@ -36,10 +38,12 @@ export class Session {
 
   constructor(readonly compilation: CompilationView) {
     this.host = rubyHostOf(compilation.environment.files);
+    this.frozen = new FrozenValues(compilation.environment);
     this.crossing = new Crossing({
       callBlock: (block, args) =>
         this.inRuby('call_block', [block, args], (question, details) => this.answer(question, details)),
       parseType: (text) => compilation.parseType(text),
+      takeBack: (number) => this.frozen.takeBack(number),
     });
   }
 
@@ -50,9 +54,10 @@ export class Session {
   /** Runs a template or function in the scope of `call`, unless its outcome is known. `input` starts with its code. */
   run(call: Call, operation: string, input: readonly Value[], args: readonly Value[] = []): Value {
     const outer = this.current;
-    this.current = { call, code: input[0] as CodeSource, args };
+    const code = input[0] as CodeSource;
+    this.current = { call, code, args };
     try {
-      return this.replayOrRun(call, operation, input);
+      return this.replayOrRun(call, operation, this.frozen.substitute(input, code.writesYaml) as readonly Value[]);
     } finally {
       this.current = outer;
     }
@@ -75,6 +80,7 @@ export class Session {
     if (earlier !== undefined) return earlier;
 
     let heard = 0;
+    const { returned } = this.frozen;
     const reply = this.inRuby(operation, [this.crossing.hold(call), ...input], (question, args) => {
       if (isHousekeeping(question, args)) return this.answer(question, args);
       // What the replay has already asked has had its effects, and must not have them twice.
@@ -84,7 +90,9 @@ export class Session {
       return made.outcome.answer;
     });
     const [result, repeatable] = reply as [Value, boolean];
-    if (repeatable && key !== undefined) this.host.known?.record(key, exchanges, result);
+    // Keeping a frozen value that came back would cost as much as its crossing.
+    if (repeatable && key !== undefined && returned === this.frozen.returned)
+      this.host.known?.record(key, exchanges, result);
     return result;
   }
 
@@ -92,13 +100,19 @@ export class Session {
     if (question === 'changed') this.changesInPlace++;
     const { changesInPlace } = this;
     try {
-      const answer = this.answer(question, args) ?? null;
+      const answer = this.withFrozen(this.answer(question, args) ?? null);
       // Other Ruby may have run meanwhile, and changed what this code holds or calls.
       const isUndisturbed = changesInPlace === this.changesInPlace && this.host.known !== undefined;
       return { question, args, outcome: { answer }, key: needsKey && isUndisturbed ? keyOf(answer) : undefined };
     } catch (error) {
       return { question, args, outcome: { error }, key: undefined };
     }
+  }
+
+  /** Two answers are never one object to Ruby, which YAML would show. A template's message starts with its code. */
+  private withFrozen(answer: Value): Value {
+    const opened = isArray(answer) && answer[0] instanceof CodeSource ? answer[0] : undefined;
+    return this.active.code.writesYaml || opened?.writesYaml ? answer : this.frozen.substitute(answer, false);
   }
 
   private answer(question: string, args: readonly Value[]): Value | undefined {

@@ -39,12 +39,14 @@ module Bunraku
       attr_reader :builders
       # What exports an object of any class not known here.
       attr_writer :fallback
+      # By their identity, the arrays and hashes that Node has already, each with what names it. Mostly nil.
+      attr_accessor :stand_ins
 
       def export(value, depth = 0)
         case value
         when String then export_string(value)
         when nil, true, false, Integer, Float, Rich then value
-        when Array, Hash then export_collection(value, depth + 1)
+        when Array, Hash then @stand_ins&.[](value) || export_collection(value, depth + 1)
         when Symbol then Rich.new('symbol', value.to_s)
         when Regexp then Rich.new('regexp', (value.options & REGEXP_FLAGS).zero? ? value.source : value.to_s)
         else export_object(value, depth)

@@ -5,22 +5,27 @@ module PuppetShim
   class Changes
     # One value, as it was. Its parts are numbered as `ruby/changes.ts` in the compiler numbers them.
     class Snapshot
+      # The members of a part are left out if the block gives nil for it.
       def self.each_part(value, &block)
         case value
         when String then yield value
-        when Array then yield(value).each { |item| each_part(item, &block) }
-        when Hash then yield(value).each_value { |item| each_part(item, &block) }
+        when Array then yield(value)&.each { |item| each_part(item, &block) }
+        when Hash then yield(value)&.each_value { |item| each_part(item, &block) }
         else each_part(value.unwrap, &block) if value.class.name == Bunraku::Wire::SENSITIVE
         end
       end
 
       def initialize(value)
         @parts = []
-        Snapshot.each_part(value) { |part| (@parts << part).last }
-        @before = @parts.map(&:dup)
-        @hashes = @parts.grep(Hash)
+        @frozen = []
+        @before = []
+        @hashes = []
+        Snapshot.each_part(value) { |part| add(part) }
         @keys = @hashes.map(&:keys)
       end
+
+      # The numbers of the parts that cannot change, whose members have none.
+      attr_reader :frozen
 
       def size
         @parts.size
@@ -39,8 +44,21 @@ module PuppetShim
 
       private
 
+      def add(part)
+        @parts << part
+        if Frozen.include?(part)
+          @frozen << @before.size
+          @before << part
+          return
+        end
+        @before << part.dup
+        @hashes << part if part.is_a?(Hash)
+        part
+      end
+
       def reordered?(index)
-        @parts[index].is_a?(Hash) && !@parts[index].keys.eql?(@before[index].keys)
+        part, before = @parts[index], @before[index]
+        part.is_a?(Hash) && !part.equal?(before) && !part.keys.eql?(before.keys)
       end
 
       def members(value, numbers, depth = 0)
@@ -80,7 +98,8 @@ module PuppetShim
 
       found = @lent.map do |lent|
         changes = lent.snapshot.changes or next
-        [lent.scope.handle, lent.name, lent.snapshot.size, changes].tap { lent.snapshot = Snapshot.new(lent.value) }
+        before, lent.snapshot = lent.snapshot, Snapshot.new(lent.value)
+        [lent.scope.handle, lent.name, before.size, before.frozen, changes]
       end.compact
       return if found.empty?
 

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require 'puppet_shim/changes'
+require 'puppet_shim/frozen'
 
 module PuppetShim
   # What lasts for one compile, and for one of its calls from Node.
@@ -26,6 +27,7 @@ module PuppetShim
 
       def start
         Template.forget_methods
+        Frozen.forget
         Puppet::Node::Environment.forget unless Puppet.autoload?(:Node)
         @objects = []
         @caches = {}

@@ -25,6 +25,7 @@ module PuppetShim
   module Crossing
     Bunraku::Wire.builders.merge!(
       'kept' => Compile.method(:kept),
+      'frozen' => Frozen.method(:fetch),
       'object' => ->(index) { Compile.objects.fetch(index) },
       'lambda' => Lambda.method(:of),
       'reference' => ->(type, title) { Puppet::Resource.new(type, title) },

@@ -10,6 +10,18 @@ import { badParameter, countedParameters, typeParameter } from './parameters.ts'
 import { EnumType, STRING, StringType } from './strings.ts';
 import { NotUndefType, OptionalType, variantOf } from './unions.ts';
 
+/** A collection of this size that fits a type is remembered, since code may hand it to a typed parameter many times. */
+const MANY_MEMBERS = 200;
+const typesThatFit = new WeakMap<object, WeakSet<DataType>>();
+
+const isKnownToFit = (collection: object, size: number, type: DataType): boolean =>
+  size >= MANY_MEMBERS && typesThatFit.get(collection)?.has(type) === true;
+
+function noteFit(collection: object, size: number, type: DataType): true {
+  if (size >= MANY_MEMBERS) typesThatFit.set(collection, (typesThatFit.get(collection) ?? new WeakSet()).add(type));
+  return true;
+}
+
 export class CollectionType<Instance extends Value = readonly Value[] | Hash> extends DataType<Instance> {
   readonly name: string = 'Collection';
 
@@ -67,8 +79,9 @@ export class ArrayType<Element extends Value = Value> extends CollectionType<rea
   override isInstance(value: Value): boolean {
     if (!isArray(value) || (this.size !== undefined && !this.size.includes(value.length))) return false;
     const { element } = this;
-    if (element !== ANY) for (const item of value) if (!element.isInstance(item)) return false;
-    return true;
+    if (element === ANY || isKnownToFit(value, value.length, this)) return true;
+    for (const item of value) if (!element.isInstance(item)) return false;
+    return noteFit(value, value.length, this);
   }
 
   override accepts(other: DataType): boolean {
@@ -186,9 +199,10 @@ export class HashType extends CollectionType<Hash> {
   override isInstance(hash: Value): boolean {
     if (!(hash instanceof Hash) || (this.size !== undefined && !this.size.includes(hash.size))) return false;
     const { key, value } = this;
+    if (isKnownToFit(hash, hash.size, this)) return true;
     if (key !== ANY) for (const item of hash.keys()) if (!key.isInstance(item)) return false;
     if (value !== ANY) for (const item of hash.values()) if (!value.isInstance(item)) return false;
-    return true;
+    return noteFit(hash, hash.size, this);
   }
 
   override accepts(other: DataType): boolean {

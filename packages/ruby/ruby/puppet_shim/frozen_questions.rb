@@ -1,0 +1,21 @@
+# frozen_string_literal: true
+
+module PuppetShim
+  module Frozen
+    # The methods whose result, short of an error, depends on whether a value is frozen.
+    module Questions
+      def frozen?
+        Frozen.include?(self) ? Node.ask('thaw') : super
+      end
+    end
+
+    module StringQuestions
+      def +@
+        Frozen.include?(self) ? Node.ask('thaw') : super
+      end
+    end
+
+    [Array, Hash, String].each { |kind| kind.prepend(Questions) }
+    String.prepend(StringQuestions)
+  end
+end

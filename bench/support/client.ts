@@ -27,6 +27,13 @@ export interface Reply {
 
 export const catalogIn = (reply: Reply): WireCatalog => JSON.parse(reply.text()) as WireCatalog;
 
+/**
+ * It sends its chain, as agents do, but saves itself the check of the server's. The key exchange is the one that OpenSSL
+ * offers first unless a machine says otherwise.
+ */
+export const contextOf = ({ ca, cert, key }: Identity): tls.SecureContext =>
+  tls.createSecureContext({ cert: `${cert.trim()}\n${ca}`, key, ca: [], ecdhCurve: 'X25519:P-256' });
+
 /** One TLS connection. It starts with a full handshake, since a new agent has no session to resume. */
 export class Connection {
   private readonly agent: https.Agent;
@@ -35,7 +42,7 @@ export class Connection {
     secureContext: tls.SecureContext,
     private readonly port = PORT,
   ) {
-    this.agent = new https.Agent({ secureContext, keepAlive: true, noDelay: true });
+    this.agent = new https.Agent({ secureContext, rejectUnauthorized: false, keepAlive: true, noDelay: true });
   }
 
   async ask(method: string, path: string, body?: string, type = 'application/json'): Promise<Reply> {
@@ -94,7 +101,7 @@ export class Agents {
 
   static async enrol(site: Site, ca: string): Promise<Agents> {
     const agents = new Agents(site);
-    for (const node of site.nodes) agents.identities.set(node, tls.createSecureContext(await enrol(node, ca)));
+    for (const node of site.nodes) agents.identities.set(node, contextOf(await enrol(node, ca)));
     return agents;
   }
 

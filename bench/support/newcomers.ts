@@ -1,9 +1,8 @@
 /** Nodes that the server has never seen. Enrolling thousands would cost more than their catalogs. */
 import { createPrivateKey, randomBytes, X509Certificate } from 'node:crypto';
-import tls from 'node:tls';
 import { childrenOf, readDer, Tag, toPem, writeDer } from '../../packages/pki/src/der.ts';
 import { sequence, signed } from '../../packages/pki/src/signing.ts';
-import { Agents, enrol, type Identity, type Reply } from './client.ts';
+import { Agents, contextOf, enrol, type Identity, type Reply } from './client.ts';
 import type { RunningServer } from './servers.ts';
 import type { Site } from './site.ts';
 
@@ -47,7 +46,7 @@ export class Newcomers {
 
   /** Lets `agents` ask as this node. */
   certify(node: string): string {
-    this.agents.identities.set(node, tls.createSecureContext(this.identityOf(node)));
+    this.agents.identities.set(node, contextOf(this.identityOf(node)));
     return node;
   }
 

@@ -9,7 +9,7 @@ import { sql as raw, type RawBuilder } from 'kysely';
 import { batches, type Database } from './database/database.ts';
 import type { SharedTable } from './database/shared-rows.ts';
 
-/** A column that refers to shared rows, in a table whose primary key begins with `owner`. */
+/** A column with the ID of a shared row, or several with commas between, in a table whose primary key begins with `owner`. */
 type Use = readonly [table: string, owner: string, column: string];
 
 interface Kind {
@@ -28,10 +28,7 @@ const KINDS: readonly Kind[] = [
     table: 'contents',
     heads: raw`select content_id as id from catalogs union select content_id from earlier_exports`,
     uses: [],
-    owned: [
-      ['content_resources', 'content_id'],
-      ['content_parts', 'content_id'],
-    ],
+    owned: [['content_parts', 'content_id']],
   },
   {
     table: 'parts',
@@ -41,12 +38,12 @@ const KINDS: readonly Kind[] = [
       ['edges', 'part_id'],
     ],
   },
-  { table: 'resources', uses: [['content_resources', 'content_id', 'resource_id']], owned: [] },
+  { table: 'resources', uses: [['content_parts', 'content_id', 'resources']], owned: [] },
   { table: 'declarations', uses: [['resources', 'id', 'declaration_id']], owned: [] },
 ];
 
 /** No statement reads or deletes much more than this, so that agents are served between them. */
-const ROWS_PER_STEP = 20_000;
+const ROWS_PER_STEP = 5000;
 const OWNERS_PER_DELETION = 20;
 
 /** Gives conditions on `key` that together cover the table. */

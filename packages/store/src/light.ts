@@ -1,5 +1,5 @@
 /** What can be had without loading a database driver: for compile workers, and for commands that may need no store. */
-export { packCatalog, type PackedCatalog } from './catalogs/pack.ts';
+export { movableOf, packCatalog, type PackedCatalog } from './catalogs/pack.ts';
 export { decodeExport, encodeExport, encodeQuery } from './exports/records.ts';
 export type { ExportRecord, FoundRecord, TermQuery } from './exports/records.ts';
 export { readFactsDocument } from './facts/document.ts';

@@ -31,6 +31,8 @@ export interface Publication extends Sender, Circumstances {
   readonly catalog: PackedCatalog;
   /** The facts document that it was compiled from, unless that is the stored one. */
   readonly facts?: string | undefined;
+  /** Buffers that the caller has no more use for. A store on another thread takes them over. */
+  readonly transfer?: readonly ArrayBuffer[];
 }
 
 /** What is kept of each node: its facts, its last catalog, and whether its exports count. */
@@ -82,7 +84,7 @@ export class Nodes {
     const set = facts === undefined ? undefined : parseFacts(node, facts, trusted);
     const origin = originOf(catalog.environment, producer, this.now());
     return this.database.sharing(async (sql) => {
-      const session = { sql, lists: this.database.lists };
+      const session = { sql, lists: this.database.lists, known: await this.database.knownRows?.(sql) };
       const row = await touchNode(sql, node, origin);
       await listOrigin(sql, origin);
       if (set) await replaceFacts(session, node, origin, set);
@@ -91,8 +93,7 @@ export class Nodes {
       const isReal = held ? held.trial === 0 : (row.exports_digest ?? NO_EXPORTS) !== NO_EXPORTS;
       if (trial && (isReal || row.deactivated_at !== null)) return false;
       if (!trial) await noteForRollouts(session, node, row, catalog, publication.transactionUuid);
-      const known = await this.database.knownRows?.(sql);
-      await putIntoEffect({ ...session, known }, { node, origin, row, held }, catalog, publication);
+      await putIntoEffect(session, { node, origin, row, held }, catalog, publication);
       return true;
     });
   }

@@ -1,6 +1,7 @@
 import type { EnvironmentLayout } from '@bunraku/compiler/layout';
 import type { OidNames } from '@bunraku/pki';
 import type { Store } from '@bunraku/store';
+import { movableOf } from '@bunraku/store/light';
 import { parseJson, Source, unsettle, type Hash } from '@bunraku/values';
 import type { Classifier } from '../classifier/index.ts';
 import type { Environments } from '../code/environments.ts';
@@ -174,8 +175,9 @@ export class Catalogs {
     if (await this.isVisit({ node, environment, noop, isAssigned })) return;
     const sender = { node, trusted, producer: this.settings.certname };
     if ('result' in compiled) {
-      const catalog = compiled.result.packed;
-      await nodes.publish({ ...sender, catalog, classification, facts, trial: noop, transactionUuid, jobId });
+      const { packed: catalog, sent } = compiled.result;
+      const transfer = sent.sourced ? [] : movableOf(catalog);
+      await nodes.publish({ ...sender, catalog, classification, facts, trial: noop, transactionUuid, jobId, transfer });
       return;
     }
     if (facts !== undefined) await nodes.saveFacts({ ...sender, environment, document: facts });

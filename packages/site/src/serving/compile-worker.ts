@@ -4,7 +4,7 @@ import { catalogToJson } from '@bunraku/catalog';
 import { listClasses, type CompileResult } from '@bunraku/compiler';
 import { FileCache } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
-import { packCatalog } from '@bunraku/store/light';
+import { movableOf, packCatalog } from '@bunraku/store/light';
 import { Hash, settle, toJson, type Log, type LogEntry } from '@bunraku/values';
 import type { Ask, Question } from '../asking/questions.ts';
 import { copyFacts } from '../facts/copies.ts';
@@ -28,6 +28,9 @@ import { sourcedFiles } from './sourced-files.ts';
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
 const MAX_LOG_ENTRIES = 1000;
 
+/** Most catalogs fit one chunk, which is then not copied. */
+const GZIP = { level: constants.Z_BEST_SPEED, chunkSize: 2 ** 17 };
+
 /** This fact is all that Puppet's protocol says of noop before the report. */
 const saysNoop = (facts: Hash): boolean => facts.get('clientnoop') === true || facts.get('clientnoop') === 'true';
 
@@ -43,10 +46,10 @@ function inForm(form: CompileJob['form'], { catalog, exports }: CompileResult, j
     return { text: catalogToJson({ ...catalog, resources: [...new Set([...catalog.resources, ...exports])] }) };
   }
   const sourced = form === 'static' ? sourcedFiles(catalog) : [];
-  return sourced.length > 0 ? { sourced } : { gzipped: gzipSync(json, { level: constants.Z_BEST_SPEED }) };
+  return sourced.length > 0 ? { sourced } : { gzipped: gzipSync(json, GZIP) };
 }
 
-serveJobs<WorkerSettings, Job, Outcome, Question>((settings, ask) => {
+function start(settings: WorkerSettings, ask: (question: Question) => unknown): (job: Job) => Outcome {
   const compiler = new NodeCompiler(settings.compiler, { supervised: true });
   const classFiles = new FileCache(diskHost);
 
@@ -79,4 +82,9 @@ serveJobs<WorkerSettings, Job, Outcome, Question>((settings, ask) => {
     if (job.kind === 'classes') return toJson(listClasses(job.layout, settings.compiler, classFiles));
     return job.kind === 'compile' ? compile(job) : examineFacts(job);
   };
+}
+
+serveJobs(start, (outcome) => {
+  const compiled = typeof outcome === 'object' && 'compiled' in outcome ? outcome.compiled : undefined;
+  return compiled && 'result' in compiled ? movableOf(compiled.result.packed) : [];
 });

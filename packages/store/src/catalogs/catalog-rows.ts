@@ -1,8 +1,10 @@
 import { CATALOG_FORMAT, referenceTo } from '@bunraku/catalog';
+import { sql as raw } from 'kysely';
 import type { Session, Sql } from '../database/database.ts';
 import { bit, storable, storableOrNull, type Bit, type Origin, type Tables } from '../database/schema.ts';
 import { shareContent } from './content-rows.ts';
 import { digestOfContent, type PackedCatalog } from './pack.ts';
+import { RESOURCE_ID } from './parts.ts';
 import { resourceJson } from './resource-json.ts';
 
 export type CatalogRow = Tables['catalogs'];
@@ -65,18 +67,21 @@ export async function readCatalog(sql: Sql, node: string): Promise<string | unde
   const row = await sql
     .selectFrom('catalogs')
     .innerJoin('contents', 'contents.id', 'content_id')
-    .select(['content_id', 'environment', 'version', 'numbered', 'code_id', 'catalog_uuid', 'tags', 'classes'])
+    .select(['content_id', 'environment', 'version', 'numbered', 'code_id', 'catalog_uuid'])
+    .select(['applied', 'tags', 'classes'])
     .where('node', '=', storable(node))
     .executeTakeFirst();
   if (!row) return undefined;
+  const position = raw<number>`cp.start + pd.place`;
   const resources = await sql
-    .selectFrom('content_resources as member')
-    .innerJoin('declarations', 'declarations.id', 'member.declaration_id')
-    .innerJoin('resources', 'resources.id', 'member.resource_id')
+    .selectFrom('content_parts as cp')
+    .innerJoin('part_declarations as pd', 'pd.part_id', 'cp.part_id')
+    .innerJoin('declarations', 'declarations.id', 'pd.declaration_id')
+    .innerJoin('resources', (join) => join.on('resources.id', '=', RESOURCE_ID))
     .select(['declarations.id', 'type', 'title', 'tags', 'file', 'line', 'exported', 'kind', 'parameters', 'exact'])
     .where('content_id', '=', row.content_id)
-    .where('position', 'is not', null)
-    .orderBy('position')
+    .where(position, '<', row.applied)
+    .orderBy(position)
     .execute();
   const containment = await sql
     .selectFrom('content_parts')

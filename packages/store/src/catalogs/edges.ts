@@ -14,9 +14,22 @@ const METAPARAMETERS = [
   ['subscribe', 'subscription-of'],
 ] as const;
 
-/** The end whose declaration made the edge. */
-export const declarerOf = ([source, target, relationship]: Edge): number =>
-  relationship === 'before' || relationship === 'notifies' ? source : target;
+export const RELATIONSHIPS: readonly Relationship[] = ['contains', ...METAPARAMETERS.map(([, name]) => name)];
+
+/** Or else it is the target's declaration that made the edge. */
+export const isDeclaredBySource = (relationship: Relationship): boolean =>
+  relationship === 'before' || relationship === 'notifies';
+
+/** Three numbers for each: its source, its target, and its place in `RELATIONSHIPS`. */
+export function packEdges(edges: readonly Edge[]): Uint32Array {
+  const packed = new Uint32Array(3 * edges.length);
+  edges.forEach((edge, index) => {
+    packed[3 * index] = edge[0];
+    packed[3 * index + 1] = edge[1];
+    packed[3 * index + 2] = RELATIONSHIPS.indexOf(edge[2]);
+  });
+  return packed;
+}
 
 function plainName(type: string, name: string): string {
   if (type === 'Class') return name.toLowerCase();
@@ -63,7 +76,7 @@ export function edgesOf(resources: readonly Linked[], containment: readonly Cata
       for (const reference of flatten(references)) {
         const other = typeof reference === 'string' ? placeOf(reference) : undefined;
         if (other === undefined) continue;
-        edges.push(name === 'before' || name === 'notify' ? [own, other, relationship] : [other, own, relationship]);
+        edges.push(isDeclaredBySource(relationship) ? [own, other, relationship] : [other, own, relationship]);
       }
     }
   });

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { catalogToBytes, resourceToJson } from '@bunraku/catalog';
 import type { Catalog, CatalogResource, CollectedExport } from '@bunraku/catalog';
 import { encodeExport, type ExportRecord } from '../exports/records.ts';
-import { edgesOf, type Edge } from './edges.ts';
+import { edgesOf, packEdges, type Edge } from './edges.ts';
 
 export interface PackedContent extends Pick<Catalog, 'tags' | 'classes'> {
   /** Holds the JSON of each resource that the node applies. For a compiled catalog, it is the whole catalog's JSON. */
@@ -12,8 +12,8 @@ export interface PackedContent extends Pick<Catalog, 'tags' | 'classes'> {
   readonly bounds: Uint32Array;
   /** The JSON of each export that the node does not apply. Their places follow those of the others. */
   readonly unapplied: readonly string[];
-  /** The JSON of an `Edge[]`. Threads exchange text much faster than many small arrays. */
-  readonly edges: string;
+  /** As `packEdges` writes them. */
+  readonly edges: Uint32Array;
 }
 
 export interface PackedCatalog extends PackedContent, Pick<Catalog, 'environment' | 'version' | 'codeId' | 'uuid'> {
@@ -43,11 +43,15 @@ export function packCatalog({ catalog, exports, collected }: Compiled): PackedCa
     json,
     bounds: Uint32Array.from(bounds),
     unapplied: exports.filter((resource) => !applied.has(resource)).map(resourceToJson),
-    edges: JSON.stringify(edgesOf(resources, catalog.edges)),
+    edges: packEdges(edgesOf(resources, catalog.edges)),
     exports: exports.map(encodeExport),
     collected,
   };
 }
+
+/** What can be handed to another thread in place of a copy. A small buffer may be Node's pool, which others share. */
+export const movableOf = ({ json, edges }: PackedContent): ArrayBuffer[] =>
+  [json, edges].map(({ buffer }) => buffer as ArrayBuffer).filter(({ byteLength }) => byteLength > Buffer.poolSize);
 
 /** For resources that are JSON already. */
 export function packTexts(
@@ -61,15 +65,15 @@ export function packTexts(
     json: Buffer.from(applied.join(',')),
     bounds: Uint32Array.from(bounds),
     unapplied,
-    edges: JSON.stringify(edges),
+    edges: packEdges(edges),
   };
 }
 
 /** The JSON of every resource, by place. */
-export function resourcesOf({ json, bounds, unapplied }: PackedContent): Buffer[] {
+export function resourcesOf({ json, bounds, unapplied }: PackedContent): Uint8Array[] {
   const resources = [];
   for (let at = 0; at < bounds.length; at += 2) {
-    resources.push(Buffer.from(json.buffer, json.byteOffset + bounds[at]!, bounds[at + 1]! - bounds[at]!));
+    resources.push(new Uint8Array(json.buffer, json.byteOffset + bounds[at]!, bounds[at + 1]! - bounds[at]!));
   }
   return [...resources, ...unapplied.map((text) => Buffer.from(text))];
 }
@@ -77,6 +81,7 @@ export function resourcesOf({ json, bounds, unapplied }: PackedContent): Buffer[
 /** The same for two catalogs that differ only in their node, environment, version and UUID. */
 export const digestOfContent = ({ json, bounds, unapplied, edges, tags, classes }: PackedContent): string =>
   createHash('sha256')
-    .update(JSON.stringify([tags, classes, unapplied]) + edges)
+    .update(JSON.stringify([tags, classes, unapplied, edges.length]))
+    .update(edges)
     .update(json.subarray(bounds[0] ?? 0, bounds.at(-1) ?? 0))
     .digest('base64url');

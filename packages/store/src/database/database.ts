@@ -1,4 +1,4 @@
-import { sql as raw, type Insertable, type Kysely, type RawBuilder } from 'kysely';
+import type { CompiledQuery, Insertable, Kysely, RawBuilder } from 'kysely';
 import type { KnownRows } from './known-rows.ts';
 import type { Tables } from './schema.ts';
 import type { Searching } from './search.ts';
@@ -19,19 +19,11 @@ export interface ColumnTypes {
   readonly boundedIndexes: boolean;
 }
 
-export type Pair = readonly [key: number, value: number];
-
-/** A JSON object, whose keys may repeat. */
-export const pairsJson = (pairs: readonly Pair[]): string =>
-  `{${pairs.map((pair) => `"${pair[0]}":${pair[1]}`).join()}}`;
-
-/** Lists of any length as one parameter, so that their statements are prepared once. */
+/** Lists of any length, in a few statements that are each prepared once. */
 export interface Lists {
   isAmong(column: string, values: readonly (string | number)[]): RawBuilder<boolean>;
-  /** A `select` that gives these columns of the rows, typed as in `table`. */
-  select(table: string, columns: readonly string[], rows: readonly object[]): RawBuilder<unknown>;
-  /** A table of whole numbers, with the columns `key` and `value`. It costs a third as much as `select`. */
-  pairs(pairs: readonly Pair[]): RawBuilder<unknown>;
+  /** Inserts these columns of the rows. `ending` is SQL. */
+  insert(table: string, columns: readonly string[], rows: readonly object[], ending: string): CompiledQuery[];
   /** An aggregate: these columns of all rows, as JSON text of arrays. It costs half as much as fetching the rows. */
   gather(columns: readonly string[]): RawBuilder<string | null>;
 }
@@ -84,10 +76,9 @@ export async function insertAll<Table extends keyof Tables, Returned = never>(
 ): Promise<Returned[]> {
   const returned: Returned[] = [];
   for (const batch of batches(rows)) {
-    const columns = Object.keys(batch[0]!);
-    const target = raw.raw(`${table} (${columns.join(', ')})`);
-    const insert = raw<Returned>`insert into ${target} ${lists.select(table, columns, batch)} ${raw.raw(ending)}`;
-    returned.push(...(await insert.execute(sql)).rows);
+    for (const insert of lists.insert(table, Object.keys(batch[0]!), batch, ending)) {
+      returned.push(...(await sql.executeQuery<Returned>(insert)).rows);
+    }
   }
   return returned;
 }

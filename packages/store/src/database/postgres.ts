@@ -1,6 +1,6 @@
-import { Kysely, PostgresDialect, sql as raw, type PostgresPoolClient, type RawBuilder } from 'kysely';
+import { CompiledQuery, Kysely, PostgresDialect, sql as raw, type PostgresPoolClient, type RawBuilder } from 'kysely';
 import pg from 'pg';
-import { pairsJson, type Database, type Lists } from './database.ts';
+import type { Database, Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
 import { probeWriting } from './probe.ts';
 import type { Tables } from './schema.ts';
@@ -44,11 +44,11 @@ async function borrow(pool: pg.Pool, onDiskFull: () => void): Promise<PostgresPo
 
 const lists: Lists = {
   isAmong: (column, values) => raw`${raw.ref(column)} = any(${values})`,
-  pairs: (pairs) =>
-    raw`(select cast(key as bigint) as key, cast(value as bigint) as value from json_each_text(${pairsJson(pairs)})) pairs`,
   gather: (columns) => raw.raw(`cast(json_agg(json_build_array(${columns.join(', ')})) as text)`),
-  select: (table, columns, rows) =>
-    raw`select ${raw.raw(columns.join(', '))} from json_populate_recordset(null::${raw.table(table)}, ${JSON.stringify(rows)})`,
+  insert(table, columns, rows, ending) {
+    const select = `select ${columns.join()} from json_populate_recordset(null::${table}, $1)`;
+    return [CompiledQuery.raw(`insert into ${table} (${columns.join()}) ${select} ${ending}`, [JSON.stringify(rows)])];
+  },
 };
 
 export function openPostgres(url: string): Database {

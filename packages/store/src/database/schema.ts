@@ -96,10 +96,11 @@ export interface Tables extends FleetTables {
     trial: Bit;
     classification: string | null;
   };
-  /** The resources and edges of a catalog. `tags` and `classes` are JSON. */
-  contents: Shared & { hash: string; tags: string; classes: string };
-  /** Keyed by (content_id, declaration_id). An export that the node does not apply itself has no position. */
-  content_resources: { content_id: number; declaration_id: number; resource_id: number; position: number | null };
+  /**
+   * The resources and edges of a catalog. The node applies the first `applied`, and only exports the rest. `tags` and
+   * `classes` are JSON.
+   */
+  contents: Shared & { hash: string; applied: number; tags: string; classes: string };
   /** A resource without its parameters. Nodes of one role have nearly all of these in common. `tags` is JSON. */
   declarations: Shared & {
     type: string;
@@ -115,13 +116,16 @@ export interface Tables extends FleetTables {
    */
   resources: Shared & { declaration_id: number; kind: string; hash: string; parameters: string; exact: string | null };
   /**
-   * A run of declarations, with their edges. Parts lead from a declaration to the catalogs that have it, at a
-   * fraction of the writes that an index on `content_resources` would take. No catalog has a declaration twice.
+   * A run of declarations, with their edges. Parts lead from a declaration to the catalogs that have it and back, at a
+   * fraction of the writes that a row for each resource of each catalog would take. No catalog has a declaration twice.
    */
   parts: Shared;
-  /** This and the next are indexed both ways. */
-  content_parts: { content_id: number; part_id: number };
-  part_declarations: { part_id: number; declaration_id: number };
+  /**
+   * This and the next are indexed both ways. The part begins at the place `start` of the catalog. `resources` has an ID
+   * for each `place` in the part, all padded to `digits`, with commas between.
+   */
+  content_parts: { content_id: number; part_id: number; start: number; digits: number; resources: string };
+  part_declarations: { part_id: number; declaration_id: number; place: number };
   /** Both ends are declarations. */
   edges: { part_id: number; source_id: number; target_id: number; relationship: Relationship };
 
@@ -257,7 +261,6 @@ export const KEYS: { readonly [Table in Exclude<keyof Tables, 'schema_version'>]
   fact_values: ['id'],
   catalogs: ['node'],
   contents: ['id'],
-  content_resources: ['content_id', 'declaration_id'],
   declarations: ['id'],
   resources: ['id'],
   parts: ['id'],

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Kysely, sql as raw, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import { CompiledQuery, Kysely, sql as raw, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
 import Libsql from 'libsql';
-import { pairsJson, type Database, type Lists } from './database.ts';
+import type { Database, Lists } from './database.ts';
 import { StoreFailure } from './failure.ts';
 import { KnownRows } from './known-rows.ts';
 import { probeWriting } from './probe.ts';
@@ -20,6 +20,9 @@ const ROWS_ANALYZED_PER_INDEX = 2000;
 /** Statistics of a smaller store would have SQLite scan tables that may soon be large. */
 const MIN_ANALYZED_NODES = 100;
 
+/** Rows in one statement. Bound values cost half as much as JSON, but each count of them is prepared apart. */
+const INSERT_SIZES = [32, 8, 1];
+
 function connect(file: string, pragmas: readonly string[]): Libsql.Database {
   const connection = new Libsql(file);
   connection.exec(`pragma busy_timeout = ${LOCK_PATIENCE_MS}`);
@@ -29,13 +32,23 @@ function connect(file: string, pragmas: readonly string[]): Libsql.Database {
 
 const lists: Lists = {
   isAmong: (column, values) => raw`${raw.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
-  pairs: (pairs) => raw`(select cast(key as integer) as key, value from json_each(${pairsJson(pairs)})) pairs`,
   gather: (columns) => raw.raw(`json_group_array(json_array(${columns.join(', ')}))`),
-  select(_table, columns, rows) {
-    const tuples = rows.map((row) => columns.map((column) => (row as Record<string, unknown>)[column]));
-    const fields = raw.raw(columns.map((_column, index) => `value ->> ${index}`).join(', '));
-    // Without a `where`, an `on conflict` that follows would be read as part of a join.
-    return raw`select ${fields} from json_each(${JSON.stringify(tuples)}) where true`;
+  insert(table, columns, rows, ending) {
+    const inserts: CompiledQuery[] = [];
+    const tuple = `(${columns.map(() => '?').join()})`;
+    let at = 0;
+    for (const size of INSERT_SIZES) {
+      if (at + size > rows.length) continue;
+      const text = `insert into ${table} (${columns.join()}) values ${`${tuple},`.repeat(size - 1)}${tuple} ${ending}`;
+      for (; at + size <= rows.length; at += size) {
+        const cells: unknown[] = [];
+        for (const row of rows.slice(at, at + size) as Record<string, unknown>[]) {
+          for (const column of columns) cells.push(row[column] ?? null);
+        }
+        inserts.push(CompiledQuery.raw(text, cells));
+      }
+    }
+    return inserts;
   },
 };
 

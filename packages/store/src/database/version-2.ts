@@ -43,10 +43,8 @@ function catalogTables(types: ColumnTypes): string[] {
       transaction_uuid ${name}, catalog_uuid ${name}, code_id ${name}, job_id ${name}, trial integer not null,
       classification text)`,
     'create index catalogs_by_content on catalogs (content_id)',
-    `create table contents (${shared(types)}, hash ${name} not null, tags text not null, classes text not null)`,
-    `create table content_resources (
-      content_id bigint not null, declaration_id bigint not null, resource_id bigint not null, position integer,
-      primary key (content_id, declaration_id)) ${clustered}`,
+    `create table contents (
+      ${shared(types)}, hash ${name} not null, applied integer not null, tags text not null, classes text not null)`,
     `create table declarations (
       ${shared(types)}, type ${name} not null, title ${name} not null, tags ${name} not null, file ${name}, line bigint,
       exported integer not null)`,
@@ -61,11 +59,13 @@ function catalogTables(types: ColumnTypes): string[] {
       parameters ${name} not null, exact text)`,
     `create table parts (${shared(types)})`,
     `create table content_parts (
-      content_id bigint not null, part_id bigint not null, primary key (content_id, part_id)) ${clustered}`,
+      content_id bigint not null, part_id bigint not null, start integer not null, digits integer not null,
+      resources text not null, primary key (content_id, part_id)) ${clustered}`,
     'create index content_parts_by_part on content_parts (part_id, content_id)',
     `create table part_declarations (
-      part_id bigint not null, declaration_id bigint not null, primary key (part_id, declaration_id)) ${clustered}`,
-    'create index part_declarations_by_declaration on part_declarations (declaration_id, part_id)',
+      part_id bigint not null, declaration_id bigint not null, place integer not null,
+      primary key (part_id, declaration_id)) ${clustered}`,
+    'create index part_declarations_by_declaration on part_declarations (declaration_id, part_id, place)',
     `create table edges (
       part_id bigint not null, source_id bigint not null, target_id bigint not null, relationship ${name} not null,
       primary key (part_id, source_id, target_id, relationship)) ${clustered}`,

@@ -34,17 +34,13 @@ type FactRow = Insertable<Tables['facts']>;
 const REPLACING = `on conflict (factset_id, name) do update
   set value_id = excluded.value_id, position = excluded.position, volatile = excluded.volatile`;
 
+const OVERWRITING = 'on conflict (id) do update set value = excluded.value, exact = excluded.exact';
+
 async function heldFacts(sql: Sql, factset: number): Promise<Map<string, HeldFact>> {
   const { rows } = await raw<HeldFact>`select name, position, value_id, digest,
     case when volatile = 1 then coalesce(exact, value) end as own
     from facts join fact_values on id = value_id where factset_id = ${factset}`.execute(sql);
   return new Map(rows.map((row) => [row.name, row]));
-}
-
-async function overwrite({ sql, lists }: Session, values: readonly object[]): Promise<void> {
-  if (values.length === 0) return;
-  await raw`insert into fact_values (id, value, exact) ${lists.select('fact_values', ['id', 'value', 'exact'], values)}
-    on conflict (id) do update set value = excluded.value, exact = excluded.exact`.execute(sql);
 }
 
 function replaceFactset(sql: Sql, node: string, origin: Origin, { envelope, facts }: FactSet): Promise<{ id: number }> {
@@ -68,7 +64,7 @@ export async function replaceFacts(session: Session, node: string, origin: Origi
   };
   const rows: FactRow[] = [];
   const toShare: Fact[] = [];
-  const overwritten: object[] = [];
+  const overwritten: Insertable<Tables['fact_values']>[] = [];
   const freed: number[] = [];
 
   for (const fact of set.facts) {
@@ -89,7 +85,7 @@ export async function replaceFacts(session: Session, node: string, origin: Origi
   const digests = toShare.map((fact) => fact.digest);
   const shared = await shareRows(session, 'fact_values', digests, (at) => at.map((i) => valueColumns(toShare[i]!)));
   toShare.forEach((fact, index) => rows.push(rowOf(fact, shared[index]!.id, 0)));
-  await overwrite(session, overwritten);
+  await insertAll(session, 'fact_values', overwritten, OVERWRITING);
   await insertAll(session, 'facts', rows, REPLACING);
 
   held.delete(TRUSTED);

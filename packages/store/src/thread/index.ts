@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, problem, unsettle, type Settled } from '@bunraku/values';
 import { parseLocation } from '../location.ts';
+import type { Publication } from '../nodes.ts';
 import type { UpgradeWatcher } from '../progress.ts';
 import { Queries } from '../query/queries.ts';
 import type { Store } from '../store.ts';
@@ -35,7 +36,8 @@ class Link {
   async call(call: Omit<StoreCall, 'id'>): Promise<unknown> {
     await this.opened;
     if (this.hasEnded) throw problem('store-unavailable', "The store's thread has ended");
-    this.worker.postMessage({ ...call, id: ++this.lastId } satisfies StoreCall);
+    const { transfer } = (call.args[0] ?? {}) as Pick<Publication, 'transfer'>;
+    this.worker.postMessage({ ...call, id: ++this.lastId } satisfies StoreCall, transfer);
     const result = await this.replyTo(this.lastId);
     // A Buffer arrives as bare bytes.
     return result instanceof Uint8Array ? Buffer.from(result.buffer, result.byteOffset, result.length) : result;

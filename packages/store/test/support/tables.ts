@@ -7,7 +7,6 @@ import { connect } from '../../src/open.ts';
 const SHARED = [
   'fact_values',
   'contents',
-  'content_resources',
   'declarations',
   'resources',
   'parts',

@@ -1,5 +1,6 @@
 import type { Filter } from '@bunraku/query';
 import { sql } from 'kysely';
+import { RESOURCE_ID } from '../../catalogs/parts.ts';
 import type { Dialect, Fragment } from '../dialects/dialect.ts';
 import { childrenOf, columns, conjunctsOf, originOf, pins, rowOf, sameNames, type SourceFor } from './source.ts';
 
@@ -7,22 +8,25 @@ const DECLARED = sameNames('d', 'type', 'title', 'exported', 'tags', 'file', 'li
 const RESOURCE = { ...originOf('c'), ...DECLARED, ...columns('r', { resource: 'hash', parameters: 'parameters' }) };
 
 /** A left join that nothing reads is not made. */
-const PARAMETERS = sql`left join resources r on r.id = cr.resource_id`;
+const PARAMETERS = sql`left join resources r on r.id = ${RESOURCE_ID}`;
+
+const resourcesOfParts = ({ join }: Dialect): Fragment => sql`${join} part_declarations pd on pd.part_id = cp.part_id
+  left join declarations d on d.id = pd.declaration_id ${PARAMETERS}`;
 
 const isOnDeclaration = (filter: Filter): boolean =>
   'filters' in filter ? filter.filters.every(isOnDeclaration) : 'field' in filter && filter.field.name in DECLARED;
 
 /** Declarations are far fewer than the resources of all nodes, so a search starts there if it can. */
-export const resources: SourceFor<'resources'> = ({ dialect: { join } }, { filter }) => ({
-  fields: RESOURCE,
-  from:
+export const resources: SourceFor<'resources'> = ({ dialect }, { filter }) => {
+  const { join } = dialect;
+  const from =
     !pins(filter, 'certname') && conjunctsOf(filter).some(isOnDeclaration)
       ? sql`declarations d ${join} part_declarations pd on pd.declaration_id = d.id
         ${join} content_parts cp on cp.part_id = pd.part_id ${join} catalogs c on c.content_id = cp.content_id
-        left join content_resources cr on cr.content_id = cp.content_id and cr.declaration_id = d.id ${PARAMETERS}`
-      : sql`catalogs c ${join} content_resources cr on cr.content_id = c.content_id
-        left join declarations d on d.id = cr.declaration_id ${PARAMETERS}`,
-});
+        ${PARAMETERS}`
+      : sql`catalogs c ${join} content_parts cp on cp.content_id = c.content_id ${resourcesOfParts(dialect)}`;
+  return { from, fields: RESOURCE };
+};
 
 const EDGE = {
   certname: sql`c.node`,
@@ -57,8 +61,7 @@ export const catalogs: SourceFor<'catalogs'> = ({ dialect }) => {
     target_title: 'text',
     relationship: 'text',
   });
-  const resourceRows = sql`content_resources cr left join declarations d on d.id = cr.declaration_id ${PARAMETERS}
-    where cr.content_id = c.content_id`;
+  const resourceRows = sql`content_parts cp ${resourcesOfParts(dialect)} where cp.content_id = c.content_id`;
   const edgeRows = sql`content_parts cp ${edgesOfParts(dialect)} where cp.content_id = c.content_id`;
   const fields = {
     ...originOf('c'),

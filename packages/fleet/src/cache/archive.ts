@@ -3,36 +3,21 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { messageOf, problem } from '@bunraku/values';
-import type { ReadEntry } from 'tar';
-import { Parser } from 'tar/parse';
+import { tarEntries, type TarEntry } from './tar-entries.ts';
 
 const MAX_UNPACKED_BYTES = 2 ** 30;
 const MAX_ENTRIES = 200_000;
 const FILE_TYPES = ['File', 'OldFile', 'ContiguousFile'];
 
-interface Entry {
-  readonly name: string;
-  readonly type: string;
-  readonly mode: number;
-  readonly content: Buffer[];
-}
-
 const refusal = (reason: string): Error => problem('bad-archive', `The archive ${reason}`);
 
-async function entriesOf(archive: Buffer): Promise<Entry[]> {
-  const entries: Entry[] = [];
+async function entriesOf(archive: Buffer): Promise<TarEntry[]> {
+  const entries: TarEntry[] = [];
   try {
     const bytes = await promisify(gunzip)(archive, { maxOutputLength: MAX_UNPACKED_BYTES, chunkSize: 2 ** 18 });
-    await new Promise((resolve, reject) => {
-      const parser = new Parser({ strict: true }).on('error', reject).on('end', resolve);
-      parser.on('entry', (entry: ReadEntry) => {
-        const content: Buffer[] = [];
-        entries.push({ name: entry.path, type: entry.type, mode: entry.mode ?? 0, content });
-        if (entries.length > MAX_ENTRIES) parser.abort(new Error(`it has more than ${MAX_ENTRIES} entries`));
-        entry.on('data', (chunk) => content.push(chunk));
-      });
-      parser.end(bytes);
-    });
+    for (const entry of tarEntries(bytes)) {
+      if (entries.push(entry) > MAX_ENTRIES) throw new Error(`it has more than ${MAX_ENTRIES} entries`);
+    }
   } catch (error) {
     throw refusal(`cannot be unpacked: ${messageOf(error)}`);
   }
@@ -67,10 +52,7 @@ export async function unpackModule(archive: Buffer, folder: string): Promise<str
     }
     if (!made.has(parent)) fs.mkdirSync(parent, { recursive: true, mode: 0o755 });
     made.add(parent);
-    if (file !== parent)
-      fs.writeFileSync(file, content.length === 1 ? content[0]! : Buffer.concat(content), {
-        mode: mode & 0o100 ? 0o755 : 0o644,
-      });
+    if (file !== parent) fs.writeFileSync(file, content, { mode: mode & 0o100 ? 0o755 : 0o644 });
   }
   return leftOut;
 }

@@ -85,25 +85,6 @@ export function makeWayTo(root: string, relative: string): string {
   return path.join(folder, path.basename(relative));
 }
 
-/** Copies a tree as hard links, or as files where the file system has none between the two. */
-export function linkTree(from: string, to: string, skipped?: string): void {
-  fs.mkdirSync(to);
-  for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
-    const [source, target] = [`${from}/${entry.name}`, `${to}/${entry.name}`];
-    if (entry.name === skipped && !entry.isFile()) continue;
-    if (entry.isDirectory()) linkTree(source, target);
-    else if (entry.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), target);
-    else {
-      try {
-        fs.linkSync(source, target);
-      } catch (error) {
-        if (!['EXDEV', 'EPERM', 'EMLINK', 'ENOTSUP'].includes(codeOf(error))) throw error;
-        fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
-      }
-    }
-  }
-}
-
 /** Whether any file below `folder` was written after `time`. */
 export function isEditedSince(folder: string, time: number): boolean {
   return fs.readdirSync(folder, { withFileTypes: true }).some((entry) => {

@@ -30,6 +30,8 @@ export interface GitOptions extends GitAccess {
   readonly variables?: NodeJS.ProcessEnv;
 }
 
+let inherited: NodeJS.ProcessEnv | undefined;
+
 function variablesFor({ url, proxy, privateKey, variables }: GitOptions): NodeJS.ProcessEnv {
   const config = Object.entries({
     ...CONFIG,
@@ -37,7 +39,9 @@ function variablesFor({ url, proxy, privateKey, variables }: GitOptions): NodeJS
     ...(proxy !== undefined && { 'http.proxy': proxy }),
     ...(privateKey !== undefined && { 'core.sshCommand': `ssh -i '${privateKey.replaceAll("'", "'\\''")}'` }),
   });
-  const all = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name)));
+  // Reading all of `process.env` is slow.
+  inherited ??= Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name)));
+  const all = { ...inherited };
   let count = Number(all.GIT_CONFIG_COUNT ?? 0);
   for (const [key, value] of config) {
     all[`GIT_CONFIG_KEY_${count}`] = key;

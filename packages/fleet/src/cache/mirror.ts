@@ -5,18 +5,12 @@ import { problem } from '@bunraku/values';
 import { draftIn, publish, remove, withDraft, writeWhole } from './folders.ts';
 import { askGit, git, type GitAccess } from './git.ts';
 import type { WantedFromGit } from './origins.ts';
+import { packedRefsOf, parseRefs, type Refs } from './refs.ts';
 import { publicUrl } from './urls.ts';
 
 export const FULL_COMMIT = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 /** Also as `git describe` prints it. */
 const SHORT_COMMIT = /^(?:\w.*-g)?[\da-f]{4,64}$/i;
-
-/** Commits by the full name of their ref. */
-type Refs = ReadonlyMap<string, string>;
-
-/** A tag's commit is listed after the tag itself, and so replaces it. */
-const parseRefs = (listing: string): Refs =>
-  new Map(Array.from(listing.matchAll(/^([\da-f]+)\s+(\S+?)(?:\^\{\})?$/gm), ([, id, name]) => [name!, id!]));
 
 /**
  * The objects of one repository. Its refs are listed in a file, and each fetch writes new ones: processes then
@@ -24,6 +18,8 @@ const parseRefs = (listing: string): Refs =>
  */
 export class Mirror {
   private readonly listing: string;
+  /** Commits that the remote has named for the first time, and that are most likely not here. */
+  private readonly news = new Set<string>();
   private cloning: Promise<boolean> | undefined;
   private asking: Promise<Refs> | undefined;
   private fetching: Promise<unknown> | undefined;
@@ -66,6 +62,7 @@ export class Mirror {
     const variables = { GIT_WORK_TREE: folder, GIT_INDEX_FILE: index };
     const write = (): Promise<string> =>
       this.git(['read-tree', '--reset', '-u', commit], variables).finally(() => remove(index));
+    if (this.news.delete(commit)) await this.fetch(commit).catch(() => undefined);
     try {
       await write();
     } catch {
@@ -115,8 +112,11 @@ export class Mirror {
     return this.git(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--', publicUrl(this.url), ...specs]);
   }
 
-  private commitOf(revision: string): Promise<string | undefined> {
-    return askGit([`--git-dir=${this.folder}`, 'rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
+  /** The clone may still have a branch of that name, such as 1234, which the remote has deleted. */
+  private async commitOf(revision: string): Promise<string | undefined> {
+    const commit = await askGit([`--git-dir=${this.folder}`, 'rev-parse', '--verify', '-q', `${revision}^{commit}`]);
+    const isName = !FULL_COMMIT.test(revision) && !commit?.startsWith(revision.replace(/^.*-g/, '').toLowerCase());
+    return isName ? undefined : commit;
   }
 
   private knownRefs(): Refs {
@@ -127,8 +127,12 @@ export class Mirror {
     const ask = async (): Promise<Refs> => {
       if (await this.clone()) return this.knownRefs();
       const listing = await this.git(['ls-remote', '--', publicUrl(this.url)]);
+      const [refs, before] = [parseRefs(listing), fs.readFileSync(this.listing, 'utf8')];
+      if (listing === before) return refs;
+      const known = new Set(parseRefs(before).values());
+      for (const commit of refs.values()) if (!known.has(commit)) this.news.add(commit);
       writeWhole(this.listing, listing);
-      return parseRefs(listing);
+      return refs;
     };
     return (this.asking ??= ask());
   }
@@ -138,7 +142,7 @@ export class Mirror {
     const { folder, url, access } = this;
     const make = async (draft: string): Promise<boolean> => {
       await git(['clone', '--mirror', '--quiet', '--template=', '--', publicUrl(url), draft], { ...access, url });
-      const listing = await askGit([`--git-dir=${draft}`, 'show-ref', '--head', '--dereference']);
+      const listing = packedRefsOf(draft) ?? (await askGit([`--git-dir=${draft}`, 'show-ref', '--head', '-d']));
       if (listing === undefined) throw problem('empty-repository', `${publicUrl(url)} has no commits`);
       fs.writeFileSync(path.join(draft, path.basename(this.listing)), listing);
       publish(draft, folder);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Slots } from '@bunraku/site/pool';
@@ -5,8 +6,9 @@ import { DiagnosticError, messageOf, problem, type Log } from '@bunraku/values';
 import * as folders from './folders.ts';
 import { Forge, forgeUrlOf, PUBLIC_FORGE } from './forge.ts';
 import type { GitAccess } from './git.ts';
+import { Installation } from './installation.ts';
 import { Mirror } from './mirror.ts';
-import type { LockedModule, Origin, Wanted, WantedModule } from './origins.ts';
+import { keyOf, type LockedModule, type Origin, type Wanted, type WantedModule } from './origins.ts';
 import { folderNameOf, Logins, publicUrl } from './urls.ts';
 
 const PARALLEL_DOWNLOADS = 8;
@@ -77,7 +79,7 @@ export class ModuleCache {
   }
 
   /** Settles what each module stands for, and fetches it. One that names no version stays as it is in `inUse`. */
-  lock(modules: readonly WantedModule[], inUse: readonly LockedModule[] = []): Promise<LockedModule[]> {
+  lock(modules: readonly WantedModule[], inUse: readonly LockedModule[] = [], onLocked?: (module: LockedModule) => void): Promise<LockedModule[]> {
     const releases = inUse.flatMap(({ origin }) => (origin.kind === 'forge' ? [origin] : []));
     const versions = new Map(releases.map(({ slug, version }) => [slug, version]));
     return this.each(modules, async ({ name, folder, excludeSpec, wanted }) => {
@@ -86,22 +88,27 @@ export class ModuleCache {
         wanted.kind === 'git'
           ? { kind: 'git', url, commit: await this.mirror(url).resolve(wanted, (commit) => this.hasTree(commit)) }
           : await this.forge(url).resolve(wanted.slug, wanted.version ?? versions.get(wanted.slug) ?? 'latest');
-      if (!this.hasTree(keyOf(origin))) await this.treeOf(origin);
-      return { name, folder, excludeSpec, origin };
+      if (!this.has(origin)) await this.treeOf(origin);
+      const locked = { name, folder, excludeSpec, origin };
+      onLocked?.(locked);
+      return locked;
     });
   }
 
   /** Puts modules into their folders below `root`, in place of what is there. */
   async install(modules: readonly LockedModule[], root: string): Promise<void> {
     await this.each(modules, ({ origin }) => this.treeOf(origin));
-    fs.mkdirSync(root, { recursive: true });
-    // One may lie inside another.
-    for (const { folder, origin, excludeSpec } of modules.toSorted((a, b) => a.folder.length - b.folder.length)) {
-      const tree = await this.treeOf(origin);
-      const target = folders.makeWayTo(root, folder);
-      folders.remove(target);
-      folders.linkTree(tree, target, excludeSpec ? 'spec' : undefined);
-    }
+    await this.installing(root, (installation) => installation.finish(modules, root));
+  }
+
+  /** For installing in steps. Their work is done in a hidden folder in `parent`. */
+  installing<Result>(parent: string, work: (installation: Installation) => Promise<Result>): Promise<Result> {
+    return Installation.use(parent, (origin) => this.treeOf(origin), work);
+  }
+
+  /** Whether a module's files are here, so that `treeOf` most likely needs no network. */
+  has(origin: Origin): boolean {
+    return this.hasTree(keyOf(origin));
   }
 
   /** The folder in the cache that holds a module's files. It is only to be read. */
@@ -177,6 +184,7 @@ export class ModuleCache {
     work: (module: Module) => Promise<Result>,
   ): Promise<Result[]> {
     const failure = new AbortController();
+    setMaxListeners(modules.length, failure.signal);
     let done = 0;
     const one = async (module: Module): Promise<Result> => {
       try {
@@ -197,5 +205,3 @@ export class ModuleCache {
     return Promise.all(results);
   }
 }
-
-const keyOf = (origin: Origin): string => (origin.kind === 'git' ? origin.commit : origin.checksum);

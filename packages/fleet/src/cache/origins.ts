@@ -39,6 +39,9 @@ export interface ForgeOrigin {
 /** Always gives the same files. Its URL holds no password. */
 export type Origin = GitOrigin | ForgeOrigin;
 
+/** Equal for the same files. */
+export const keyOf = (origin: Origin): string => (origin.kind === 'git' ? origin.commit : origin.checksum);
+
 interface Placed {
   readonly name: string;
   /** Its own folder, relative to the one that it is installed in. */

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { CodeVersion } from '@bunraku/site';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, logEntryOf, problem, type Diagnostic, type Log } from '@bunraku/values';
 import { publish, withDraft, writeWhole } from '../cache/folders.ts';
+import type { Installation } from '../cache/installation.ts';
 import type { ModuleCache } from '../cache/module-cache.ts';
 import type { LockedModule } from '../cache/origins.ts';
 import { publicUrl } from '../cache/urls.ts';
@@ -53,14 +55,15 @@ export class Builder {
   ) {}
 
   build(branch: Branch, cache: ModuleCache): Promise<Built> {
-    return withDraft(this.shelf.folderOf(branch.environment), (draft) =>
-      this.buildIn(draft, branch, cache).catch((error: unknown) => {
+    const parent = this.shelf.folderOf(branch.environment);
+    return withDraft(parent, (draft) =>
+      cache.installing(parent, (installation) => this.buildIn(draft, branch, cache, installation)).catch((error: unknown) => {
         throw error instanceof DiagnosticError ? new DiagnosticError(fromRoot(error.diagnostic, draft)) : error;
       }),
     );
   }
 
-  private async buildIn(draft: string, branch: Branch, cache: ModuleCache): Promise<Built> {
+  private async buildIn(draft: string, branch: Branch, cache: ModuleCache, installation: Installation): Promise<Built> {
     const { store, shelf, settings } = this;
     const { environment, source, commit } = branch;
     const { url, puppetfile = 'Puppetfile' } = source;
@@ -72,17 +75,23 @@ export class Builder {
     // Most deploys find most branches where they were, and then only modules can have moved.
     const sameCommit = live && before?.commit === commit && shelf.has(environment, live.id);
     const checkOut = (): Promise<void> => cache.mirror(url).checkOut(commit, draft);
-    if (!sameCommit) await checkOut();
+    const prepare = (module: LockedModule): void => installation.prepare(module);
+    if (!sameCommit) {
+      const checkedOut = checkOut();
+      // Most commits keep most modules, which are copied while git works.
+      const prepared = nextTurn().then(() => inUse.filter(({ origin }) => cache.has(origin)).forEach(prepare));
+      await checkedOut.finally(() => prepared);
+    }
     const root = sameCommit ? shelf.folderOf(environment, live.id) : draft;
     const wanted = readPuppetfile(path.join(root, puppetfile), { ...settings, branch: branch.name });
-    const modules = await cache.lock(wanted, inUse);
+    const modules = await cache.lock(wanted, inUse, sameCommit ? undefined : prepare);
     const recipe = { url: publicUrl(url), branch: branch.name, commit, puppetfile, modules };
     const id = idOf(environment, recipe);
     const built = { environment, id, recipe, replaces, version: shelf.codeVersion(environment, id) };
     if (id === replaces && shelf.has(environment, id)) return built;
 
     if (sameCommit) await checkOut();
-    await cache.install(modules, draft);
+    await installation.finish(modules, draft);
     if (id !== replaces) await this.validate(environment, draft, modules, inUse, cache);
     leaveMarks(draft, recipe, cache.mirror(url).folder);
     await store.deploys.add({ environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor });

@@ -5,7 +5,7 @@ import net from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Refused } from '../../packages/agent/src/client/connection.ts';
 import { MAX_UNSENT_REPORTS, Outbox } from '../../packages/agent/src/client/outbox.ts';
-import { proxyFor } from '../../packages/agent/src/system/proxy.ts';
+import { proxyFor } from '../../packages/proxy/src/index.ts';
 import { bunraku } from '../support/cli.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { background, eventually, machine, reportOf, site, startServer } from '../support/server.ts';

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { gzipSync } from 'node:zlib';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { archiveOf, startForge } from '../../../test/support/code-hosts.ts';
 import { scratch } from '../../../test/support/scratch.ts';
+import { treeOf } from '../../../test/support/tree.ts';
 import { unpackModule } from '../src/cache/archive.ts';
 import { ModuleCache } from '../src/cache/index.ts';
 import { publicUrl } from '../src/cache/urls.ts';
@@ -30,6 +33,19 @@ test('an archive writes nothing outside its folder', async () => {
   await expect(unpackModule(archiveOf({ a: 'x' }).subarray(0, 30), scratch())).rejects.toThrow('cannot be unpacked');
 });
 
+test.each(['gnu', 'pax', 'ustar'])('long names and modes come out of a %s archive as tar put them in', async (format) => {
+  const long = `${'d'.repeat(90)}/${'é'.repeat(40)}`;
+  const source = scratch({ 'm/metadata.json': '{}', [`m/${long}`]: 'x'.repeat(513), 'm/empty': '', 'm/run': '#!' });
+  fs.chmodSync(`${source}/m/run`, 0o755);
+  const [plain, folder] = [execFileSync('tar', ['-c', `--format=${format}`, '-C', source, 'm']), scratch()];
+  expect(await unpackModule(gzipSync(plain), folder)).toEqual([]);
+  expect(treeOf(folder)).toEqual(treeOf(`${source}/m`));
+  const cut = plain.subarray(0, plain.indexOf('xxxx') + 512);
+  await expect(unpackModule(gzipSync(cut), scratch())).rejects.toThrow('ends too soon');
+  plain[0] ^= 1;
+  await expect(unpackModule(gzipSync(plain), scratch())).rejects.toThrow('damaged');
+});
+
 test('the Forge that a module names is used unless one is set, and a proxy is gone through', async () => {
   const [named, set] = await Promise.all([startForge(), startForge()]);
   for (const [forge, word] of [
@@ -51,5 +67,14 @@ test('the Forge that a module names is used unless one is set, and a proxy is go
   expect(await installed({ forge: set.url, allowsOverride: true })).toBe('named');
   // A proxy is asked for the whole URL.
   for (const [route, body] of Array.from(set.bodies)) set.bodies.set(named.url + route, body);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('no_proxy', '');
   expect(await installed({ forgeProxy: set.url })).toBe('set');
+  vi.stubEnv('http_proxy', new URL(set.url).host);
+  expect(await installed({})).toBe('set');
+  vi.stubEnv('no_proxy', '127.0.0.1');
+  expect(await installed({})).toBe('named');
+  await expect(installed({ forgeProxy: 'socks5://me:secret@127.0.0.1:1' })).rejects.toThrow(
+    "'socks5://me@127.0.0.1:1' is not supported",
+  );
 });

@@ -5,8 +5,8 @@ import { pipeline, type Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
+import { PATIENT_CONNECT, proxyFor, tunnel, TunnelAgent, type ProxySettings } from '@bunraku/proxy';
 import { DiagnosticError, errorDiagnostic, messageOf, type Log } from '@bunraku/values';
-import { PATIENT_CONNECT, proxyFor, tunnel, TunnelAgent, type ProxySettings } from '../system/proxy.ts';
 
 const MAX_BUSY_RETRIES = 100;
 /** Shorter than any server's, so that a request is not sent on a connection that is being closed. */

@@ -1,5 +1,5 @@
+import type { ProxySettings } from '@bunraku/proxy';
 import type { Hash, Log } from '@bunraku/values';
-import type { ProxySettings } from '../system/proxy.ts';
 import type { Host } from '../providers/provider.ts';
 import type { Resolver } from '../transaction/deferred.ts';
 import type { ReportIdentity } from '../transaction/reporter.ts';

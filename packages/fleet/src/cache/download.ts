@@ -1,10 +1,8 @@
 import http from 'node:http';
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PATIENT_CONNECT, routeThroughProxy } from '@bunraku/proxy';
 import { DiagnosticError, messageOf, problem } from '@bunraku/values';
-import { HttpProxyAgent } from 'http-proxy-agent';
-import { HttpsProxyAgent } from 'https-proxy-agent';
-import { getProxyForUrl } from 'proxy-from-env';
 import { publicUrl, withoutLogin } from './urls.ts';
 
 const MAX_DOWNLOAD_BYTES = 512 * 2 ** 20;
@@ -18,21 +16,30 @@ export interface DownloadOptions {
   readonly authorization?: { readonly origin: string; readonly value: string } | undefined;
 }
 
-function agentFor(url: URL, { proxy = getProxyForUrl(url.href) }: DownloadOptions): http.Agent | undefined {
-  if (proxy === '') return undefined;
-  return url.protocol === 'https:' ? new HttpsProxyAgent(proxy) : new HttpProxyAgent(proxy);
+const NO_SETTINGS = { host: undefined, port: 0, user: undefined, password: undefined, exceptions: '' };
+
+/** Unlike Puppet, r10k reads `https_proxy`, and takes `http_proxy` in its absence. */
+function proxyNamedFor(url: URL, { proxy }: DownloadOptions): string {
+  const { https_proxy, HTTPS_PROXY, http_proxy, HTTP_PROXY } = process.env;
+  const named = proxy || (url.protocol === 'https:' && (https_proxy || HTTPS_PROXY)) || http_proxy || HTTP_PROXY;
+  if (!named) return '';
+  const whole = named.includes('://') ? named : `http://${named}`;
+  if (/^http:/i.test(whole) && URL.canParse(whole)) return whole;
+  throw problem('bad-proxy', `The proxy '${publicUrl(whole)}' is not supported: it must be an http:// URL`);
 }
 
 function get(url: URL, options: DownloadOptions): Promise<http.IncomingMessage> {
   const { authorization } = options;
   const client = url.protocol === 'https:' ? https : http;
+  const route = routeThroughProxy(url, IDLE_TIMEOUT_MS, NO_SETTINGS, proxyNamedFor(url, options));
   const headers = {
+    ...route?.headers,
     'User-Agent': 'bunraku',
     ...(authorization?.origin === url.origin && { Authorization: authorization.value }),
   };
-  const agent = agentFor(url, options);
+  const whole = { ...PATIENT_CONNECT, ...route, headers, timeout: IDLE_TIMEOUT_MS };
   return new Promise((resolve, reject) => {
-    const request = client.get(url, { headers, agent, timeout: IDLE_TIMEOUT_MS }, resolve).on('error', reject);
+    const request = client.get(url, whole, resolve).on('error', reject);
     request.on('timeout', () => request.destroy(new Error('it stopped answering')));
   });
 }

@@ -4,9 +4,9 @@ import http from 'node:http';
 import https from 'node:https';
 import path from 'node:path';
 import tls from 'node:tls';
+import { PATIENT_CONNECT, routeThroughProxy } from '@bunraku/proxy';
 import { problem } from '@bunraku/values';
 import { digestOf, piecesOf } from '../../system/digest.ts';
-import { PATIENT_CONNECT, proxyFor, tunnel, TunnelAgent } from '../../system/proxy.ts';
 import { replaceFile } from '../../system/replace-file.ts';
 import { isValidChecksum, timeChecksum } from './checksum.ts';
 import type { MetadataQuery } from './services.ts';
@@ -23,16 +23,8 @@ function trusted({ files }: SourceSurroundings): string[] {
 }
 
 function routeTo(url: URL, surroundings: SourceSurroundings): https.RequestOptions {
-  const secure = url.protocol === 'https:';
-  const port = Number(url.port || (secure ? 443 : 80));
-  const proxy = proxyFor(url.hostname, port, surroundings.files.proxy);
-  if (secure) {
-    const agent = proxy && new TunnelAgent({}, () => tunnel(proxy, `${url.hostname}:${port}`, IDLE_TIMEOUT_MS));
-    return { agent: agent ?? false, ca: trusted(surroundings) };
-  }
-  if (!proxy) return { agent: false };
-  const [target, headers] = [url.origin + url.pathname + url.search, { ...proxy.headers, Host: url.host }];
-  return { agent: false, hostname: proxy.host, port: proxy.port, path: target, headers };
+  const route = routeThroughProxy(url, IDLE_TIMEOUT_MS, surroundings.files.proxy);
+  return { agent: false, ...route, ...(url.protocol === 'https:' && { ca: trusted(surroundings) }) };
 }
 
 async function ask(method: string, source: string, surroundings: SourceSurroundings): Promise<http.IncomingMessage> {

@@ -1,4 +1,4 @@
-import type { ProxySettings } from '../../system/proxy.ts';
+import type { ProxySettings } from '@bunraku/proxy';
 
 export interface FileMetadata {
   /** `.` for the source itself. */

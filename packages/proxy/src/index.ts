@@ -1,4 +1,3 @@
-// The HTTP proxy, chosen as Puppet chooses it.
 import http from 'node:http';
 import https from 'node:https';
 import { unescape } from 'node:querystring';
@@ -35,11 +34,15 @@ function isExcepted(exceptions: string, host: string, port: number): boolean {
   });
 }
 
-/** Undefined for a direct connection. `http_proxy` and `no_proxy` in the environment win, for HTTPS too. */
-export function proxyFor(host: string, port: number, settings: ProxySettings | undefined): Proxy | undefined {
+/** Undefined for a direct connection. The URL that is `named` and the variable `no_proxy` win over the settings, as in Puppet. */
+export function proxyFor(
+  host: string,
+  port: number,
+  settings: ProxySettings | undefined,
+  named = process.env.http_proxy ?? process.env.HTTP_PROXY ?? '',
+): Proxy | undefined {
   if (!settings) return undefined;
-  const { http_proxy, HTTP_PROXY, no_proxy, NO_PROXY } = process.env;
-  const named = http_proxy ?? HTTP_PROXY ?? '';
+  const { no_proxy, NO_PROXY } = process.env;
   const url = /^https?:/i.test(named) && URL.canParse(named) ? new URL(named) : undefined;
   const proxyHost = url?.hostname.replaceAll(/[[\]]/g, '') ?? settings.host;
   if (proxyHost === undefined || isExcepted(no_proxy ?? NO_PROXY ?? settings.exceptions, host, port)) return undefined;
@@ -90,4 +93,20 @@ export class TunnelAgent extends https.Agent {
       (error: Error) => done(error, undefined as never),
     );
   }
+}
+
+/** What a request for `url` needs in order to go through its proxy. Undefined for a direct connection. */
+export function routeThroughProxy(
+  url: URL,
+  timeoutMs: number,
+  settings: ProxySettings | undefined,
+  named?: string,
+): (https.RequestOptions & { readonly headers?: Proxy['headers'] }) | undefined {
+  const secure = url.protocol === 'https:';
+  const port = Number(url.port || (secure ? 443 : 80));
+  const proxy = proxyFor(url.hostname, port, settings, named);
+  if (!proxy) return undefined;
+  if (secure) return { agent: new TunnelAgent({}, () => tunnel(proxy, `${url.hostname}:${port}`, timeoutMs)) };
+  const [path, headers] = [url.origin + url.pathname + url.search, { ...proxy.headers, Host: url.host }];
+  return { hostname: proxy.host, port: proxy.port, path, headers };
 }

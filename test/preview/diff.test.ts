@@ -22,6 +22,19 @@ const changed = (edits: Files, base: Files = CODE) => twoEnvironments(base, edit
 const manifests = (before: string, after: string) =>
   changed({ 'manifests/site.pp': after }, { 'manifests/site.pp': before });
 
+test('a served file counts whichever parameter names it, and a script too', async () => {
+  const base = {
+    'manifests/site.pp': `notify { 'a': message => ['puppet:///modules/web/key'] }
+      file { '/etc/run': source => 'puppet:///scripts/web/run' }`,
+    'modules/web/files/key': 'old',
+    'modules/web/scripts/run': 'one\n',
+  };
+  const edits = { 'modules/web/files/key': 'hunter2', 'modules/web/scripts/run': 'two\n' };
+  const { stdout } = await changed(edits, base).run('diff', 'web1', ...SIDES);
+  for (const shown of [/Notify\[a\].*\n.*message file/, /\+ +two/]) expect(stdout).toMatch(shown);
+  expect(stdout).not.toContain('hunter2');
+});
+
 test('one Hiera value is shown once, with its nodes and the refresh that follows', async () => {
   const result = await changed({ 'data/common.yaml': 'web::port: 81\n' }).run('diff', 'web2', 'db1', 'web1', ...SIDES);
   expect(result.status).toBe(2);

@@ -64,6 +64,7 @@ export async function rig(names: string[], database?: string) {
     out,
     servers,
     agents,
+    control,
     commit,
     command,
     nodes,

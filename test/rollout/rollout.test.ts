@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { scratch, writeFiles } from '../support/scratch.ts';
 import { expectBadCommitUndone, expectGoodCommitEverywhere, rig } from './rig.ts';
 
 const SLOW = { timeout: 900_000 };
@@ -52,3 +53,29 @@ test(
     expect((await site.command('deploy', '--history')).stdout).toMatch(/turn-back.*abort.*pause.*rollout.*@/s);
   },
 );
+
+test('plugins alone and a served file alone are tried on one node first, and postrun follows', SLOW, async () => {
+  const site = await rig(['web1', 'web2']);
+  const hooks = scratch();
+  const postrun = ['sh', '-c', `echo "$0" >> ${hooks}/ran`, '$modifiedenvs'];
+  writeFiles(hooks, { 'r10k.yaml': JSON.stringify({ postrun, sources: { main: { remote: site.control.url } } }) });
+  const rollOut = async (...more: string[]) => {
+    const { exited, lines } = site.rollOut('--r10k_config', `${hooks}/r10k.yaml`, ...more);
+    return `${await exited} ${lines.join('\n')}`;
+  };
+  const fact = 'modules/app/facts.d/app.txt';
+  const withFact = () => site.agents.filter(({ root }) => fs.existsSync(`${root}/var/facts.d/app.txt`)).length;
+
+  site.control.commit({ [fact]: 'app=1' });
+  const count = `cat ${site.agents.map(({ root }) => `${root}/var/facts.d/app.txt`).join(' ')} 2>/dev/null; false`;
+  expect(await rollOut('--check', count)).toMatch(/^1 .*plugins of app change.*stage: 1, 1.*ended with 1: app=1$/ms);
+  expect([withFact(), fs.existsSync(`${hooks}/ran`)]).toEqual([0, false]);
+  expect(await rollOut()).toMatch(/^0 .*2 nodes moved/s);
+  expect(withFact()).toBe(2);
+
+  site.control.commit({ 'modules/app/files/page': 'alone' });
+  const output = await rollOut();
+  expect(output).toMatch(/^0 .*source file.*stage: 1, 1.*2 nodes moved/s);
+  expect(output).not.toContain('plugins');
+  expect(fs.readFileSync(`${hooks}/ran`, 'utf8')).toBe('production\nproduction\n');
+});

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { onBothDatabases } from '../../store/test/support/databases.ts';
+import { PLUGINS } from '../src/rollout/kinds.ts';
 import { parseStages, planStages } from '../src/rollout/stages.ts';
 import { simulationIn, type Behaviour, type Effect } from './simulation.ts';
 
@@ -51,6 +52,20 @@ onBothDatabases((fresh) => {
     expect(await site.states()).toEqual({ a: 'passed', b: 'passed', c: 'passed' });
     expect(site.nodes.quiet.versions()).toEqual(['old']);
     expect(await site.store.deploys.get('production')).toMatchObject({ live: 'new', holder: null });
+  });
+
+  test('a node that falls silent with the new plugins, before any catalog, has failed', async () => {
+    const site = await simulation({ a: { kinds: [PLUGINS] }, b: { kinds: [PLUGINS] } });
+    await site.start();
+    await site.until(async () => (await site.states()).a === 'preparing');
+    site.nodes.a.isUp = false;
+    await site.until(async () => (await site.states()).a === 'moving');
+    await site.store.orders.exchange('a', { condition: site.nodes.a.condition, listens: true });
+    expect(await site.finish(20)).toMatchObject({
+      state: 'turned-back',
+      reason: expect.stringMatching(/^a: .*silent/),
+    });
+    expect(site.nodes.b.versions()).toEqual(['old']);
   });
 
   test('a change that comes again fails the stage, and every run of the new version is undone', async () => {

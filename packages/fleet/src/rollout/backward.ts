@@ -11,6 +11,7 @@ const wholeRun = (reason: string): Leftover => ({ resource: 'A run', outcome: 'f
 /** Exports go back at once, whether or not the node is up, so that no other collects them any longer. */
 async function begin(step: Step, member: Member, store: Store): Promise<void> {
   const { isReached, isGiven, isActive, listens } = member.tracked;
+  if (!isReached && member.hasNewCode && listens) return step.put(member, 'restoring');
   if (!isReached) return member.state === 'unchanged' ? undefined : step.put(member, 'untouched');
   for (const { transaction } of isGiven && isActive ? await store.steering.runs(step.rollout.id, member.name) : []) {
     if (transaction !== null) await store.nodes.restoreExports(member.name, transaction);

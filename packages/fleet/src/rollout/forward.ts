@@ -59,16 +59,16 @@ function enter(step: Step, member: Member): void {
 
 /** What keeps it from giving a verdict, if anything does. Silence after the new version is the worst of failures. */
 function hindrance(step: Step, member: Member): Verdict | undefined {
-  const { isActive, isGiven, listens, disabled } = member.tracked;
+  const { isActive, listens, disabled } = member.tracked;
   const { answerSeconds, staleSeconds } = step.rollout.rules;
   const { now, attentiveSince } = step.clock;
   if (!isActive) return { is: 'skipped', why: 'it was deactivated' };
   if (disabled !== null && !member.order?.isTaken) return { is: 'skipped', why: `it is disabled: ${disabled}` };
   const isSilent = listens
-    ? step.isSilent(member, answerSeconds * (isGiven ? RESTART_PATIENCE : 1))
+    ? step.isSilent(member, answerSeconds * (member.hasNewCode ? RESTART_PATIENCE : 1))
     : now - Math.max(member.notes.since, attentiveSince) > staleSeconds * 1000;
   if (!isSilent) return undefined;
-  return isGiven
+  return member.hasNewCode
     ? { is: 'failed', why: 'it fell silent once it had the new version' }
     : { is: 'skipped', why: 'it did not answer' };
 }
@@ -86,7 +86,7 @@ function follow(step: Step, member: Member): void {
     if (isSteady || notes.orders >= MAX_PREPARING_RUNS || !tracked.listens) beginMoving(step, member);
   } else if (notes.orders >= MAX_MOVING_RUNS) {
     const why = notes.trouble ?? 'its reports do not arrive';
-    conclude(step, member, { is: tracked.isGiven ? 'failed' : 'skipped', why });
+    conclude(step, member, { is: member.hasNewCode ? 'failed' : 'skipped', why });
   }
 }
 

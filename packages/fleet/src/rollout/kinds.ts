@@ -1,5 +1,9 @@
 import type { Change, ChangeGroup } from '@bunraku/preview/compare';
 
+/** Kinds that no declaration makes: the old version failed to compile the node, and it gets other plugins. */
+const MENDED = 0;
+export const PLUGINS = -1;
+
 const typeOf = (reference: string): string => reference.slice(0, reference.indexOf('['));
 
 /** What one declaration does is one kind, whatever title and values it has on each node. */
@@ -16,10 +20,15 @@ function kindOf(change: Change): string {
   }
 }
 
-/** Each changed node's kinds of change, as numbers. Nodes that the old version failed to compile are a kind too. */
-export function kindsByNode(groups: readonly ChangeGroup[], mended: readonly string[]): Map<string, number[]> {
+/** Each changed node's kinds of change, as numbers. */
+export function kindsByNode(
+  groups: readonly ChangeGroup[],
+  mended: readonly string[],
+  withNewPlugins: readonly string[],
+): Map<string, number[]> {
   const numbers = new Map<string, number>();
-  const kinds = new Map(mended.map((node) => [node, new Set([0])]));
+  const kinds = new Map(mended.map((node) => [node, new Set([MENDED])]));
+  for (const node of withNewPlugins) kinds.set(node, (kinds.get(node) ?? new Set<number>()).add(PLUGINS));
   for (const { nodes, changes } of groups) {
     for (const kind of new Set(changes.map(kindOf))) {
       if (!numbers.has(kind)) numbers.set(kind, numbers.size + 1);

@@ -4,6 +4,7 @@ import { Slots } from '@bunraku/site/pool';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError } from '@bunraku/values';
 import { changesWithoutUndo, kindsByNode } from './kinds.ts';
+import { changedPlugins } from './plugins.ts';
 import type { Candidates } from './stages.ts';
 
 const CLASSIFIED_AT_ONCE = 8;
@@ -12,6 +13,8 @@ export interface RolloutPreview extends Candidates {
   /** Without the failures of the old version, which the new one may be there to mend. */
   readonly diff: FleetDiff;
   readonly mended: readonly string[];
+  /** The modules whose plugins change. */
+  readonly plugins: readonly string[];
   /** The nodes that fail to compile or gain a cycle. */
   readonly broken: readonly string[];
   /** Resources, each with the reason. */
@@ -55,13 +58,17 @@ export async function previewRollout(site: Site, store: Store, request: PreviewR
   const failed = new Set(failures.flatMap(({ nodes }) => nodes));
   const mended = whole.failed.filter((node) => !failed.has(node));
   const cyclic = whole.groups.filter(({ changes }) => changes.some(({ subject }) => subject === 'cycle'));
+  const plugins = changedPlugins(request.from, request.to, site.options.compiler);
+  const withNewPlugins = plugins.length > 0 ? [...whole.changed, ...whole.unchanged, ...mended] : [];
+  const kinds = kindsByNode(whole.groups, mended, withNewPlugins);
   return {
     diff: { ...whole, failures, failed: [...failed].sort(), changed: [...whole.changed, ...mended].sort() },
     mended,
+    plugins,
     broken: [...new Set([...failed, ...cyclic.flatMap(({ nodes }) => nodes)])],
     withoutUndo: changesWithoutUndo(whole.groups),
-    kinds: kindsByNode(whole.groups, mended),
-    unchanged: whole.unchanged,
+    kinds,
+    unchanged: whole.unchanged.filter((node) => !kinds.has(node)),
     listeners: new Set(await store.steering.listeners(environment)),
   };
 }

@@ -1,6 +1,7 @@
 import type { Leftover, Order, OrderOutcome } from '@bunraku/catalog';
 import type { Move, OrderStanding, PlacedOrder, Rollout, RolloutNodeState, TrackedNode } from '@bunraku/store';
 import { isSilent, type Clock } from '../run/silence.ts';
+import { PLUGINS } from './kinds.ts';
 import { firstNotes, type Notes } from './notes.ts';
 
 type Row = Move['nodes'][number];
@@ -25,6 +26,13 @@ export class Member {
 
   get hasChanged(): boolean {
     return JSON.stringify(this.row()) !== this.asRead;
+  }
+
+  /** Plugins come before the catalog, so a run can have taken the new ones and got no further. */
+  get hasNewCode(): boolean {
+    const { tracked, state, order, notes } = this;
+    const hasRun = order?.isTaken === true || notes.orders > 0 || notes.misses > 0;
+    return tracked.isGiven || (state === 'moving' && hasRun && notes.kinds.includes(PLUGINS));
   }
 
   row(): Row {

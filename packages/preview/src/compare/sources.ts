@@ -1,4 +1,4 @@
-import { flatten } from '@bunraku/values';
+import { flatten, isArray, type Value } from '@bunraku/values';
 import type { CatalogResource } from '@bunraku/catalog';
 import type { ValueChange } from './changes.ts';
 import { unifiedPatch } from './values.ts';
@@ -22,34 +22,40 @@ function depthOf({ parameters }: CatalogResource): number {
   return Number.isNaN(limit) ? Infinity : limit;
 }
 
-function filesOf(resource: CatalogResource | undefined, read: SourceReader): SourceFiles {
-  const source = resource?.parameters.get('source');
+function filesOf(resource: CatalogResource | undefined, parameter: string, read: SourceReader): SourceFiles {
+  const source = resource?.parameters.get(parameter);
   const files = new Map<string, SourceFile>();
   // A defined type only hands its `source` on to the resource that uses it.
   if (!resource || source === undefined || resource.kind === 'defined_type' || resource.type === 'Class') return files;
+  // What another type does with a folder, or with several URLs, is not known.
+  const isFile = resource.type === 'File';
   for (const url of flatten(source)) {
-    const found = typeof url === 'string' ? read(url, depthOf(resource)) : undefined;
-    for (const [name, file] of found ?? []) if (!files.has(name)) files.set(name, file);
-    if (found && resource.parameters.get('sourceselect') !== 'all') break;
+    const found = typeof url === 'string' ? read(url, isFile ? depthOf(resource) : Infinity) : undefined;
+    for (const [name, file] of found ?? []) {
+      if (!files.has(name)) files.set(name, file);
+      else if (!isFile) files.set(`${url as string}${name && `/${name}`}`, file);
+    }
+    if (found && isFile && resource.parameters.get('sourceselect') !== 'all') break;
   }
   return files;
 }
 
-/** Differences in the files behind `source`, which change without any change to the catalog. */
-export function compareSources(
+function compareBehind(
+  parameter: string,
   before: CatalogResource | undefined,
   after: CatalogResource,
   readBefore: SourceReader,
   readAfter: SourceReader,
   isSecret: (parameter: string) => boolean,
 ): ValueChange[] {
-  const [older, newer] = [filesOf(before, readBefore), filesOf(after, readAfter)];
+  const [older, newer] = [filesOf(before, parameter, readBefore), filesOf(after, parameter, readAfter)];
   if (older.size + newer.size === 0) return [];
-  const hidden = isSecret('content') || isSecret('source');
+  // Other parameters fetch such things as keys.
+  const hidden = isSecret('content') || isSecret(parameter) || parameter !== 'source';
   return [...new Set([...older.keys(), ...newer.keys()])].sort().flatMap((path): ValueChange[] => {
     const [from, to] = [older.get(path), newer.get(path)];
     if (from?.digest === to?.digest) return [];
-    const name = path === '' ? 'source file' : `source file ${path}`;
+    const name = path === '' ? `${parameter} file` : `${parameter} file ${path}`;
     if (path === '' && !to) return [{ name, before: hidden ? undefined : from?.digest, after: 'not in the code' }];
     if (hidden) return [{ name, hidden }];
     const [fromText, toText] = [from ? from.text() : '', to ? to.text() : ''];
@@ -58,4 +64,20 @@ export function compareSources(
     }
     return [{ name, patch: unifiedPatch(fromText, toText) }];
   });
+}
+
+const isServed = (value: Value): boolean =>
+  typeof value === 'string' ? value.startsWith('puppet://') : isArray(value) && value.some(isServed);
+
+/** Differences in the files behind `source` and other `puppet:` URLs, which change without any change to the catalog. */
+export function compareSources(
+  before: CatalogResource | undefined,
+  after: CatalogResource,
+  readBefore: SourceReader,
+  readAfter: SourceReader,
+  isSecret: (parameter: string) => boolean,
+): ValueChange[] {
+  const parameters = ['source'];
+  for (const [name, value] of after.parameters) if (name !== 'source' && isServed(value)) parameters.push(name);
+  return parameters.flatMap((name) => compareBehind(name, before, after, readBefore, readAfter, isSecret));
 }

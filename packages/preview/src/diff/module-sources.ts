@@ -6,7 +6,7 @@ import type { SourceFile, SourceFiles, SourceReader } from '../compare/index.ts'
 
 /** A larger file is compared by its digest alone. */
 const MAX_SHOWN_BYTES = 2 ** 20;
-const MODULE_URL = /^puppet:\/\/[^/]*\/modules\/([a-z]\w*)(?:\/(.*))?$/s;
+const MODULE_URL = /^puppet:\/\/[^/]*\/(modules|scripts)\/([a-z]\w*)(?:\/(.*))?$/s;
 
 function digestOf(file: string): string {
   const hash = createHash('sha256');
@@ -52,10 +52,10 @@ function readTree(root: string, depth: number, skipped?: string): SourceFiles | 
 const rootOf = (module: string, modulepath: readonly string[]): string | undefined =>
   modulepath.map((folder) => path.join(folder, module)).find((folder) => fs.existsSync(folder));
 
-/** Equal for modules with the same files. Undefined for one that is not installed. */
-export function moduleDigest(module: string, modulepath: readonly string[]): string | undefined {
+/** Equal for modules with the same files, or the same in one `folder`. Undefined where there is no such thing. */
+export function moduleDigest(module: string, modulepath: readonly string[], folder = ''): string | undefined {
   const root = rootOf(module, modulepath);
-  const files = root === undefined ? undefined : readTree(root, Infinity, '.git');
+  const files = root === undefined ? undefined : readTree(path.join(root, folder), Infinity, '.git');
   return (
     files &&
     Array.from(files, ([name, { digest }]) => `${name} ${digest}`)
@@ -64,18 +64,18 @@ export function moduleDigest(module: string, modulepath: readonly string[]): str
   );
 }
 
-/** Reads `puppet:///modules/…` as the server would, once for all nodes. Other sources are not part of the code. */
+/** Reads `puppet:///modules/…` and `puppet:///scripts/…` as the server would, once for all nodes. Other sources are not part of the code. */
 export function moduleSources(modulepath: readonly string[]): SourceReader {
   const known = new Map<string, SourceFiles | undefined>();
   const read: SourceReader = (url, depth) => {
-    const [, module, rest = ''] = MODULE_URL.exec(url) ?? [];
+    const [, mount, module, rest = ''] = MODULE_URL.exec(url) ?? [];
     if (module === undefined) return undefined;
     const root = rootOf(module, modulepath);
     const relative = rest.replaceAll(/(?:%[\da-f]{2})+/gi, (code) =>
       Buffer.from(code.replaceAll('%', ''), 'hex').toString(),
     );
     if (root === undefined || relative.split('/').includes('..')) return undefined;
-    return readTree(path.resolve(root, 'files', `./${relative}`), depth);
+    return readTree(path.resolve(root, mount === 'modules' ? 'files' : 'scripts', `./${relative}`), depth);
   };
   return (url, depth) => {
     const key = `${depth} ${url}`;

@@ -203,3 +203,56 @@ test('r10k.yaml gives the sources, their names and postrun', async () => {
   expect(site.names()).toEqual(['production', 'team_main']);
   expect(fs.readFileSync(`${site.root}/ran`, 'utf8')).toBe('production team_main\n');
 });
+
+test("r10k.yaml's names, lock and postrun hold however its source is reached", async () => {
+  const site = await deployment();
+  const source = { remote: site.control.url, basedir: site.environments };
+  const configure = (deploy = {}) => {
+    const sources = { a: { ...source, prefix: true }, b: { ...source, prefix: true }, old: { type: 'svn' } };
+    const postrun = ['sh', '-c', `echo "$0" >> ${site.root}/ran`, '$modifiedenvs'];
+    writeFiles(site.root, { 'conf/r10k.yaml': JSON.stringify({ sources, postrun, deploy }) });
+  };
+  configure();
+  for (const word of ['one', 'two']) {
+    site.control.commit(says(word));
+    expect(await site.deploy()).toMatchObject({ status: 0, stderr: '' });
+  }
+  expect((await site.command('deploy')).stderr).toContain('sources.old.type is not supported');
+  expect((await site.deploy('a_production', '--revert')).status).toBe(0);
+  expect(fs.readFileSync(`${site.root}/ran`, 'utf8')).toBe(`${'a_production b_production\n'.repeat(2)}a_production\n`);
+  configure({ write_lock: 'frozen' });
+  for (const args of [[], ['b_production', '--revert']])
+    expect((await site.deploy(...args)).stderr).toContain('write_lock: frozen');
+});
+
+test('a deleted branch whose name could be a commit gives way to the default one', async () => {
+  const site = await deployment();
+  const module = site.repository('m');
+  for (const branch of ['production', '1234']) module.commit({ v: branch }, branch);
+  const Puppetfile = `mod 'm', git: '${module.url}', branch: :control_branch, default_branch: 'production'`;
+  site.control.commit({ Puppetfile }, '1234');
+  await site.deploy();
+  expect(site.read('1234/modules/m/v')).toBe('1234');
+  module.git('branch', '-D', '1234');
+  for (const _turn of [1, 2]) {
+    await site.deploy();
+    expect(site.read('1234/modules/m/v')).toBe('production');
+  }
+});
+
+test('modules may lie inside one another, go with their line, and lead no write out of the version', async () => {
+  const [site, outside] = [await deployment(), scratch()];
+  const module = site.repository('m');
+  module.commit({ v: '1', info: `-> ${outside}` }, 'master');
+  const line = (name: string, folder: string) => `mod '${name}', git: '${module.url}', install_path: '${folder}'\n`;
+  site.control.commit({ Puppetfile: line('inner', 'outer') + line('outer', '') + line('objects', '.git') });
+  expect(await site.deploy()).toMatchObject({ status: 0, stderr: '' });
+  expect(site.read('production/outer/inner/v')).toBe('1');
+  site.control.commit({ Puppetfile: line('outer', '') });
+  await site.deploy();
+  expect(fs.readdirSync(`${site.environments}/production/outer`)).toEqual(['info', 'v']);
+  site.control.commit({ Puppetfile: line('outer', '') + line('x', 'outer/info') });
+  expect((await site.deploy()).stderr).toContain('leads out of');
+  expect(fs.readdirSync(outside)).toEqual([]);
+  expect(fs.readdirSync(`${site.environments}/.versions/production`)).toHaveLength(2);
+});

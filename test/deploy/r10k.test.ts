@@ -27,7 +27,8 @@ describeNeeding(['r10k'], 'beside r10k', () => {
     const env = { PATH: process.env.PATH, HOME: theirs, LANG: 'C.UTF-8' };
     const r10k = ['r10k', 'deploy', 'environment', '--modules', '--config', `${site.root}/r10k.yaml`];
     expect(await run(r10k, { env })).toMatchObject({ status: 0 });
-    expect(await site.command('deploy')).toMatchObject({ status: 0 });
+    const warning = expect.stringMatching(/^.*becomes the environment.*\n$/);
+    expect(await site.command('deploy')).toMatchObject({ status: 0, stderr: warning });
 
     expect(site.names()).toEqual(fs.readdirSync(`${theirs}/environments`));
     for (const name of site.names()) {

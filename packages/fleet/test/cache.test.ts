@@ -33,18 +33,21 @@ test('an archive writes nothing outside its folder', async () => {
   await expect(unpackModule(archiveOf({ a: 'x' }).subarray(0, 30), scratch())).rejects.toThrow('cannot be unpacked');
 });
 
-test.each(['gnu', 'pax', 'ustar'])('long names and modes come out of a %s archive as tar put them in', async (format) => {
-  const long = `${'d'.repeat(90)}/${'é'.repeat(40)}`;
-  const source = scratch({ 'm/metadata.json': '{}', [`m/${long}`]: 'x'.repeat(513), 'm/empty': '', 'm/run': '#!' });
-  fs.chmodSync(`${source}/m/run`, 0o755);
-  const [plain, folder] = [execFileSync('tar', ['-c', `--format=${format}`, '-C', source, 'm']), scratch()];
-  expect(await unpackModule(gzipSync(plain), folder)).toEqual([]);
-  expect(treeOf(folder)).toEqual(treeOf(`${source}/m`));
-  const cut = plain.subarray(0, plain.indexOf('xxxx') + 512);
-  await expect(unpackModule(gzipSync(cut), scratch())).rejects.toThrow('ends too soon');
-  plain[0] ^= 1;
-  await expect(unpackModule(gzipSync(plain), scratch())).rejects.toThrow('damaged');
-});
+test.each(['gnu', 'pax', 'ustar'])(
+  'long names and modes come out of a %s archive as tar put them in',
+  async (format) => {
+    const long = `${'d'.repeat(90)}/${'é'.repeat(40)}`;
+    const source = scratch({ 'm/metadata.json': '{}', [`m/${long}`]: 'x'.repeat(513), 'm/empty': '', 'm/run': '#!' });
+    fs.chmodSync(`${source}/m/run`, 0o755);
+    const [plain, folder] = [execFileSync('tar', ['-c', `--format=${format}`, '-C', source, 'm']), scratch()];
+    expect(await unpackModule(gzipSync(plain), folder)).toEqual([]);
+    expect(treeOf(folder)).toEqual(treeOf(`${source}/m`));
+    const cut = plain.subarray(0, plain.indexOf('xxxx') + 512);
+    await expect(unpackModule(gzipSync(cut), scratch())).rejects.toThrow('ends too soon');
+    plain[0] ^= 1;
+    await expect(unpackModule(gzipSync(plain), scratch())).rejects.toThrow('damaged');
+  },
+);
 
 test('the Forge that a module names is used unless one is set, and a proxy is gone through', async () => {
   const [named, set] = await Promise.all([startForge(), startForge()]);

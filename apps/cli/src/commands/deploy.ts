@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { Deployer, type Outcome } from '@bunraku/fleet/deploy';
 import { openStore } from '@bunraku/store';
-import { DiagnosticError, errorDiagnostic, logEntryOf, messageOf, problem, type Log } from '@bunraku/values';
-import { chooseSources, deploySettings } from '../deploy/deploy-settings.ts';
+import { DiagnosticError, errorDiagnostic, logEntryOf, messageOf, type Log } from '@bunraku/values';
+import { chooseSources, deploySettings, hooksFor, liveUrls } from '../deploy/deploy-settings.ts';
 import { listActs, listVersions } from '../deploy/listing.ts';
+import { checkWriteLock, runPostrun } from '../deploy/r10k-hooks.ts';
 import { r10kConfig } from '../site/module-cache.ts';
 import { defineCommand, usageError } from '../shell/command.ts';
 import { withExistingStore } from '../site/existing-store.ts';
@@ -20,13 +20,6 @@ function show(outcome: Outcome, log: Log): void {
   const cause =
     error instanceof DiagnosticError ? error.diagnostic : errorDiagnostic('deploy-failed', messageOf(error));
   log(logEntryOf({ ...cause, message: `Could not deploy ${environment}: ${cause.message}` }));
-}
-
-/** r10k.yaml's `postrun`. */
-function runAfterwards(command: readonly string[], environments: readonly string[]): void {
-  const [program = '', ...args] = command.map((word) => word.replaceAll('$modifiedenvs', environments.join(' ')));
-  const { status, error } = spawnSync(program, args, { stdio: ['ignore', 2, 2] });
-  if (status !== 0) throw problem('postrun-failed', `postrun failed: ${error?.message ?? `it exited with ${status}`}`);
 }
 
 export default defineCommand({
@@ -64,12 +57,14 @@ export default defineCommand({
     if (revert) {
       if (args.length !== 1) throw usageError('Name the one environment to revert');
       const given = deploySettings([], { settings, r10k, log });
-      return show(await withExistingStore(settings, (store) => new Deployer(store, given).revert(args[0]!)), log);
-    }
-    for (const name of r10k?.unsupported ?? []) {
-      log({
-        level: 'warning',
-        message: `r10k.yaml's git setting ${name} is not supported; git's own credentials are used`,
+      return withExistingStore(settings, async (store) => {
+        const hooks = hooksFor(
+          (await liveUrls(store, args)).flatMap((url) => r10k?.sources(url) ?? []),
+          r10k,
+        );
+        checkWriteLock(hooks);
+        show(await new Deployer(store, given).revert(args[0]!), log);
+        runPostrun(hooks, args);
       });
     }
     const store = await openStore(settings.get('database'), upgradeWatcher(log));
@@ -82,12 +77,10 @@ export default defineCommand({
         outcomes.push(outcome);
       }
       const deployed = outcomes.filter(({ status }) => status === 'deployed' || status === 'unchanged');
-      if (r10k?.postrun?.length && sources.some(({ name }) => name !== undefined)) {
-        runAfterwards(
-          r10k.postrun,
-          deployed.map(({ environment }) => environment),
-        );
-      }
+      runPostrun(
+        hooksFor(sources, r10k),
+        deployed.map(({ environment }) => environment),
+      );
       return outcomes.some(({ status }) => status === 'failed') ? 1 : 0;
     } finally {
       await store.close();

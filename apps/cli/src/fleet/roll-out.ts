@@ -3,8 +3,9 @@ import { Deployer } from '@bunraku/fleet/deploy';
 import { planStages, previewRollout, type RolloutPreview, type StageSize } from '@bunraku/fleet/rollout';
 import { Site } from '@bunraku/site';
 import { checkHolder, type NewRollout, type RolloutRules, type Store } from '@bunraku/store';
-import { problem, type Log } from '@bunraku/values';
-import { chooseSources, deploySettings } from '../deploy/deploy-settings.ts';
+import { messageOf, problem, type Log } from '@bunraku/values';
+import { chooseSources, deploySettings, hooksFor } from '../deploy/deploy-settings.ts';
+import { runPostrun } from '../deploy/r10k-hooks.ts';
 import { parsedCodeCache } from '../diff/parsed-cache.ts';
 import { diffAsText, failureMessages } from '../diff/render.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -15,7 +16,7 @@ import { actor } from '../store/actor.ts';
 import { counted, painter, print } from '../terminal/output.ts';
 import { clearProgress, progressOf } from '../terminal/progress.ts';
 import { visible } from '../terminal/visible.ts';
-import { watchRollout } from './watch.ts';
+import { TURNED_BACK, watchRollout } from './watch.ts';
 
 export interface Wishes {
   /** An environment, or its branch. */
@@ -27,7 +28,7 @@ export interface Wishes {
 }
 
 function planText(
-  { withoutUndo, mended, kinds, listeners }: RolloutPreview,
+  { withoutUndo, mended, plugins, kinds, listeners }: RolloutPreview,
   plan: Pick<NewRollout, 'stages' | 'nodes'>,
 ): string {
   const sizes = Array.from(
@@ -36,6 +37,8 @@ function planText(
   );
   const deaf = [...kinds.keys()].filter((node) => !listeners.has(node)).length;
   const paragraphs = [
+    plugins.length > 0 &&
+      visible(`The plugins of ${plugins.join(', ')} change. Every node gets plugins, so every node is moved.`),
     mended.length > 0 &&
       `The old version does not compile for ${counted(mended.length, 'node')}, whose changes are not shown.`,
     withoutUndo.size > 0 &&
@@ -67,7 +70,8 @@ export async function rollOut(store: Store, wishes: Wishes, settings: Settings, 
   const current = await store.deploys.get(name);
   if (current) checkHolder(current);
   const context = { settings, r10k: await r10kConfig(settings), store, log };
-  const deployer = new Deployer(store, deploySettings(await chooseSources(source, [name], context), context));
+  const sources = await chooseSources(source, [name], context);
+  const deployer = new Deployer(store, deploySettings(sources, context));
   const { environment, id: to, version, replaces: from } = await deployer.build(name).finally(clearProgress);
   if (from === to) {
     print(`${environment}: unchanged ${to}`);
@@ -100,7 +104,15 @@ export async function rollOut(store: Store, wishes: Wishes, settings: Settings, 
   if (wishes.asks) await confirm();
   const id = await store.rollouts.start({ environment, from, to, actor: actor(), rules, ...plan });
   print(`\nRollout ${id} has begun, and goes on without this command. See 'bunraku rollout ${environment} --watch'.`);
+  const hooks = hooksFor(sources, context.r10k);
+  if (hooks?.postrun) print("r10k.yaml's postrun needs this command, which runs it once the version is live.");
   const status = await watchRollout(store, id, log);
   await deployer.versions.follow(environment);
+  // The exit status says what became of the fleet, which postrun cannot change.
+  try {
+    if (status !== TURNED_BACK) runPostrun(hooks, [environment]);
+  } catch (error) {
+    log({ level: 'err', message: messageOf(error) });
+  }
   return status;
 }

@@ -7,6 +7,8 @@ import { counted, print, table } from '../terminal/output.ts';
 import { clearProgress, progressOf } from '../terminal/progress.ts';
 import { visible } from '../terminal/visible.ts';
 
+/** The exit status. */
+export const TURNED_BACK = 1;
 const POLL_MS = 200;
 const UNDRIVEN_WARNING_MS = 10_000;
 
@@ -46,7 +48,7 @@ function conclude({ id, environment, state, from, to }: Rollout, nodes: readonly
   const owing = total('awaited') + total('left-to-catalog');
   const undone = `${counted(total('rolled-back'), 'node')} rolled back${owing > 0 ? `, and ${owing} yet to go back` : ''}`;
   say(`Rollout ${id} was turned back: ${environment} stays at ${from}; ${undone}`);
-  return 1;
+  return TURNED_BACK;
 }
 
 /** Until it has ended. Gives the exit status. */

@@ -58,6 +58,15 @@ export function discard(folder: string): void {
   remove(draft);
 }
 
+/** Marks a folder as used. */
+export function touch(folder: string): void {
+  try {
+    fs.utimesSync(folder, new Date(), new Date());
+  } catch {
+    // The cache may be another user's, and is still good to read.
+  }
+}
+
 export const isOlderThan = (file: string, ms: number): boolean =>
   (fs.lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < Date.now() - ms;
 

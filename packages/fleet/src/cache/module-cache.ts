@@ -79,7 +79,11 @@ export class ModuleCache {
   }
 
   /** Settles what each module stands for, and fetches it. One that names no version stays as it is in `inUse`. */
-  lock(modules: readonly WantedModule[], inUse: readonly LockedModule[] = [], onLocked?: (module: LockedModule) => void): Promise<LockedModule[]> {
+  lock(
+    modules: readonly WantedModule[],
+    inUse: readonly LockedModule[] = [],
+    onLocked?: (module: LockedModule) => void,
+  ): Promise<LockedModule[]> {
     const releases = inUse.flatMap(({ origin }) => (origin.kind === 'forge' ? [origin] : []));
     const versions = new Map(releases.map(({ slug, version }) => [slug, version]));
     return this.each(modules, async ({ name, folder, excludeSpec, wanted }) => {
@@ -88,7 +92,8 @@ export class ModuleCache {
         wanted.kind === 'git'
           ? { kind: 'git', url, commit: await this.mirror(url).resolve(wanted, (commit) => this.hasTree(commit)) }
           : await this.forge(url).resolve(wanted.slug, wanted.version ?? versions.get(wanted.slug) ?? 'latest');
-      if (!this.has(origin)) await this.treeOf(origin);
+      if (this.has(origin)) folders.touch(this.entryOf(keyOf(origin)));
+      else await this.treeOf(origin);
       const locked = { name, folder, excludeSpec, origin };
       onLocked?.(locked);
       return locked;
@@ -118,7 +123,7 @@ export class ModuleCache {
 
   /** The path of a file that lasts as long as the cache's copy of a module does. */
   noteOn(origin: Origin, name: string): string {
-    return path.join(this.settings.folder, 'trees', keyOf(origin), name);
+    return path.join(this.entryOf(keyOf(origin)), name);
   }
 
   /** Removes the files of modules that nothing has asked for in a month. Installed modules have links of their own, and lose nothing. */
@@ -133,16 +138,20 @@ export class ModuleCache {
   }
 
   private hasTree(key: string): boolean {
-    return fs.existsSync(path.join(this.settings.folder, 'trees', key));
+    return fs.existsSync(this.entryOf(key));
+  }
+
+  private entryOf(key: string): string {
+    return path.join(this.settings.folder, 'trees', key);
   }
 
   private async makeTree(origin: Origin): Promise<string> {
-    const entry = path.join(this.settings.folder, 'trees', keyOf(origin));
+    const entry = this.entryOf(keyOf(origin));
     const [files, stamp] = [path.join(entry, 'files'), path.join(entry, 'made')];
     const made = fs.statSync(stamp, { throwIfNoEntry: false });
     // An edit of an installed file reaches the cache through the hard link.
     if (made && !folders.isEditedSince(files, made.mtimeMs)) {
-      await fs.promises.utimes(entry, new Date(), new Date()).catch(() => undefined);
+      folders.touch(entry);
       return files;
     }
     await folders.withDraft(path.dirname(entry), async (draft) => {

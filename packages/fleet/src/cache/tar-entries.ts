@@ -13,7 +13,7 @@ export interface TarEntry {
 /** The entries of an archive that is in memory. tar's own parser makes a stream of each, which costs more than writing it. */
 export function* tarEntries(archive: Buffer): Generator<TarEntry> {
   let extended: Pax | undefined;
-  for (let offset = 0; offset < archive.length; ) {
+  for (let offset = 0; offset < archive.length;) {
     const header = new Header(archive, offset, extended);
     offset += BLOCK_BYTES;
     if (header.nullBlock) continue;

@@ -57,9 +57,11 @@ export class Builder {
   build(branch: Branch, cache: ModuleCache): Promise<Built> {
     const parent = this.shelf.folderOf(branch.environment);
     return withDraft(parent, (draft) =>
-      cache.installing(parent, (installation) => this.buildIn(draft, branch, cache, installation)).catch((error: unknown) => {
-        throw error instanceof DiagnosticError ? new DiagnosticError(fromRoot(error.diagnostic, draft)) : error;
-      }),
+      cache
+        .installing(parent, (installation) => this.buildIn(draft, branch, cache, installation))
+        .catch((error: unknown) => {
+          throw error instanceof DiagnosticError ? new DiagnosticError(fromRoot(error.diagnostic, draft)) : error;
+        }),
     );
   }
 

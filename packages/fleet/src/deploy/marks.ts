@@ -15,8 +15,8 @@ export function leaveMarks(root: string, { branch, commit, modules }: Recipe, mi
       : { name, version: origin.version, sha: null },
   );
   const record = { name: branch, signature: commit, started_at: now, finished_at: now, deploy_success: true };
-  // The repository may hold a link of that name.
-  remove(path.join(root, '.r10k-deploy.json'));
+  // The repository or a module may have put links there.
+  for (const name of ['.r10k-deploy.json', '.git']) remove(path.join(root, name));
   fs.writeFileSync(
     path.join(root, '.r10k-deploy.json'),
     JSON.stringify({ ...record, module_deploys: deploys }, undefined, 2),

@@ -5,8 +5,13 @@ import type { CacheSettings } from '../cache/module-cache.ts';
 import { publicUrl } from '../cache/urls.ts';
 import type { ControlSource } from './sources.ts';
 
+export interface R10kSource extends ControlSource {
+  readonly basedir: string | undefined;
+}
+
 export interface R10kConfig {
-  readonly sources: readonly (ControlSource & { readonly basedir: string | undefined })[];
+  /** All, or those of one repository. One that cannot be used is refused only when it is asked for. */
+  sources(url?: string): R10kSource[];
   readonly cache: Omit<CacheSettings, 'folder'>;
   readonly defaultRef: string | undefined;
   readonly excludeSpec: boolean | undefined;
@@ -61,7 +66,7 @@ class Section {
   }
 }
 
-function sourceOf(name: string, section: Section): R10kConfig['sources'][number] {
+function sourceOf(name: string, section: Section): R10kSource {
   if ((section.text('type') ?? 'git') !== 'git') throw section.refusal('type', 'is not supported: only git is');
   const url = section.text('remote');
   if (url === undefined) throw section.refusal('remote', 'is missing');
@@ -91,7 +96,7 @@ export async function readR10kConfig(file: string): Promise<R10kConfig> {
   const top = new Section(file, '', parseYaml(readSource(file)));
   const [listed, forge, git] = [top.section('sources'), top.section('forge'), top.section('git')];
   const deploy = top.section('deploy');
-  const sources = listed.keys.map((name) => sourceOf(name, listed.section(name)));
+  const remoteOf = (name: string): string => listed.section(name).text('remote') ?? '';
   const access = accessOf(git, { proxy: top.text('proxy') });
   const repositories = (git.list('repositories') ?? []).map((value) => git.section('repositories', value));
   const parallel = top.get('pool_size');
@@ -99,7 +104,10 @@ export async function readR10kConfig(file: string): Promise<R10kConfig> {
     throw top.refusal('pool_size', 'must be a number above 0');
   }
   return {
-    sources,
+    sources: (url) =>
+      listed.keys
+        .filter((name) => url === undefined || publicUrl(remoteOf(name)) === publicUrl(url))
+        .map((name) => sourceOf(name, listed.section(name))),
     cache: {
       forge: forge.text('baseurl'),
       allowsOverride: forge.get('allow_puppetfile_override') === true,
@@ -109,7 +117,7 @@ export async function readR10kConfig(file: string): Promise<R10kConfig> {
       repositories: Object.fromEntries(
         repositories.map((each) => [publicUrl(each.text('remote') ?? ''), accessOf(each, access)]),
       ),
-      logins: sources.map(({ url }) => url),
+      logins: listed.keys.map(remoteOf),
       parallel,
     },
     defaultRef: git.text('default_ref'),

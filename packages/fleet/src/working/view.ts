@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { namesIn, publish, withDraft } from '../cache/folders.ts';
+import { namesIn, publish, touch, withDraft } from '../cache/folders.ts';
 
 /** Where each link leads, by its path. */
 export type Links = ReadonlyMap<string, string>;
@@ -10,7 +10,7 @@ export type Links = ReadonlyMap<string, string>;
 export async function viewOf(cache: string, links: Links): Promise<string> {
   const view = path.join(cache, 'views', hash('sha256', JSON.stringify([...links])).slice(0, 24));
   if (fs.existsSync(view)) {
-    await fs.promises.utimes(view, new Date(), new Date()).catch(() => undefined);
+    touch(view);
     return view;
   }
   await withDraft(path.dirname(view), async (draft) => {

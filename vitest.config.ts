@@ -12,7 +12,10 @@ const refuseSkips: Reporter = {
 
 export default defineConfig({
   test: {
-    include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['{packages,apps}/*/test/**/*.test.ts', 'test/*.test.ts'] } },
+      { extends: true, test: { name: 'system', include: ['test/*/**/*.test.ts'] } },
+    ],
     ...(process.env.BUNRAKU_NO_SKIPS && { reporters: ['default', refuseSkips], allowOnly: false }),
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { PROJECT, run } from './support/cli.ts';
-import { isolatedMachine } from './support/machine.ts';
-import { describeNeeding } from './support/needs.ts';
+import { PROJECT, run } from '../support/cli.ts';
+import { isolatedMachine } from '../support/machine.ts';
+import { describeNeeding } from '../support/needs.ts';
 
 /** What `npm run package` does once dist/ is built. */
 const build = (...args: string[]) =>

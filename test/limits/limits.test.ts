@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, PROJECT, run, stateFlags } from './support/cli.ts';
-import { describeNeeding } from './support/needs.ts';
-import { scratch, type Files } from './support/scratch.ts';
+import { CLI, PROJECT, run, stateFlags } from '../support/cli.ts';
+import { describeNeeding } from '../support/needs.ts';
+import { scratch, type Files } from '../support/scratch.ts';
 
 async function refusal(files: Files, { heapMiB = 768, flags = [] as string[] } = {}) {
   const cwd = scratch({ 'manifests/site.pp': '', 'facts.json': '{}', ...files });

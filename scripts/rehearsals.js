@@ -18,6 +18,19 @@ const manifest = (folder) => `
   ~> notify { 'done': }
   concat_fragment { 'part': target => '${folder}/made/whole', content => 'part' }`;
 
+/** A control repository that has itself as a module. Gives the flags that deploy it. */
+function controlRepository(folder) {
+  const remote = `${folder}/control`;
+  fs.mkdirSync(`${remote}/manifests`, { recursive: true });
+  fs.writeFileSync(`${remote}/manifests/init.pp`, `class own {${manifest(folder)}}`);
+  fs.writeFileSync(`${remote}/Puppetfile`, `mod 'own', :git => '${remote}'`);
+  fs.writeFileSync(`${folder}/r10k.yaml`, `sources:\n  main:\n    remote: '${remote}'\n`);
+  for (const args of ['init', 'add .', '-c user.name=build -c user.email=build commit -m Rehearse']) {
+    spawnSync('git', args.split(' '), { cwd: remote, env: {} });
+  }
+  return ['--confdir', folder, '--environmentpath', `${folder}/environments`];
+}
+
 export function rehearse(node = process.execPath) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bunraku-build-'));
   // Whatever a rehearsal fails to reach is compiled when it is needed.
@@ -29,6 +42,8 @@ export function rehearse(node = process.execPath) {
   fs.mkdirSync(`${folder}/client_data/catalog`, { recursive: true });
 
   run('facts', ...own);
+  const deploy = ['deploy', ...controlRepository(folder)];
+  for (const words of [deploy, deploy]) run(...words);
   run('compile', NODE, '--confdir', 'examples');
   const catalog = run('compile', NODE, '--execute', manifest(folder), '--render-as', 'json', ...own);
   fs.writeFileSync(`${folder}/client_data/catalog/${NODE}.json`, catalog ?? '');

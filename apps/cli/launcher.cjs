@@ -3,7 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 
-const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'facts'];
+const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'deploy', 'facts'];
 /** Large, and not needed by every run, so each is a script of its own. */
 const LIBRARIES = ['@peculiar/x509', 'ajv', 'chevrotain', 'js-yaml', 'kysely', 'oniguruma-to-es', 'pg'];
 const SCRIPTS = `${__dirname}/lib/precompiled`;

@@ -1,4 +1,4 @@
-import { isArray, toRichJson, type Value } from '@bunraku/values';
+import { isArray, toRichJson, unitAt, type Value } from '@bunraku/values';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -30,6 +30,12 @@ export class JsonBytes {
     this.length = at;
   }
 
+  /** Writes again what lies between two earlier sizes. */
+  repeat(start: number, end: number): void {
+    this.reserve(end - start).copyWithin(this.length, start, end);
+    this.length += end - start;
+  }
+
   /** For text that is JSON already. */
   json(text: string): void {
     this.length += this.reserve(text.length * 3).write(text, this.length);
@@ -42,7 +48,7 @@ export class JsonBytes {
     let at = this.length;
     buffer[at++] = QUOTE;
     for (let index = 0; index < length; index++) {
-      const code = text.charCodeAt(index);
+      const code = unitAt(text, index);
       if (code < 0x20 || code > 0x7e || code === QUOTE || code === BACKSLASH) return this.json(JSON.stringify(text));
       buffer[at++] = code;
     }

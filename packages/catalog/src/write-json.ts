@@ -1,48 +1,33 @@
 import type { Catalog, CatalogResource } from './catalog.ts';
 import { JsonBytes } from './json-bytes.ts';
+import { ResourceWriter } from './resource-writer.ts';
 
 export const CATALOG_FORMAT = 2;
 const USUAL_BYTES_PER_RESOURCE = 1024;
 
-function writeResource(out: JsonBytes, resource: CatalogResource): void {
-  const { type, title, tags, file, line, exported, kind, parameters, sensitiveParameters } = resource;
-  out.syntax('{"type":');
-  out.string(type);
-  out.syntax(',"title":');
-  out.string(title);
-  out.syntax(',"tags":');
-  out.value(tags);
-  if (file !== undefined) {
-    out.syntax(',"file":');
-    out.string(file);
-  }
-  if (line !== undefined) {
-    out.syntax(',"line":');
-    out.value(line);
-  }
-  out.syntax(exported ? ',"exported":true,"kind":' : ',"exported":false,"kind":');
-  out.string(kind);
-  let separator = ',"parameters":{';
-  parameters.forEach((value, name) => {
-    out.syntax(separator);
-    out.string(name);
-    out.syntax(':');
-    out.value(value);
-    separator = ',';
-  });
-  if (parameters.size > 0) out.syntax('}');
-  if (sensitiveParameters.length > 0) {
-    out.syntax(',"sensitive_parameters":');
-    out.value(sensitiveParameters);
-  }
-  out.syntax('}');
-}
-
 /** One resource, as it stands in a catalog's JSON. */
 export function resourceToJson(resource: CatalogResource): string {
   const out = new JsonBytes(USUAL_BYTES_PER_RESOURCE);
-  writeResource(out, resource);
+  new ResourceWriter(out).write(resource);
   return out.bytes.toString();
+}
+
+function writeEdges(out: JsonBytes, edges: Catalog['edges']): void {
+  let [start, end] = [0, 0];
+  edges.forEach(({ source, target }, index) => {
+    if (index > 0) out.syntax(',');
+    if (index > 0 && source === edges[index - 1]!.source) {
+      out.repeat(start, end);
+    } else {
+      start = out.size;
+      out.syntax('{"source":');
+      out.string(source);
+      out.syntax(',"target":');
+      end = out.size;
+    }
+    out.string(target);
+    out.syntax('}');
+  });
 }
 
 /** The catalog in Puppet's rich JSON, on one line, as UTF-8. `bounds` is given where each resource starts and ends. */
@@ -59,20 +44,15 @@ export function catalogToBytes(catalog: Catalog, bounds?: number[]): Buffer {
   });
   out.json(head.slice(0, -1));
   out.syntax(',"resources":[');
-  for (const [index, resource] of catalog.resources.entries()) {
+  const writer = new ResourceWriter(out);
+  catalog.resources.forEach((resource, index) => {
     if (index > 0) out.syntax(',');
     const start = out.size;
-    writeResource(out, resource);
+    writer.write(resource);
     bounds?.push(start, out.size);
-  }
+  });
   out.syntax('],"edges":[');
-  for (const [index, { source, target }] of catalog.edges.entries()) {
-    out.syntax(index > 0 ? ',{"source":' : '{"source":');
-    out.string(source);
-    out.syntax(',"target":');
-    out.string(target);
-    out.syntax('}');
-  }
+  writeEdges(out, catalog.edges);
   out.syntax('],"classes":');
   out.value(catalog.classes);
   out.syntax('}');

@@ -7,6 +7,9 @@ const NON_ASCII = /[^\0-\x7f]/;
 
 export const isAscii = (text: string): boolean => !NON_ASCII.test(text);
 
+/** For loops. V8 has many kinds of string, and where it has met several it looks the method up for every character. */
+export const unitAt = (text: string, index: number): number => String.prototype.charCodeAt.call(text, index);
+
 export const codePointLength = (text: string): number => (SURROGATE.test(text) ? [...text].length : text.length);
 
 /** Ruby's `<=>` on strings: the order of their UTF-8 bytes. */

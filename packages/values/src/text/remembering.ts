@@ -14,3 +14,6 @@ export function remembering<Result extends {}>(compute: (name: string) => Result
     return result;
   };
 }
+
+/** The copy of a name that V8 keeps for property keys. Two of those are compared by address, and are quickest to read. */
+export const interned = remembering((name) => Object.keys({ __proto__: null, [name]: 0 })[0]!);

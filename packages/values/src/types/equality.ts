@@ -33,6 +33,7 @@ function equalsWith(left: Value, right: Value, inner: Equality): boolean {
 
 function equalsIgnoringCase(left: Value, right: Value): boolean {
   if (left === right) return true;
+  if (left === null || typeof left === 'boolean') return false;
   if (typeof left !== 'string') return equalsWith(left, right, equalsIgnoringCase);
   if (typeof right !== 'string' || left.length !== right.length) return false;
   for (let at = 0; at < left.length; at++) {

@@ -8,6 +8,7 @@ import {
   isArray,
   isBinaryString,
   problem,
+  unitAt,
   type RichValue,
   type Value,
 } from '@bunraku/values';
@@ -23,6 +24,7 @@ const GUARD_MODULE = 'Bunraku::GuardedFacts';
 const RICH_CLASS = 'Bunraku::Wire::Rich';
 
 const HEADER_BYTES = 6;
+const FEW_COLLECTIONS = 12;
 
 type Encoder = Pick<RichCodec, 'encode'>;
 
@@ -31,9 +33,22 @@ const code = (character: string): number => character.charCodeAt(0);
 /** What one Marshal document has defined so far; later mentions refer to these by number. */
 class Document {
   readonly symbols: string[] = [];
-  /** A collection that appears twice is one object in Ruby, as it is in Puppet; `to_yaml` shows the difference. */
-  readonly collections = new Map<object, number>();
   objects = 0;
+
+  /** Collections, each followed by its number. Most messages have a few, for which a search is quicker than a Map. */
+  private readonly first: (object | number)[] = [];
+  private others: Map<object, number> | undefined = undefined;
+
+  /** A collection that appears twice is one object in Ruby, as it is in Puppet; `to_yaml` shows the difference. */
+  numberOf(collection: object): number | undefined {
+    const at = this.first.indexOf(collection);
+    return at === -1 ? this.others?.get(collection) : (this.first[at + 1] as number);
+  }
+
+  define(collection: object): void {
+    if (this.first.length < 2 * FEW_COLLECTIONS) this.first.push(collection, this.objects);
+    else (this.others ??= new Map()).set(collection, this.objects);
+  }
 }
 
 export class MarshalWriter {
@@ -75,7 +90,7 @@ export class MarshalWriter {
       if (!this.openCollection('[', value, value.length)) return;
       for (const item of value) this.value(item, codec, depth + 1);
     } else if (value instanceof Hash) {
-      if (value instanceof GuardedFacts && !this.document.collections.has(value)) this.extendWith(GUARD_MODULE);
+      if (value instanceof GuardedFacts && this.document.numberOf(value) === undefined) this.extendWith(GUARD_MODULE);
       if (!this.openCollection('{', value, value.size)) return;
       value.forEach((item, key) => {
         this.value(key, codec, depth + 1);
@@ -96,12 +111,11 @@ export class MarshalWriter {
 
   /** False when a reference to an earlier copy was written instead. */
   private openCollection(kind: string, collection: object, size: number): boolean {
-    const { collections } = this.document;
-    const earlier = size === 0 ? undefined : collections.get(collection);
+    const earlier = size === 0 ? undefined : this.document.numberOf(collection);
     this.byte(code(earlier === undefined ? kind : '@'));
     this.long(earlier ?? size);
     if (earlier !== undefined) return false;
-    if (size > 0) collections.set(collection, this.document.objects);
+    if (size > 0) this.document.define(collection);
     this.document.objects++;
     return true;
   }
@@ -109,30 +123,41 @@ export class MarshalWriter {
   private string(text: string): void {
     this.reserve(16 + (text.length > MAX_KEPT_BYTES ? Buffer.byteLength(text) : text.length * 3));
     this.document.objects++;
-    const isBinary = isBinaryString(text);
-    if (!isBinary) this.byte(code('I'));
+    const start = this.at;
+    this.byte(code('I'));
     this.byte(code('"'));
-    this.text(text);
-    if (isBinary) return;
+    if (!this.shortAscii(text)) {
+      if (isBinaryString(text)) {
+        this.at = start;
+        this.byte(code('"'));
+        return this.text(text);
+      }
+      this.text(text);
+    }
     // One instance variable, E = true: the encoding is UTF-8.
     this.long(1);
     this.symbol('E');
     this.byte(code('T'));
   }
 
-  private text(text: string): void {
+  /** Calling into Buffer costs more than copying such a string by hand. False, with nothing written, for any other. */
+  private shortAscii(text: string): boolean {
     const { bytes, at } = this;
     const { length } = text;
-    if (length <= MAX_SHORT / 2) {
-      // Calling into Buffer costs more than copying a short ASCII string by hand.
-      let index = 0;
-      for (let unit; index < length && (unit = text.charCodeAt(index)) < 128; index++) bytes[at + 1 + index] = unit;
-      if (index === length) {
-        this.long(length);
-        this.at += length;
-        return;
-      }
+    if (length > MAX_SHORT / 2) return false;
+    for (let index = 0; index < length; index++) {
+      const unit = unitAt(text, index);
+      if (unit >= 128) return false;
+      bytes[at + 1 + index] = unit;
     }
+    this.long(length);
+    this.at += length;
+    return true;
+  }
+
+  private text(text: string): void {
+    if (this.shortAscii(text)) return;
+    const { bytes, at } = this;
     const size = holdsBytes(text) ? bytesOf(text).copy(bytes, at + 5) : bytes.write(text, at + 5);
     bytes[at] = 4;
     bytes.writeUInt32LE(size, at + 1);
@@ -141,7 +166,7 @@ export class MarshalWriter {
 
   private symbol(name: string): void {
     const { symbols } = this.document;
-    const index = symbols.indexOf(name);
+    const index = symbols[0] === name ? 0 : symbols.indexOf(name);
     this.byte(code(index === -1 ? ':' : ';'));
     if (index !== -1) return this.long(index);
     symbols.push(name);

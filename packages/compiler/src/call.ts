@@ -8,6 +8,8 @@ import type { ValueWatcher } from './watcher.ts';
 /** One that asks for more than a `Call` can be called only by the evaluator. */
 export interface PuppetFunction<In extends Call = Call> {
   readonly name: string;
+  /** Its result depends on its arguments alone, and it has no effect. */
+  readonly isPure?: boolean | undefined;
   /** Throws `problem(…)` with no place for the caller's mistakes; the evaluator adds the call's. */
   readonly invoke: (call: In, args: readonly Value[], block: Callable | undefined) => Value;
   /** The type that a module's function declares for its result, found without calling it. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { catalogToJson } from '@bunraku/catalog';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { describeNeeding } from '../../../test/support/needs.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { site } from './support/check.ts';
 
@@ -56,6 +57,47 @@ test('nodes compiled A, B, A give the same A twice, also when B fails', () => {
     { seed: 1, numRuns: 100 },
   );
   expect(kinds).toEqual(new Set(['string', 'object']));
+});
+
+/** What each compile leaves for the next: slots of variables, shared defaults, a pure call's result, paths, Ruby's results. */
+const REMEMBERING = {
+  'manifests/site.pp': `
+    $steps.each |$step| { app::step { $step: } }
+    if $role == 'db' { $late = 1 $early = 2 } else { $early = 3 $late = 4 }
+    notify { top: message => inline_template('<%= scope.to_hash.select { |name| name =~ /^(early|late|role)$/ }.to_a %>') }`,
+  'modules/app/manifests/step.pp': `
+    define app::step(String $label = 'step', Optional[String] $unset = undef) {
+      if $title =~ /a/ { $role = 'own' $first = $title $second = 1 } elsif $title == 'b' { $second = 2 $first = $title }
+      if $title == 'b' { $_ = inline_template('<% @label << "!" %>') }
+      if $title == 'c' { $_ = inline_template('<% scope.setvar("first", "from Ruby") %>') }
+      if $title == 'c' and $role == 'db' { $first = 'again' }
+      notify { $title: message => [
+        $role, $label, getvar('first'), regsubst($role, '[aeiou]', $title, 'G'), versioncmp($title, 'b'),
+        epp("app/\${::role}", $title ? { 'a' => { role => given }, default => { $title => 1 } }),
+        inline_template('<%= scope.to_hash.keys.grep(/^(first|second|label|unset)$/) %>'),
+      ] }
+    }`,
+  'modules/app/templates/web.epp': '<%= $role %> <%= getvar(b) %>',
+  'modules/app/templates/db.epp': '<% if $role == given { $b = 2 } %><%= $role %> <%= getvar(b) %>',
+};
+
+describeNeeding(['ruby'], 'after any other nodes', () => {
+  test('a node gets the catalog, or the error, that a cold compiler gives it', () => {
+    const request = fc
+      .record({ role: fc.constantFrom('web', 'db'), steps: fc.shuffledSubarray(['a', 'b', 'c', 'aa']) })
+      .map((facts) => ({ facts }));
+    const unplaced = (compiler, given) => JSON.stringify(outcome(compiler, given)).replaceAll(compiler.root, '');
+    const kinds = new Set();
+    fc.assert(
+      fc.property(fc.array(request, { minLength: 1, maxLength: 3 }), request, (earlier, last) => {
+        const warm = site(REMEMBERING);
+        for (const other of earlier) kinds.add(typeof outcome(warm, other));
+        expect(unplaced(warm, last)).toEqual(unplaced(site(REMEMBERING), last));
+      }),
+      { seed: 2, numRuns: 15 },
+    );
+    expect(kinds).toEqual(new Set(['string', 'object']));
+  });
 });
 
 test('changed, new and removed code takes effect on the next compile', () => {

@@ -34,8 +34,7 @@ import type { CompileResult } from '../request.ts';
 import { Collector } from './collector.ts';
 import type { Compilation } from './compilation.ts';
 import { isReference, mapReferences, referenceText } from './references.ts';
-import { parseTitle } from './resource-table.ts';
-import type { Resource } from './resource.ts';
+import type { Resource, Setting } from './resource.ts';
 
 const RELATIONSHIPS: ReadonlySet<string> = new Set(RELATIONSHIP_METAPARAMETERS);
 /** Puppet sends any other untitled type as a reference with an empty title, such as `Notify[]`. */
@@ -103,50 +102,61 @@ function kindOf({ kind, type, span }: Resource): CatalogResource['kind'] {
   return type === 'Class' && span ? 'class' : 'unknown';
 }
 
+/** Whether it is sent just as it is, which one quick look tells of most values. */
+function isPlain(value: Value, tally: Tally): boolean {
+  if (++tally.elements > VALUE_LIMITS.elements) return false;
+  if (typeof value === 'string') return value.isWellFormed();
+  if (typeof value !== 'object' || value === null) return typeof value !== 'bigint';
+  if (isArray(value)) return value.every((item) => isPlain(item, tally));
+  let plain = value instanceof Hash;
+  if (plain) (value as Hash).forEach((item, key) => (plain &&= typeof key === 'string' && isPlain(item, tally)));
+  return plain;
+}
+
+function sentParameter(resource: Resource, name: string, setting: Setting, compilation: Compilation): Value {
+  const given = setting.value;
+  if (typeof given === 'number' && name === 'mode') warnIfOctal(compilation, given);
+  if (typeof given !== 'object' && typeof given !== 'bigint') return bytesAsBinary(given);
+  if (given instanceof ResourceType && given.title !== undefined) return bytesAsBinary(referenceText(given));
+  if (!RELATIONSHIPS.has(name) && isPlain(given, { elements: 0 })) return given;
+
+  const value = given instanceof Sensitive ? given.value : given;
+  const at = setting.span ?? resource.span;
+  const holds = (what: string): string => `The parameter '${name}' of ${resource.toString()} holds ${what}`;
+  const tally: Tally = { elements: 0 };
+  const transient = findTransient(value, tally) ?? (listsBareFile(given) ? 'the bare type File' : undefined);
+  if (transient) throw problem('bad-parameter', holds(`${transient}, which a catalog cannot carry`), { at });
+  if (tally.holdsRubyObject) {
+    const message = holds('a Ruby object, which becomes its text');
+    compilation.warnOnce(message, warningDiagnostic('ruby-object', message, { at }));
+  }
+  // A reference inside a Sensitive travels as a type.
+  return bytesAsBinary(value === given ? sentValue(name, value) : value);
+}
+
 function catalogResource(resource: Resource, compilation: Compilation): CatalogResource {
-  const { kind, title, span } = resource;
+  const { kind, title, span, settings, givenTitle } = resource;
   if (holdsBytes(title) && !isUtf8(bytesOf(title))) {
     throw problem('bad-title', `The title of this ${resource.type} holds bytes that are not UTF-8`, { at: span });
   }
   const { namevar } = kind;
-  const parameters = new Map<string, Value>(parseTitle(kind, title));
-  if (!kind.schema && resource.givenTitle !== title) parameters.set(namevar, title);
+  const parameters = new Map<string, Value>();
+  const isNamed = settings.has('name') || (namevar !== 'name' && settings.has(namevar));
+  resource.titleParts?.forEach((part, name) => {
+    // The title would be taken out again below.
+    if (isNamed || name !== namevar || part !== givenTitle || !resource.scope) parameters.set(name, part);
+  });
+  if (!kind.schema && givenTitle !== title) parameters.set(namevar, title);
   let sensitive: string[] | undefined;
-  for (const [written, setting] of resource.settings) {
+  settings.forEach((setting, written) => {
     const name = written === 'name' ? namevar : written;
     // Given both, Puppet sends `name`.
-    if (name === namevar && written !== 'name' && (resource.settings.get('name')?.value ?? null) !== null) continue;
-    let { value } = setting;
-    if (typeof value === 'object' || typeof value === 'bigint') {
-      if (value instanceof Sensitive) {
-        (sensitive ??= []).push(written);
-        value = value.value;
-      }
-      if (value === null) continue;
-      const tally: Tally = { elements: 0 };
-      const transient =
-        findTransient(value, tally) ?? (listsBareFile(setting.value) ? 'the bare type File' : undefined);
-      if (transient) {
-        throw problem(
-          'bad-parameter',
-          `The parameter '${name}' of ${resource.toString()} holds ${transient}, which a catalog cannot carry`,
-          {
-            at: setting.span ?? span,
-          },
-        );
-      }
-      if (tally.holdsRubyObject) {
-        const message = `The parameter '${name}' of ${resource.toString()} holds a Ruby object, which becomes its text`;
-        compilation.warnOnce(message, warningDiagnostic('ruby-object', message, { at: setting.span ?? span }));
-      }
-      // A reference inside a Sensitive travels as a type.
-      if (value === setting.value) value = sentValue(name, value);
-    } else if (name === 'mode' && typeof value === 'number') {
-      warnIfOctal(compilation, value);
-    }
-    parameters.set(name, bytesAsBinary(value));
-  }
-  if (resource.scope && parameters.get(namevar) === resource.givenTitle) parameters.delete(namevar);
+    if (name === namevar && written !== 'name' && (settings.get('name')?.value ?? null) !== null) return;
+    if (setting.value instanceof Sensitive) (sensitive ??= []).push(written);
+    const value = sentParameter(resource, name, setting, compilation);
+    if (value !== null) parameters.set(name, value);
+  });
+  if (resource.scope && parameters.get(namevar) === givenTitle) parameters.delete(namevar);
   return {
     type: resource.type,
     title,

@@ -6,7 +6,8 @@
 import { Hash, isArray, Sensitive, type Span, type Value } from '@bunraku/values';
 import type { ChangeInPlace } from '../call.ts';
 import { heldParts, membersOf } from '../runtime/held-parts.ts';
-import type { Frame, Scope } from './scope.ts';
+import type { Frame } from './frame.ts';
+import type { Scope } from './scope.ts';
 import { flowsOf, type Flow } from './value-flow.ts';
 
 /** A variable, where it is held. */
@@ -44,9 +45,12 @@ const isParameter = ({ scope, frame, name }: Holder): boolean =>
 
 function rebind(holder: Holder, value: Value): void {
   const { scope, frame, name } = holder;
-  frame.variables.set(name, value);
-  // The resources of one declaration share the setting, as in Puppet they share the value.
-  if (isParameter(holder)) scope.resource.settings.get(name)!.value = value;
+  frame.set(name, value);
+  if (!isParameter(holder)) return;
+  const setting = scope.resource.settings.get(name)!;
+  // The resources of one declaration share the setting, as in Puppet they share the value. All compiles share a default's.
+  if (setting.origin === 'parameter-default') scope.resource.settings.set(name, { ...setting, value });
+  else setting.value = value;
 }
 
 const holdersOf = (scope: Scope, names: Iterable<string>): Holder[] =>
@@ -60,7 +64,7 @@ function liveScopes({ compilation }: Scope): Set<Scope> {
 /** For a value within a function or an EPP template, whose caller's text is not at hand. */
 function anyHolders(scope: Scope): Holder[] {
   return [...liveScopes(scope).add(scope)]
-    .flatMap((live) => holdersOf(live, new Set([...live.own.variables.keys(), ...live.localVariables().keys()])))
+    .flatMap((live) => holdersOf(live, new Set([...live.own.names(), ...live.localVariables().keys()])))
     .filter((holder) => !isParameter(holder) || holder.scope === scope.compilation.runningScope);
 }
 
@@ -100,7 +104,7 @@ export function changeInPlace(scope: Scope, { variable, at, value, parts: given 
   const done = first ? [first] : [];
   for (const holder of candidates) {
     if (done.some(({ frame, name }) => frame === holder.frame && name === holder.name)) continue;
-    const before = holder.frame.variables.get(holder.name)!;
+    const before = holder.frame.get(holder.name)!;
     const after = withParts(before, parts);
     if (after === before) continue;
     rebind(holder, after);

@@ -50,6 +50,8 @@ export class Compilation implements CompilationView {
   readonly chains = new Chains(this);
   readonly collections: Collection[] = [];
   readonly classScopes = new Map<string, Scope>();
+  /** Those for which any scope has set a default. */
+  readonly typesWithDefaults = new Set<string>();
   /** Of the innermost class, node or defined resource being evaluated. */
   runningScope: Scope | undefined = undefined;
   /** The catalog's own tags. */

@@ -70,7 +70,8 @@ export function declareResource(scope: Scope, { kind, title: given, settings, fo
   resource.span = span;
   resource.virtual = form !== 'regular';
   resource.exported = form === 'exported';
-  for (const [name, setting] of scope.defaultSettings(kind.type)) if (!settings.has(name)) settings.set(name, setting);
+  const defaults = scope.defaultSettings(kind.type);
+  if (defaults.size > 0) for (const [name, setting] of defaults) if (!settings.has(name)) settings.set(name, setting);
   add(scope, resource);
   return resource;
 }

@@ -9,8 +9,9 @@ import { settingOf, type Resource, type Setting } from './resource.ts';
 const INHERITED_METAPARAMETERS = ['noop', 'schedule', 'audit', 'loglevel', 'alias', 'tag', 'stage'];
 
 function checkAttributes(resource: Resource): void {
-  for (const [name, { span }] of resource.settings) {
+  for (const name of resource.settings.keys()) {
     if (resource.accepts(name)) continue;
+    const { span } = resource.settings.get(name)!;
     const from = resource.exporter === undefined ? '' : `, exported by ${resource.exporter},`;
     throw problem('unknown-attribute', `${resource.toString()}${from} has no parameter named '${name}'`, {
       at: span ?? resource.span ?? resource.realizedAt,
@@ -20,22 +21,28 @@ function checkAttributes(resource: Resource): void {
   }
 }
 
+const NO_SETTINGS: ReadonlyMap<string, Setting> = new Map();
+
+function withMetaparameters(outer: ReadonlyMap<string, Setting>, resource: Resource): ReadonlyMap<string, Setting> {
+  let all = outer;
+  for (const name of INHERITED_METAPARAMETERS) {
+    const setting = resource.settings.get(name);
+    if (setting && setting.value !== null) all = new Map(all).set(name, setting);
+  }
+  return all;
+}
+
 /** Puppet hands these down only through what the main class contains; the agent passes on the rest. */
 function inheritFromContainers(main: Resource): void {
   const inherited = new Map<Resource, ReadonlyMap<string, Setting>>();
-  const metaparametersOf = (resource: Resource): [string, Setting][] =>
-    INHERITED_METAPARAMETERS.flatMap((name) => {
-      const setting = resource.settings.get(name);
-      return setting && setting.value !== null ? [[name, setting]] : [];
-    });
   const reached = new Set([main]);
   for (const container of reached) {
-    const handed = inherited.get(container) ?? new Map(metaparametersOf(container));
+    const handed = inherited.get(container) ?? withMetaparameters(NO_SETTINGS, container);
     for (const inner of container.contents ?? []) {
       for (const [name, { value, span }] of handed) {
         if ((inner.parameter(name) ?? null) === null) inner.set(name, settingOf(value, 'container', span));
       }
-      if (handed.size > 0 && inner.contents) inherited.set(inner, new Map([...handed, ...metaparametersOf(inner)]));
+      if (handed.size > 0 && inner.contents) inherited.set(inner, withMetaparameters(handed, inner));
       inner.inheritTags(container);
       if (inner.contents) reached.add(inner);
     }

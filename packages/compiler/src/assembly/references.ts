@@ -56,8 +56,9 @@ function holdsReference(value: Value): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (isArray(value)) return value.some(holdsReference);
   if (!(value instanceof Hash)) return isReference(value);
-  for (const [key, item] of value) if (holdsReference(item) || holdsReference(key)) return true;
-  return false;
+  let holds = false;
+  value.forEach((item, key) => (holds ||= holdsReference(item) || holdsReference(key)));
+  return holds;
 }
 
 class PassedResource extends ResourceType {

@@ -13,7 +13,7 @@ interface TypeTable {
 
 const NO_SETTINGS: ReadonlyMap<string, Setting> = new Map();
 
-export function parseTitle({ schema, type }: ResourceKind, title: string): ReadonlyMap<string, string> | undefined {
+function parseTitle({ schema, type }: ResourceKind, title: string): ReadonlyMap<string, string> | undefined {
   if (!schema) return undefined;
   const parsed = schema.parseTitle(title);
   if (parsed) return parsed;
@@ -21,13 +21,18 @@ export function parseTitle({ schema, type }: ResourceKind, title: string): Reado
 }
 
 /** What tells the thing that a resource manages from all others of its type: its namevars' values. */
-function identity(kind: ResourceKind, title: string, settings: ReadonlyMap<string, Setting>): string | undefined {
-  const parsed = parseTitle(kind, title);
+function identity(
+  kind: ResourceKind,
+  title: string,
+  parsed: ReadonlyMap<string, string> | undefined,
+  settings: ReadonlyMap<string, Setting>,
+): string | undefined {
   const valueOf = (name: string): Value => settings.get(name)?.value ?? parsed?.get(name) ?? null;
-  const namevars = kind.schema?.namevars ?? [kind.namevar];
-  if (namevars.length === 1) {
+  const namevars = kind.schema?.namevars;
+  if (!namevars || namevars.length === 1) {
     const value = valueOf(kind.namevar) ?? valueOf('name') ?? title;
-    const parts = typeof value === 'string' ? [value] : flatten(value);
+    if (typeof value === 'string') return value;
+    const parts = flatten(value);
     return parts.length === 1 && typeof parts[0] === 'string' ? parts[0] : `\0${identityOf(parts)}`;
   }
   const values = namevars.map((name) => valueOf(name) ?? (name === 'name' ? title : null));
@@ -70,7 +75,8 @@ export class ResourceTable {
     const aliases = settings.get('alias')?.value ?? null;
     if (aliases !== null)
       for (const name of flatten(aliases)) if (name !== null) alias(table, resource, stringify(name));
-    const key = identity(kind, title, settings);
+    resource.titleParts = parseTitle(kind, title);
+    const key = identity(kind, title, resource.titleParts, settings);
     if (key !== undefined && key !== title && kind.schema?.isomorphic !== false) alias(table, resource, key);
     this.logs.get(kind.type)?.note(resource);
   }
@@ -82,7 +88,7 @@ export class ResourceTable {
     if (type === 'Class') return table.byName.get(classTitle(title));
     const found = table.byName.get(title);
     if (found || !table.kind.schema) return found;
-    const key = identity(table.kind, title, NO_SETTINGS);
+    const key = identity(table.kind, title, parseTitle(table.kind, title), NO_SETTINGS);
     return key === undefined ? undefined : table.byName.get(key);
   }
 

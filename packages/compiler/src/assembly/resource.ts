@@ -49,6 +49,14 @@ const VALID_TAG = /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*$/u;
 /** None when the text is not a valid tag. */
 const tagsOf = remembering((text): readonly string[] => (VALID_TAG.test(text) ? tagsOfName(text.toLowerCase()) : []));
 
+/** Most titles are one tag as they stand, or plainly none. They are too many and too varied to be worth remembering. */
+function tagsOfTitle(title: string): readonly string[] {
+  if (/^[a-z\d_][a-z\d_.-]*$/.test(title)) return [title];
+  return /[ /]/.test(title) ? [] : tagsOf(title);
+}
+
+const NO_CONTAINERS: readonly Resource[] = [];
+
 /** A resource while it is being compiled. */
 export class Resource implements ResourceView {
   readonly type: string;
@@ -68,10 +76,13 @@ export class Resource implements ResourceView {
   /** Whether its parameters have passed their definition's checks as they stand now. */
   checked = false;
   /** The resources that contain it, and those that it contains. */
-  readonly containers: Resource[] = [];
+  containers: readonly Resource[] = NO_CONTAINERS;
   contents: Resource[] | undefined = undefined;
   /** For a class, the call of `contain` that put it in each container. */
   containedAt: Map<Resource, Span> | undefined = undefined;
+
+  /** The attributes that its title stands for; the table of resources fills this in. */
+  titleParts: ReadonlyMap<string, string> | undefined = undefined;
 
   private readonly ownTags: string[];
   private tagSource: Resource | undefined = undefined;
@@ -91,7 +102,7 @@ export class Resource implements ResourceView {
   ) {
     this.type = kind.type;
     this.ownTags = kind.tags.slice();
-    if (givenTitle === title && (scope || title !== 'main')) this.mergeTags(tagsOf(title));
+    if (givenTitle === title && (scope || title !== 'main')) this.mergeTags(tagsOfTitle(title));
   }
 
   /** Whose code may override it. */
@@ -120,8 +131,9 @@ export class Resource implements ResourceView {
   contain(inner: Resource, at?: Span): void {
     if (inner.containers.includes(this)) return;
     if (at) (inner.containedAt ??= new Map()).set(this, at);
-    inner.containers.push(this);
-    (this.contents ??= []).push(inner);
+    inner.containers = inner.containers.length === 0 ? [this] : [...inner.containers, this];
+    if (this.contents) this.contents.push(inner);
+    else this.contents = [inner];
   }
 
   tags(): string[] {

@@ -2,33 +2,30 @@ import { capitalizeSegments, problem, type Callable, type Span, type Value } fro
 import type { ChangeInPlace, ScopeView } from '../call.ts';
 import type { Definition } from '../loader/definition.ts';
 import { qualifierOf } from '../loader/names.ts';
+import type { VariableLayout } from '../loader/variable-layout.ts';
 import type { Captures } from '../runtime/matching.ts';
 import { changeInPlace, type Holder } from './change-in-place.ts';
 import type { Compilation } from './compilation.ts';
+import { Frame } from './frame.ts';
 import type { Resource, Setting } from './resource.ts';
 
-/** The variables of one body: a class's own, or those of a lambda, function or template that runs inside it. */
-export class Frame {
-  readonly variables = new Map<string, Value>();
-  /** While defaults are evaluated: the parameters, which hide outer variables even before they have values. */
-  binding: ReadonlyMap<string, unknown> | undefined = undefined;
-
-  constructor(readonly outer: Frame | undefined) {}
-}
+const DIGIT_NINE = 0x39;
 
 export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(['facts', 'trusted', 'server_facts']);
 
 export const reservedVariable = (name: string): Error =>
   problem('reserved-variable', `Attempt to assign to a reserved variable name: '${name}'`);
 
+export const isCaptureName = (name: string): boolean => name.charCodeAt(0) <= DIGIT_NINE && /^\d+$/.test(name);
+
 const NO_DEFAULTS: ReadonlyMap<string, Setting> = new Map();
 
 /** Where the body of a class, node or defined resource runs. */
 export class Scope implements ScopeView {
   /** The variables that a qualified name reaches. */
-  readonly own = new Frame(undefined);
+  readonly own: Frame;
   /** The innermost frame. Lambdas cannot outlive their call, so one stack for each scope is enough. */
-  frame = this.own;
+  frame: Frame;
   captures: Captures | undefined = undefined;
   /** The nearest node scope, or else the top scope; this one, if it is either. */
   readonly global: Scope;
@@ -46,6 +43,7 @@ export class Scope implements ScopeView {
     /** The scope of the class that this one inherits. */
     readonly inherited?: Scope,
   ) {
+    this.frame = this.own = new Frame(definition.layout, undefined);
     this.enclosing = inherited ?? parent?.global;
     this.global = !parent || (definition.kind === 'node' && !inherited) ? this : parent.global;
   }
@@ -55,10 +53,9 @@ export class Scope implements ScopeView {
   }
 
   lookup(name: string): Value | undefined {
-    const separator = name.lastIndexOf('::');
     let value: Value | undefined;
-    if (separator !== -1) value = this.findQualified(qualifierOf(name), name.slice(separator + 2));
-    else value = /^\d+$/.test(name) ? this.findCapture(Number(name)) : this.find(name);
+    if (name.includes('::')) value = this.findQualified(qualifierOf(name), name.slice(name.lastIndexOf('::') + 2));
+    else value = isCaptureName(name) ? this.findCapture(Number(name)) : this.find(name);
     if (value !== undefined) this.compilation.watcher?.read(value);
     return value;
   }
@@ -73,7 +70,7 @@ export class Scope implements ScopeView {
   /** For a name with no qualifier. */
   find(name: string): Value | undefined {
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) {
-      const value = frame.variables.get(name);
+      const value = frame.get(name);
       if (value !== undefined) return value;
       if (frame.binding?.has(name)) {
         throw problem('unevaluated-parameter', `This default needs the parameter $${name}, which has no value yet`, {
@@ -86,14 +83,17 @@ export class Scope implements ScopeView {
 
   /** `className` is empty for the top scope. */
   findQualified(className: string, name: string): Value | undefined {
-    const top = this.compilation.topScope.own.variables;
-    if (className === '') return top.has(name) ? top.get(name) : this.missing(name);
+    const top = this.compilation.topScope.own;
+    if (className === '') {
+      const value = top.get(name);
+      return value === undefined ? this.missing(name) : value;
+    }
     for (let scope = this.compilation.classScope(className); scope; scope = scope.inherited) {
-      const value = scope.own.variables.get(name);
+      const value = scope.own.get(name);
       if (value !== undefined) return value;
       // While one of the class's lambdas runs, its variables answer to the class's name too.
       for (let frame: Frame | undefined = scope.frame; frame; frame = frame.outer) {
-        if (frame.variables.has(name)) return frame.variables.get(name);
+        if (frame.has(name)) return frame.get(name);
       }
     }
     // A classifier's parameter, or a fact, may have a qualified name.
@@ -111,9 +111,7 @@ export class Scope implements ScopeView {
 
   assign(name: string, value: Value): void {
     if (RESERVED_VARIABLES.has(name)) throw reservedVariable(name);
-    const { variables } = this.frame;
-    if (variables.has(name)) throw problem('reassigned-variable', `Cannot reassign variable '$${name}'`);
-    variables.set(name, value);
+    if (!this.frame.add(name, value)) throw problem('reassigned-variable', `Cannot reassign variable '$${name}'`);
   }
 
   changeInPlace(change: ChangeInPlace): void {
@@ -138,7 +136,7 @@ export class Scope implements ScopeView {
   }
 
   private ownHolder(name: string, frame = this.frame): Holder | undefined {
-    if (frame.variables.has(name)) return { scope: this, frame, name };
+    if (frame.has(name)) return { scope: this, frame, name };
     return frame.outer && this.ownHolder(name, frame.outer);
   }
 
@@ -149,22 +147,22 @@ export class Scope implements ScopeView {
   localVariables(found = new Map<string, Value>()): Map<string, Value> {
     const frames: Frame[] = [];
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) frames.unshift(frame);
-    for (const frame of frames) frame.variables.forEach((value, name) => found.set(name, value));
+    for (const frame of frames) for (const [name, value] of frame.entries()) found.set(name, value);
     this.compilation.watcher?.read([...found.values()]);
     return found;
   }
 
   withVariables(variables: Iterable<readonly [string, Value]>): Scope {
     const inner = new Scope(this.compilation, this.definition, this.resource, this, this);
-    for (const [name, value] of variables) inner.own.variables.set(name, value);
+    for (const [name, value] of variables) inner.own.set(name, value);
     return inner;
   }
 
   /** Runs `body` in a new frame inside `outer`, with the given captures, and puts both back afterwards. */
-  inFrame(outer: Frame, captures: Captures | undefined, body: (scope: Scope) => Value): Value {
+  inFrame(layout: VariableLayout, outer: Frame, captures: Captures | undefined, body: (scope: Scope) => Value): Value {
     const { frame, captures: outerCaptures, compilation } = this;
     compilation.enterCall();
-    this.frame = new Frame(outer);
+    this.frame = new Frame(layout, outer);
     this.captures = captures;
     try {
       return body(this);
@@ -176,6 +174,7 @@ export class Scope implements ScopeView {
   }
 
   addDefault(type: string, name: string, setting: Setting): void {
+    this.compilation.typesWithDefaults.add(type);
     this.defaults ??= new Map();
     const table = this.defaults.get(type) ?? new Map<string, Setting>();
     const earlier = table.get(name);
@@ -190,6 +189,7 @@ export class Scope implements ScopeView {
 
   /** The defaults in force here for a capitalized type, inner scopes winning. */
   defaultSettings(type: string): ReadonlyMap<string, Setting> {
+    if (!this.compilation.typesWithDefaults.has(type)) return NO_DEFAULTS;
     const outer = this.parent?.defaultSettings(type) ?? NO_DEFAULTS;
     const own = this.defaults?.get(type);
     if (!own) return outer;

@@ -38,13 +38,13 @@ function serverIdentity({ puppetVersion, followsNodeVersion, implementation }: C
   return Hash.of({ serverimplementation: implementation, serverversion });
 }
 
-function setNodeVariables({ own: { variables }, compilation }: Scope): void {
+function setNodeVariables({ own: variables, compilation }: Scope): void {
   const { request, facts, environment, settings } = compilation;
   const serverFacts = serverIdentity(settings, facts).merge(request.serverFacts ?? Hash.EMPTY);
   // The classifier's parameters beat facts, and facts beat the server's.
   for (const source of [request.classification?.parameters, facts, serverFacts]) {
     source?.forEach((value, name) => {
-      if (typeof name === 'string' && !variables.has(name)) variables.set(name, value);
+      if (typeof name === 'string') variables.add(name, value);
     });
   }
   variables.set('environment', environment.name);
@@ -76,8 +76,8 @@ function addSettingsClass(top: Scope, stage: Resource): void {
     modulepath: environment.layout.modulepath.join(':'),
     manifest: environment.layout.manifest ?? null,
   });
-  all.forEach((value: Value, name) => scope.own.variables.set(name as string, value));
-  scope.own.variables.set('all_local', all);
+  all.forEach((value: Value, name) => scope.own.set(name as string, value));
+  scope.own.set('all_local', all);
   compilation.classScopes.set('settings', scope);
   compilation.addClass('settings');
 }

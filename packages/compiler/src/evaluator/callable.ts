@@ -4,6 +4,7 @@ import { Callable, describeMismatch, isArray, problem, type DataType, type Value
 import type { ScopedCall } from '../assembly/program.ts';
 import type { Scope } from '../assembly/scope.ts';
 import type { PuppetFunction } from '../call.ts';
+import { VariableLayout } from '../loader/variable-layout.ts';
 import { Next, Return } from '../runtime/control-flow.ts';
 import { compileLazily, spanOf, type Evaluate, type Unit } from './expression.ts';
 import {
@@ -15,6 +16,7 @@ import {
 } from './parameters.ts';
 
 export class Routine {
+  readonly layout = new VariableLayout();
   readonly minArguments: number;
   readonly maxArguments: number;
   readonly returnType: Evaluate<DataType> | undefined;
@@ -30,7 +32,7 @@ export class Routine {
     node: Lambda,
     unit: Unit,
   ) {
-    this.parameters = compileParameters(node.parameters, unit);
+    this.parameters = compileParameters(node.parameters, unit, this.layout);
     this.body = compileLazily(node.body, unit);
     const variable = name !== undefined && node.returnType && firstVariable(node.returnType);
     if (variable) {
@@ -91,7 +93,7 @@ export class Routine {
         if (value === undefined) value = evaluateDefault(parameter, scope);
         if (parameter.type) this.check(parameter, parameter.type(scope), value);
       }
-      frame.variables.set(parameter.name, value);
+      frame.set(parameter.name, value, parameter.slot);
     }
     frame.binding = undefined;
   }
@@ -140,7 +142,7 @@ export class Closure extends Callable {
 
   invoke(args: readonly Value[]): Value {
     const { scope, routine } = this;
-    return scope.inFrame(scope.frame, scope.captures, () => routine.run(scope, args));
+    return scope.inFrame(routine.layout, scope.frame, scope.captures, () => routine.run(scope, args));
   }
 }
 
@@ -154,7 +156,7 @@ export function compileFunction(node: FunctionDefinition, unit: Unit): PuppetFun
       compiled.checkCount(args.length);
       if (block) throw problem('bad-argument', `'${node.name}' does not expect a block`);
       // A function sees the top scope's own variables and nothing of its caller.
-      return topScope.inFrame(topScope.own, undefined, () => compiled.run(topScope, args));
+      return topScope.inFrame(compiled.layout, topScope.own, undefined, () => compiled.run(topScope, args));
     },
   };
 }

@@ -8,6 +8,17 @@ import { Closure, Routine } from './callable.ts';
 import { spanOf, type Evaluate, type Unit } from './expression.ts';
 import { compileList } from './lists.ts';
 
+const MAX_KEPT_LENGTH = 200;
+
+/** A pure function's latest call from one place. A defined type or a loop often makes it again. */
+interface Answered {
+  readonly args: readonly Value[];
+  readonly result: Value;
+}
+
+const isSmallScalar = (value: Value): boolean =>
+  typeof value === 'string' ? value.length <= MAX_KEPT_LENGTH : typeof value !== 'object' || value === null;
+
 /** Undefined when the receiver has no such member, which leaves the call to a function of that name. */
 function callMember(receiver: RichValue, name: string, args: Value[], block: Closure | undefined): Value | undefined {
   if (receiver instanceof LookupContext) return receiver.method(name)?.(args, block);
@@ -24,6 +35,7 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
   // A lambda's own lines are its place, so the call around it would add nothing to a stack.
   const label = lambda ? undefined : `${name}() called`;
   let target: PuppetFunction<ScopedCall> | undefined;
+  let last: Answered | undefined;
 
   return (scope) => {
     const args = evaluateArguments(scope);
@@ -36,7 +48,11 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
       target ??= unit.program.requireFunction(name);
       const { compilation } = scope;
       if (compilation.watcher) return scope.callFunction(name, args, span, closure);
-      return target.invoke({ compilation, scope, span }, args, closure);
+      if (last?.args.length === args.length && last.args.every((earlier, at) => earlier === args[at]))
+        return last.result;
+      const result = target.invoke({ compilation, scope, span }, args, closure);
+      if (target.isPure && !closure && isSmallScalar(result) && args.every(isSmallScalar)) last = { args, result };
+      return result;
     } catch (error) {
       throw located(error, span, label);
     }

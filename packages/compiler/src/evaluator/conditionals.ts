@@ -17,13 +17,15 @@ import { isSplat } from './lists.ts';
 
 export function compileConditional(node: Conditional, unit: Unit): Evaluate {
   const test = compileExpression(node.test, unit);
-  const body = compileLazily(node.body, unit);
-  const otherwise = node.otherwise && compileLazily(node.otherwise, unit);
-  const [whenTrue, whenFalse] = node.kind === 'if' ? [body, otherwise] : [otherwise, body];
+  const wanted = node.kind === 'if';
+  const { otherwise: otherNode } = node;
+  let body: Evaluate | undefined;
+  let otherwise: Evaluate | undefined;
   return (scope) => {
     const { captures } = scope;
-    const branch = isTruthy(test(scope)) ? whenTrue : whenFalse;
-    const value = branch ? branch(scope) : null;
+    let value: Value = null;
+    if (isTruthy(test(scope)) === wanted) value = (body ??= compileExpression(node.body, unit))(scope);
+    else if (otherNode) value = (otherwise ??= compileExpression(otherNode, unit))(scope);
     scope.captures = captures;
     return value;
   };

@@ -9,7 +9,14 @@ import { Jump, Next, Return } from '../runtime/control-flow.ts';
 import { located } from '../runtime/located.ts';
 import type { Captures } from '../runtime/matching.ts';
 import { compileDefinition } from './definitions.ts';
-import { argumentsProblem, evaluateDefault, namedArgumentFault } from './parameters.ts';
+import type { Evaluate } from './expression.ts';
+import {
+  argumentsProblem,
+  evaluateDefault,
+  namedArgumentFault,
+  type CompiledParameter,
+  type Parameters,
+} from './parameters.ts';
 
 function lookUpParameters(scope: Scope): void {
   const { resource, definition, compilation } = scope;
@@ -50,23 +57,31 @@ export function checkParameters(resource: Resource, valueOf: (name: string) => V
   });
 }
 
-function bindParameters(scope: Scope): void {
-  const { resource, definition, own, compilation } = scope;
-  const { variables } = own;
-  for (const [name, { value }] of resource.settings) {
-    if (name !== 'name' && name !== 'title') variables.set(name, asParameter(value));
-  }
-  const { list, byName } = compileDefinition(compilation, definition).parameters;
+function bindParameters(scope: Scope, { list, byName }: Parameters): void {
+  const { resource, own, compilation } = scope;
+  const { settings } = resource;
+  let accepted = 0;
+  settings.forEach(({ value }, name) => {
+    const slot = byName.get(name)?.slot;
+    if (slot !== undefined || resource.accepts(name)) accepted++;
+    if (name !== 'name' && name !== 'title') own.set(name, asParameter(value), slot);
+  });
   own.binding = byName;
   for (const parameter of list) {
-    const { name } = parameter;
-    if (!parameter.default || (variables.get(name) ?? null) !== null) continue;
+    const { name, slot } = parameter;
+    const given = own.at(slot);
+    if (!parameter.default || (given ?? null) !== null) continue;
     const value = asParameter(evaluateDefault(parameter, scope));
-    variables.set(name, value);
-    if (value !== null) resource.set(name, settingOf(value, 'parameter-default', parameter.defaultSpan));
+    own.set(name, value, slot);
+    if (value === null) continue;
+    resource.set(name, parameter.literalSetting ?? settingOf(value, 'parameter-default', parameter.defaultSpan));
+    if (given === undefined) accepted++;
   }
   own.binding = undefined;
-  checkParameters(resource, (name) => variables.get(name));
+  const isAccepted = (parameter: CompiledParameter): boolean =>
+    namedArgumentFault(parameter, own.at(parameter.slot), compilation.topScope) === undefined;
+  resource.checked = accepted === settings.size && list.every(isAccepted);
+  if (!resource.checked) checkParameters(resource, (name) => own.get(name));
 }
 
 function bindNames(scope: Scope): void {
@@ -90,9 +105,9 @@ function joinStage({ resource, compilation }: Scope): void {
   stage.contain(resource);
 }
 
-function runBodies(scope: Scope, mayReturn: boolean): void {
+function runBodies(scope: Scope, bodies: readonly Evaluate[], mayReturn: boolean): void {
   try {
-    for (const body of compileDefinition(scope.compilation, scope.definition).bodies) body(scope);
+    for (const body of bodies) body(scope);
   } catch (jump) {
     if (!(jump instanceof Jump)) throw jump;
     if (!mayReturn || !(jump instanceof Next || jump instanceof Return)) throw jump.misplaced();
@@ -103,7 +118,7 @@ function runBodies(scope: Scope, mayReturn: boolean): void {
 export function evaluateMain(scope: Scope): void {
   bindNames(scope);
   joinStage(scope);
-  runBodies(scope, false);
+  runBodies(scope, compileDefinition(scope.compilation, scope.definition).bodies, false);
 }
 
 function inheritedScope(resource: Resource, parent: Definition): Scope {
@@ -137,10 +152,11 @@ export function evaluateContainer(resource: Resource, captures?: Captures): Scop
     if (definition.kind !== 'define') compilation.addClass(definition.name);
     bindNames(scope);
     if (definition.kind === 'class') compilation.classScopes.set(definition.name, scope);
-    bindParameters(scope);
+    const { parameters, bodies } = compileDefinition(compilation, definition);
+    bindParameters(scope, parameters);
     if (definition.kind === 'class') joinStage(scope);
     scope.captures = captures;
-    runBodies(scope, definition.kind !== 'node');
+    runBodies(scope, bodies, definition.kind !== 'node');
     scope.captures = undefined;
     compilation.resourceTable.noteChange(resource);
     return scope;

@@ -5,6 +5,7 @@ import {
   DEFAULT,
   flatten,
   Hash,
+  interned,
   problem,
   ResourceType,
   stringify,
@@ -30,7 +31,7 @@ export function compileAttributes(
   declaration?: Span,
 ): Evaluate<Settings> {
   const attributes = nodes.map((node) => ({
-    name: node.name,
+    name: interned(node.name),
     appends: node.operator === '+>',
     span: spanOf(node, unit),
     evaluate: compileExpression(node.value, unit),
@@ -98,6 +99,12 @@ function checkTitle(title: Value, at: Span): asserts title is string {
   throw problem('bad-title', message, { at });
 }
 
+function merged(...layers: (Settings | undefined)[]): Settings {
+  const all: Settings = new Map();
+  for (const layer of layers) layer?.forEach((setting, name) => all.set(name, setting));
+  return all;
+}
+
 export function compileDeclaration(node: ResourceDeclaration, unit: Unit): Evaluate {
   const { form } = node;
   const span = spanOf(node, unit);
@@ -109,10 +116,16 @@ export function compileDeclaration(node: ResourceDeclaration, unit: Unit): Evalu
   }));
 
   const declare = (scope: Scope): Value => {
+    const firstTitle = bodies[0]?.title(scope) ?? null;
+    if (bodies.length === 1 && typeof firstTitle === 'string' && firstTitle !== '') {
+      const settings = bodies[0]!.attributes(scope);
+      const kind = evaluateKind(scope);
+      return [evaluateDeclaration(scope, { kind, title: firstTitle, settings, form, span }).reference];
+    }
     const planned: { title: string; settings: Settings }[] = [];
     let common: Settings | undefined;
     for (const body of bodies) {
-      const value = body.title(scope);
+      const value = body === bodies[0] ? firstTitle : body.title(scope);
       const titles = typeof value === 'string' ? [value] : flatten(value);
       for (const title of titles) if (title !== DEFAULT) checkTitle(title, body.titleSpan);
       const settings = body.attributes(scope);
@@ -126,7 +139,7 @@ export function compileDeclaration(node: ResourceDeclaration, unit: Unit): Evalu
     const kind = evaluateKind(scope);
     return planned.map(({ title, settings }) => {
       // A resource keeps the map that it is given.
-      const own = common || planned.length > 1 ? new Map([...(common ?? []), ...settings]) : settings;
+      const own = common || planned.length > 1 ? merged(common, settings) : settings;
       return evaluateDeclaration(scope, { kind, title, settings: own, form, span }).reference;
     });
   };

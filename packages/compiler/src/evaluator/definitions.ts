@@ -15,12 +15,13 @@ export function compileDefinition({ program, code }: Compilation, definition: De
   const known = code.shared(compiledDefinitions);
   let compiled = known.get(definition);
   if (!compiled) {
-    const { name, texts } = definition;
+    const { name, texts, layout } = definition;
     const [first] = texts;
     compiled = {
       parameters: compileParameters(
         first?.parameters ?? [],
         first && { source: first.span.source, program },
+        layout,
         `${name}::`,
       ),
       bodies: texts.map(({ body, span }) => compileLazily(body, { source: span.source, program })),

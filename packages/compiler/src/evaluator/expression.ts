@@ -5,6 +5,7 @@ import {
   Float,
   Hash,
   integer,
+  interned,
   isTruthy,
   Regexp,
   type DataType,
@@ -89,7 +90,10 @@ function compileBlock({ statements }: Block, unit: Unit): Evaluate {
 
 function compileHash(node: HashLiteral, unit: Unit): Evaluate {
   const entries = node.entries.map(({ key, value }) => ({
-    key: compileExpression(key, unit),
+    key: compileExpression(
+      key.kind === 'string' || key.kind === 'word' ? { ...key, value: interned(key.value) } : key,
+      unit,
+    ),
     value: compileExpression(value, unit),
   }));
   return (scope) => {

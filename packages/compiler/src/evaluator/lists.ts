@@ -18,9 +18,10 @@ export function compileList(nodes: readonly Expression[], unit: Unit): Evaluate<
     const spread = nodes.map(isSplat);
     return (scope) => items.flatMap((item, index) => (spread[index] ? (item(scope) as Value[]) : [item(scope)]));
   }
-  const [first, second] = items;
+  const [first, second, third] = items;
   if (!first) return () => [];
   if (!second) return (scope) => [first(scope)];
-  if (items.length === 2) return (scope) => [first(scope), second(scope)];
+  if (!third) return (scope) => [first(scope), second(scope)];
+  if (items.length === 3) return (scope) => [first(scope), second(scope), third(scope)];
   return (scope) => items.map((item) => item(scope));
 }

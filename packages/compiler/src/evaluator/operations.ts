@@ -1,5 +1,5 @@
 import type { Access, Binary, Expression, TypeName, Unary } from '@bunraku/language';
-import { equals, isTruthy, problem, type Value } from '@bunraku/values';
+import { equals, Hash, isTruthy, problem, type Value } from '@bunraku/values';
 import type { Scope } from '../assembly/scope.ts';
 import { located } from '../runtime/located.ts';
 import { isIn, matchesPattern, order } from '../runtime/matching.ts';
@@ -69,7 +69,9 @@ export function compileAccess(node: Access, unit: Unit): Evaluate {
   const only = keys.length === 1 ? keys[0] : undefined;
   const evaluate: Evaluate = (scope) => {
     try {
-      return access(target(scope), only ? [only(scope)] : keys.map((key) => key(scope)), scope, span);
+      const subject = target(scope);
+      if (only && subject instanceof Hash) return subject.get(only(scope)) ?? null;
+      return access(subject, only ? [only(scope)] : keys.map((key) => key(scope)), scope, span);
     } catch (error) {
       throw located(error, span);
     }

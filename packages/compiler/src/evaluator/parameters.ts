@@ -1,11 +1,23 @@
 import type { Expression, Parameter } from '@bunraku/language';
-import { DataType, Deferred, describeMismatch, didYouMean, problem, type Span, type Value } from '@bunraku/values';
+import {
+  DataType,
+  Deferred,
+  describeMismatch,
+  didYouMean,
+  interned,
+  problem,
+  type Span,
+  type Value,
+} from '@bunraku/values';
+import { settingOf, type Setting } from '../assembly/resource.ts';
 import { RESERVED_VARIABLES, reservedVariable, type Scope } from '../assembly/scope.ts';
+import type { VariableLayout } from '../loader/variable-layout.ts';
 import { located } from '../runtime/located.ts';
 import { compileExpression, literalValue, spanOf, type Evaluate, type Unit } from './expression.ts';
 
 export interface CompiledParameter {
   readonly name: string;
+  readonly slot: number;
   /** What Hiera knows it by, for a class. */
   readonly key: string;
   readonly span: Span;
@@ -14,6 +26,8 @@ export interface CompiledParameter {
   readonly defaultSpan: Span | undefined;
   /** The default's value, when it is a literal scalar. */
   readonly literal: Value | undefined;
+  /** The setting that such a default gives, unless it is undef. */
+  readonly literalSetting: Setting | undefined;
   readonly capturesRest: boolean;
   /** Whether its type is the same in every compile. */
   readonly hasFixedType: boolean;
@@ -66,19 +80,31 @@ function compileParameterType(node: Parameter, unit: Unit): Evaluate<DataType> |
   };
 }
 
-export function compileParameters(nodes: readonly Parameter[], unit: Unit | undefined, keyPrefix = ''): Parameters {
-  const list = nodes.map((node): CompiledParameter => ({
-    name: node.name,
-    key: keyPrefix + node.name,
-    span: spanOf(node, unit!),
-    type: compileParameterType(node, unit!),
-    default: node.default && compileExpression(node.default, unit!),
-    defaultSpan: node.default && spanOf(node.default, unit!),
-    literal: node.default && literalValue(node.default),
-    capturesRest: node.capturesRest,
-    hasFixedType: node.type === undefined || isFixed(node.type),
-    accepted: undefined,
-  }));
+export function compileParameters(
+  nodes: readonly Parameter[],
+  unit: Unit | undefined,
+  layout: VariableLayout,
+  keyPrefix = '',
+): Parameters {
+  const list = nodes.map((node): CompiledParameter => {
+    const name = interned(node.name);
+    const defaultSpan = node.default && spanOf(node.default, unit!);
+    const literal = node.default && literalValue(node.default);
+    return {
+      name,
+      slot: layout.reserve(name),
+      key: keyPrefix + name,
+      span: spanOf(node, unit!),
+      type: compileParameterType(node, unit!),
+      default: node.default && compileExpression(node.default, unit!),
+      defaultSpan,
+      literal,
+      literalSetting: (literal ?? null) === null ? undefined : settingOf(literal!, 'parameter-default', defaultSpan),
+      capturesRest: node.capturesRest,
+      hasFixedType: node.type === undefined || isFixed(node.type),
+      accepted: undefined,
+    };
+  });
   return { list, byName: new Map(list.map((parameter) => [parameter.name, parameter])) };
 }
 

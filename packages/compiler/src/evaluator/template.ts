@@ -3,6 +3,7 @@ import { Sensitive, type Hash, type Value } from '@bunraku/values';
 import type { Program } from '../assembly/program.ts';
 import type { Scope } from '../assembly/scope.ts';
 import type { ParsedFile } from '../loader/code-files.ts';
+import { VariableLayout } from '../loader/variable-layout.ts';
 import { Next, Return } from '../runtime/control-flow.ts';
 import { compileExpression, type Evaluate } from './expression.ts';
 import {
@@ -14,13 +15,14 @@ import {
 } from './parameters.ts';
 
 export class CompiledTemplate {
+  readonly layout = new VariableLayout();
   private readonly parameters: Parameters | undefined;
   private readonly body: Evaluate;
 
   constructor({ source, tree, warnings }: ParsedFile<Template>, program: Program) {
     program.code.report(warnings);
     const unit = { source, program };
-    this.parameters = tree.parameters && compileParameters(tree.parameters, unit);
+    this.parameters = tree.parameters && compileParameters(tree.parameters, unit, this.layout);
     this.body = compileExpression(tree.body, unit);
   }
 
@@ -47,7 +49,7 @@ export class CompiledTemplate {
     const unknown: string[] = [];
     args.forEach((value, name) => {
       if (value === null) return;
-      if (parameters.byName.has(name as string)) frame.variables.set(name as string, value);
+      if (parameters.byName.has(name as string)) frame.set(name as string, value);
       else unknown.push(name as string);
     });
     frame.binding = parameters.byName;
@@ -55,7 +57,7 @@ export class CompiledTemplate {
     for (const parameter of parameters.list) {
       let value = args.get(parameter.name);
       if ((value ?? null) === null && parameter.default) value = evaluateDefault(parameter, scope);
-      if (value !== undefined) frame.variables.set(parameter.name, value);
+      if (value !== undefined) frame.set(parameter.name, value, parameter.slot);
       const fault = namedArgumentFault(parameter, value, scope);
       if (fault !== undefined) faults.push(fault);
     }

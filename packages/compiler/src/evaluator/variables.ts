@@ -1,33 +1,48 @@
 import type { Assignment, Expression, Variable } from '@bunraku/language';
-import { ClassType, Hash, isArray, problem, type Value } from '@bunraku/values';
-import type { Scope } from '../assembly/scope.ts';
+import { ClassType, Hash, interned, isArray, problem, type Value } from '@bunraku/values';
+import { isCaptureName, RESERVED_VARIABLES, type Scope } from '../assembly/scope.ts';
 import { qualifierOf } from '../loader/names.ts';
+import type { VariableLayout } from '../loader/variable-layout.ts';
 import { located } from '../runtime/located.ts';
 import { compileExpression, spanOf, type Evaluate, type Unit } from './expression.ts';
 import { unknownVariable } from './unknown-variable.ts';
 
 export function compileVariable(node: Variable, unit: Unit): Evaluate {
-  const { name } = node;
-  if (/^\d+$/.test(name)) {
+  const name = interned(node.name);
+  if (isCaptureName(name)) {
     const index = Number(name);
     return (scope) => scope.findCapture(index) ?? null;
   }
   if (name.includes('::')) {
-    const className = qualifierOf(name);
-    const leaf = name.slice(name.lastIndexOf('::') + 2);
+    const className = interned(qualifierOf(name));
+    const leaf = interned(name.slice(name.lastIndexOf('::') + 2));
     return (scope) => {
       const value = scope.findQualified(className, leaf);
       return value === undefined ? unknownVariable(scope, name, spanOf(node, unit)) : value;
     };
   }
+  // Where it was last found in the innermost frame.
+  let layout: VariableLayout | undefined;
+  let slot = 0;
   return (scope) => {
-    try {
-      const value = scope.find(name);
-      return value === undefined ? unknownVariable(scope, name, spanOf(node, unit)) : value;
-    } catch (error) {
-      throw located(error, spanOf(node, unit));
-    }
+    const { frame } = scope;
+    let value = frame.layout === layout ? frame.at(slot) : undefined;
+    if (value !== undefined) return value;
+    value = frame.get(name);
+    if (value === undefined) return searchOutwards(scope, name, node, unit);
+    ({ layout } = frame);
+    slot = layout.reserve(name);
+    return value;
   };
+}
+
+function searchOutwards(scope: Scope, name: string, node: Variable, unit: Unit): Value {
+  try {
+    const value = scope.find(name);
+    return value === undefined ? unknownVariable(scope, name, spanOf(node, unit)) : value;
+  } catch (error) {
+    throw located(error, spanOf(node, unit));
+  }
 }
 
 /** The value that each target of `[$a, $b] = …` takes. */
@@ -73,8 +88,16 @@ function assign(scope: Scope, target: Expression, value: Value): void {
 export function compileAssignment(node: Assignment, unit: Unit): Evaluate {
   const evaluate = compileExpression(node.value, unit);
   const { target } = node;
+  const name = target.kind === 'variable' && !RESERVED_VARIABLES.has(target.name) ? interned(target.name) : undefined;
+  let layout: VariableLayout | undefined;
+  let slot = 0;
   return (scope) => {
     const value = evaluate(scope);
+    const { frame } = scope;
+    if (name !== undefined) {
+      if (frame.layout !== layout) slot = (layout = frame.layout).reserve(name);
+      if (frame.add(name, value, slot)) return value;
+    }
     try {
       assign(scope, target, value);
     } catch (error) {

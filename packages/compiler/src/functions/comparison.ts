@@ -46,6 +46,7 @@ const withoutTrailingZeros = (version: string): string =>
 
 const versioncmp = defineFunction('versioncmp', {
   doc: '-1, 0 or 1 as the first version is older than, the same as or newer than the second. With `true`, trailing zeros are ignored.',
+  isPure: true,
   signatures: [
     signature([T.string, T.string, optional(T.boolean)], ORDER, (_call, left, right, ignoreZeros) =>
       ignoreZeros

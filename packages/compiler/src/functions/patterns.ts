@@ -122,6 +122,7 @@ const REPLACEMENT = T.variant(T.string, T.hash(T.string, T.string));
 
 const regsubst = defineFunction('regsubst', {
   doc: 'Replaces the first match in a string, or in each of an array. The replacement may use `\\1` and `\\k<name>`, or be a hash keyed by the matched text. Flags: `G` every match, `I` ignore case, `E` extended, `M` dot matches a newline. The last argument is accepted and has no effect.',
+  isPure: true,
   signatures: [
     signature(
       [

@@ -71,8 +71,9 @@ export class Code {
 
   /** State that lives as long as this code does. `create` is both the key and the maker. */
   shared<State>(create: (code: Code) => State): State {
-    if (!this.derived.has(create)) this.derived.set(create, create(this));
-    return this.derived.get(create) as State;
+    let state = this.derived.get(create) as State | undefined;
+    if (state === undefined) this.derived.set(create, (state = create(this)));
+    return state;
   }
 
   /** Throws the first of a file's findings that is an error under these settings, and keeps the rest. */

@@ -1,6 +1,7 @@
 import type { Block, Parameter, Word } from '@bunraku/language';
-import { problem, type Span } from '@bunraku/values';
+import { interned, problem, type Span } from '@bunraku/values';
 import { spanIn } from './code-files.ts';
+import { VariableLayout } from './variable-layout.ts';
 
 export interface DefinitionText {
   readonly span: Span;
@@ -17,6 +18,7 @@ export interface ClassFinder {
 /** A class, defined type or node: code that runs once for each resource of it. */
 export class Definition {
   readonly parameterNames: ReadonlySet<string>;
+  readonly layout = new VariableLayout(['module_name', 'caller_module_name', 'title', 'name']);
 
   private resolvedParent: Definition | undefined;
 
@@ -30,7 +32,7 @@ export class Definition {
     /** Needed only by a class that inherits. */
     private readonly classes?: ClassFinder,
   ) {
-    this.parameterNames = new Set(texts[0]?.parameters?.map((parameter) => parameter.name));
+    this.parameterNames = new Set(texts[0]?.parameters?.map(({ name }) => interned(name)));
   }
 
   get span(): Span | undefined {

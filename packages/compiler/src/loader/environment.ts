@@ -59,8 +59,9 @@ export class Environment {
 
   /** State that compiles share. `create` is both the key and the maker; a `close` method is called at the end. */
   shared<State extends object>(create: (environment: Environment) => State): State {
-    if (!this.derived.has(create)) this.derived.set(create, create(this));
-    return this.derived.get(create) as State;
+    let state = this.derived.get(create) as State | undefined;
+    if (state === undefined) this.derived.set(create, (state = create(this)));
+    return state;
   }
 
   /** The files of code that were looked for so far, by any compile. */

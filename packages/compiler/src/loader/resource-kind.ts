@@ -1,13 +1,10 @@
 import type { ResourceSchema } from '@bunraku/catalog';
-import { capitalizeSegments, remembering } from '@bunraku/values';
+import { capitalizeSegments, interned, remembering } from '@bunraku/values';
 import type { Definition } from './definition.ts';
-
-/** Tags are compared all the time, and that is quickest between copies that are one and the same. */
-const sharedCopy = remembering((tag) => tag);
 
 /** The tags that a name stands for: itself, then each of its segments. */
 export const tagsOfName = remembering((name): readonly string[] =>
-  [...new Set([name, ...name.split('::').filter(Boolean)])].map(sharedCopy),
+  [...new Set([name, ...name.split('::').filter(Boolean)])].map(interned),
 );
 
 /** A type of resource: one with a schema, a defined type, or one of the two that the language itself has. */
@@ -26,7 +23,7 @@ export class ResourceKind {
     readonly schema?: ResourceSchema,
     readonly definition?: Definition,
   ) {
-    this.type = capitalizeSegments(name);
+    this.type = interned(capitalizeSegments(name));
     this.tags = tagsOfName(name);
     this.namevar = schema?.namevars.length === 1 ? schema.namevars[0]! : 'name';
   }

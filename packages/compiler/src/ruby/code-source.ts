@@ -1,7 +1,10 @@
-import { RichValue, type Value } from '@bunraku/values';
-import { sha256 } from './ruby-files.ts';
+import { hash } from 'node:crypto';
+import { interned, RichValue, type Value } from '@bunraku/values';
 
 let lastNumber = 0;
+
+/** 144 bits, since it is part of the key of every call. */
+const shortDigest = (text: string): string => interned(hash('sha256', text, 'base64').slice(0, 24));
 
 /** The text of a template or a function. Ruby is given its number, and asks for the rest unless it still has it. */
 export class CodeSource extends RichValue {
@@ -28,7 +31,7 @@ export class CodeSource extends RichValue {
   /** The same for the same code in any environment, so that they share results. */
   get identity(): string {
     const { kind, file, details, text } = this;
-    return (this.digest ??= sha256(JSON.stringify([kind, text.includes('__FILE__') && file, details, text])));
+    return (this.digest ??= shortDigest(JSON.stringify([kind, text.includes('__FILE__') && file, details, text])));
   }
 
   get fields(): Value[] {

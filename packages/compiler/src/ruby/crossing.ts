@@ -196,7 +196,8 @@ function keyForm(value: RichValue): Tagged | string | undefined {
 }
 
 /** Text that two values share only if Ruby cannot tell them apart. Undefined for one that belongs to its compile. */
-export const keyOf = (value: Value): string | undefined => plainDataKey(value, keyForm);
+export const keyOf = (value: Value): string | undefined =>
+  value === null || typeof value === 'boolean' ? `\0${value}` : plainDataKey(value, keyForm);
 
 function reference(type: string, title: string): DataType {
   if (type === 'Class') return new ClassType(title.toLowerCase() || undefined);

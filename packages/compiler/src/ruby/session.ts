@@ -72,7 +72,8 @@ export class Session {
 
   private replayOrRun(call: Call, operation: string, input: readonly Value[]): Value {
     const { known } = this.host;
-    const key = known && keyOf([operation, input]);
+    // The code and the length of the input tell the operation.
+    const key = known && keyOf(input);
     const exchanges: Exchange[] = [];
     const exchange = (question: string, args: readonly Value[]): Exchange =>
       exchanges[exchanges.push(this.exchange(question, args, key !== undefined)) - 1]!;

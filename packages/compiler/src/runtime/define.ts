@@ -110,8 +110,13 @@ function run<In extends Call>(
 ): Value {
   const { types, rest, body } = chosen;
   if (!rest && !given) return body(call, ...args);
+  const count = types.length;
+  // Spelt out for the usual shapes, since spreading takes longer than most bodies do.
+  if (count === 1) return rest ? body(call, args[0], args.slice(1), given) : body(call, args[0], given);
+  if (count === 2)
+    return rest ? body(call, args[0], args[1], args.slice(2), given) : body(call, args[0], args[1], given);
   const passed: unknown[] = types.map((_type, index) => args[index]);
-  if (rest) passed.push(args.slice(types.length));
+  if (rest) passed.push(args.slice(count));
   return body(call, ...passed, given);
 }
 
@@ -196,9 +201,15 @@ export interface BuiltinFunction<In extends Call = Call> extends PuppetFunction<
 
 export function defineFunction<In extends Call = Call>(
   name: string,
-  { doc, signatures }: Pick<BuiltinFunction<In>, 'doc' | 'signatures'>,
+  { doc, signatures, isPure }: Pick<BuiltinFunction<In>, 'doc' | 'signatures' | 'isPure'>,
 ): BuiltinFunction<In> {
-  return { name, doc, signatures, invoke: (call, args, given) => dispatch(name, signatures, call, args, given) };
+  return {
+    name,
+    doc,
+    signatures,
+    isPure,
+    invoke: (call, args, given) => dispatch(name, signatures, call, args, given),
+  };
 }
 
 /** A function of Puppet's whose every call is an error that gives `reason`. */

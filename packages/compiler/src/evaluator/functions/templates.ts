@@ -24,8 +24,9 @@ function loadTemplate(program: Program, name: string): CompiledTemplate {
   if (file === undefined) throw problem('unknown-template', `Could not find template '${fullName}'`);
   const parsed = environment.files.read(file, code.readers.template)!;
   const known = code.shared(templatesByFile);
-  if (!known.has(parsed)) known.set(parsed, new CompiledTemplate(parsed, program));
-  return known.get(parsed)!;
+  let template = known.get(parsed);
+  if (!template) known.set(parsed, (template = new CompiledTemplate(parsed, program)));
+  return template;
 }
 
 function inlineTemplate(program: Program, text: string): CompiledTemplate {
@@ -46,7 +47,9 @@ export const templateFunctions = [
       signature([T.string, ARGUMENTS], RESULT, (call, name, args = Hash.EMPTY) => {
         const { global, compilation } = call.scope;
         const template = loadTemplate(compilation.program, name);
-        return global.inFrame(global.own, undefined, () => template.render(global, args, `Template '${name}'`));
+        return global.inFrame(template.layout, global.own, undefined, () =>
+          template.render(global, args, `Template '${name}'`),
+        );
       }),
     ],
   }),
@@ -56,7 +59,9 @@ export const templateFunctions = [
       signature([T.string, ARGUMENTS], RESULT, (call, text, args = Hash.EMPTY) => {
         const scope = call.scope;
         const template = inlineTemplate(scope.compilation.program, text);
-        return scope.inFrame(scope.frame, scope.captures, () => template.render(scope, args, 'The inline template'));
+        return scope.inFrame(template.layout, scope.frame, scope.captures, () =>
+          template.render(scope, args, 'The inline template'),
+        );
       }),
     ],
   }),

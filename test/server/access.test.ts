@@ -24,6 +24,7 @@ const ROUTES: [string, string, string, string[], number, string?][] = [
   ['GET', '/bunraku/v1/orders/:name', '/bunraku/v1/orders/web', NODE, 200],
   ['POST', '/bunraku/v1/orders/:name', '/bunraku/v1/orders/web', NODE, 204, '{}'],
   ['GET', '/puppet/v3/file_metadata/*rest', `/puppet/v3/file_metadata/modules/m/a${E}`, CERTIFIED, 200],
+  ['POST', '/bunraku/v1/file_metadata', `/bunraku/v1/file_metadata${E}`, CERTIFIED, 200, '{"paths":[]}'],
   ['GET', '/puppet/v3/file_metadatas/*rest', `/puppet/v3/file_metadatas/plugins${E}`, CERTIFIED, 200],
   ['GET', '/puppet/v3/file_content/*rest', `/puppet/v3/file_content/modules/m/a${E}`, CERTIFIED, 200],
   [

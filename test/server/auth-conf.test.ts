@@ -48,6 +48,21 @@ async function serverWith(...rules: string[]) {
   return { server, holder };
 }
 
+test('a batch of metadata says nothing that a request for one file would not', async () => {
+  const { server, holder } = await serverWith(
+    rule('vault', under('/puppet/v3/file_content/vault/'), 'allow: db'),
+    rule('db', under('/puppet/v3/file_metadata/'), 'allow: [db, web]', 450),
+  );
+  const paths = ['modules/m/open', 'vault/key', '/vault/./key', 'modules/m/absent', 'modules/m/../../vault/key'];
+  const typesFor = async (name: string) => {
+    const options = { as: await holder(name), body: JSON.stringify({ paths }) };
+    return (await server.call('POST', `/bunraku/v1/file_metadata${E}`, options)).json.map((one) => one && one.type);
+  };
+  expect(await typesFor('db')).toEqual(['file', 'file', 'file', null, false]);
+  expect(await typesFor('web')).toEqual(['file', false, false, null, false]);
+  expect(await typesFor('other')).toEqual([false, false, false, false, false]);
+});
+
 test('a restricted mount is refused to others by every spelling and every route', async () => {
   const { server, holder } = await serverWith(
     rule('vault', under('/puppet/v3/file_content/vault/', 'method: get'), 'allow: db'),

@@ -5,4 +5,5 @@ export * from './resource-schema.ts';
 export * from './report.ts';
 export * from './ruby-schema.ts';
 export * from './schemas/index.ts';
+export * from './shortcuts.ts';
 export * from './write-json.ts';

@@ -167,6 +167,7 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
     telemetry,
     puppetVersion: settings.compiler.puppetVersion,
     followsNodeVersion: settings.compiler.followsNodeVersion,
+    offers: ['gzip', 'file-batch', ...(processors.needWholeReports ? [] : (['brief-report'] as const))],
     console: async (request, response) => (await (pages ??= parts.loadConsole(isAdministrator)))(request, response),
   });
   const listener = new Listener(credentials, app);

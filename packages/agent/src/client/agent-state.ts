@@ -49,6 +49,15 @@ export class AgentState {
     }
   }
 
+  /** Undefined if there is none to be read. */
+  cachedJson(): Buffer | undefined {
+    try {
+      return fs.readFileSync(this.catalogFile);
+    } catch {
+      return undefined;
+    }
+  }
+
   cachedCatalog(environment: string): Catalog {
     const refusal = (reason: string): DiagnosticError =>
       problem('bad-cached-catalog', `The cached catalog ${this.catalogFile} ${reason}`);

@@ -1,16 +1,20 @@
-import type { IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { isIPv6 } from 'node:net';
+import { isIPv6, type Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, gzipSync } from 'node:zlib';
+import { OFFERS_HEADER, type Offer } from '@bunraku/catalog';
 import { PATIENT_CONNECT, proxyFor, tunnel, TunnelAgent, type ProxySettings } from '@bunraku/proxy';
 import { DiagnosticError, errorDiagnostic, messageOf, type Log } from '@bunraku/values';
 
 const MAX_BUSY_RETRIES = 100;
 /** Shorter than any server's, so that a request is not sent on a connection that is being closed. */
 const KEEP_ALIVE_MS = 4000;
+const MIN_COMPRESSED_LENGTH = 1024;
+/** Each chunk is a trip to another thread. */
+const INFLATED_CHUNK_BYTES = 2 ** 18;
 const MAX_QUOTED_LENGTH = 4000;
 
 export interface Endpoint {
@@ -44,7 +48,11 @@ export interface Request {
   readonly query?: Query;
   readonly accept: string;
   readonly headers?: Readonly<Record<string, string>>;
-  readonly body?: { readonly type: string; readonly content: string | Uint8Array };
+  /** A function is told what the server that gets it has offered. */
+  readonly body?: {
+    readonly type: string;
+    readonly content: string | Uint8Array | ((offers: readonly Offer[]) => string);
+  };
   /** Statuses besides 2xx that the caller handles itself. */
   readonly tolerate?: readonly number[];
   /** In place of the connection's. */
@@ -103,9 +111,21 @@ function retryDelaySeconds({ statusCode, headers }: IncomingMessage): number | u
   return Number.isNaN(seconds) ? undefined : Math.max(0, Math.ceil(seconds));
 }
 
+function sendBody(outgoing: ClientRequest, body: Request['body'], offers: readonly Offer[]): void {
+  const content = typeof body?.content === 'function' ? body.content(offers) : body?.content;
+  if (typeof content === 'string' && content.length >= MIN_COMPRESSED_LENGTH && offers.includes('gzip')) {
+    outgoing.setHeader('Content-Encoding', 'gzip').end(gzipSync(content));
+  } else {
+    outgoing.end(content);
+  }
+}
+
 /** Requests to one server, over a connection that is kept open between them. */
 export class Connection {
   private readonly agent: https.Agent;
+  /** For each socket, since several kinds of server may stand behind one address. */
+  private readonly offers = new WeakMap<Socket, readonly Offer[]>();
+  private lastOffers: readonly Offer[] = [];
 
   constructor(
     readonly endpoint: Endpoint,
@@ -131,7 +151,9 @@ export class Connection {
       const message = await this.send(request);
       const { statusCode: status = 0, headers } = message;
       const compressed = headers['content-encoding'] === 'gzip' && request.method !== 'HEAD' && status !== 304;
-      const body = compressed ? pipeline(message, createGunzip(), () => {}) : message;
+      const body = compressed
+        ? pipeline(message, createGunzip({ chunkSize: INFLATED_CHUNK_BYTES }), () => {})
+        : message;
       if (status < 300 || request.tolerate?.includes(status)) {
         return { status, type: headers['content-type']?.split(';')[0] ?? '', headers, body };
       }
@@ -149,12 +171,26 @@ export class Connection {
     }
   }
 
+  hasOffered(offer: Offer): boolean {
+    return this.lastOffers.includes(offer);
+  }
+
+  /** Before a large request: a socket that is new has yet to hear the offers. */
+  async renewOffers(): Promise<void> {
+    if (this.lastOffers.length === 0 || Object.values(this.agent.freeSockets).flat().length > 0) return;
+    await this.read(await this.send({ path: '/status/v1/simple', accept: 'text/plain' }));
+  }
+
   close(): void {
     this.agent.destroy();
   }
 
-  private read(body: Readable): Promise<Buffer> {
-    return buffer(body).catch((error: unknown) => Promise.reject(new Unreachable(this.endpoint, error)));
+  private async read(body: Readable): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    await finished(body.on('data', (chunk: Buffer) => chunks.push(chunk))).catch((error: unknown) =>
+      Promise.reject(new Unreachable(this.endpoint, error)),
+    );
+    return Buffer.concat(chunks);
   }
 
   private send(request: Request): Promise<IncomingMessage> {
@@ -185,9 +221,12 @@ export class Connection {
         const awaitReply = (): unknown => socket.setTimeout(readTimeoutSeconds * 1000);
         if (outgoing.reusedSocket) awaitReply();
         else socket.setTimeout(connectTimeoutSeconds * 1000).once('secureConnect', awaitReply);
+        sendBody(outgoing, body, this.offers.get(socket) ?? []);
       });
       outgoing.on('response', (message) => {
         answered = true;
+        this.lastOffers = (message.headers[OFFERS_HEADER]?.toString().split(',') ?? []) as Offer[];
+        this.offers.set(message.socket, this.lastOffers);
         resolve(message);
       });
       outgoing.on('error', (error: NodeJS.ErrnoException) => {
@@ -196,7 +235,6 @@ export class Connection {
         if (outgoing.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(request));
         else reject(new Unreachable(this.endpoint, error));
       });
-      outgoing.end(body?.content);
     });
   }
 }

@@ -1,15 +1,38 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { digestOfPlugins, pluginMode, type PluginFile } from '@bunraku/catalog';
 import { problem, type Log } from '@bunraku/values';
-import type { FileMetadata, FileServer } from '../providers/file/services.ts';
+import type { FileMetadata } from '../providers/file/services.ts';
+import { gather } from '../providers/file/sources.ts';
 import { replaceFile } from '../system/replace-file.ts';
+import type { RemoteFiles } from './remote-files.ts';
 
 const IGNORED = ['.svn', 'CVS', '.git', '.hg'];
 const PARALLEL_DOWNLOADS = 4;
+/** For a link, or anything else that no server lists. */
+const STRAY: PluginFile = { mode: 0, checksum: null };
 
-const checksumOf = (bytes: Buffer): string => `{sha256}${createHash('sha256').update(bytes).digest('hex')}`;
+const checksumOf = (bytes: Buffer): string => `{sha256}${hash('sha256', bytes)}`;
+
+function examine(file: string): PluginFile {
+  try {
+    return { mode: fs.statSync(file).mode & 0o7777, checksum: checksumOf(fs.readFileSync(file)) };
+  } catch {
+    // It is removed or replaced, which reports a fault that lasts.
+    return STRAY;
+  }
+}
+
+function survey(root: string, folder = '', found = new Map<string, PluginFile>()): Map<string, PluginFile> {
+  for (const entry of fs.readdirSync(`${root}/${folder}`, { withFileTypes: true })) {
+    if (IGNORED.includes(entry.name)) continue;
+    const name = folder + entry.name;
+    if (entry.isDirectory()) survey(root, `${name}/`, found);
+    else found.set(name, entry.isFile() ? examine(`${root}/${name}`) : STRAY);
+  }
+  return found;
+}
 
 /** Removes what the server does not offer, or offers as another kind of file. */
 function purge(root: string, folder: string, offered: ReadonlyMap<string, FileMetadata>): number {
@@ -28,10 +51,11 @@ function purge(root: string, folder: string, offered: ReadonlyMap<string, FileMe
 }
 
 /** Makes `root` a copy of one of the server's merged mounts. */
-async function mirror(files: FileServer, mount: 'plugins' | 'pluginfacts', root: string, log: Log): Promise<void> {
+async function mirror(files: RemoteFiles, mount: 'plugins' | 'pluginfacts', root: string, log: Log): Promise<void> {
   // An external fact is run or read according to whether it is executable.
   const sourcePermissions = mount === 'pluginfacts' ? 'use' : 'ignore';
-  const listing = await files.search(
+  const held = fs.existsSync(root) ? survey(root) : undefined;
+  const listing = await files.searchUnlessHeld(
     { server: undefined, path: mount },
     {
       links: 'follow',
@@ -41,7 +65,9 @@ async function mirror(files: FileServer, mount: 'plugins' | 'pluginfacts', root:
       ignore: IGNORED,
       maxFiles: -1,
     },
+    held && digestOfPlugins(held),
   );
+  if (listing === 'held') return;
   if (!listing) throw problem('pluginsync-failed', `The server has no ${mount} mount`);
   fs.mkdirSync(root, { recursive: true });
   const removed = purge(root, '.', new Map(listing.map((entry) => [entry.relativePath, entry])));
@@ -51,10 +77,10 @@ async function mirror(files: FileServer, mount: 'plugins' | 'pluginfacts', root:
   const download = async (): Promise<void> => {
     for (const { relativePath, checksum, mode: offeredMode } of pending) {
       const file = path.join(root, relativePath);
-      const mode = offeredMode & 0o755;
-      const stat = fs.statSync(file, { throwIfNoEntry: false });
-      if (stat && (stat.mode & 0o7777) === mode && checksumOf(fs.readFileSync(file)) === checksum) continue;
-      const content = await buffer(await files.content({ server: undefined, path: `${mount}/${relativePath}` }));
+      const mode = pluginMode(offeredMode);
+      const copy = held?.get(relativePath);
+      if (copy?.mode === mode && copy.checksum === checksum) continue;
+      const content = (await gather(await files.content({ server: undefined, path: `${mount}/${relativePath}` })))!;
       if (checksumOf(content) !== checksum) {
         throw problem('pluginsync-failed', `The plugin ${relativePath} changed while it was being fetched`);
       }
@@ -71,7 +97,7 @@ async function mirror(files: FileServer, mount: 'plugins' | 'pluginfacts', root:
 }
 
 export async function syncPlugins(
-  files: FileServer,
+  files: RemoteFiles,
   folders: { readonly libdir: string; readonly pluginfactdest: string },
   log: Log,
 ): Promise<void> {

@@ -55,7 +55,7 @@ export class Retrieval {
       const synced = settings.pluginsync ? await timed('plugin_sync', () => this.syncPlugins(environment)) : undefined;
       const facts = await this.context.gatherFacts(environment);
       const { catalog, received } = await timed('config_retrieval', () =>
-        session.catalog(this.query(environment), facts),
+        session.catalog(this.query(environment), facts, state.cachedJson()),
       );
       if (catalog.environment !== environment && settings.strictEnvironment) {
         const message = `The server puts this node in '${catalog.environment}', not '${environment}'`;

@@ -1,5 +1,6 @@
 import { finished } from 'node:stream/promises';
-import { ORDERS_PATH, type AgentMessage, type Catalog, type Report } from '@bunraku/catalog';
+import { HELD_HEADER, isQuiet, ORDERS_PATH, splitCatalog } from '@bunraku/catalog';
+import type { AgentMessage, Catalog, Offer, Report } from '@bunraku/catalog';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
 import { Hash, messageOf, problem, Source, toJson } from '@bunraku/values';
 import type { FileServices } from '../providers/file/services.ts';
@@ -11,6 +12,7 @@ import {
   Unreachable,
   type ConnectionOptions,
   type Endpoint,
+  type Request,
 } from './connection.ts';
 import type { Credentials } from './credentials.ts';
 import { remoteBucket, RemoteFiles } from './remote-files.ts';
@@ -42,6 +44,12 @@ export function parseEndpoint(text: string, defaultPort: number): Endpoint {
   const host = address ?? name;
   if (host === undefined) throw problem('bad-server', `'${text}' is not a server: expected HOST or HOST:PORT`);
   return { host, port: port === undefined ? defaultPort : Number(port) };
+}
+
+function reportJson(report: Report, offers: readonly Offer[]): string {
+  if (!offers.includes('brief-report')) return JSON.stringify(report);
+  const eventful = Object.entries(report.resource_statuses).filter(([, status]) => !isQuiet(status));
+  return JSON.stringify({ ...report, resource_statuses: Object.fromEntries(eventful) });
 }
 
 /** One run's calls to its servers. */
@@ -101,7 +109,8 @@ export class Session {
     return (JSON.parse(body.toString()) as { environment?: string }).environment ?? query.environment;
   }
 
-  async catalog(query: CatalogQuery, facts: Hash): Promise<{ catalog: Catalog; received: Buffer }> {
+  /** `last` is the JSON of an earlier catalog, whose resources need not come again. */
+  async catalog(query: CatalogQuery, facts: Hash, last?: Buffer): Promise<{ catalog: Catalog; received: Buffer }> {
     const { certname } = this.settings;
     const form = encodeQuery({
       ...this.wireQuery(query),
@@ -112,22 +121,25 @@ export class Session {
       static_catalog: 'false',
       checksum_type: 'sha256',
     });
-    const { status, body } = await this.connectionTo(this.server).request({
+    const held = last && splitCatalog(last);
+    const { status, headers, body } = await this.connectionTo(this.server).request({
       method: 'POST',
       path: `/puppet/v3/catalog/${certname}`,
       query: { environment: query.environment },
       accept: `application/vnd.puppet.rich+json, ${JSON_TYPE}`,
+      headers: held ? { [HELD_HEADER]: held.digest } : {},
       body: { type: 'application/x-www-form-urlencoded', content: form },
       tolerate: [406],
     });
     // Puppet would fall back to PSON, in which Deferred and Binary values silently turn into their descriptions.
     if (status === 406) throw problem('server-refused', `${NOT_JSON} (${explanationIn(body)})`);
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
+    const received = held && headers[HELD_HEADER] === held.digest ? Buffer.concat([body, held.content]) : body;
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(received);
     const catalog = catalogFromJson(new Source(`catalog from ${formatEndpoint(this.server)}`, text));
     if (catalog.name !== certname) {
       throw problem('wrong-catalog', `The server sent the catalog of '${catalog.name}', not that of '${certname}'`);
     }
-    return { catalog, received: body };
+    return { catalog, received };
   }
 
   submitFacts(environment: string, facts: Hash): Promise<void> {
@@ -138,7 +150,7 @@ export class Session {
   async submitReport(report: Report): Promise<void> {
     const { reports, servers } = this.settings;
     const send = (): Promise<void> =>
-      this.submit(this.beside(reports), 'report', report.environment, JSON.stringify(report));
+      this.submit(this.beside(reports), 'report', report.environment, (offers) => reportJson(report, offers));
     try {
       await send();
     } catch (error) {
@@ -176,9 +188,10 @@ export class Session {
     return new RemoteFiles(connectionTo, environment, codeId);
   }
 
-  fileServices({ environment, codeId }: Catalog): FileServices {
+  fileServices(catalog: Catalog): FileServices {
+    const { environment, codeId } = catalog;
     return {
-      server: this.files(environment, codeId ?? undefined),
+      server: this.files(environment, codeId ?? undefined).expecting(catalog),
       remoteBucket: (host, port) => remoteBucket(this.connectionTo(this.beside({ host, port })), environment),
       authorities: [this.credentials.tls().ca ?? []].flat().map(String),
     };
@@ -201,8 +214,15 @@ export class Session {
     return toJson(Hash.of({ name: this.settings.certname, values, timestamp, expiration }));
   }
 
-  private async submit(server: Endpoint, route: string, environment: string, content: string): Promise<void> {
-    await this.connectionTo(server).request({
+  private async submit(
+    server: Endpoint,
+    route: string,
+    environment: string,
+    content: NonNullable<Request['body']>['content'],
+  ): Promise<void> {
+    const connection = this.connectionTo(server);
+    await connection.renewOffers();
+    await connection.request({
       method: 'PUT',
       path: `/puppet/v3/${route}/${this.settings.certname}`,
       query: { environment },

@@ -114,6 +114,7 @@ export class Inventory implements RunResources, Surroundings {
   noteAttempt(provider: Provider): void {
     this.attempts.set(provider, (this.attempts.get(provider) ?? 0) + 1);
     this.allAttempts++;
+    this.options.host.files.server?.noteChange?.();
   }
 
   /** Resolves, validates, generates and connects. It changes nothing, and throws if the catalog cannot be applied. */

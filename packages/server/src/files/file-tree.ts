@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { remembering } from '@bunraku/values';
 import { badRequest, HttpError } from '../http/http-error.ts';
 import { Checksums, type ChecksumType } from './checksums.ts';
 import type { Location } from './mounts.ts';
@@ -47,6 +48,11 @@ async function ifPresent<Result>(attempt: Promise<Result>): Promise<Result | und
   }
 }
 
+type RealPath = (folder: string) => Promise<string | undefined>;
+
+/** For one request, whose files mostly share their folders. */
+export const realPaths = (): RealPath => remembering((folder) => ifPresent(fs.realpath(folder)));
+
 const isInside = (root: string, file: string): boolean => file === root || file.startsWith(path.join(root, '/'));
 
 /** Answering "no such file" would let an agent that purges a folder delete its copy. */
@@ -69,12 +75,13 @@ async function enter(
   mountRoot: string,
   relative: string,
   links: DescribeOptions['links'],
+  realPath = realPaths(),
 ): Promise<{ root: string; entry: Entry } | undefined> {
-  const root = await ifPresent(fs.realpath(mountRoot));
+  const root = await realPath(mountRoot);
   if (root === undefined) return undefined;
   let file = root;
   if (relative !== '') {
-    const parent = await ifPresent(fs.realpath(path.join(root, path.dirname(relative))));
+    const parent = await realPath(path.join(root, path.dirname(relative)));
     if (parent === undefined) return undefined;
     if (!isInside(root, parent)) throw escape(path.dirname(relative));
     file = path.join(parent, path.basename(relative));
@@ -97,11 +104,15 @@ export class FileTree {
   }
 
   /** The location itself as `.`, then what it holds. Empty if it does not exist. */
-  async describe({ roots, relative, standIn }: Location, options: DescribeOptions): Promise<FileMetadata[]> {
+  async describe(
+    { roots, relative, standIn }: Location,
+    options: DescribeOptions,
+    realPath?: RealPath,
+  ): Promise<FileMetadata[]> {
     const listed = new Map<string, FileMetadata>();
     for (const mountRoot of roots) {
       if (listed.size > 0 && options.depth === 0) break;
-      const found = await enter(mountRoot, relative, options.links);
+      const found = await enter(mountRoot, relative, options.links, realPath);
       if (!found) continue;
       const base = path.join(mountRoot, relative);
       const visit = async (name: string, entry: Entry, ancestors: readonly string[]): Promise<void> => {

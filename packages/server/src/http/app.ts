@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { TLSSocket } from 'node:tls';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import { ORDERS_PATH } from '@bunraku/catalog';
+import { OFFERS_HEADER, ORDERS_PATH, type Offer } from '@bunraku/catalog';
 import type { Trust } from '@bunraku/pki/ca';
 import { DiagnosticError, messageOf, newestVersion, summarizeDiagnostic } from '@bunraku/values';
 import express, { type NextFunction, type Request, type RequestHandler, type Response } from 'express';
@@ -30,6 +30,8 @@ export interface AppOptions {
   readonly telemetry: Telemetry;
   readonly puppetVersion: string;
   readonly followsNodeVersion: boolean;
+  /** What our own agent is told that it may send. */
+  readonly offers: readonly Offer[];
 }
 
 const callerOf = (response: Response): Caller | undefined => response.locals.caller as Caller | undefined;
@@ -52,7 +54,7 @@ const NEEDS: Readonly<Record<Exclude<Access, 'anyone'>, string>> = {
   administrator: "an administrator's certificate",
 };
 
-function observe({ telemetry, puppetVersion, followsNodeVersion }: AppOptions): RequestHandler {
+function observe({ telemetry, puppetVersion, followsNodeVersion, offers }: AppOptions): RequestHandler {
   return (request, response, next) => {
     const startedAt = performance.now();
     const { method, path, socket } = request;
@@ -61,6 +63,7 @@ function observe({ telemetry, puppetVersion, followsNodeVersion }: AppOptions): 
       'X-Puppet-Version',
       newestVersion(puppetVersion, followsNodeVersion && request.get('X-Puppet-Version')),
     );
+    if (request.get('User-Agent')?.startsWith('bunraku ')) response.setHeader(OFFERS_HEADER, offers.join());
     response.once('close', () => {
       const ms = Math.round((performance.now() - startedAt) * 10) / 10;
       const status = response.headersSent ? response.statusCode : 499;
@@ -142,6 +145,7 @@ function toCall(route: Route, rules: AccessRules | undefined, request: Request, 
       ? (path, isFolder = false) => rules.mayRead(path, isFolder, query, caller)
       : undefined,
     authorizeWith: (parameters) => admit(route, rules, request, response, parameters),
+    isRefusedAt: (other, path) => rules?.decide(other, path, query, caller).outcome === 'refused',
     prefers: (...types) => request.accepts(types) || undefined,
     get signal() {
       const controller = new AbortController();

@@ -34,6 +34,8 @@ export interface Call {
   readonly mayRead: ((servedPath: string, isFolder?: boolean) => boolean) | undefined;
   /** Throws unless the caller is also admitted with these parameters, for a route that takes some from its body. */
   authorizeWith(parameters: Parameters): void;
+  /** Whether `auth.conf` would refuse the same call at that path of another route. */
+  isRefusedAt(route: Guard, path: string): boolean;
   /** The first of `types` that the client accepts. */
   prefers(...types: string[]): string | undefined;
 }

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { catalogToJson } from '@bunraku/catalog';
+import { catalogToJson, HELD_HEADER } from '@bunraku/catalog';
 import { DiagnosticError, summarizeDiagnostic } from '@bunraku/values';
 import type { Catalogs } from '@bunraku/site/serving';
 import { CHECKSUM_TYPES } from '../files/checksums.ts';
@@ -77,15 +77,18 @@ export function catalogRoutes(catalogs: Catalogs, statics: StaticCatalogs, serve
       return { type, headers, body: (await catalogs.requestOnBehalf(request).catch(failedCompile(call.name))).catalog };
     }
 
+    const held = call.headers[HELD_HEADER]?.toString();
     const answer = await catalogs
       .request({
         ...request,
         extensions: call.caller!.extensions,
+        held,
         checkEnvironment: form.get('check_environment') === 'true',
         wantsStatic: form.get('static_catalog') === 'true' && checksumType !== undefined,
       })
       .catch(failedCompile(call.name));
     if ('movedTo' in answer) return { type, headers, body: emptyCatalog(call.name, answer.movedTo) };
+    if ('head' in answer) return { type, headers: { ...headers, [HELD_HEADER]: held! }, body: answer.head };
     if ('sourced' in answer) {
       const body = await statics.complete(answer, checksumType!, call.mayRead);
       return { type, headers, body: body.toString() };

@@ -74,6 +74,11 @@ export class ReportProcessors {
     return ['store', ...this.lanes.map(({ name }) => name).filter((name) => name !== WEBHOOK)];
   }
 
+  /** The store and the webhook have no use for the resources that were in sync. */
+  get needWholeReports(): boolean {
+    return this.lanes.some(({ name }) => name !== WEBHOOK);
+  }
+
   get waiting(): number {
     return this.lanes.reduce((sum, { slots }) => sum + slots.load, 0);
   }

@@ -122,7 +122,7 @@ export class Catalogs {
   }
 
   private async serve(request: CatalogRequest): Promise<CatalogAnswer> {
-    const { node: name, facts: sent, extensions } = request;
+    const { node: name, facts: sent, extensions, held } = request;
     const { observer } = this.services;
     const facts = sent ?? (await this.storedFacts(name));
     const keepFacts = async (error: unknown): Promise<never> => {
@@ -137,10 +137,11 @@ export class Catalogs {
 
     const node = await this.vouchFor({ name, facts, classification, extensions }).catch(keepFacts);
     const isStatic = request.wantsStatic && version.deployed !== undefined && layout.staticCatalogs === true;
-    const outcome = await this.workers.compile({ node, version, form: isStatic ? 'static' : 'gzipped' });
+    const outcome = await this.workers.compile({ node, version, form: isStatic ? 'static' : 'gzipped', held });
     await this.record(request, node, environment, outcome);
     const { packed, sent: form, resources } = unsettle(outcome.compiled);
     observer.served({ node: name, environment, resources, ms: Math.round(outcome.milliseconds) });
+    if (form.head !== undefined) return { head: form.head };
     return form.gzipped ? { gzipped: form.gzipped } : { sourced: form.sourced!, json: packed.json, layout };
   }
 

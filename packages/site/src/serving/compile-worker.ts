@@ -1,6 +1,6 @@
 // The entry of a server's worker. All the work that grows with facts or a catalog is done here.
 import { constants, gzipSync } from 'node:zlib';
-import { catalogToJson } from '@bunraku/catalog';
+import { catalogToJson, splitCatalog } from '@bunraku/catalog';
 import { listClasses, type CompileResult } from '@bunraku/compiler';
 import { FileCache } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
@@ -40,20 +40,23 @@ function examineFacts({ node, paths = [], copyTo = [] }: FactsJob): FactsOutcome
   return { picked: toJson(new Hash(paths.map((path) => [path, dig(facts, path) ?? null]))), noop: saysNoop(facts) };
 }
 
-function inForm(form: CompileJob['form'], { catalog, exports }: CompileResult, json: Uint8Array): SentForm {
+function inForm({ form, held }: CompileJob, { catalog, exports }: CompileResult, json: Uint8Array): SentForm {
   if (form === 'text') return { text: new TextDecoder().decode(json) };
   if (form === 'text-with-exports') {
     return { text: catalogToJson({ ...catalog, resources: [...new Set([...catalog.resources, ...exports])] }) };
   }
   const sourced = form === 'static' ? sourcedFiles(catalog) : [];
-  return sourced.length > 0 ? { sourced } : { gzipped: gzipSync(json, GZIP) };
+  if (sourced.length > 0) return { sourced };
+  const parts = held === undefined ? undefined : splitCatalog(json);
+  return parts && parts.digest === held ? { head: parts.head.toString() } : { gzipped: gzipSync(json, GZIP) };
 }
 
 function start(settings: WorkerSettings, ask: (question: Question) => unknown): (job: Job) => Outcome {
   const compiler = new NodeCompiler(settings.compiler, { supervised: true });
   const classFiles = new FileCache(diskHost);
 
-  function compile({ node, version, underLoad, form, wantsDebug }: CompileJob): CompileOutcome {
+  function compile(job: CompileJob): CompileOutcome {
+    const { node, version, underLoad, wantsDebug } = job;
     const startedAt = performance.now();
     const facts = factsOf(node);
     const logs: LogEntry[] = [];
@@ -66,7 +69,7 @@ function start(settings: WorkerSettings, ask: (question: Question) => unknown): 
     const compiled = settle(() => {
       const result = compiler.compile({ ...node, facts }, version, { underLoad, log, ask: ask as Ask });
       const packed = packCatalog(result);
-      return { packed, sent: inForm(form, result, packed.json), resources: result.catalog.resources.length };
+      return { packed, sent: inForm(job, result, packed.json), resources: result.catalog.resources.length };
     });
     if (omitted > 0) logs.push({ level: 'warning', message: `${omitted} more messages of this compile are left out` });
     return {

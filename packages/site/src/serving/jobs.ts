@@ -22,6 +22,8 @@ export interface CompileJob {
   readonly underLoad: boolean;
   /** How the catalog is to be sent. */
   readonly form: 'gzipped' | 'static' | 'text' | 'text-with-exports';
+  /** The digest of the content that the agent has. */
+  readonly held?: string | undefined;
   readonly wantsDebug?: boolean | undefined;
 }
 
@@ -46,6 +48,8 @@ export type Outcome = CompileOutcome | FactsOutcome | string;
 /** One of these. A static catalog that has files to describe is not ready for the wire. */
 export interface SentForm {
   readonly gzipped?: Uint8Array;
+  /** The JSON up to the content, if the agent holds that. */
+  readonly head?: string;
   readonly sourced?: readonly SourcedFile[];
   readonly text?: string;
 }

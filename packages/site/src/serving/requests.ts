@@ -21,10 +21,14 @@ export interface CatalogRequest extends Request, Pick<SiteNode, 'extensions'> {
   readonly checkEnvironment: boolean;
   /** The agent would like a static catalog. */
   readonly wantsStatic: boolean;
+  /** The digest of the content of the catalog that the agent has. */
+  readonly held: string | undefined;
 }
 
 export type CatalogAnswer =
   | { readonly gzipped: Uint8Array }
+  /** What precedes the content, which is the one that the agent holds. */
+  | { readonly head: string }
   /** A static catalog, which still lacks the metadata of those files. */
   | { readonly json: Uint8Array; readonly sourced: readonly SourcedFile[]; readonly layout: EnvironmentLayout }
   | { readonly movedTo: string };

@@ -1,6 +1,7 @@
+import { isQuiet } from '@bunraku/catalog';
 import { messageOf, problem, toJson, type Hash } from '@bunraku/values';
 import { exactValue } from '../database/queryable.ts';
-import { fieldsOf, isFields, itemsOf, type Fields } from './loose.ts';
+import { fieldsOf, isFields, type Fields } from './loose.ts';
 
 /** A report of Puppet's format, without the resources that were in sync. */
 export interface ParsedReport {
@@ -8,10 +9,6 @@ export interface ParsedReport {
   /** The same as JSON, in which the values of events are exact. */
   readonly json: string;
 }
-
-const MARKS = ['failed', 'failed_to_restart', 'changed', 'out_of_sync', 'skipped'];
-
-const isQuiet = (status: Fields): boolean => itemsOf(status.events).length === 0 && !MARKS.some((mark) => status[mark]);
 
 const holdsNumber = (value: unknown): boolean =>
   typeof value === 'number' || (typeof value === 'object' && value !== null && Object.values(value).some(holdsNumber));

@@ -39,6 +39,8 @@ export interface FileServer {
   /** The source and all below it, in any order. */
   search(source: ServedPath, query: SearchQuery): Promise<readonly FileMetadata[] | undefined>;
   content(source: ServedPath): Promise<AsyncIterable<Uint8Array>>;
+  /** The run is about to change the machine. */
+  noteChange?(): void;
 }
 
 export interface Bucket {

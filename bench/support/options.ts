@@ -21,7 +21,7 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --basemodulepath PATH  more modules
   --facts FILE           the nodes' facts as JSON (with a REPOSITORY, by default this machine's)
   --enc PROGRAM          an external node classifier
-  --rows A,B             table: some of server, agent, compile, files, notify, packages, facts
+  --rows A,B             table: some of server, agent, compile, diff, files, notify, packages, facts
                          growth: some of resources, classes, collectors, keys, erb, erb-calls,
                            erb-changes, epp, arguments, files, journal, queries
                          store: some of runs, fleet, collection
@@ -31,6 +31,7 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --seconds SECONDS      table: of each run of load, on each server with each kind of node (30)
   --quick                table: --ours-only --rounds 1 --warm-up 12 --seconds 5, and no sizing
   --build FOLDER         measure the built clone there in place of this one
+  --earlier FOLDER       table: the built clone that diff is held against, such as the last release
   --compiles N           soak: how many (20000)
   --runs N               store: how many unchanged runs are measured in each arrangement (320)
   --fleet N              store, console: how many nodes are written (10000)
@@ -48,6 +49,7 @@ export interface Options {
   readonly oursOnly: boolean;
   readonly quick: boolean;
   readonly build: string | undefined;
+  readonly earlier: string | undefined;
   readonly rounds: number;
   readonly warmUpSeconds: number;
   readonly seconds: number;
@@ -79,6 +81,7 @@ export function readOptions(args: string[]): Options {
       'ours-only': { type: 'boolean', default: false },
       quick: { type: 'boolean', default: false },
       build: text,
+      earlier: text,
       rounds: text,
       'warm-up': text,
       seconds: text,
@@ -101,6 +104,7 @@ export function readOptions(args: string[]): Options {
     oursOnly: values['ours-only'] || quick,
     quick,
     build: values.build && absolute(values.build),
+    earlier: values.earlier && absolute(values.earlier),
     rounds: Math.ceil(positive('rounds', values.rounds ?? (quick ? '1' : '3'))),
     warmUpSeconds: positive('warm-up', values['warm-up'] ?? (quick ? '12' : '240')),
     seconds: positive('seconds', values.seconds ?? (quick ? '5' : '30')),

@@ -5,6 +5,7 @@ import { requireProgram, requirePuppet } from '../support/processes.ts';
 import { Site } from '../support/site.ts';
 import { agent } from './agent.ts';
 import { compile, facts, files, notify, packages } from './commands.ts';
+import { diff } from './diff.ts';
 import { printRows, type Row } from './row.ts';
 import { serving } from './serving.ts';
 import { printSizing, type RunCost } from './sizing.ts';
@@ -22,6 +23,7 @@ export async function table(options: Options): Promise<boolean> {
       },
       agent: () => agent(options),
       compile: () => compile(options, site()),
+      diff: () => diff(options, site()),
       files: () => files(options),
       notify: () => notify(options),
       packages: () => packages(options),

@@ -10,7 +10,7 @@ import { programOf } from './linker/linked-program.ts';
 import { catalogVersion, Environments } from './loader/environments.ts';
 import type { CompileRequest, CompileResult } from './request.ts';
 import type { RubyPeer } from './ruby/host.ts';
-import { compileUntilThawed, rubyHostOf } from './ruby/index.ts';
+import { compileUntilThawed, rubyHostOf, shareRubyHost } from './ruby/index.ts';
 import { Jump } from './runtime/control-flow.ts';
 import { located } from './runtime/located.ts';
 import type { CompilerSettings } from './settings.ts';
@@ -25,6 +25,8 @@ export interface CompilerOptions {
   readonly supervised?: boolean | undefined;
   /** Runs modules' Ruby, in place of a child of the compiler's own. */
   readonly ruby?: RubyPeer | undefined;
+  /** Compilers with the same owner share one Ruby and its known results. They must show Ruby the same settings. */
+  readonly owner?: object | undefined;
 }
 
 /** Compiles catalogs. It keeps parsed code and a Ruby process between compiles, and notices when files change. */
@@ -37,6 +39,7 @@ export class Compiler {
     private readonly options: CompilerOptions = {},
   ) {
     this.environments = new Environments(settings, host);
+    if (options.owner) shareRubyHost(this.environments.files, options.owner);
     if (options.ruby) rubyHostOf(this.environments.files).process = options.ruby;
   }
 
@@ -95,7 +98,7 @@ export class Compiler {
     } finally {
       files.onUse = undefined;
       // What earlier compiles made of these is used without another look at them.
-      if (request.onRead) for (const file of code.environment.watchedFiles()) request.onRead(file);
+      if (request.onRead) for (const file of code.environment.reads()) request.onRead(file);
       for (const warning of code.warnings.splice(0)) request.log(logEntryOf(warning));
     }
   }

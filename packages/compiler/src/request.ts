@@ -23,11 +23,17 @@ export interface CompileRequest {
   readonly version?: string | undefined;
   /** Lets the compile use files as they were up to a second ago. */
   readonly underLoad?: boolean | undefined;
+  /**
+   * By default the compile looks whether the code that earlier ones loaded has changed. For code that stands still,
+   * `trust` spares it that. `drop` starts with none loaded, so that `onRead` names only what this node needs.
+   */
+  readonly loadedCode?: 'trust' | 'drop' | undefined;
   /** Asks for `provenance` in the result. */
   readonly explain?: boolean | undefined;
   /**
-   * Told, perhaps several times, of each file or folder that the result depends on, those found missing too. A warm
-   * compiler adds the code that it loaded for other nodes. What modules' Ruby and `generate` open by themselves is not seen.
+   * Told, perhaps several times, of each file or folder that the result depends on, those found missing too. A folder
+   * whose names count ends with a slash. A warm compiler adds the code that it loaded for other nodes. What no path can
+   * say is told as `THE_PLACE` or `ANYTHING`; the clock and chance are not told.
    */
   readonly onRead?: ((path: string) => void) | undefined;
   readonly watcher?: ValueWatcher | undefined;

@@ -16,7 +16,7 @@ const readFolder: FileReader<readonly FolderEntry[]> = (folder, host) => host.li
 /** What was made of files, kept between compiles. In each round a file is checked once, on first use. */
 export class FileCache {
   round = 0;
-  /** Told of every path that is asked about, whether the answer is kept here or not. */
+  /** Told of every path that is asked about, whether the answer is kept here or not. A listing ends with a slash. */
   onUse: ((path: string) => void) | undefined = undefined;
 
   private readonly entries = new Map<string, Entry>();
@@ -46,6 +46,7 @@ export class FileCache {
 
   /** None when there is no such folder. */
   list(folder: string): readonly FolderEntry[] {
+    this.onUse?.(`${folder}/`);
     return this.isDirectory(folder) ? this.read(folder, readFolder)! : [];
   }
 

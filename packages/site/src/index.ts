@@ -4,5 +4,5 @@ export { readFactsFile } from './facts/facts-file.ts';
 export { factsDocumentOf, factsOf } from './facts/sent-facts.ts';
 export { assignedEnvironment, type SiteNode } from './node.ts';
 export { Site, type GivenFacts, type SiteOptions } from './site.ts';
-export { mapTexts } from './map-texts.ts';
+export { mapTexts, mayMention } from './map-texts.ts';
 export type { ExternalTrust } from './vouching.ts';

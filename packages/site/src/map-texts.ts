@@ -1,4 +1,5 @@
-import { Deferred, Hash, Sensitive, type Value } from '@bunraku/values';
+import type { CatalogResource } from '@bunraku/catalog';
+import { Deferred, Hash, isArray, Sensitive, type Value } from '@bunraku/values';
 
 /** Is given each text, and the name of the nearest field of an object that holds it. */
 type Change = (text: string, field: string) => string;
@@ -18,3 +19,19 @@ function mapped(data: unknown, change: Change, field: string): unknown {
 
 /** A copy of plain data and the values in it, with every text changed. */
 export const mapTexts = <Data>(data: Data, change: Change): Data => mapped(data, change, '') as Data;
+
+function mayHold(value: Value, text: string): boolean {
+  if (typeof value === 'string') return value.length >= text.length && value.includes(text);
+  if (typeof value !== 'object' || value === null) return false;
+  if (isArray(value)) return anyMayHold(value, text);
+  return !(value instanceof Hash) || anyMayHold(value.values(), text) || anyMayHold(value.keys(), text);
+}
+
+function anyMayHold(values: Iterable<Value>, text: string): boolean {
+  for (const value of values) if (mayHold(value, text)) return true;
+  return false;
+}
+
+/** In its title or parameters. Errs on the side of yes for rich values, which are rare. */
+export const mayMention = ({ title, parameters }: CatalogResource, text: string): boolean =>
+  title.includes(text) || anyMayHold(parameters.values(), text);

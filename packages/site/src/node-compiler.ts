@@ -15,7 +15,7 @@ import { trustedOf } from './trusted.ts';
 /** What is up to the caller. All that says who the node is comes from the node. */
 export interface CompileOptions extends Pick<
   CompileRequest,
-  'log' | 'manifest' | 'version' | 'underLoad' | 'explain' | 'onRead' | 'watcher'
+  'log' | 'manifest' | 'version' | 'underLoad' | 'loadedCode' | 'explain' | 'onRead' | 'watcher'
 > {
   /** Absent where there is no store. */
   readonly ask?: Ask | undefined;

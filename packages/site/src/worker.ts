@@ -1,3 +1,3 @@
 /** For the entry of a thread that compiles. */
-export { NodeCompiler } from './node-compiler.ts';
+export { NodeCompiler, type CompileOptions } from './node-compiler.ts';
 export { serveJobs } from './pool/serve-jobs.ts';

@@ -34,6 +34,7 @@ export function previewGraph(catalog: Catalog, run?: RunRelationships): Relation
   const resources = [...catalog.resources];
   const index = new LenientIndex(nativeSchema, resources);
   for (const { parameters } of catalog.resources) {
+    if (!RELATIONSHIP_METAPARAMETERS.some((kind) => parameters.has(kind))) continue;
     for (const reference of RELATIONSHIP_METAPARAMETERS.flatMap((kind) => flatten(parameters.get(kind) ?? []))) {
       if (reference === null || index.findReference(stringify(reference))) continue;
       const [, type, title] = /^([^[]+)\[(.*)\]$/s.exec(stringify(reference)) ?? [];

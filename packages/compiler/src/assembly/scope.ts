@@ -7,6 +7,7 @@ import type { Captures } from '../runtime/matching.ts';
 import { changeInPlace, type Holder } from './change-in-place.ts';
 import type { Compilation } from './compilation.ts';
 import { Frame } from './frame.ts';
+import { noteVariable } from './place-variables.ts';
 import type { Resource, Setting } from './resource.ts';
 
 const DIGIT_NINE = 0x39;
@@ -56,7 +57,9 @@ export class Scope implements ScopeView {
     let value: Value | undefined;
     if (name.includes('::')) value = this.findQualified(qualifierOf(name), name.slice(name.lastIndexOf('::') + 2));
     else value = isCaptureName(name) ? this.findCapture(Number(name)) : this.find(name);
-    if (value !== undefined) this.compilation.watcher?.read(value);
+    if (value === undefined) return undefined;
+    this.compilation.watcher?.read(value);
+    noteVariable(this.compilation, name, value);
     return value;
   }
 
@@ -149,6 +152,8 @@ export class Scope implements ScopeView {
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) frames.unshift(frame);
     for (const frame of frames) for (const [name, value] of frame.entries()) found.set(name, value);
     this.compilation.watcher?.read([...found.values()]);
+    for (const name of ['server_facts', 'all_local'])
+      if (found.has(name)) noteVariable(this.compilation, name, found.get(name)!);
     return found;
   }
 

@@ -1,5 +1,6 @@
 import type { Assignment, Expression, Variable } from '@bunraku/language';
 import { ClassType, Hash, interned, isArray, problem, type Value } from '@bunraku/values';
+import { mayTellPlace, noteVariable } from '../assembly/place-variables.ts';
 import { isCaptureName, RESERVED_VARIABLES, type Scope } from '../assembly/scope.ts';
 import { qualifierOf } from '../loader/names.ts';
 import type { VariableLayout } from '../loader/variable-layout.ts';
@@ -8,6 +9,16 @@ import { compileExpression, spanOf, type Evaluate, type Unit } from './expressio
 import { unknownVariable } from './unknown-variable.ts';
 
 export function compileVariable(node: Variable, unit: Unit): Evaluate {
+  const read = compileRead(node, unit);
+  if (!mayTellPlace(node.name)) return read;
+  return (scope) => {
+    const value = read(scope);
+    noteVariable(scope.compilation, node.name, value);
+    return value;
+  };
+}
+
+function compileRead(node: Variable, unit: Unit): Evaluate {
   const name = interned(node.name);
   if (isCaptureName(name)) {
     const index = Number(name);
@@ -62,6 +73,7 @@ function destructure(scope: Scope, targets: readonly Expression[], value: Value)
     }
     return names.map((name) => {
       const found = scope.findQualified(className, name);
+      noteVariable(scope.compilation, name, found ?? null);
       if (found !== undefined) return found;
       throw problem(
         'bad-assignment',

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { Binary, problem, stringify, T, textOf, type Value } from '@bunraku/values';
 import type { Call } from '../call.ts';
-import type { Environment } from '../loader/environment.ts';
+import { ANYTHING, THE_PLACE, type Environment } from '../loader/environment.ts';
 import { defineFunction, repeated, signature, type BuiltinFunction } from '../runtime/define.ts';
 import { findFile, findTemplate } from './module-files.ts';
 
@@ -46,7 +46,11 @@ const binaryFile = defineFunction('binary_file', {
 });
 
 function finder(name: string, doc: string, find: Finder): BuiltinFunction {
-  const first = (call: Call, names: readonly string[]): Value => firstFound(call, names, find);
+  const first = (call: Call, names: readonly string[]): Value => {
+    const found = firstFound(call, names, find);
+    if (found !== null) call.compilation.environment.note(THE_PLACE);
+    return found;
+  };
   const result = T.optional(T.string);
   return defineFunction(name, {
     doc,
@@ -61,6 +65,7 @@ function runGenerator({ compilation }: Call, program: string, args: readonly Val
       `The generator '${program}' must be an absolute path of letters, digits and -_.+ without '..'`,
     );
   }
+  compilation.environment.note(ANYTHING);
   const { HOME: _home, USER: _user, LOGNAME: _login, ...inherited } = process.env;
   const remaining = compilation.deadline - Date.now();
   // The shell only joins the two streams; the arguments reach the program untouched.

@@ -13,6 +13,7 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { Call } from '../call.ts';
+import { THE_PLACE } from '../loader/environment.ts';
 import type { HieraConfig, Level } from './config.ts';
 import { interpolate, readDotted, type Interpolator } from './interpolation.ts';
 import { openSource, type DataSource, type Location } from './sources.ts';
@@ -26,7 +27,8 @@ export interface ResolvedLevel {
 /** These cannot be assigned or hidden. */
 const CONSTANTS = new Set(['facts', 'trusted', 'server_facts']);
 
-function locationsOf(level: Level, call: Call, variables: Interpolator): (Location | undefined)[] {
+/** `home` is the folder of the level's configuration. */
+function locationsOf(level: Level, home: string, call: Call, variables: Interpolator): (Location | undefined)[] {
   const { locations, extension = '' } = level;
   if (locations.kind === 'none') return [undefined];
   const expand = (pattern: string, from = variables): string => interpolate(pattern, from) as string;
@@ -37,6 +39,8 @@ function locationsOf(level: Level, call: Call, variables: Interpolator): (Locati
   const fileAt = (pattern: string, from = variables): Location => {
     const relative = expand(pattern, from);
     const text = path.resolve(datadir, relative.endsWith(extension) ? relative : relative + extension);
+    // It may have got there by `..`.
+    if (!text.startsWith(`${home}/`)) call.compilation.environment.note(THE_PLACE);
     return { kind: 'path', text, pattern };
   };
   if (locations.kind === 'mapped_paths') {
@@ -123,7 +127,8 @@ export class Hierarchy {
     try {
       const options = level.options.size === 0 ? level.options : (interpolate(level.options, variables) as Hash);
       const settings = { compilation: call.compilation, level, module: this.module, options };
-      return { level, sources: locationsOf(level, call, variables).map((location) => openSource(settings, location)) };
+      const locations = locationsOf(level, path.dirname(this.config.file), call, variables);
+      return { level, sources: locations.map((location) => openSource(settings, location)) };
     } catch (error) {
       throw error instanceof DiagnosticError ? error.locate({ file: this.config.file }) : error;
     }

@@ -10,6 +10,7 @@ import {
   type Value,
 } from '@bunraku/values';
 import type { CompilationView } from '../call.ts';
+import { THE_PLACE } from '../loader/environment.ts';
 import { DATA_READERS, readYamlData, type DataFile } from './backends/data-file.ts';
 import { decrypt } from './backends/eyaml.ts';
 import type { Level } from './config.ts';
@@ -97,6 +98,8 @@ function functionSource(
         `Cannot find the ${kind} function '${backend}' of the level '${level.name}'`,
       );
     }
+    // It is given its file's path, and can ask for the environment's name.
+    compilation.environment.note(THE_PLACE);
     const args = kind === 'v4_data_hash' ? [] : [...first, given, new LookupContext(search, module, cache)];
     let answer: Value | undefined;
     try {

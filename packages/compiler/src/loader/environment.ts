@@ -8,6 +8,11 @@ export interface Module {
   readonly root: string;
 }
 
+/** For `onRead`: the code has seen the environment's name, or in what folder it is. */
+export const THE_PLACE = '<the place>';
+/** For `onRead`: a program has run, or Ruby whose reading cannot be followed. */
+export const ANYTHING = '<anything>';
+
 interface Closable {
   close?(): void;
 }
@@ -25,6 +30,8 @@ export class Environment {
   readonly modules = new Map<string, Module>();
 
   private readonly watched = new Map<string, string | undefined>();
+  /** What else has gone into the state that compiles share, as `onRead` is told it. */
+  private readonly consulted = new Set<string>();
   private readonly derived = new Map<unknown, unknown>();
   private checkedInRound: number;
 
@@ -54,7 +61,18 @@ export class Environment {
 
   /** The sorted names in a folder of code, which is watched; none if it is missing. */
   list(folder: string): string[] {
+    this.noteForAll(`${folder}/`);
     return this.watch(folder) ? this.files.names(folder) : [];
+  }
+
+  /** Tells this compile's `onRead` of something that did not come through `files`. */
+  note(read: string): void {
+    this.files.onUse?.(read);
+  }
+
+  /** The same for every compile from this one on. */
+  noteForAll(read: string): void {
+    this.consulted.add(read);
   }
 
   /** State that compiles share. `create` is both the key and the maker; a `close` method is called at the end. */
@@ -64,9 +82,9 @@ export class Environment {
     return state;
   }
 
-  /** The files of code that were looked for so far, by any compile. */
-  watchedFiles(): Iterable<string> {
-    return this.watched.keys();
+  /** What the code that is loaded so far depends on, whichever compile loaded it. */
+  reads(): string[] {
+    return [...this.watched.keys(), ...this.consulted];
   }
 
   hasChanged(): boolean {

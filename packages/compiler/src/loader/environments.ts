@@ -47,12 +47,16 @@ export class Environments {
   }
 
   /** Call once for each compile. */
-  codeFor(name: string, { manifest, underLoad }: Pick<CompileRequest, 'manifest' | 'underLoad'>): Code {
+  codeFor(
+    name: string,
+    { manifest, underLoad, loadedCode }: Pick<CompileRequest, 'manifest' | 'underLoad' | 'loadedCode'>,
+  ): Code {
     if (!underLoad || performance.now() - this.roundBegunAt > MAX_ROUND_MS) {
       this.files.beginRound();
       this.roundBegunAt = performance.now();
     }
-    const { environment, code } = this.current(name, manifest !== undefined);
+    if (loadedCode === 'drop') this.drop(name);
+    const { environment, code } = this.current(name, manifest !== undefined, loadedCode === 'trust');
     const key = JSON.stringify(manifest ?? null);
     let found = code.get(key);
     if (!found) {
@@ -73,12 +77,12 @@ export class Environments {
     for (const name of this.loaded.keys()) this.drop(name);
   }
 
-  private current(name: string, mayBeRootless: boolean): Loaded {
+  private current(name: string, mayBeRootless: boolean, isTrusted: boolean): Loaded {
     const { settings, files, loaded } = this;
     const layout = findLayout(name, settings, files) ?? (mayBeRootless ? rootlessLayout(name, settings) : undefined);
     const layoutKey = JSON.stringify(layout);
     const known = loaded.get(name);
-    if (known && (known.layoutKey !== layoutKey || known.environment.hasChanged())) this.drop(name);
+    if (known && (known.layoutKey !== layoutKey || (!isTrusted && known.environment.hasChanged()))) this.drop(name);
     if (!layout) throw unknownEnvironment(name, settings, files);
     const entry = loaded.get(name) ?? {
       environment: new Environment(layout, settings, files),

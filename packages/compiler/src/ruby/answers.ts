@@ -179,6 +179,8 @@ const HOUSEKEEPING = new Set([
   'kept',
   'frozen',
   'thaw',
+  'follows_reads',
+  'opened',
   'library_folders',
   'watch',
   'patched',

@@ -10,6 +10,7 @@ const shortDigest = (text: string): string => interned(hash('sha256', text, 'bas
 export class CodeSource extends RichValue {
   readonly number = ++lastNumber;
   readonly writesYaml: boolean;
+  readonly namesItsFile: boolean;
   private digest: string | undefined = undefined;
 
   /** `kind` is the class of `PuppetShim::Code` that takes the other arguments. */
@@ -22,6 +23,7 @@ export class CodeSource extends RichValue {
   ) {
     super();
     this.writesYaml = /yaml|psych/i.test(text);
+    this.namesItsFile = /__file__|__dir__/i.test(text);
   }
 
   get typeName(): string {

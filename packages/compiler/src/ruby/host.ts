@@ -3,7 +3,7 @@ import { describeNativeType } from '@bunraku/catalog';
 import type { FileCache } from '@bunraku/host';
 import { RubyProcess, type Caller } from '@bunraku/ruby';
 import { DiagnosticError, Hash, type Value } from '@bunraku/values';
-import type { Environment } from '../loader/environment.ts';
+import { ANYTHING, THE_PLACE, type Environment } from '../loader/environment.ts';
 import type { CompilerSettings } from '../settings.ts';
 import { KnownResults } from './known-results.ts';
 import { rubyFilesOf } from './ruby-files.ts';
@@ -72,13 +72,24 @@ export class RubyHost {
         return this.localFacts;
       case 'patched':
         this.known = undefined;
+        environment.note(ANYTHING);
         return null;
       case 'watch':
         for (const file of subject as string[]) environment.watch(file);
         return null;
+      case 'follows_reads':
+        return environment.files.onUse !== undefined;
+      case 'opened':
+        environment.note((subject as string | null) ?? ANYTHING);
+        return null;
+      case 'sees_place':
+        environment.note(THE_PLACE);
+        return null;
       case 'setting':
+        if (subject === 'environment') environment.note(THE_PLACE);
         return settingOf(environment, subject as string);
       case 'environment': {
+        environment.note(THE_PLACE);
         const roots = new Hash(Array.from(environment.modules, ([name, { root }]) => [name, root]));
         return [environment.name, environment.layout.modulepath, roots];
       }
@@ -127,11 +138,17 @@ function settingOf({ name: environment, settings }: Environment, name: string): 
   return Object.hasOwn(known, name) ? [known[name]!] : undefined;
 }
 
-const hosts = new WeakMap<FileCache, RubyHost>();
+const hosts = new WeakMap<object, RubyHost>();
+
+function hostOf(owner: object): RubyHost {
+  let host = hosts.get(owner);
+  if (!host) hosts.set(owner, (host = new RubyHost()));
+  return host;
+}
 
 /** `files` stands for the compiler, whose environments all share it. */
-export function rubyHostOf(files: FileCache): RubyHost {
-  let host = hosts.get(files);
-  if (!host) hosts.set(files, (host = new RubyHost()));
-  return host;
+export const rubyHostOf = (files: FileCache): RubyHost => hostOf(files);
+
+export function shareRubyHost(files: FileCache, owner: object): void {
+  hosts.set(files, hostOf(owner));
 }

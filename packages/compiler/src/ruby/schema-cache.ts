@@ -52,6 +52,7 @@ export class SchemaCache<Description> {
     if (!this.helperDigests.has(helper)) {
       const { environment } = this;
       const candidates = rubyFilesOf(environment).folders.map((folder) => path.resolve(folder, helper));
+      for (const candidate of candidates) environment.noteForAll(candidate);
       const file = candidates.find((candidate) => environment.files.isFile(candidate) && environment.watch(candidate));
       this.helperDigests.set(helper, file && environment.files.read(file, digestFile));
     }

@@ -1,6 +1,7 @@
 import type { Caller } from '@bunraku/ruby';
 import { DiagnosticError, isArray, problem, type Value } from '@bunraku/values';
 import type { Call, CompilationView } from '../call.ts';
+import { THE_PLACE } from '../loader/environment.ts';
 import { Break } from '../runtime/control-flow.ts';
 import { ANSWERS, isHousekeeping } from './answers.ts';
 import { CodeSource } from './code-source.ts';
@@ -22,6 +23,15 @@ interface Run {
 function exceptionClassOf(error: unknown): string | undefined {
   if (error instanceof Break) return 'StopIteration';
   return error instanceof DiagnosticError ? 'Bunraku::ManifestError' : undefined;
+}
+
+/** Their answers hold the path of a manifest. */
+const ABOUT_PLACES = new Set(['place', 'resource_details']);
+
+/** A legacy function's is the whole answer, and a template's message starts with its code. */
+function codeIn(answer: Value): CodeSource | undefined {
+  const first = isArray(answer) ? answer[0] : answer;
+  return first instanceof CodeSource ? first : undefined;
 }
 
 /** One compile's conversation with Ruby. */
@@ -56,6 +66,7 @@ export class Session {
     const outer = this.current;
     const code = input[0] as CodeSource;
     this.current = { call, code, args };
+    if (code.namesItsFile) this.compilation.environment.note(THE_PLACE);
     try {
       return this.replayOrRun(call, operation, this.frozen.substitute(input, code.writesYaml) as readonly Value[]);
     } finally {
@@ -102,18 +113,20 @@ export class Session {
     const { changesInPlace } = this;
     try {
       const answer = this.withFrozen(this.answer(question, args) ?? null);
+      if (ABOUT_PLACES.has(question) || codeIn(answer)?.namesItsFile) this.compilation.environment.note(THE_PLACE);
       // Other Ruby may have run meanwhile, and changed what this code holds or calls.
       const isUndisturbed = changesInPlace === this.changesInPlace && this.host.known !== undefined;
       return { question, args, outcome: { answer }, key: needsKey && isUndisturbed ? keyOf(answer) : undefined };
     } catch (error) {
+      // Ruby may rescue it, and read the paths in its message.
+      this.compilation.environment.note(THE_PLACE);
       return { question, args, outcome: { error }, key: undefined };
     }
   }
 
-  /** Two answers are never one object to Ruby, which YAML would show. A template's message starts with its code. */
+  /** Two answers are never one object to Ruby, which YAML would show. */
   private withFrozen(answer: Value): Value {
-    const opened = isArray(answer) && answer[0] instanceof CodeSource ? answer[0] : undefined;
-    return this.active.code.writesYaml || opened?.writesYaml ? answer : this.frozen.substitute(answer, false);
+    return this.active.code.writesYaml || codeIn(answer)?.writesYaml ? answer : this.frozen.substitute(answer, false);
   }
 
   private answer(question: string, args: readonly Value[]): Value | undefined {

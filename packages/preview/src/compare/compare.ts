@@ -9,7 +9,9 @@ import {
 import { cyclePath, type RelationshipGraph } from '@bunraku/catalog/graph';
 import { previewGraph } from '@bunraku/catalog/preview';
 import { SecretTexts } from '../secrets/secret-texts.ts';
-import type { Change, Cycle, RelationshipChange, ResourceChange, ValueChange } from './changes.ts';
+import type { Change, Cycle, ResourceChange, ValueChange } from './changes.ts';
+import { compareLinks } from './links.ts';
+import { isUntouched, pairUp } from './pairs.ts';
 import { predictRefreshes } from './refreshes.ts';
 import { SecretParameters } from './secret-parameters.ts';
 import { compareSources, type SourceReader } from './sources.ts';
@@ -29,7 +31,7 @@ interface Examined extends DiffSide {
 
 /** Puppet's agent caches `Class[main]` as `Class[Main]`, and drops the `name` of that and of `Stage[main]`. */
 function withPlainMain(resource: CatalogResource): CatalogResource {
-  if (!/^(Class|Stage)\[[Mm]ain\]$/.test(referenceTo(resource))) return resource;
+  if (resource.title.length !== 4 || !/^(Class|Stage)\[[Mm]ain\]$/.test(referenceTo(resource))) return resource;
   const parameters = new Map([...resource.parameters].filter(([name]) => name !== 'name'));
   return { ...resource, title: resource.type === 'Class' ? 'main' : resource.title, parameters };
 }
@@ -45,12 +47,7 @@ function examine(side: DiffSide, known: SecretTexts): Examined {
   };
 }
 
-type Link = Pick<RelationshipChange, 'source' | 'relation' | 'target'>;
-
 const ORDERING: ReadonlySet<string> = new Set(RELATIONSHIP_METAPARAMETERS);
-
-const byReference = (resources: readonly CatalogResource[]): Map<string, CatalogResource> =>
-  new Map(resources.map((resource) => [referenceTo(resource), resource]));
 
 function compareParameters(
   before: CatalogResource | undefined,
@@ -77,7 +74,9 @@ function compareParameters(
 }
 
 function compareResources(from: Examined, to: Examined, exported: boolean): Map<CatalogResource, ResourceChange> {
-  const [older, newer] = [from, to].map((side) => byReference(exported ? side.exports! : side.catalog.resources));
+  const [pairs, removed] = exported
+    ? pairUp(from.exports!, to.exports!)
+    : pairUp(from.catalog.resources, to.catalog.resources);
   const changes = new Map<CatalogResource, ResourceChange>();
   const record = (action: ResourceChange['action'], resource: CatalogResource, values: ValueChange[]): void => {
     const { file, line } = resource;
@@ -91,44 +90,16 @@ function compareResources(from: Examined, to: Examined, exported: boolean): Map<
       values,
     });
   };
-  for (const [reference, after] of newer!) {
-    const before = older!.get(reference);
+  for (const [before, after] of pairs) {
     const isSecret = (name: string): boolean =>
       to.secrets.has(after, name) || (!!before && from.secrets.has(before, name));
-    const values = compareParameters(before, after, exported, isSecret);
+    const values = before && isUntouched(before, after) ? [] : compareParameters(before, after, exported, isSecret);
     if (from.readSource && to.readSource)
       values.push(...compareSources(before, after, from.readSource, to.readSource, isSecret));
     if (!before || values.length > 0) record(before ? 'changed' : 'added', after, values);
   }
-  for (const [reference, before] of older!) if (!newer!.has(reference)) record('removed', before, []);
+  for (const before of removed) record('removed', before, []);
   return changes;
-}
-
-/** Containment and automatic edges come and go with their resources, so they count only between those that stay. */
-function linksOf(graph: RelationshipGraph, comesOrGoes: ReadonlySet<CatalogResource>): Map<string, Link> {
-  const links = new Map<string, Link>();
-  const add = (from: CatalogResource, relation: Link['relation'], to: CatalogResource): void => {
-    const [source, target] = [referenceTo(from), referenceTo(to)];
-    links.set(`${source}\0${relation}\0${target}`, { source, relation, target });
-  };
-  for (const { source, target, notifies, origin } of graph.relationships) {
-    const isImplied = origin !== 'declared' && (comesOrGoes.has(source) || comesOrGoes.has(target));
-    if (!isImplied) add(source, notifies ? 'notifies' : 'before', target);
-  }
-  for (const { container, content } of graph.containments) {
-    if (!comesOrGoes.has(content)) add(container, 'contains', content);
-  }
-  return links;
-}
-
-function missingFrom(
-  others: ReadonlyMap<string, Link>,
-  links: ReadonlyMap<string, Link>,
-  action: RelationshipChange['action'],
-): RelationshipChange[] {
-  return [...links]
-    .filter(([key]) => !others.has(key))
-    .map(([, link]) => ({ subject: 'relationship', action, ...link }));
 }
 
 /** Whether the change would make the resource do something. A fragment does by leaving, too. */
@@ -139,6 +110,7 @@ function causesEvent({ type }: CatalogResource, { action, values }: ResourceChan
 }
 
 function newCycles(from: RelationshipGraph, to: RelationshipGraph): Cycle[] {
+  if (to.cycles.length === 0) return [];
   const known = new Set(from.cycles.map((cycle) => cyclePath(cycle).join('\0')));
   const paths = to.cycles.map(cyclePath).filter((path) => !known.has(path.join('\0')));
   return paths.map((path) => ({ subject: 'cycle', path }));
@@ -146,19 +118,19 @@ function newCycles(from: RelationshipGraph, to: RelationshipGraph): Cycle[] {
 
 /** Everything that differs, then the refreshes that would follow. Tags, positions and manifest order do not count. */
 export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide, secrets = new SecretTexts()): Change[] {
-  const [from, to] = [examine(fromSide, secrets), examine(toSide, secrets)];
+  const from = examine(fromSide, secrets);
+  const isOneCompile = fromSide.catalog === toSide.catalog && fromSide.exports === toSide.exports;
+  const to = isOneCompile ? { ...from, readSource: toSide.readSource } : examine(toSide, secrets);
   const resources = compareResources(from, to, false);
   const exports = from.exports && to.exports ? compareResources(from, to, true).values() : [];
   const where = (test: (resource: CatalogResource, change: ResourceChange) => boolean): CatalogResource[] =>
     [...resources].filter((entry) => test(...entry)).map(([resource]) => resource);
 
   const comesOrGoes = new Set(where((_, { action }) => action !== 'changed'));
-  const [older, newer] = [linksOf(from.graph, comesOrGoes), linksOf(to.graph, comesOrGoes)];
   return secrets.redactReferences([
     ...resources.values(),
     ...exports,
-    ...missingFrom(newer, older, 'removed'),
-    ...missingFrom(older, newer, 'added'),
+    ...compareLinks(from.graph, to.graph, comesOrGoes),
     ...predictRefreshes(to.graph, where(causesEvent)),
     ...newCycles(from.graph, to.graph),
   ]);

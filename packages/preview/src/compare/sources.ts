@@ -49,12 +49,11 @@ function compareBehind(
   isSecret: (parameter: string) => boolean,
 ): ValueChange[] {
   const [older, newer] = [filesOf(before, parameter, readBefore), filesOf(after, parameter, readAfter)];
-  if (older.size + newer.size === 0) return [];
-  // Other parameters fetch such things as keys.
-  const hidden = isSecret('content') || isSecret(parameter) || parameter !== 'source';
   return [...new Set([...older.keys(), ...newer.keys()])].sort().flatMap((path): ValueChange[] => {
     const [from, to] = [older.get(path), newer.get(path)];
     if (from?.digest === to?.digest) return [];
+    // Other parameters fetch such things as keys.
+    const hidden = isSecret('content') || isSecret(parameter) || parameter !== 'source';
     const name = path === '' ? `${parameter} file` : `${parameter} file ${path}`;
     if (path === '' && !to) return [{ name, before: hidden ? undefined : from?.digest, after: 'not in the code' }];
     if (hidden) return [{ name, hidden }];
@@ -77,7 +76,9 @@ export function compareSources(
   readAfter: SourceReader,
   isSecret: (parameter: string) => boolean,
 ): ValueChange[] {
-  const parameters = ['source'];
-  for (const [name, value] of after.parameters) if (name !== 'source' && isServed(value)) parameters.push(name);
+  const parameters = after.parameters.has('source') || before?.parameters.has('source') ? ['source'] : [];
+  after.parameters.forEach((value, name) => {
+    if (name !== 'source' && isServed(value)) parameters.push(name);
+  });
   return parameters.flatMap((name) => compareBehind(name, before, after, readBefore, readAfter, isSecret));
 }

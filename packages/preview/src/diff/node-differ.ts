@@ -1,18 +1,21 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { catalogFromJson } from '@bunraku/catalog/read-json';
+import { ANYTHING, THE_PLACE } from '@bunraku/compiler';
 import type { TextCache } from '@bunraku/host';
 import { diskHost } from '@bunraku/host/disk';
 import { assignedEnvironment, layoutAt, type Ask, type Question, type SiteNode } from '@bunraku/site';
-import { NodeCompiler } from '@bunraku/site/worker';
+import { NodeCompiler, type CompileOptions } from '@bunraku/site/worker';
 import { encodeExport } from '@bunraku/store/light';
-import { DiagnosticError, readSource, Source, type Diagnostic } from '@bunraku/values';
+import { DiagnosticError, readSource, settle, Source, type Diagnostic } from '@bunraku/values';
 import { diffCatalogs, type Change, type DiffSide, type SourceReader } from '../compare/index.ts';
 import { restoredFromPuppetDb, withCollectedRestored } from '../compare/puppetdb.ts';
 import { allTextsOf } from '../secrets/parts.ts';
 import { SecretFlow } from '../secrets/secret-flow.ts';
 import { SecretTexts } from '../secrets/secret-texts.ts';
 import { placeShortener, type Shortener } from '../short-places.ts';
-import { withOriginalPaths } from '../trial/relocation.ts';
+import { compiledWithOriginalPaths } from '../trial/relocation.ts';
+import { Counterparts } from './counterparts.ts';
 import {
   SIDES,
   type DiffPlan,
@@ -24,11 +27,19 @@ import {
   type SideQuestion,
 } from './messages.ts';
 import { moduleSources } from './module-sources.ts';
+import { Reloads } from './reloads.ts';
 
 interface LoadedCode {
   readonly readSource: SourceReader;
   /** A revision is compiled in a temporary folder, whose name would tell the reader nothing. */
   readonly shorten: Shortener;
+}
+
+/** What the newer side's compile of a node took in. */
+interface Inputs {
+  /** Of what it read, that which is different on the older side. */
+  readonly changed: Set<string>;
+  readonly answers: (readonly [Question, SideAnswer])[];
 }
 
 const layered = (live: TextCache, own: TextCache): TextCache => ({
@@ -40,6 +51,9 @@ const layered = (live: TextCache, own: TextCache): TextCache => ({
 export class NodeDiffer {
   private readonly loaded: Partial<Record<SideName, LoadedCode>> = {};
   private readonly compiler: NodeCompiler;
+  /** Undefined unless both sides are code, and a node may need only one compile. */
+  private readonly counterparts: Counterparts | undefined;
+  private readonly reloads = new Reloads();
 
   constructor(
     private readonly plan: DiffPlan,
@@ -48,6 +62,8 @@ export class NodeDiffer {
     const openCache = (folder: string): TextCache =>
       layered(diskHost.openCache(folder), diskHost.openCache(plan.cacheDirectory));
     this.compiler = new NodeCompiler(plan.settings, { supervised: true, host: { ...diskHost, openCache } });
+    const { from, to, settings } = plan;
+    this.counterparts = from.kind === 'code' && to.kind === 'code' ? Counterparts.of(from, to, settings) : undefined;
     for (const name of SIDES) {
       const side = plan[name];
       if (side.kind !== 'code') continue;
@@ -56,6 +72,11 @@ export class NodeDiffer {
         shorten: placeShortener(side.version, plan.settings),
       };
     }
+  }
+
+  /** Ends the Ruby process. */
+  close(): void {
+    this.compiler.close();
   }
 
   diff(node: SiteNode): NodeOutcome {
@@ -72,16 +93,41 @@ export class NodeDiffer {
         return undefined;
       }
     };
-    const to = attempt('to', () => this.catalogOf('to', node, secrets));
-    const from = attempt('from', () => this.catalogOf('from', node, secrets, to));
+    const inputs: Inputs = { changed: new Set(), answers: [] };
+    const to = attempt('to', () => this.catalogOf('to', node, secrets, inputs));
+    const isSkipped = to !== undefined && this.isSameOnOlderSide(inputs);
+    const from = isSkipped
+      ? { ...to, readSource: this.loaded.from!.readSource }
+      : attempt('from', () => this.catalogOf('from', node, secrets, undefined, to));
     const changes = from && to && attempt(undefined, () => diffCatalogs(from, to, secrets));
+    const isNeedless = changes?.length === 0 && !inputs.changed.has(ANYTHING) && !inputs.changed.has(THE_PLACE);
+    this.reloads.note(isSkipped ? 'skipped' : isNeedless && inputs.changed.size > 0 ? 'needless' : 'compiled');
     return {
       verdict: changes ? { changes: changes.map((change) => this.shortChange(change)) } : { failures },
-      exports: { from: this.exportsOf('from', from, secrets), to: this.exportsOf('to', to, secrets) },
+      exports: {
+        from: this.exportsOf(isSkipped ? 'to' : 'from', from, secrets),
+        to: this.exportsOf('to', to, secrets),
+      },
     };
   }
 
-  private catalogOf(name: SideName, node: SiteNode, secrets: SecretTexts, other?: DiffSide): DiffSide | undefined {
+  /** A compile that would be given the same in all that it asks gives the same catalog. */
+  private isSameOnOlderSide({ changed, answers }: Inputs): boolean {
+    if (!this.counterparts || changed.size > 0) return false;
+    return answers.every(([question, answer]) => {
+      const older = settle(() => this.ask({ side: 'from', question }));
+      return 'result' in older && isDeepStrictEqual(older.result, answer);
+    });
+  }
+
+  /** What the compile takes in is noted in `inputs`. */
+  private catalogOf(
+    name: SideName,
+    node: SiteNode,
+    secrets: SecretTexts,
+    inputs?: Inputs,
+    other?: DiffSide,
+  ): DiffSide | undefined {
     const side = this.plan[name];
     if (side.kind === 'puppet') return other && this.puppetsCatalog(side.files, node.name, other);
     if (side.kind === 'saved') {
@@ -90,14 +136,27 @@ export class NodeDiffer {
     }
     const ask = (question: Question): unknown => {
       const reply = this.ask({ side: name, question });
+      // The store's other answers are the same for both sides.
+      if (question.kind === 'exports') inputs?.answers.push([question, reply]);
       for (const text of reply.secrets) secrets.add(text);
       return reply.answer;
     };
-    const options = { ask: ask as Ask, watcher: new SecretFlow(secrets), version: 'diff', log: () => {} };
+    const { counterparts } = this;
+    const options: CompileOptions = {
+      ask: ask as Ask,
+      watcher: new SecretFlow(secrets),
+      version: 'diff',
+      log: () => {},
+      loadedCode: inputs && this.reloads.take() ? 'drop' : 'trust',
+      onRead: inputs && counterparts && ((read) => counterparts.differs(read) && inputs.changed.add(read)),
+    };
     const environment = side.environments && (assignedEnvironment(node.classification) ?? side.environments[node.name]);
     const { catalog, exports } = this.compiler.compile(node, environment ? { environment } : side.version, options);
     const relocations = [this.plan.relocation, side.relocation ?? []].flat();
-    return { ...withOriginalPaths({ catalog, exports }, relocations), readSource: this.loaded[name]!.readSource };
+    return {
+      ...compiledWithOriginalPaths({ catalog, exports }, relocations),
+      readSource: this.loaded[name]!.readSource,
+    };
   }
 
   /** A node of which Puppet kept none has only to compile, so its own stands in. */

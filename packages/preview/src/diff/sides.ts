@@ -25,6 +25,8 @@ export type Side = { readonly label: string } & (
   | { readonly kind: 'puppet'; readonly files: Readonly<Record<string, string>> }
 );
 
+export type CodeSide = Extract<Side, { kind: 'code' }>;
+
 export interface SideContext {
   readonly settings: CompilerSettings;
   /** The name that a revision or a folder is compiled under. */

@@ -12,6 +12,19 @@ export function leavesOf(value: Value | undefined): Value[] {
   return contentsOf(value)?.flatMap(leavesOf) ?? (value === undefined ? [] : [value]);
 }
 
+function anyHoldsSensitive(values: Iterable<Value>): boolean {
+  for (const value of values) if (typeof value === 'object' && holdsSensitive(value)) return true;
+  return false;
+}
+
+/** Whether one is among its leaves. This copies nothing, since every value of a catalog is asked. */
+export function holdsSensitive(value: Value | undefined): boolean {
+  if (typeof value !== 'object') return false;
+  if (isArray(value)) return anyHoldsSensitive(value);
+  if (value instanceof Hash) return anyHoldsSensitive(value.values()) || anyHoldsSensitive(value.keys());
+  return value instanceof Deferred ? anyHoldsSensitive(value.args) : value instanceof Sensitive;
+}
+
 /** The texts that a value shows; bytes show as Base64. */
 export const textsOf = (value: Value | undefined): string[] =>
   leavesOf(value).flatMap((leaf) => (typeof leaf === 'string' || leaf instanceof Binary ? leaf.toString() : []));

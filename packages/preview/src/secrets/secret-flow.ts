@@ -1,10 +1,23 @@
 import type { ValueWatcher } from '@bunraku/compiler';
-import { isNumeric, Sensitive, stringify, type Value } from '@bunraku/values';
+import { Hash, isArray, isNumeric, Sensitive, stringify, type Value } from '@bunraku/values';
 import { contentsOf, textsOf } from './parts.ts';
 import type { SecretTexts } from './secret-texts.ts';
 
 /** These only hand on what manifests or Hiera have made, and those are followed step by step. */
 const TRANSPARENT = new Set(['epp', 'inline_epp', 'lookup', 'hiera', 'hiera_array', 'hiera_hash']);
+
+const SMALL_ELEMENTS = 64;
+
+/** Negative unless the value is plain data, of at most `elements`. Most are, and are quicker seen than remembered. */
+function leftAfterPlain(value: Value, elements: number): number {
+  let left = elements - 1;
+  if (typeof value !== 'object' || value === null) return left;
+  if (!isArray(value) && !(value instanceof Hash)) return value instanceof Sensitive || contentsOf(value) ? -1 : left;
+  for (const member of isArray(value) ? value : value.values())
+    if ((left = leftAfterPlain(member, left)) < 0) return left;
+  if (value instanceof Hash) for (const key of value.keys()) if (typeof key === 'object') return -1;
+  return left;
+}
 
 /**
  * Follows secrets through one compile, from eyaml and from Sensitive values. A string cannot carry a mark, so a secret
@@ -52,6 +65,7 @@ export class SecretFlow implements ValueWatcher {
   private isSecret(value: Value): boolean {
     if (typeof value !== 'object' || value === null) return this.secrets.showIn(value);
     if (value instanceof Sensitive) return true;
+    if (this.secrets.isEmpty && leftAfterPlain(value, SMALL_ELEMENTS) >= 0) return false;
     let verdict = this.verdicts.get(value);
     if (verdict === undefined) {
       verdict = contentsOf(value)?.some((part) => this.isSecret(part)) ?? this.secrets.showIn(value);

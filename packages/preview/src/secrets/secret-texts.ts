@@ -31,6 +31,10 @@ export class SecretTexts {
     if (bare.length >= MIN_DISTINCT_LENGTH || WORD_CHARACTER.test(bare)) this.texts.add(bare);
   }
 
+  get isEmpty(): boolean {
+    return this.texts.size === 0;
+  }
+
   list(): string[] {
     return [...this.texts];
   }

@@ -42,8 +42,17 @@ module PuppetShim
 
     private
 
+    # Contained code reaches files only through File and Dir. Open code has other ways.
+    def disclose_reads
+      follows = Compile.cache(:follows_reads)
+      return unless follows.fetch(:answer) { follows[:answer] = Node.ask('follows_reads') }
+
+      @verdict.contained? ? require('puppet_shim/file_reads') : Node.notify('opened', nil)
+    end
+
     def run
       outer = Code.running
+      disclose_reads unless @verdict.pure?
       Isolation.enter unless @verdict.contained?
       call = Compile.current
       call.repeatable = false unless @verdict.pure?

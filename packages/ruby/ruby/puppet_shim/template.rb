@@ -16,6 +16,7 @@ module Puppet
       end
 
       def file
+        PuppetShim::Node.notify('sees_place') if PuppetShim::Code.running
         @__file__
       end
 
@@ -26,7 +27,7 @@ module Puppet
       # For functions that render a template themselves, perhaps after setting instance variables on this.
       def result(text = nil)
         own = (instance_variables - %i[@__scope__ @__file__]).to_h { |name| [name, instance_variable_get(name)] }
-        text ? PuppetShim::Template.render_text(scope, text, own) : PuppetShim::Template.render_file(scope, file, own)
+        text ? PuppetShim::Template.render_text(scope, text, own) : PuppetShim::Template.render_file(scope, @__file__, own)
       end
 
       def has_variable?(name)
@@ -46,7 +47,7 @@ module Puppet
       end
 
       def to_s
-        "template[#{@__file__ || 'inline'}]"
+        "template[#{file || 'inline'}]"
       end
       alias inspect to_s
     end

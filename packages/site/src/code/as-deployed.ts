@@ -3,17 +3,9 @@ import path from 'node:path';
 import type { CatalogResource } from '@bunraku/catalog';
 import type { CompileResult } from '@bunraku/compiler';
 import type { Host } from '@bunraku/host';
-import { Hash, isArray, remembering, settle, unsettle, type Value } from '@bunraku/values';
-import { mapTexts } from '../map-texts.ts';
+import { remembering, settle, unsettle } from '@bunraku/values';
+import { mapTexts, mayMention } from '../map-texts.ts';
 import type { CodeVersion } from './version.ts';
-
-/** Errs on the side of yes for rich values, which are rare. */
-function mayMention(value: Value, text: string): boolean {
-  if (typeof value === 'string') return value.includes(text);
-  if (typeof value !== 'object' || value === null) return false;
-  if (isArray(value)) return value.some((item) => mayMention(item, text));
-  return !(value instanceof Hash) || Array.from(value).some((pair) => mayMention(pair, text));
-}
 
 /** With `link` in place of `root`, or a template that prints its own path would change its file at every deploy. */
 function relocated(result: CompileResult, root: string, link: string): CompileResult {
@@ -24,9 +16,10 @@ function relocated(result: CompileResult, root: string, link: string): CompileRe
   const move = (resource: CatalogResource): CatalogResource => {
     const known = moved.get(resource);
     if (known) return known;
-    const { title, file, parameters } = resource;
-    const isPlain = !title.includes(root) && !mayMention([...parameters.values()], root);
-    const copy = isPlain ? { ...resource, file: file && shownFile(file) } : mapTexts({ ...resource }, shown);
+    const { file } = resource;
+    const copy = mayMention(resource, root)
+      ? mapTexts({ ...resource }, shown)
+      : { ...resource, file: file && shownFile(file) };
     if (resource.exported) moved.set(resource, copy);
     return copy;
   };

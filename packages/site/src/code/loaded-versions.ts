@@ -5,7 +5,6 @@ import { hostAt } from './as-deployed.ts';
 import { LinkWatch } from './link-watch.ts';
 import { settingsAt, type CodeVersion } from './version.ts';
 
-/** Each may hold a Ruby process. */
 const MAX_COMPILERS = 8;
 /** Branches come and go, so a compiler that has seen this many starts afresh. */
 const MAX_WATCHED_ENVIRONMENTS = 256;
@@ -71,7 +70,10 @@ export class LoadedVersions {
     let entry = loaded.get(key);
     if (!entry) {
       const host = hostAt(version, { ...this.disk, stat: (file) => this.watch!.stat(file) });
-      entry = { compiler: new Compiler(settingsAt(version, settings), host, options), watches: new Map() };
+      entry = {
+        compiler: new Compiler(settingsAt(version, settings), host, { ...options, owner: this }),
+        watches: new Map(),
+      };
     }
     loaded.delete(key);
     loaded.set(key, entry);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../packages/store/src/index.ts';
 import { standingRollout } from '../../packages/store/test/support/rollouts.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
@@ -95,6 +95,30 @@ test('a module that was forced into one environment is still refused in another'
   });
   expect((await site.deploy('production')).stderr).toContain('The code has an error');
   expect((await site.deploy('--history')).stdout).toContain(', forced');
+});
+
+test('code that has passed is remembered, and is checked again where its place matters', async () => {
+  const site = await deployment();
+  const remembered = () => fs.readFileSync(`${site.root}/var/module-cache/passed-code`, 'utf8').split('\n').length;
+  site.control.commit({ 'modules/a/manifests/init.pp': 'class a {}', 'modules/a/templates/t.epp': '{' });
+  await site.deploy();
+  site.control.commit(says('next'));
+  expect([remembered(), (await site.deploy()).status, remembered()]).toEqual([2, 0, 3]);
+  site.control.commit({ 'modules/b/manifests/init.pp': 'class a {}', 'manifests/t.pp': '{' });
+  for (const _turn of [1, 2])
+    expect((await site.deploy()).stderr).toMatch(/t\.pp:1[^]*modules\/b\/manifests\/init\.pp:1/);
+});
+
+test('the cache may be on another file system than the environments', async () => {
+  const [site, cache] = [await deployment(), fs.mkdtempSync('/dev/shm/bunraku-')];
+  onTestFinished(() => fs.rmSync(cache, { recursive: true }));
+  const module = site.repository('m');
+  module.commit({ run: '#!/bin/sh', link: '-> run' }, 'master');
+  site.control.commit({ Puppetfile: `mod 'a', git: '${module.url}'\nmod 'b', git: '${module.url}'` });
+  expect(await site.deploy('--module_cache', cache)).toMatchObject({ status: 0, stderr: '' });
+  for (const folder of ['a', 'b'].map((name) => `${site.environments}/production/modules/${name}`)) {
+    expect([fs.readlinkSync(`${folder}/link`), fs.statSync(`${folder}/run`).mode & 0o100]).toEqual(['run', 0o100]);
+  }
 });
 
 test('a deploy that is killed changes nothing, and one that is overtaken does not bring older code back', async () => {

@@ -111,8 +111,11 @@ export class Deploys {
    * Forgets all versions but the last `keep` that were live, and as many that were built last. The live one stays, and
    * any that an active node's catalog is from. A removed environment keeps only those.
    */
-  prune(environment: string, keep: number): Promise<void> {
-    return this.changing(environment, async (sql, { live, holder }) => {
+  async prune(environment: string, keep: number): Promise<void> {
+    // Most deploys have nothing to forget, and need not wait for the disk.
+    const versions = this.database.sql.selectFrom('code_versions').select('id').where('environment', '=', environment);
+    if ((await versions.execute()).length <= keep && (await this.get(environment))?.live) return;
+    await this.changing(environment, async (sql, { live, holder }) => {
       if (holder !== null) return;
       const all = await versionsIn(sql).where('environment', '=', environment).orderBy('built_at', 'desc').execute();
       const line = all.filter(({ position }) => position !== null).sort((a, b) => b.position! - a.position!);
@@ -126,8 +129,8 @@ export class Deploys {
         .select('c.code_id')
         .where('n.deactivated_at', 'is', null)
         .where('c.code_id', 'is not', null);
-      const versions = sql.deleteFrom('code_versions').where('environment', '=', environment);
-      await versions.where('id', 'in', old).where('id', 'not in', inUse).execute();
+      const deletion = sql.deleteFrom('code_versions').where('environment', '=', environment);
+      await deletion.where('id', 'in', old).where('id', 'not in', inUse).execute();
     });
   }
 

@@ -12,7 +12,7 @@ import {
 import type { Source } from '@bunraku/values';
 
 /** Raise it whenever the tree's shape, the grammar or a check changes. */
-const FORMAT_VERSION = 4;
+export const FORMAT_VERSION = 4;
 
 /** Parsed code, kept between processes under the digest of its text. */
 export class ParseCache {

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import path from 'node:path';
 import type { Host } from '@bunraku/host';
 import { applyStrictness, checkModuleFile, parseManifest, parseTemplate } from '@bunraku/language';
@@ -8,11 +9,13 @@ import {
   problem,
   warningDiagnostic,
   type Diagnostic,
+  type Source,
 } from '@bunraku/values';
 import { DATA_READERS } from '../hiera/backends/data-file.ts';
 import { readConfig } from '../hiera/config.ts';
 import { rootlessLayout } from '../loader/environment-layout.ts';
 import { environmentLayout } from '../loader/locate-environment.ts';
+import { FORMAT_VERSION } from '../loader/parse-cache.ts';
 import type { CompilerSettings } from '../settings.ts';
 import { ErbChecker } from './erb-checker.ts';
 import { findFiles, kindByName, type FoundFile } from './find-files.ts';
@@ -22,6 +25,9 @@ export interface Validation {
   readonly checked: { readonly manifests: number; readonly templates: number; readonly data: number };
   readonly diagnostics: readonly Diagnostic[];
 }
+
+/** Digests of manifests and EPP in which nothing was found. */
+type Passed = Set<string>;
 
 /** The loader reads only these folders of a module, so only there does a file's place matter. */
 const LOADED_FILE = /^[^/.][^/]*\/(?:manifests|functions|types)\//;
@@ -38,12 +44,34 @@ function caught(file: string, check: () => readonly Diagnostic[]): readonly Diag
   }
 }
 
-function checkManifest(host: Host, file: string, modulepath: readonly string[]): readonly Diagnostic[] {
-  const source = host.readSource(file);
-  const { tree, diagnostics } = parseManifest(source);
-  const inModules = modulepath.map((folder) => path.relative(folder, file)).find((rest) => LOADED_FILE.test(rest));
-  return inModules !== undefined ? [...diagnostics, ...checkModuleFile(tree, source, inModules)] : diagnostics;
+/** `inputs` are all that `check` depends on. */
+function unlessPassed(
+  passed: Passed | undefined,
+  inputs: readonly string[],
+  check: () => readonly Diagnostic[],
+): readonly Diagnostic[] {
+  if (!passed) return check();
+  const digest = hash('sha256', [FORMAT_VERSION, ...inputs].join('\0'), 'base64url');
+  const diagnostics = passed.has(digest) ? [] : check();
+  if (diagnostics.length === 0) passed.add(digest);
+  return diagnostics;
 }
+
+function checkManifest(
+  source: Source,
+  file: string,
+  modulepath: readonly string[],
+  passed?: Passed,
+): readonly Diagnostic[] {
+  const inModules = modulepath.map((folder) => path.relative(folder, file)).find((rest) => LOADED_FILE.test(rest));
+  return unlessPassed(passed, ['manifest', inModules ?? '', source.text], () => {
+    const { tree, diagnostics } = parseManifest(source);
+    return inModules !== undefined ? [...diagnostics, ...checkModuleFile(tree, source, inModules)] : diagnostics;
+  });
+}
+
+const checkTemplate = (source: Source, passed?: Passed): readonly Diagnostic[] =>
+  unlessPassed(passed, ['template', source.text], () => parseTemplate(source).diagnostics);
 
 function checkData(host: Host, file: string): readonly Diagnostic[] {
   const content = DATA_READERS.get(file.endsWith('.json') ? 'json_data' : 'yaml_data')!(file, host);
@@ -59,12 +87,13 @@ function checkFile(
   erb: ErbChecker,
   { path: file, kind }: FoundFile,
   modulepath: readonly string[],
+  passed: Passed | undefined,
 ): readonly Diagnostic[] {
   switch (kind) {
     case 'manifest':
-      return checkManifest(host, file, modulepath);
+      return checkManifest(host.readSource(file), file, modulepath, passed);
     case 'template':
-      return parseTemplate(host.readSource(file)).diagnostics;
+      return checkTemplate(host.readSource(file), passed);
     case 'erb':
       return erb.check(host.readSource(file));
     case 'data':
@@ -102,6 +131,7 @@ export function validatePaths(
   environment: string,
   settings: CompilerSettings,
   host: Host,
+  passed?: Passed,
 ): Validation {
   const { modulepath } = environmentLayout(environment, settings, host) ?? rootlessLayout(environment, settings);
   const diagnostics: Diagnostic[] = [];
@@ -110,7 +140,7 @@ export function validatePaths(
   const erb = new ErbChecker();
   try {
     for (const file of files)
-      diagnostics.push(...caught(file.path, () => checkFile(host, erb, file, modulepath)).toSorted(byPlace));
+      diagnostics.push(...caught(file.path, () => checkFile(host, erb, file, modulepath, passed)).toSorted(byPlace));
   } finally {
     erb.close();
   }

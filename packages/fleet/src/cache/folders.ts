@@ -93,11 +93,3 @@ export function makeWayTo(root: string, relative: string): string {
   }
   return path.join(folder, path.basename(relative));
 }
-
-/** Whether any file below `folder` was written after `time`. */
-export function isEditedSince(folder: string, time: number): boolean {
-  return fs.readdirSync(folder, { withFileTypes: true }).some((entry) => {
-    const file = `${folder}/${entry.name}`;
-    return entry.isDirectory() ? isEditedSince(file, time) : fs.lstatSync(file).mtimeMs > time;
-  });
-}

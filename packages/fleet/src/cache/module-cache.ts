@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import fs from 'node:fs';
 import path from 'node:path';
 import { Slots } from '@bunraku/site/pool';
 import { DiagnosticError, messageOf, problem, type Log } from '@bunraku/values';
@@ -9,6 +8,7 @@ import type { GitAccess } from './git.ts';
 import { Installation } from './installation.ts';
 import { Mirror } from './mirror.ts';
 import { keyOf, type LockedModule, type Origin, type Wanted, type WantedModule } from './origins.ts';
+import { Trees } from './trees.ts';
 import { folderNameOf, Logins, publicUrl } from './urls.ts';
 
 const PARALLEL_DOWNLOADS = 8;
@@ -48,13 +48,16 @@ export class ModuleCache {
   readonly logins = new Logins();
   private readonly mirrors = new Map<string, Mirror>();
   private readonly forges = new Map<string, Forge>();
-  private readonly trees = new Map<string, Promise<string>>();
+  private readonly trees: Trees;
+  /** The trees that this job has made, or found sound. */
+  private readonly sound = new Map<string, Promise<void>>();
   private readonly slots: Slots;
 
   constructor(
     readonly settings: CacheSettings,
     private readonly watcher: CacheWatcher = {},
   ) {
+    this.trees = new Trees(path.join(settings.folder, 'trees'));
     this.slots = new Slots(settings.parallel ?? PARALLEL_DOWNLOADS);
     for (const url of settings.logins ?? []) this.logins.learn(url);
     if (settings.forge !== undefined) this.logins.learn(forgeUrlOf(settings.forge));
@@ -79,51 +82,49 @@ export class ModuleCache {
   }
 
   /** Settles what each module stands for, and fetches it. One that names no version stays as it is in `inUse`. */
-  lock(
-    modules: readonly WantedModule[],
-    inUse: readonly LockedModule[] = [],
-    onLocked?: (module: LockedModule) => void,
-  ): Promise<LockedModule[]> {
+  lock(modules: readonly WantedModule[], inUse: readonly LockedModule[] = []): Promise<LockedModule[]> {
     const releases = inUse.flatMap(({ origin }) => (origin.kind === 'forge' ? [origin] : []));
     const versions = new Map(releases.map(({ slug, version }) => [slug, version]));
     return this.each(modules, async ({ name, folder, excludeSpec, wanted }) => {
       const url = this.urlOf(wanted);
       const origin: Origin =
         wanted.kind === 'git'
-          ? { kind: 'git', url, commit: await this.mirror(url).resolve(wanted, (commit) => this.hasTree(commit)) }
+          ? { kind: 'git', url, commit: await this.mirror(url).resolve(wanted, (commit) => this.trees.has(commit)) }
           : await this.forge(url).resolve(wanted.slug, wanted.version ?? versions.get(wanted.slug) ?? 'latest');
-      if (this.has(origin)) folders.touch(this.entryOf(keyOf(origin)));
-      else await this.treeOf(origin);
-      const locked = { name, folder, excludeSpec, origin };
-      onLocked?.(locked);
-      return locked;
+      if (this.has(origin)) this.trees.markUsed(keyOf(origin));
+      else await this.ensure(origin, false);
+      return { name, folder, excludeSpec, origin };
     });
   }
 
   /** Puts modules into their folders below `root`, in place of what is there. */
-  async install(modules: readonly LockedModule[], root: string): Promise<void> {
-    await this.each(modules, ({ origin }) => this.treeOf(origin));
-    await this.installing(root, (installation) => installation.finish(modules, root));
+  install(modules: readonly LockedModule[], root: string): Promise<void> {
+    return this.installing(root, (installation) => installation.finish(modules, root));
   }
 
   /** For installing in steps. Their work is done in a hidden folder in `parent`. */
   installing<Result>(parent: string, work: (installation: Installation) => Promise<Result>): Promise<Result> {
-    return Installation.use(parent, (origin) => this.treeOf(origin), work);
+    return Installation.use(parent, this.trees, (modules) => this.treesOf(modules), work);
   }
 
-  /** Whether a module's files are here, so that `treeOf` most likely needs no network. */
+  /** Whether a module's files are here, so that `treesOf` most likely needs no network. */
   has(origin: Origin): boolean {
-    return this.hasTree(keyOf(origin));
+    return this.trees.has(keyOf(origin));
   }
 
-  /** The folder in the cache that holds a module's files. It is only to be read. */
-  treeOf(origin: Origin): Promise<string> {
-    return kept(this.trees, keyOf(origin), () => this.makeTree(origin));
+  /** The folders in the cache that hold the modules' files. They are only to be read. */
+  async treesOf(modules: readonly LockedModule[]): Promise<string[]> {
+    const keys = modules.map(({ origin }) => keyOf(origin));
+    const edited = await this.trees.edited(
+      [...new Set(keys)].filter((key) => !this.sound.has(key) && this.trees.has(key)),
+    );
+    await this.each(modules, ({ origin }) => this.ensure(origin, edited.has(keyOf(origin))));
+    return keys.map((key) => this.trees.filesOf(key));
   }
 
   /** The path of a file that lasts as long as the cache's copy of a module does. */
   noteOn(origin: Origin, name: string): string {
-    return path.join(this.entryOf(keyOf(origin)), name);
+    return this.trees.noteOn(keyOf(origin), name);
   }
 
   /** Removes the files of modules that nothing has asked for in a month. Installed modules have links of their own, and lose nothing. */
@@ -137,31 +138,12 @@ export class ModuleCache {
     }
   }
 
-  private hasTree(key: string): boolean {
-    return fs.existsSync(this.entryOf(key));
-  }
-
-  private entryOf(key: string): string {
-    return path.join(this.settings.folder, 'trees', key);
-  }
-
-  private async makeTree(origin: Origin): Promise<string> {
-    const entry = this.entryOf(keyOf(origin));
-    const [files, stamp] = [path.join(entry, 'files'), path.join(entry, 'made')];
-    const made = fs.statSync(stamp, { throwIfNoEntry: false });
-    // An edit of an installed file reaches the cache through the hard link.
-    if (made && !folders.isEditedSince(files, made.mtimeMs)) {
-      folders.touch(entry);
-      return files;
-    }
-    await folders.withDraft(path.dirname(entry), async (draft) => {
-      fs.mkdirSync(path.join(draft, 'files'));
-      await this.fill(origin, path.join(draft, 'files'));
-      fs.writeFileSync(path.join(draft, 'made'), '');
-      if (made) folders.discard(entry);
-      folders.publish(draft, entry);
+  private ensure(origin: Origin, isEdited: boolean): Promise<void> {
+    const key = keyOf(origin);
+    return kept(this.sound, key, async () => {
+      if (this.trees.has(key) && !isEdited) this.trees.markUsed(key);
+      else await this.trees.make(key, isEdited, (folder) => this.fill(origin, folder));
     });
-    return files;
   }
 
   private async fill(origin: Origin, folder: string): Promise<void> {

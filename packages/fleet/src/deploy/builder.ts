@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { CodeVersion } from '@bunraku/site';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, logEntryOf, problem, type Diagnostic, type Log } from '@bunraku/values';
-import { publish, withDraft, writeWhole } from '../cache/folders.ts';
+import { publish, withDraft } from '../cache/folders.ts';
 import type { Installation } from '../cache/installation.ts';
 import type { ModuleCache } from '../cache/module-cache.ts';
 import type { LockedModule } from '../cache/origins.ts';
 import { publicUrl } from '../cache/urls.ts';
 import { readPuppetfile, type PuppetfileContext } from '../puppetfile/puppetfile.ts';
 import { leaveMarks } from './marks.ts';
+import { withPassedCode } from './passed-code.ts';
 import { idOf, recipeOf, type Recipe } from './recipe.ts';
 import type { Shelf } from './shelf.ts';
 import type { Branch } from './sources.ts';
@@ -77,16 +77,14 @@ export class Builder {
     // Most deploys find most branches where they were, and then only modules can have moved.
     const sameCommit = live && before?.commit === commit && shelf.has(environment, live.id);
     const checkOut = (): Promise<void> => cache.mirror(url).checkOut(commit, draft);
-    const prepare = (module: LockedModule): void => installation.prepare(module);
     if (!sameCommit) {
-      const checkedOut = checkOut();
       // Most commits keep most modules, which are copied while git works.
-      const prepared = nextTurn().then(() => inUse.filter(({ origin }) => cache.has(origin)).forEach(prepare));
-      await checkedOut.finally(() => prepared);
+      installation.prepare(inUse.filter(({ origin }) => cache.has(origin)));
+      await checkOut();
     }
     const root = sameCommit ? shelf.folderOf(environment, live.id) : draft;
     const wanted = readPuppetfile(path.join(root, puppetfile), { ...settings, branch: branch.name });
-    const modules = await cache.lock(wanted, inUse, sameCommit ? undefined : prepare);
+    const modules = await cache.lock(wanted, inUse);
     const recipe = { url: publicUrl(url), branch: branch.name, commit, puppetfile, modules };
     const id = idOf(environment, recipe);
     const built = { environment, id, recipe, replaces, version: shelf.codeVersion(environment, id) };
@@ -117,13 +115,11 @@ export class Builder {
     const isTrusted = (module: LockedModule): boolean =>
       module.origin.kind === 'forge' || live.has(JSON.stringify(module)) || fs.existsSync(pass(module));
     const [trusted, unchecked] = [modules.filter(isTrusted), modules.filter((module) => !isTrusted(module))];
-    const errors = errorsIn(
-      environment,
-      draft,
-      trusted.map(({ folder }) => folder),
-      compiler,
+    const folders = trusted.map(({ folder }) => folder);
+    const errors = withPassedCode(cache.settings.folder, (passed) =>
+      errorsIn(environment, draft, folders, compiler, passed),
     );
-    for (const module of errors.length === 0 ? unchecked : []) writeWhole(pass(module), '');
+    for (const module of errors.length === 0 ? unchecked : []) fs.writeFileSync(pass(module), '');
     for (const error of errors) log(logEntryOf({ ...fromRoot(error, draft), severity: force ? 'warning' : 'error' }));
     if (errors.length > 0 && !force) {
       throw problem('invalid-code', `The code has ${errors.length === 1 ? 'an error' : `${errors.length} errors`}`);

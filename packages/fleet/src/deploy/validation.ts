@@ -16,6 +16,7 @@ export function errorsIn(
   root: string,
   trusted: readonly string[],
   given: CompilerSettings,
+  passed: Set<string>,
 ): Diagnostic[] {
   const settings = { ...given, environmentRoots: { [environment]: root } };
   const { modulepath, manifest } = environmentLayout(environment, settings, diskHost)!;
@@ -35,5 +36,7 @@ export function errorsIn(
       });
     },
   };
-  return validatePaths([root], environment, settings, host).diagnostics.filter(({ severity }) => severity === 'error');
+  return validatePaths([root], environment, settings, host, passed).diagnostics.filter(
+    ({ severity }) => severity === 'error',
+  );
 }

@@ -92,8 +92,8 @@ export async function withPuppetfileModules(version: CodeVersion, context: Worki
   if (missing.length === 0) return { version, listed };
 
   const cache = await context.openCache();
-  const trees = new Map<string, string>();
-  for (const { folder, origin } of await cache.lock(missing)) trees.set(folder, await cache.treeOf(origin));
+  const locked = await cache.lock(missing);
+  const trees = new Map((await cache.treesOf(locked)).map((tree, at) => [locked[at]!.folder, tree]));
   const parents = [...new Set(missing.map(({ folder }) => path.dirname(folder)))];
   // Data, or a folder that a wildcard is to find, has to lie in the environment itself.
   if (!parents.every((parent) => modulepath.includes(path.join(root, parent)))) {

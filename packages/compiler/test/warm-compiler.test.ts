@@ -179,3 +179,14 @@ test('parsed code is shared between processes by its text, and its warnings name
   expect(() => site({ 'manifests/site.pp': '$a = = 1' }, settings).compile()).toThrow('Syntax error');
   expect(entries()).toHaveLength(2);
 });
+
+test('a long block gives the same catalog when its closures are dropped, made and kept', () => {
+  const lines = Array.from({ length: 150 }, (_, n) => `$v${n + 1} = $v${n} + 1 notify { "n\${v${n + 1}}": }`);
+  const warm = site({
+    'manifests/site.pp': `$v0 = $facts['start'] $last = with() || { ${lines.join('\n')} $v150 } notify { "last \${last}": }`,
+  });
+  for (const start of [0, 1000, 0]) {
+    const { references } = warm.compile({ facts: { start } });
+    expect(references).toEqual([...lines.map((_, n) => `Notify[n${start + n + 1}]`), `Notify[last ${start + 150}]`]);
+  }
+});

@@ -76,9 +76,27 @@ export function compileLazily(node: Expression, unit: Unit): Evaluate {
   return (scope) => (evaluate ??= compileExpression(node, unit))(scope);
 }
 
+const LONG_BLOCK = 100;
+
 const evaluateUndef: Evaluate = () => null;
 
-function compileBlock({ statements }: Block, unit: Unit): Evaluate {
+/** Most long blocks run once, as a site manifest does under `apply`, so their closures are kept only from the second time. */
+function compileLongBlock(statements: readonly Expression[], unit: Unit): Evaluate {
+  let hasRun = false;
+  let kept: Evaluate | undefined;
+  return (scope) => {
+    if (hasRun) return (kept ??= compileStatements(statements, unit))(scope);
+    hasRun = true;
+    let value: Value = null;
+    for (const statement of statements) value = compileExpression(statement, unit)(scope);
+    return value;
+  };
+}
+
+const compileBlock = ({ statements }: Block, unit: Unit): Evaluate =>
+  (statements.length < LONG_BLOCK ? compileStatements : compileLongBlock)(statements, unit);
+
+function compileStatements(statements: readonly Expression[], unit: Unit): Evaluate {
   const steps = statements.map((statement) => compileExpression(statement, unit));
   if (steps.length <= 1) return steps[0] ?? evaluateUndef;
   return (scope) => {

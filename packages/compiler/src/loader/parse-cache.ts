@@ -10,9 +10,10 @@ import {
   type Template,
 } from '@bunraku/language';
 import type { Source } from '@bunraku/values';
+import { packTree, unpackTree } from './packed-tree.ts';
 
 /** Raise it whenever the tree's shape, the grammar or a check changes. */
-export const FORMAT_VERSION = 4;
+export const FORMAT_VERSION = 5;
 
 /** Parsed code, kept between processes under the digest of its text. */
 export class ParseCache {
@@ -51,7 +52,7 @@ export class ParseCache {
   private read<Tree>(source: Source, name: string, parse: (source: Source) => ParseResult<Tree>): ParseResult<Tree> {
     const stored = this.cache?.get(name);
     if (stored !== undefined) {
-      const { tree, diagnostics } = JSON.parse(stored) as ParseResult<Tree>;
+      const { tree, diagnostics } = unpackTree(stored) as ParseResult<Tree>;
       // The same text may have been stored from another file.
       return {
         tree,
@@ -59,7 +60,7 @@ export class ParseCache {
       };
     }
     const result = parse(source);
-    if (!firstError(result.diagnostics)) this.cache?.set(name, JSON.stringify(result));
+    if (!firstError(result.diagnostics)) this.cache?.set(name, packTree(result));
     return result;
   }
 }

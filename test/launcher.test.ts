@@ -24,6 +24,21 @@ test('the parser is loaded only for code that has not been parsed before', async
   expect(await loadedBy(...words)).toEqual({ apply: true });
 });
 
+test("V8 knows the flags that a run is tuned by, and takes a library's bytecode after they have been set", async () => {
+  const watch = `
+    const vm = require('node:vm');
+    vm.Script = class extends vm.Script {
+      constructor(code, options) {
+        super(code, options);
+        if (options?.cachedData) console.log('rejected:', this.cachedDataRejected);
+      }
+    };`;
+  const root = scratch({ 'watch.cjs': watch });
+  const words = ['apply', '-e', 'notify { tuned: }', ...stateFlags(root)];
+  const { stdout, stderr } = await run([process.execPath, '--require', `${root}/watch.cjs`, CLI[1], ...words]);
+  expect([stdout.match(/rejected: .*/g), stderr]).toEqual([['rejected: false', 'rejected: false'], '']);
+});
+
 test('a rehearsal gets as far as applying, though it may start no program', async () => {
   const root = scratch();
   for (const part of ['dist', 'scripts/rehearse.cjs']) {

@@ -31,6 +31,38 @@ function shutDebuggerOut() {
   setImmediate(closeIfOpen);
 }
 
+/**
+ * V8 is tuned for programs that run long. A run on a node mostly ends before the optimizing compiler and a large young
+ * generation have repaid their third of its memory. These hold the usual value and ours, by V8's version.
+ */
+const LATE_OPTIMIZING = { 11: { 'ticks-before-optimization': [3, 30], 'max-bytecode-size-for-early-opt': [81, 0] } };
+LATE_OPTIMIZING[12] = LATE_OPTIMIZING[13] = {
+  'invocation-count-for-maglev': [400, 20_000],
+  'invocation-count-for-turbofan': [3000, 150_000],
+};
+const FRUGAL_COMMANDS = ['agent', 'apply', 'compile'];
+const FRUGAL_MS = 900;
+let isFrugal = false;
+
+function setFrugal(wanted) {
+  const optimizing = LATE_OPTIMIZING[Number.parseInt(process.versions.v8)];
+  if (wanted === isFrugal || !optimizing) return;
+  isFrugal = wanted;
+  const flags = Object.entries({ ...optimizing, 'semi-space-growth-factor': [2, 1] });
+  require('node:v8').setFlagsFromString(flags.map(([name, values]) => `--${name}=${values[Number(wanted)]}`).join(' '));
+}
+
+/** V8 refuses bytecode that was made under other flags, Node's own included. */
+function withUsualFlags(work) {
+  const before = isFrugal;
+  setFrugal(false);
+  try {
+    return work();
+  } finally {
+    setFrugal(before);
+  }
+}
+
 /** By the name of the command or library. */
 const loaded = new Map();
 
@@ -43,7 +75,8 @@ function runPrecompiled(name) {
   const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
   const module = { exports: {} };
   loaded.set(name, { script, module });
-  const load = (wanted) => (LIBRARIES.includes(wanted) ? runPrecompiled(wanted) : require(wanted));
+  const load = (wanted) =>
+    withUsualFlags(() => (LIBRARIES.includes(wanted) ? runPrecompiled(wanted) : require(wanted)));
   script.runInThisContext()(load, module, require('node:url').pathToFileURL(`${__dirname}/lib/main.js`).href);
   return module.exports;
 }
@@ -51,8 +84,11 @@ function runPrecompiled(name) {
 function main() {
   shutDebuggerOut();
   const [, , command] = process.argv;
-  if (PRECOMPILED_COMMANDS.includes(command) && fs.existsSync(BYTECODE)) runPrecompiled(command);
-  else void import('./lib/main.js');
+  if (!PRECOMPILED_COMMANDS.includes(command) || !fs.existsSync(BYTECODE)) return void import('./lib/main.js');
+  runPrecompiled(command);
+  if (!FRUGAL_COMMANDS.includes(command)) return;
+  setFrugal(true);
+  setTimeout(() => setFrugal(false), FRUGAL_MS).unref();
 }
 
 if (require.main === module) main();

@@ -13,6 +13,8 @@ import type { Row } from './row.ts';
 const NODE = 'agent.example.com';
 const MODULES = ['concat', 'inifile', 'stdlib'];
 const [FILES, EACH_KIND_OF_PART, EXECS] = [300, 50, 20];
+/** Of whole runs that are not counted, since each agent asks some things in its own way. */
+const REHEARSAL_MS = 5000;
 const [UNCHANGED, CHANGED] = [0, 2];
 
 const manifest = (folder: string): string => `
@@ -87,7 +89,7 @@ export async function agent({ oursOnly, rounds, warmUpSeconds }: Options): Promi
     try {
       measure(command, first);
       await warmUp(server, state, facts, warmUpSeconds);
-      measure(command, UNCHANGED);
+      for (const end = Date.now() + REHEARSAL_MS; Date.now() < end;) measure(command, UNCHANGED);
       const cost = medianCost(rounds, () => measure(command, UNCHANGED));
       progress(`${state}: ${figure(cost.ms)} ms, ${figure(cost.cpuMs)} ms of CPU with its children`);
       return cost;

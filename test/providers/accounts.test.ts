@@ -30,6 +30,17 @@ describeNeeding(['isolation'], 'users and groups', () => {
     drift: "usermod -p changed -G '' stays",
   });
 
+  test.each([
+    ['a file', `file { '/etc/passwd': source => '/etc/passwd.next' }`],
+    ['a guard', `exec { '/bin/false': unless => '/bin/cp /etc/passwd.next /etc/passwd' }`],
+  ])("a file's owner is looked up again after %s has changed the accounts", async (_, change) => {
+    const machine = isolatedMachine();
+    await machine.sh(`useradd -u 7101 keeper; touch /srv/a /srv/b; chown 7101 /srv/a /srv/b
+      sed s/:7101:/:7102:/ /etc/passwd >/etc/passwd.next`);
+    await machine.apply(`file { '/srv/a': owner => keeper } ${change} file { '/srv/b': owner => keeper }`, 2);
+    expect(await machine.sh('stat -c %u /srv/a /srv/b')).toBe('7101\n7102\n');
+  });
+
   test('a password reaches neither the log nor the report', async () => {
     const machine = isolatedMachine();
     await machine.sh('useradd -p hash-one keeper');

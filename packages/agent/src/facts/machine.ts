@@ -25,7 +25,7 @@ export class Machine {
   ) {}
 
   pathOf(file: string): string {
-    return path.join(this.root, file);
+    return this.root === '/' ? file : path.join(this.root, file);
   }
 
   exists(file: string): boolean {

@@ -1,7 +1,9 @@
 // What a rollback must know of the resources that a change reaches: whom to refresh, and what to bring up again.
-import type { RelationshipGraph, Step } from '@bunraku/catalog/graph';
+import type { Link, RelationshipGraph, Step } from '@bunraku/catalog/graph';
 import type { Inventory } from '../transaction/inventory.ts';
 import { encodeAttributes, storedResource, type Junction, type Standing } from './format.ts';
+
+const NOTHING_NEW = { entries: [], written(): void {} };
 
 /** Each is described once, with the first change that reaches it. */
 export class Dependents {
@@ -16,6 +18,7 @@ export class Dependents {
 
   /** The entries that a change at `step` calls for, and what to call once they are written. */
   async of(step: Step): Promise<{ entries: (Junction | Standing)[]; written(): void }> {
+    if (step.outgoing.every(({ to }) => this.junctions.has(to) && this.visited.has(to))) return NOTHING_NEW;
     const junctions = reachedFrom(step, this.junctions, (from) => this.notifiedBy(from));
     const visited = reachedFrom(step, this.visited, (from) => this.affectedBy(from, from === step));
     const entries: (Junction | Standing)[] = junctions.map((junction) => this.describe(junction));
@@ -31,11 +34,11 @@ export class Dependents {
 
   /** The steps that take up an event from `step`. */
   notifiedBy(step: Step): Step[] {
-    return step.outgoing.flatMap(({ to, notifies }) => {
-      if (!notifies) return [];
+    const takesEvents = ({ to, notifies }: Link): boolean => {
       const resource = this.inventory.resourceOf(to.resource);
-      return !resource || (resource.refreshable && !resource.noop) ? to : [];
-    });
+      return notifies && (!resource || (resource.refreshable && !resource.noop));
+    };
+    return step.outgoing.filter(takesEvents).map(({ to }) => to);
   }
 
   /** Undefined for a step that no change has reached. */

@@ -16,7 +16,7 @@ import { bootId, encodeAttributes, folderOfRun, FORMAT, journalsFolder, LogFile,
 import { runNumbers, storedResource } from './format.ts';
 import type { Begun, Entry, PathUndo, RepeatedUndo, StoredUndo, Wish } from './format.ts';
 import { wishOf } from './holds.ts';
-import { bytesToKeep, fingerprint, isSame, Keeper, type Snapshot } from './snapshot.ts';
+import { ABSENT, bytesToKeep, fingerprint, isSame, Keeper, type Snapshot } from './snapshot.ts';
 
 const MAX_FORESEEN = 512;
 const RESERVE_BYTES = 64 * 1024;
@@ -188,6 +188,7 @@ export class JournalWriter {
     if (metadataOnly) return { kind: 'path', path: file, before: fingerprint(file, true), metadataOnly };
     const left = this.kept.get(file);
     if (left && isSame(left, fingerprint(file))) return { kind: 'repeated', path: file, becomes };
+    if (!inspectPath(file)) return { kind: 'path', path: file, before: ABSENT, becomes };
     const room = this.settings.journalMaxBytes - bytesOf(journal);
     const needed = bytesToKeep(file, tree, room);
     if (needed > Math.max(room, 0)) {

@@ -8,6 +8,9 @@ import type { Resource } from './provider.ts';
 
 export type Presence = 'present' | 'absent';
 
+const ANYTHING = /^/;
+const BOOLEANS = ['true', 'false'];
+const FLAGS = [...BOOLEANS, 'yes', 'no'];
 const WHOLE_NUMBER = /^-?(0[0-7]*|[1-9]\d*)$/;
 
 const bare = (value: Value): Value => (value instanceof Sensitive ? bare(value.value) : value);
@@ -57,6 +60,7 @@ export class ParameterReader {
   texts(name: string): string[] | undefined {
     const value = this.resource.parameters.get(name);
     if (value === undefined) return undefined;
+    if (typeof value === 'string') return [value];
     const items = flatten(value).filter((item) => item !== null);
     return items.map((item) => this.textOf(name, item));
   }
@@ -67,7 +71,7 @@ export class ParameterReader {
   }
 
   text(name: string): string | undefined {
-    return this.only(name, this.alternatives(name));
+    return this.has(name) ? this.only(name, this.alternatives(name)) : undefined;
   }
 
   /** One value or a flat list of them, each of which matches. */
@@ -77,6 +81,8 @@ export class ParameterReader {
   }
 
   matching(name: string, pattern: RegExp, expected: string): string | undefined {
+    const value = this.resource.parameters.get(name);
+    if (value === undefined || (typeof value === 'string' && pattern.test(value))) return value;
     this.refuseList(name);
     return this.only(name, this.allMatching(name, pattern, expected));
   }
@@ -87,12 +93,15 @@ export class ParameterReader {
   }
 
   /** As `allMatching`, where a number or a boolean will not do. */
-  strings(name: string, pattern = /^/, expected = 'a string'): string[] | undefined {
+  strings(name: string, pattern = ANYTHING, expected = 'a string'): string[] | undefined {
+    if (!this.has(name)) return undefined;
     if (this.itemsOf(name)?.some((item) => typeof bare(item) !== 'string')) throw this.unexpected(name, expected);
     return this.allMatching(name, pattern, expected);
   }
 
-  string(name: string, pattern?: RegExp, expected?: string): string | undefined {
+  string(name: string, pattern = ANYTHING, expected?: string): string | undefined {
+    const value = this.resource.parameters.get(name);
+    if (value === undefined || (typeof value === 'string' && pattern.test(value))) return value;
     this.refuseList(name);
     return this.only(name, this.strings(name, pattern, expected));
   }
@@ -131,14 +140,14 @@ export class ParameterReader {
   }
 
   integer(name: string, least = -Infinity): number | undefined {
-    const text = this.matching(name, /^/, 'a whole number');
+    const text = this.matching(name, ANYTHING, 'a whole number');
     return text === undefined ? undefined : this.wholeNumberOf(name, text, least);
   }
 
   /** For the attributes that also take `yes` and `no`. */
   flag(name: string): boolean | undefined {
-    const word = this.choice(name, ['true', 'false', 'yes', 'no']);
-    return word && (word === 'true' || word === 'yes');
+    const word = this.choice(name, FLAGS);
+    return word === undefined ? undefined : word === 'true' || word === 'yes';
   }
 
   /** For the few that take those in any case. */
@@ -148,13 +157,13 @@ export class ParameterReader {
   }
 
   boolean(name: string): boolean | undefined {
-    const word = this.choice(name, ['true', 'false']);
-    return word && word === 'true';
+    const word = this.choice(name, BOOLEANS);
+    return word === undefined ? undefined : word === 'true';
   }
 
   choice<const Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
     if (!this.has(name)) return undefined;
-    const value = this.matching(name, /^/, 'one value');
+    const value = this.matching(name, ANYTHING, 'one value');
     if (value === undefined || choices.includes(value as Choice)) return value as Choice | undefined;
     throw this.unexpected(name, `one of ${choices.join(', ')}`);
   }

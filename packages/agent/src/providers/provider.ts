@@ -99,9 +99,12 @@ export interface Plan {
 export const IN_SYNC: Plan = { changes: [], undo: () => [] };
 
 /** All the changes of a plan that is out of sync, each when the caller is ready for it. */
-export async function* changesOf(plan: Plan): AsyncIterable<Change> {
+export const changesOf = (plan: Plan): Iterable<Change> | AsyncIterable<Change> =>
+  plan.later ? withLaterChanges(plan) : plan.changes;
+
+async function* withLaterChanges(plan: Plan): AsyncIterable<Change> {
   yield* plan.changes;
-  if (plan.later) yield* plan.later();
+  yield* plan.later!();
 }
 
 /** A resource that a provider adds to the run. One that the catalog already has is dropped. */
@@ -163,6 +166,8 @@ export interface ProviderContext extends Host {
   readonly log: Log;
   /** Counts the changes and refreshes tried so far by other providers than `own`; a cache is good while it stands. */
   foreignChanges(own: Provider): number;
+  /** Calls `read` only once for each `key` while turns of `own` follow one another and change nothing. */
+  whileUnchanged<Reading>(own: Provider, key: string, read: () => Reading): Reading;
   /** Only for reading: under noop, what earlier resources would have made is not there. */
   isNoop(resource: Resource): boolean;
   /** Skips all resources after the current one. The run still counts as complete. */

@@ -1,15 +1,14 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import fs from 'node:fs';
 
 const CHUNK_BYTES = 2 ** 18;
-let chunk: Buffer | undefined;
+const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
 const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
 
 /** A file's bytes, up to `limit`. Each piece is overwritten by the next read of any file, so use it at once. */
 export function* piecesOf(file: fs.PathLike, { limit = Infinity, follow = true } = {}): Generator<Buffer> {
   const descriptor = fs.openSync(file, O_RDONLY | O_NONBLOCK | (follow ? 0 : O_NOFOLLOW));
-  chunk ??= Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
     for (let left = limit; left > 0;) {
       const length = fs.readSync(descriptor, chunk, 0, Math.min(CHUNK_BYTES, left), null);
@@ -22,13 +21,12 @@ export function* piecesOf(file: fs.PathLike, { limit = Infinity, follow = true }
   }
 }
 
-export const digestOf = (data: string | Uint8Array, algorithm = 'sha256'): string =>
-  createHash(algorithm).update(data).digest('hex');
+export const digestOf = (data: string | Uint8Array, algorithm = 'sha256'): string => hash(algorithm, data);
 
 export function digestOfFile(file: fs.PathLike, algorithm = 'sha256', limit = Infinity): string {
-  const hash = createHash(algorithm);
-  for (const piece of piecesOf(file, { limit })) hash.update(piece);
-  return hash.digest('hex');
+  const sum = createHash(algorithm);
+  for (const piece of piecesOf(file, { limit })) sum.update(piece);
+  return sum.digest('hex');
 }
 
 /** Whether a file of `size` bytes holds exactly `content`. It is quicker than hashing both. */
@@ -37,9 +35,18 @@ export function hasContent(file: string, size: number, content: string | Uint8Ar
   const sizeIsTrue = size !== 0 && size !== 4096;
   if (sizeIsTrue && size !== Buffer.byteLength(content)) return false;
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-  let offset = 0;
-  for (const piece of piecesOf(file, { limit: sizeIsTrue ? size : bytes.length + 1 })) {
-    if (!piece.equals(bytes.subarray(offset, (offset += piece.length)))) return false;
+  const limit = sizeIsTrue ? size : bytes.length + 1;
+  const descriptor = fs.openSync(file, O_RDONLY | O_NONBLOCK);
+  try {
+    let offset = 0;
+    while (offset < limit) {
+      const length = fs.readSync(descriptor, chunk, 0, Math.min(CHUNK_BYTES, limit - offset), null);
+      if (length === 0) break;
+      if (offset + length > bytes.length || chunk.compare(bytes, offset, (offset += length), 0, length) !== 0)
+        return false;
+    }
+    return offset === bytes.length;
+  } finally {
+    fs.closeSync(descriptor);
   }
-  return offset === bytes.length;
 }

@@ -19,7 +19,7 @@ const isSensitive = (value: Value): boolean => value instanceof Sensitive;
 
 export function hasDeferred({ parameters }: Pick<CatalogResource, 'parameters'>): boolean {
   let found = false;
-  parameters.forEach((value) => (found ||= holds(value, isDeferred)));
+  parameters.forEach((value) => (found ||= typeof value === 'object' && holds(value, isDeferred)));
   return found;
 }
 

@@ -12,6 +12,7 @@ import type { WalkOptions } from './walk.ts';
 
 /** Signals are heard only between turns of the event loop, and most resources never give it one. */
 const MAX_BUSY_MS = 20;
+const MAX_BUSY_CHANGING_MS = 2;
 
 /** Brings one resource from its place in the order to its end: skipped, failed, or converged. */
 export class Evaluation {
@@ -40,6 +41,7 @@ export class Evaluation {
     const start = performance.now();
     turn.time = timestamp();
     this.ended.push(turn);
+    inventory.noteTurn(resource);
     if (!turn.early && this.isLeftOut(turn)) return undefined;
     if (evaltrace)
       resource.log('info', `Starting to evaluate the resource (${this.ended.length} of ${inventory.size})`);
@@ -56,7 +58,11 @@ export class Evaluation {
       turn.seconds = secondsSince(start);
     }
     if (evaltrace) resource.log('info', `Evaluated in ${secondsSince(start).toFixed(2)} seconds`);
-    if (turn.events.length > 0 || start - this.lastPause > MAX_BUSY_MS) {
+    if (
+      turn.events.length > 0
+        ? performance.now() - this.lastPause > MAX_BUSY_CHANGING_MS
+        : start - this.lastPause > MAX_BUSY_MS
+    ) {
       await new Promise(setImmediate);
       this.lastPause = performance.now();
     }

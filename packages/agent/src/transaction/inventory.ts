@@ -6,6 +6,7 @@ import { messageOf, type LogEntry, type Value } from '@bunraku/values';
 import { changesOf } from '../providers/provider.ts';
 import type { Generated, Host, Plan, Provider, ProviderRegistry, RunResources } from '../providers/provider.ts';
 import { createRegistry } from '../providers/registry.ts';
+import { UNDOING } from '../providers/ruby/undo-record.ts';
 import { capitalize, declare } from './declare.ts';
 import { hasDeferred, resolveParameters, type Resolver } from './deferred.ts';
 import { generateAll } from './generation.ts';
@@ -50,6 +51,8 @@ export class Inventory implements RunResources, Surroundings {
   /** How often each provider in use has tried to change the machine. */
   private readonly attempts = new Map<Provider, number>();
   private allAttempts = 0;
+  /** What has been read since the last change, and the last turn of any other provider. */
+  private stretch: { readonly provider: Provider; readonly readings: Map<string, unknown> } | undefined;
   private graph: RelationshipGraph | undefined;
 
   constructor(
@@ -65,6 +68,7 @@ export class Inventory implements RunResources, Surroundings {
       resources: this,
       log: options.log,
       foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
+      whileUnchanged: (own, key, read) => this.whileUnchanged(own, key, read),
       isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
       endRun: () => (this.endRequested = true),
       graph: () => this.graph,
@@ -101,7 +105,9 @@ export class Inventory implements RunResources, Surroundings {
     const resource = this.resources.get(declaration);
     const title =
       (resource?.validated ? resource.provider.naming?.title?.(resource.spec) : undefined) ?? declaration.title;
-    const name = declaration.type === 'Class' ? capitalize(title) : referenceTo({ type: declaration.type, title });
+    const { type } = declaration;
+    const name =
+      type === 'Class' ? capitalize(title) : resource?.title === title ? resource.ref : referenceTo({ type, title });
     const container = this.containers.get(declaration);
     if (!container) return [name];
     if (!this.containerPaths.has(container)) {
@@ -111,7 +117,12 @@ export class Inventory implements RunResources, Surroundings {
     return [...this.containerPaths.get(container)!, name];
   }
 
+  noteTurn({ provider }: RunResource): void {
+    if (this.stretch?.provider !== provider) this.stretch = { provider, readings: new Map() };
+  }
+
   noteAttempt(provider: Provider): void {
+    this.stretch = undefined;
     this.attempts.set(provider, (this.attempts.get(provider) ?? 0) + 1);
     this.allAttempts++;
     this.options.host.files.server?.noteChange?.();
@@ -125,8 +136,12 @@ export class Inventory implements RunResources, Surroundings {
     for (const { container, content } of containments) {
       if (!this.containers.has(content)) this.containers.set(content, container);
     }
+    const usual = new Map<string, Provider>();
     for (const resource of this.resources.values()) {
-      resource.provider = this.enlist(await this.registry.providerOf(resource.type, resource));
+      const { type, parameters } = resource;
+      const isUsual = !parameters.has('provider') && !parameters.has(UNDOING);
+      resource.provider = (isUsual && usual.get(type)) || this.enlist(await this.registry.providerOf(type, resource));
+      if (isUsual) usual.set(type, resource.provider);
       if (!resource.unresolved) await resource.validate();
     }
     const { ordered, generations } = await generateAll(this, declarations);
@@ -137,7 +152,8 @@ export class Inventory implements RunResources, Surroundings {
     const automatic = new Map<CatalogResource, readonly AutomaticRelation[]>();
     for (const resource of this.resources.values()) {
       const { ordering } = resource.provider;
-      const relations = resource.validated ? ordering?.relations(resource.spec) : ordering?.beforeResolving?.(resource);
+      if (!ordering) continue;
+      const relations = resource.validated ? ordering.relations(resource.spec) : ordering.beforeResolving?.(resource);
       if (relations) automatic.set(resource.declaration, await relations);
     }
     return (this.graph = connect(ordered, this.index, containments, { generations, automatic }));
@@ -146,6 +162,7 @@ export class Inventory implements RunResources, Surroundings {
   /** Brings a resource up to date when its turn has come. */
   async settle(resource: RunResource): Promise<void> {
     if (resource.unresolved) {
+      this.stretch = undefined;
       const declaration = { ...resource.declaration, parameters: resource.parameters };
       const { parameters, sensitiveParameters } = resolveParameters(declaration, this.options.resolve);
       resource.amend(parameters, sensitiveParameters);
@@ -198,6 +215,13 @@ export class Inventory implements RunResources, Surroundings {
     } finally {
       finish?.(failed);
     }
+  }
+
+  private whileUnchanged<Reading>(own: Provider, key: string, read: () => Reading): Reading {
+    if (this.stretch?.provider !== own) return read();
+    const { readings } = this.stretch;
+    if (!readings.has(key)) readings.set(key, read());
+    return readings.get(key) as Reading;
   }
 
   private enlist(provider: Provider): Provider {

@@ -34,7 +34,7 @@ export function timestamp(): string {
   return lastTimestamp;
 }
 
-export const secondsSince = (start: number): number => (performance.now() - start) / 1000;
+export const secondsSince = (start: number): number => Math.round((performance.now() - start) * 1000) / 1e6;
 export const labelOf = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
 
 function metric(name: string, values: ReadonlyMap<string, number>): Metric {

@@ -10,6 +10,9 @@ export type Obstacle = 'failure' | 'noop';
 
 const NO_EVENTS: readonly ReportEvent[] = [];
 
+const countOf = (events: readonly ReportEvent[], matches: (event: ReportEvent) => boolean): number =>
+  events.length === 0 ? 0 : events.filter(matches).length;
+
 /** What happens at one step of a run. The start and end of a container have no `resource`. */
 export class Turn {
   finished = false;
@@ -100,9 +103,8 @@ export class Turn {
   status(): ResourceStatus {
     const { declaration, events } = this;
     const resource = this.resource!;
-    const count = (matches: (event: ReportEvent) => boolean): number => events.filter(matches).length;
-    const changes = events === NO_EVENTS ? 0 : count(({ status }) => status === 'success');
-    const differences = events === NO_EVENTS ? 0 : count(({ status }) => status !== 'audit');
+    const changes = countOf(events, (event) => event.status === 'success');
+    const differences = countOf(events, (event) => event.status !== 'audit');
     return {
       title: declaration.title,
       file: declaration.file ?? null,

@@ -75,7 +75,8 @@ export class Walk {
   /** Returns the turns that must wait, because a provider is not usable yet, until the others have run. */
   private async pass(turns: readonly Turn[], lastChance: boolean): Promise<Turn[]> {
     const postponed: Turn[] = [];
-    for (const [position, turn] of turns.entries()) {
+    for (let position = 0; position < turns.length; position++) {
+      const turn = turns[position]!;
       const free = postponed.length === 0 || this.isFree(turn);
       const unsuitable = free && turn.resource?.provider.readiness && (await this.gate.unsuitable(turn));
       if (!free || (unsuitable && !lastChance)) {
@@ -84,8 +85,12 @@ export class Walk {
       }
       if (unsuitable) this.giveUp(turn, unsuitable);
       this.batcher.standAt(turns, position);
-      if (turn.resource) await this.take(turn);
-      else this.cross(turn);
+      if (!turn.resource) {
+        this.cross(turn);
+        continue;
+      }
+      const children = await this.evaluation.evaluate(turn);
+      this.passOn(turn, children ? await this.takeFamily(turn, children) : turn);
     }
     return postponed;
   }
@@ -125,11 +130,6 @@ export class Walk {
       next.receiveFrom(outcome);
       if (next.resource?.refreshable) turn.resource?.log('info', `Scheduling refresh of ${next.resource.ref}`);
     }
-  }
-
-  private async take(turn: Turn): Promise<void> {
-    const children = await this.evaluation.evaluate(turn);
-    this.passOn(turn, children ? await this.takeFamily(turn, children) : turn);
   }
 
   /** Dependents see a resource and all that it generated as one, like a container, whose end this returns. */

@@ -10,8 +10,8 @@ export interface Step {
   readonly role: 'resource' | 'start' | 'end';
   /** The step's position in manifest order, from 0 and without gaps. */
   readonly id: number;
-  readonly incoming: Link[];
-  readonly outgoing: Link[];
+  incoming: Link[];
+  outgoing: Link[];
 }
 
 export interface Link {
@@ -30,8 +30,11 @@ export interface Containment {
 
 function link(from: Step, to: Step, notifies: boolean, relationship?: Relationship): void {
   const made = { from, to, notifies, relationship };
-  from.outgoing.push(made);
-  to.incoming.push(made);
+  // Most steps have one link each way, and a first `push` would make room for seventeen.
+  if (from.outgoing.length === 0) from.outgoing = [made];
+  else from.outgoing.push(made);
+  if (to.incoming.length === 0) to.incoming = [made];
+  else to.incoming.push(made);
 }
 
 export function expandContainers(

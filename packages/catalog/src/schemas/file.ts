@@ -4,6 +4,7 @@ import type { CatalogLookup } from '../resource-schema.ts';
 import { defineSchema, isAccountName, nameOf, parameter, property, textsOf } from './define.ts';
 
 function withoutTrailingSlashes(title: string): string {
+  if (!title.endsWith('/')) return title;
   let end = title.length;
   while (end > 1 && title[end - 1] === '/') end--;
   // A drive's root, such as `C:/`, keeps its slash as `/` does.
@@ -20,6 +21,21 @@ function nearestManagedAncestor(path: string, catalog: CatalogLookup): CatalogRe
     if (found) return found;
   }
   return path === '/' ? undefined : catalog.find('file', '/');
+}
+
+const targetsOf = (resource: CatalogResource): string[] => [
+  ...textsOf(resource, 'target'),
+  ...textsOf(resource, 'ensure').filter((it) => it.includes('/')),
+];
+
+function accountOf(
+  resource: CatalogResource,
+  attribute: string,
+  type: string,
+  catalog: CatalogLookup,
+): CatalogResource | undefined {
+  const name = textsOf(resource, attribute)[0];
+  return name !== undefined && isAccountName(name) ? catalog.find(type, name) : undefined;
 }
 
 export const file = defineSchema('file', {
@@ -66,17 +82,13 @@ export const file = defineSchema('file', {
     selinux_ignore_defaults: parameter("Whether to leave out the policy's default SELinux context."),
   },
   autorequire: (resource, catalog) => {
-    const path = canonicalPath(nameOf(resource, 'path'));
-    const targets = [...textsOf(resource, 'target'), ...textsOf(resource, 'ensure').filter((it) => it.includes('/'))];
-    const account = (type: string, attribute: string): CatalogResource | undefined => {
-      const [name] = textsOf(resource, attribute);
-      return name !== undefined && isAccountName(name) ? catalog.find(type, name) : undefined;
-    };
+    const ensure = resource.parameters.get('ensure');
+    const mayLink = resource.parameters.has('target') || typeof ensure !== 'string' || ensure.includes('/');
     return [
-      nearestManagedAncestor(path, catalog),
-      ...targets.map((target) => catalog.find('file', target)),
-      account('user', 'owner'),
-      account('group', 'group'),
+      nearestManagedAncestor(canonicalPath(nameOf(resource, 'path')), catalog),
+      ...(mayLink ? targetsOf(resource).map((target) => catalog.find('file', target)) : []),
+      accountOf(resource, 'owner', 'user', catalog),
+      accountOf(resource, 'group', 'group', catalog),
     ];
   },
 });

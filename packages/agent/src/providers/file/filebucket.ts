@@ -58,7 +58,8 @@ export function bucketOf(resource: Resource, { files, vardir }: Host): Bucket {
 
 /** As in Puppet, a `content` that is a checksum stands for what the file's bucket has under it. */
 export function bucketSource({ content, backup }: FileSpec, context: ProviderContext): FoundSource | undefined {
-  const [, type = '', hex = ''] = (typeof content === 'string' && /^\{(\w+)\}(\w+)$/.exec(content)) || [];
+  if (typeof content !== 'string' || !content.startsWith('{')) return undefined;
+  const [, type = '', hex = ''] = /^\{(\w+)\}(\w+)$/.exec(content) ?? [];
   if (!isWholeDigest(type) || !isValidChecksum(type, hex)) return undefined;
   return {
     type: 'file',

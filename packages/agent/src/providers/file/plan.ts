@@ -1,7 +1,6 @@
 // Compares one file with its goal.
 import fs from 'node:fs';
 import { problem, type Value } from '@bunraku/values';
-import { findGroup, findUser, groupId, userId } from '../../system/accounts.ts';
 import { hasContent } from '../../system/digest.ts';
 import { atPath, inspectPath, resolveTrusted, setAccess } from '../../system/pinned-path.ts';
 import type { Access } from '../../system/replace-file.ts';
@@ -14,6 +13,7 @@ import { bucketSource } from './filebucket.ts';
 import { inlineContent, type NewContent } from './content.ts';
 import { directoryAccess, fileAccess, firstSource, goalWith, linkAccess, type Goal } from './goal.ts';
 import { wantedGid, wantedMode, wantedUid } from './goal.ts';
+import type { KnownAccounts } from './known-accounts.ts';
 import { formatMode, misusesX } from './mode.ts';
 import type { FoundSource } from './sources.ts';
 import type { FileSpec } from './spec.ts';
@@ -29,9 +29,6 @@ export function kindOf(stat: fs.Stats | undefined): string {
   return stat.isBlockDevice() ? 'blockSpecial' : 'characterSpecial';
 }
 
-const userName = (uid: number): Value => findUser(uid)?.name ?? uid;
-const groupName = (gid: number): Value => findGroup(gid)?.name ?? gid;
-
 export class FilePlan implements Plan {
   readonly changes: Change[] = [];
   private readonly stat: fs.Stats | undefined;
@@ -46,6 +43,7 @@ export class FilePlan implements Plan {
     private spec: FileSpec,
     private readonly context: ProviderContext,
     private readonly writer: FileWriter,
+    private readonly accounts: KnownAccounts,
   ) {
     this.stat = inspectPath(spec.path, spec.links === 'follow');
     this.goal = spec;
@@ -105,15 +103,15 @@ export class FilePlan implements Plan {
   }
 
   wanted(): Attributes {
-    const { goal } = this;
+    const { goal, accounts } = this;
     const stat = this.changes.length > 0 ? inspectPath(this.spec.path, this.spec.links === 'follow') : this.stat;
     const checksum = this.wantedChecksum();
     return attributesOf({
       ensure: goal.ensure && kindOf(stat),
       content: this.isSecret || checksum?.includes('time}') ? undefined : checksum,
       target: goal.targets[0],
-      owner: stat && goal.owners.length > 0 ? userName(stat.uid) : undefined,
-      group: stat && goal.groups.length > 0 ? groupName(stat.gid) : undefined,
+      owner: stat && goal.owners.length > 0 ? accounts.userName(stat.uid) : undefined,
+      group: stat && goal.groups.length > 0 ? accounts.groupName(stat.gid) : undefined,
       mode: stat && goal.modes.length > 0 ? formatMode(stat.mode) : undefined,
     });
   }
@@ -210,7 +208,7 @@ export class FilePlan implements Plan {
   }
 
   private compareAccess(stat: fs.Stats): void {
-    const { goal } = this;
+    const { goal, accounts } = this;
     const resolve = (): number | undefined => wantedMode(goal, stat.mode, stat.isDirectory());
     const isUsable = !goal.modes.some(misusesX);
     const mode = stat.isSymbolicLink() || !isUsable ? undefined : resolve();
@@ -226,18 +224,18 @@ export class FilePlan implements Plan {
       this.changes.push({ property, before, after, reported, apply });
     };
     // A new owner or group costs the file its set-id bits, so a mode that is managed is set again with each.
-    if (goal.owners.length > 0 && !goal.owners.some((owner) => userId(owner) === stat.uid)) {
+    if (goal.owners.length > 0 && !goal.owners.some((owner) => accounts.userId(owner) === stat.uid)) {
       if (process.geteuid!() !== 0) this.spec.resource.log('warning', 'Cannot manage ownership unless running as root');
       else
-        add('owner', userName(stat.uid), goal.owners[0]!, () => ({ uid: wantedUid(goal), mode }), [
+        add('owner', accounts.userName(stat.uid), goal.owners[0]!, () => ({ uid: wantedUid(goal), mode }), [
           stat.uid,
-          userId(goal.owners[0]!) ?? null,
+          accounts.userId(goal.owners[0]!) ?? null,
         ]);
     }
-    if (goal.groups.length > 0 && !goal.groups.some((group) => groupId(group) === stat.gid)) {
-      add('group', groupName(stat.gid), goal.groups[0]!, () => ({ gid: wantedGid(goal), mode }), [
+    if (goal.groups.length > 0 && !goal.groups.some((group) => accounts.groupId(group) === stat.gid)) {
+      add('group', accounts.groupName(stat.gid), goal.groups[0]!, () => ({ gid: wantedGid(goal), mode }), [
         stat.gid,
-        groupId(goal.groups[0]!) ?? null,
+        accounts.groupId(goal.groups[0]!) ?? null,
       ]);
     }
     if (mode !== undefined && mode !== (stat.mode & 0o7777)) {

@@ -7,6 +7,7 @@ import { attributesOf } from '../changes.ts';
 import type { Attributes, Provider, ProviderContext } from '../provider.ts';
 import { checksumOfFile, timeChecksum, valueOfChecksum } from './checksum.ts';
 import { firstSource } from './goal.ts';
+import { KnownAccounts } from './known-accounts.ts';
 import { formatMode } from './mode.ts';
 import { FilePlan, kindOf } from './plan.ts';
 import { Recursor, searchSources } from './recursion.ts';
@@ -48,8 +49,9 @@ async function digestOfSources(spec: FileSpec, context: ProviderContext): Promis
 
 export function fileProvider(context: ProviderContext): Provider<FileSpec> {
   const writer = new FileWriter(context);
+  const accounts = new KnownAccounts((key, read) => context.whileUnchanged(provider, key, read));
   let recursor: Recursor | undefined;
-  return {
+  const provider: Provider<FileSpec> = {
     validate: (resource) => {
       const spec = readFile(resource);
       const { backup, path } = spec;
@@ -61,7 +63,7 @@ export function fileProvider(context: ProviderContext): Provider<FileSpec> {
       return spec;
     },
     naming: { provider: () => 'posix' },
-    plan: (spec) => new FilePlan(spec, context, writer).compare(),
+    plan: (spec) => new FilePlan(spec, context, writer, accounts).compare(),
     expansion: {
       appliesTo: ({ recursion }) => recursion !== undefined,
       expand: async (spec) => {
@@ -80,4 +82,5 @@ export function fileProvider(context: ProviderContext): Provider<FileSpec> {
       await writer.spool.clear();
     },
   };
+  return provider;
 }

@@ -9,6 +9,8 @@ import type { MetadataQuery } from './services.ts';
 import type { FoundSource } from './sources.ts';
 
 const KINDS = ['absent', 'present', 'file', 'directory', 'link'] as const;
+const READ_ONLY = ['type', 'ctime', 'mtime'];
+const CHECKSUMS = [...CHECKSUM_TYPES, 'etag'];
 const SOURCE = /^(\/|(file|puppet):\/|https?:\/\/)/i;
 const NONE: readonly never[] = [];
 
@@ -135,7 +137,8 @@ function readBackup(reader: ParameterReader): string | undefined {
 
 export function readFile(resource: Resource): FileSpec {
   const reader = new ParameterReader(resource);
-  for (const name of ['type', 'ctime', 'mtime']) if (reader.has(name)) throw reader.invalid(name, 'it is read-only');
+  const isGiven = (name: string): boolean => resource.parameters.has(name);
+  if (READ_ONLY.some(isGiven)) throw reader.invalid(READ_ONLY.find(isGiven)!, 'it is read-only');
   const file = reader.string('path') ?? '';
   if (!file.startsWith('/') || file.includes('\0')) {
     throw reader.invalid('path', `File paths must be fully qualified, not '${file}'`);
@@ -153,7 +156,7 @@ export function readFile(resource: Resource): FileSpec {
   if (Number(content !== undefined) + Number(reader.has('source')) + Number(targets.length > 0) > 1) {
     throw reader.invalid('content', 'You cannot specify more than one of content, source, target');
   }
-  const chosen = reader.choice('checksum', [...CHECKSUM_TYPES, 'etag']) ?? 'sha256';
+  const chosen = reader.choice('checksum', CHECKSUMS) ?? 'sha256';
   // Only a web server has an ETag. Whatever else is compared with it goes by MD5, as in OpenVox.
   const checksumType = chosen === 'etag' ? 'md5' : chosen;
   if ((checksumType === 'none' && sources.length > 0) || (content !== undefined && /time|none/.test(checksumType))) {
@@ -177,7 +180,9 @@ export function readFile(resource: Resource): FileSpec {
     owners: reader.alternatives('owner').map(accountOf),
     groups: readGroups(reader),
     modes: readModes(reader),
-    context: CONTEXT_PARTS.filter((part) => reader.has(part)).map((part) => [part, reader.text(part)]),
+    context: CONTEXT_PARTS.some(isGiven)
+      ? CONTEXT_PARTS.filter(isGiven).map((part) => [part, reader.text(part)])
+      : NONE,
     defaultContext: !reader.boolean('selinux_ignore_defaults'),
     links: reader.choice('links', ['manage', 'follow']) ?? 'manage',
     sourcePermissions: reader.choice('source_permissions', ['ignore', 'use', 'use_when_creating']) ?? 'ignore',

@@ -159,3 +159,9 @@ test("a catalog as Puppet's agent caches it is no change", async () => {
   writeFiles(root, { 'cached.json': cached });
   expect((await withFacts('diff', 'web1', '--from', 'cached.json')).status).toBe(0);
 });
+
+test('an integer that becomes a float is a change', async () => {
+  const code = (number: string) => ({ 'manifests/site.pp': `notify { 'n': message => { 'a' => [${number}] } }` });
+  const { stdout } = await twoEnvironments(code('1'), code('1.0')).run('diff', 'n', ...SIDES);
+  expect(stdout).toContain("+   message['a'] => [1.0]");
+});

@@ -46,6 +46,7 @@ test('whatever is made from a value in eyaml is withheld, and its neighbours are
     scope: `inline_template('<%= scope["::pass" + "word"].reverse %>!')`,
     lookup: `inline_template('<%= scope.call_function("lookup", ["db"])["password"].bytes.sum %>')`,
     ruby: 'm::flip($password.downcase.capitalize)',
+    characters: "$password.map |$it| { $it }.join('.')",
     bytes: "Binary($password, '%s')",
   };
   const lines = Object.entries(ways).map(([name, code]) => `notify { '${name}': message => ${code} }`);
@@ -87,6 +88,15 @@ test('a secret stays out of titles, logs and errors', async () => {
     expect(output).toMatch(/(login|use) \[redacted\]/);
     expect(output).not.toMatch(PASSWORDS);
   }
+});
+
+test.each([
+  ['as Ruby inspects it', `inline_template('<% raise "bad #{@password.inspect}" %>')`, /bad "\[redacted\]"/],
+  ['as the text of an inline template', 'inline_epp("${password} <%= ) %>")', /inlined-epp-text/],
+])('a secret stays out of an error that shows it %s', async (_, code, message) => {
+  const { stdout, stderr } = await withEyaml(`notify { 'n': message => ${code} }`).run('diff', 'n', ...SIDES);
+  expect(stderr).toMatch(message);
+  expect(stdout + stderr).not.toMatch(PASSWORDS);
 });
 
 test("an exporter's secret is withheld on its collectors too", async () => {

@@ -23,7 +23,7 @@ export * from './text/bytes.ts';
 export * from './text/characters.ts';
 export * from './text/numbers.ts';
 export * from './text/remembering.ts';
-export { quote } from './text/quote.ts';
+export { doubleQuote, inspectText, quote } from './text/quote.ts';
 export * from './stringify.ts';
 export { alternativesOf, TypeAlias } from './types/alias.ts';
 export * from './types/builders.ts';

@@ -10,11 +10,16 @@ export type { Generation, Relationship } from './relationships.ts';
 export { placeOfResource, ResourceIndex } from './resource-index.ts';
 export type { Containment, Link, Step } from './steps.ts';
 
-export interface RelationshipGraph {
+/** All that a graph is made from. */
+export interface Relations {
+  readonly resources: readonly CatalogResource[];
   readonly index: ResourceIndex;
   /** Between resources as declared, containers included. */
   readonly relationships: readonly Relationship[];
   readonly containments: readonly Containment[];
+}
+
+export interface RelationshipGraph extends Relations {
   /** In manifest order, indexed by id. */
   readonly steps: readonly Step[];
   /** The order of a run. Incomplete when there are cycles. */
@@ -41,9 +46,13 @@ export function connect(
   containments: readonly Containment[],
   run?: RunRelationships,
 ): RelationshipGraph {
-  const relationships = findRelationships(resources, index, run);
+  return withSteps({ resources, index, relationships: findRelationships(resources, index, run), containments });
+}
+
+export function withSteps(relations: Relations): RelationshipGraph {
+  const { resources, index, relationships, containments } = relations;
   const steps = expandContainers(resources, (resource) => index.isContainer(resource), containments, relationships);
   const order = orderSteps(steps);
   const cycles = order.length < steps.length ? findCycles(steps) : [];
-  return { index, relationships, containments, steps, order, cycles };
+  return { ...relations, steps, order, cycles };
 }

@@ -1,7 +1,7 @@
 import { flatten, stringify } from '@bunraku/values';
 import type { Catalog, CatalogResource } from '../catalog.ts';
-import { connect, containmentsOf, ResourceIndex, type RelationshipGraph } from './index.ts';
-import type { RunRelationships } from './relationships.ts';
+import { containmentsOf, ResourceIndex, withSteps, type Relations, type RelationshipGraph } from './index.ts';
+import { findRelationships, type RunRelationships } from './relationships.ts';
 import { RELATIONSHIP_METAPARAMETERS } from '../resource-schema.ts';
 import { nativeSchema } from '../schemas/index.ts';
 
@@ -27,10 +27,10 @@ class LenientIndex extends ResourceIndex {
 }
 
 /**
- * The graph of a catalog without the help of its modules' Ruby. A reference that only a Ruby type's title patterns
+ * The relations of a catalog without the help of its modules' Ruby. A reference that only a Ruby type's title patterns
  * could resolve gets a resource of its own, so that the relationship is still shown.
  */
-export function previewGraph(catalog: Catalog, run?: RunRelationships): RelationshipGraph {
+export function previewRelations(catalog: Catalog, run?: RunRelationships): Relations {
   const resources = [...catalog.resources];
   const index = new LenientIndex(nativeSchema, resources);
   for (const { parameters } of catalog.resources) {
@@ -44,5 +44,9 @@ export function previewGraph(catalog: Catalog, run?: RunRelationships): Relation
       index.add(resources.at(-1)!);
     }
   }
-  return connect(resources, index, containmentsOf(catalog, index), run);
+  const containments = containmentsOf(catalog, index);
+  return { resources, index, containments, relationships: findRelationships(resources, index, run) };
 }
+
+export const previewGraph = (catalog: Catalog, run?: RunRelationships): RelationshipGraph =>
+  withSteps(previewRelations(catalog, run));

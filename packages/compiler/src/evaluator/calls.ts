@@ -1,6 +1,7 @@
 import type { Call } from '@bunraku/language';
 import { RichValue, type Value } from '@bunraku/values';
 import type { ScopedCall } from '../assembly/program.ts';
+import type { Scope } from '../assembly/scope.ts';
 import type { PuppetFunction } from '../call.ts';
 import { LookupContext } from '../hiera/lookup-context.ts';
 import { located } from '../runtime/located.ts';
@@ -37,6 +38,13 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
   let target: PuppetFunction<ScopedCall> | undefined;
   let last: Answered | undefined;
 
+  function invoke(scope: Scope, args: readonly Value[], closure: Closure | undefined): Value {
+    if (last?.args.length === args.length && last.args.every((earlier, at) => earlier === args[at])) return last.result;
+    const result = target!.invoke({ compilation: scope.compilation, scope, span }, args, closure);
+    if (target!.isPure && !closure && isSmallScalar(result) && args.every(isSmallScalar)) last = { args, result };
+    return result;
+  }
+
   return (scope) => {
     const args = evaluateArguments(scope);
     try {
@@ -47,12 +55,8 @@ export function compileCall(node: Call, unit: Unit): Evaluate {
       }
       target ??= unit.program.requireFunction(name);
       const { compilation } = scope;
-      if (compilation.watcher) return scope.callFunction(name, args, span, closure);
-      if (last?.args.length === args.length && last.args.every((earlier, at) => earlier === args[at]))
-        return last.result;
-      const result = target.invoke({ compilation, scope, span }, args, closure);
-      if (target.isPure && !closure && isSmallScalar(result) && args.every(isSmallScalar)) last = { args, result };
-      return result;
+      if (!compilation.watcher) return invoke(scope, args, closure);
+      return compilation.watcher.calling(name, args, closure !== undefined, () => invoke(scope, args, closure));
     } catch (error) {
       throw located(error, span, label);
     }

@@ -1,4 +1,3 @@
-import { strictEquals } from '@bunraku/values';
 import {
   METAPARAMETERS,
   referenceTo,
@@ -6,8 +5,8 @@ import {
   type Catalog,
   type CatalogResource,
 } from '@bunraku/catalog';
-import { cyclePath, type RelationshipGraph } from '@bunraku/catalog/graph';
-import { previewGraph } from '@bunraku/catalog/preview';
+import { cyclePath, withSteps, type Relations, type RelationshipGraph } from '@bunraku/catalog/graph';
+import { previewRelations } from '@bunraku/catalog/preview';
 import { SecretTexts } from '../secrets/secret-texts.ts';
 import type { Change, Cycle, ResourceChange, ValueChange } from './changes.ts';
 import { compareLinks } from './links.ts';
@@ -15,7 +14,7 @@ import { isUntouched, pairUp } from './pairs.ts';
 import { predictRefreshes } from './refreshes.ts';
 import { SecretParameters } from './secret-parameters.ts';
 import { compareSources, type SourceReader } from './sources.ts';
-import { compareValues } from './values.ts';
+import { compareValues, isSameValue } from './values.ts';
 
 /** One side of a comparison. Exports and source files are compared only if both sides have them. */
 export interface DiffSide {
@@ -25,7 +24,7 @@ export interface DiffSide {
 }
 
 interface Examined extends DiffSide {
-  readonly graph: RelationshipGraph;
+  readonly graph: Relations;
   readonly secrets: SecretParameters;
 }
 
@@ -38,7 +37,7 @@ function withPlainMain(resource: CatalogResource): CatalogResource {
 
 function examine(side: DiffSide, known: SecretTexts): Examined {
   const catalog = { ...side.catalog, resources: side.catalog.resources.map(withPlainMain) };
-  const graph = previewGraph(catalog);
+  const graph = previewRelations(catalog);
   return {
     ...side,
     catalog,
@@ -60,7 +59,7 @@ function compareParameters(
     // Within a catalog these are shown as relationships, however they were written.
     if (ORDERING.has(name) && !exported) continue;
     const [older, newer] = [before?.parameters.get(name) ?? undefined, after.parameters.get(name) ?? undefined];
-    if (older === newer || (older !== undefined && newer !== undefined && strictEquals(older, newer))) continue;
+    if (isSameValue(older, newer)) continue;
     if (isSecret(name)) changes.push({ name, hidden: true });
     else changes.push(...compareValues(name, older, newer));
   }
@@ -109,9 +108,9 @@ function causesEvent({ type }: CatalogResource, { action, values }: ResourceChan
   return action === 'added' || type.endsWith('_fragment');
 }
 
-function newCycles(from: RelationshipGraph, to: RelationshipGraph): Cycle[] {
+function newCycles(from: Relations, to: RelationshipGraph): Cycle[] {
   if (to.cycles.length === 0) return [];
-  const known = new Set(from.cycles.map((cycle) => cyclePath(cycle).join('\0')));
+  const known = new Set(withSteps(from).cycles.map((cycle) => cyclePath(cycle).join('\0')));
   const paths = to.cycles.map(cyclePath).filter((path) => !known.has(path.join('\0')));
   return paths.map((path) => ({ subject: 'cycle', path }));
 }
@@ -127,11 +126,12 @@ export function diffCatalogs(fromSide: DiffSide, toSide: DiffSide, secrets = new
     [...resources].filter((entry) => test(...entry)).map(([resource]) => resource);
 
   const comesOrGoes = new Set(where((_, { action }) => action !== 'changed'));
+  const run = withSteps(to.graph);
   return secrets.redactReferences([
     ...resources.values(),
     ...exports,
     ...compareLinks(from.graph, to.graph, comesOrGoes),
-    ...predictRefreshes(to.graph, where(causesEvent)),
-    ...newCycles(from.graph, to.graph),
+    ...predictRefreshes(run, where(causesEvent)),
+    ...newCycles(from.graph, run),
   ]);
 }

@@ -1,12 +1,12 @@
 import { referenceTo, type CatalogResource } from '@bunraku/catalog';
-import type { RelationshipGraph } from '@bunraku/catalog/graph';
+import type { Relations } from '@bunraku/catalog/graph';
 import type { RelationshipChange } from './changes.ts';
 import { isSameResource } from './pairs.ts';
 
 type Link = readonly [source: CatalogResource, relation: RelationshipChange['relation'], target: CatalogResource];
 
 /** Containment and automatic edges come and go with their resources, so they count only between those that stay. */
-function linksOf(graph: RelationshipGraph, comesOrGoes: ReadonlySet<CatalogResource>): Link[] {
+function linksOf(graph: Relations, comesOrGoes: ReadonlySet<CatalogResource>): Link[] {
   const links: Link[] = [];
   for (const { source, target, notifies, origin } of graph.relationships) {
     const isImplied = origin !== 'declared' && (comesOrGoes.has(source) || comesOrGoes.has(target));
@@ -41,8 +41,8 @@ function missingFrom(
 }
 
 export function compareLinks(
-  from: RelationshipGraph,
-  to: RelationshipGraph,
+  from: Relations,
+  to: Relations,
   comesOrGoes: ReadonlySet<CatalogResource>,
 ): RelationshipChange[] {
   const [before, after] = [linksOf(from, comesOrGoes), linksOf(to, comesOrGoes)];

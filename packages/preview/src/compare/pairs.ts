@@ -1,5 +1,5 @@
 import { referenceTo, type CatalogResource } from '@bunraku/catalog';
-import { strictEquals } from '@bunraku/values';
+import { isSameValue } from './values.ts';
 
 export const isSameResource = (a: CatalogResource, b: CatalogResource): boolean =>
   a.title === b.title && a.type === b.type;
@@ -30,8 +30,7 @@ export function isUntouched(before: CatalogResource, after: CatalogResource): bo
   if (before.sensitiveParameters.length + after.sensitiveParameters.length > 0) return false;
   let isSame = before.parameters.size === after.parameters.size;
   after.parameters.forEach((value, name) => {
-    const older = before.parameters.get(name);
-    isSame &&= older !== undefined && strictEquals(older, value);
+    isSame &&= isSameValue(before.parameters.get(name), value);
   });
   return isSame;
 }

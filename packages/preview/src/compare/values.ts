@@ -29,6 +29,19 @@ export function unifiedPatch(before: string, after: string): string[] {
   return [`@@ -${range(removed)} +${range(added)} @@`, ...removed, ...added];
 }
 
+/** `1` is not `1.0`, since a provider writes them differently. The order of a hash's keys does not count. */
+export function isSameValue(before: Value | undefined, after: Value | undefined): boolean {
+  if (before === after) return true;
+  if (typeof before !== 'object' || typeof after !== 'object') return false;
+  if (isArray(before)) {
+    return isArray(after) && before.length === after.length && before.every((item, at) => isSameValue(item, after[at]));
+  }
+  if (!(before instanceof Hash)) return strictEquals(before, after);
+  if (!(after instanceof Hash) || before.size !== after.size) return false;
+  for (const key of before.keys()) if (!isSameValue(before.get(key), after.get(key))) return false;
+  return true;
+}
+
 const isTextOrAbsent = (value: Value | undefined): value is string | undefined =>
   value === undefined || typeof value === 'string';
 
@@ -36,12 +49,11 @@ const itemLines = (items: readonly Value[]): string => items.map((item) => `${pr
 
 /** The innermost differences, so that one edit reads the same on nodes whose values differ elsewhere. */
 export function compareValues(name: string, before: Value | undefined, after: Value | undefined): ValueChange[] {
-  if (before === after) return [];
+  if (isSameValue(before, after)) return [];
   if (before instanceof Hash && after instanceof Hash) {
     const keys = [...before.keys(), ...[...after.keys()].filter((key) => !before.has(key))];
     return keys.flatMap((key) => compareValues(`${name}[${printLiteral(key)}]`, before.get(key), after.get(key)));
   }
-  if (before !== undefined && after !== undefined && strictEquals(before, after)) return [];
   if (isTextOrAbsent(before) && isTextOrAbsent(after) && (before?.includes('\n') || after?.includes('\n'))) {
     return [{ name, patch: unifiedPatch(before ?? '', after ?? '') }];
   }

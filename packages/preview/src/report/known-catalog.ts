@@ -1,6 +1,6 @@
 import type { Catalog, CatalogResource } from '@bunraku/catalog';
 import type { ResourceIndex } from '@bunraku/catalog/graph';
-import { previewGraph } from '@bunraku/catalog/preview';
+import { previewRelations } from '@bunraku/catalog/preview';
 import { assemblersOf } from '../compare/fragments.ts';
 import { SecretParameters } from '../compare/secret-parameters.ts';
 import { isOff } from '../compare/switches.ts';
@@ -14,7 +14,7 @@ export class KnownCatalog {
   private readonly secretFiles = new Set<string>();
 
   constructor(catalog: Catalog, texts: SecretTexts) {
-    this.index = previewGraph(catalog).index;
+    this.index = previewRelations(catalog).index;
     this.secrets = new SecretParameters(catalog.resources, this.index, texts);
     for (const fragment of catalog.resources) {
       const files = assemblersOf(fragment, this.index);

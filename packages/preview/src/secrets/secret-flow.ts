@@ -6,6 +6,8 @@ import type { SecretTexts } from './secret-texts.ts';
 /** These only hand on what manifests or Hiera have made, and those are followed step by step. */
 const TRANSPARENT = new Set(['epp', 'inline_epp', 'lookup', 'hiera', 'hiera_array', 'hiera_hash']);
 
+const ITERATING = new Set(['each', 'map', 'filter', 'reduce', 'slice', 'reverse_each', 'step']);
+
 const SMALL_ELEMENTS = 64;
 
 /** Negative unless the value is plain data, of at most `elements`. Most are, and are quicker seen than remembered. */
@@ -40,6 +42,9 @@ export class SecretFlow implements ValueWatcher {
   calling(name: string, args: readonly Value[], hasBlock: boolean, invoke: () => Value): Value {
     const [first] = args;
     if (name === 'unwrap' && first instanceof Sensitive) this.addUnwrapped(first.value);
+    // A block gets a text's characters one by one.
+    if (hasBlock && ITERATING.has(name) && typeof first === 'string' && this.isSecret(first))
+      this.addNewTexts([], [...first]);
     const seen = [...args];
     this.running.push(seen);
     let result: Value;

@@ -1,4 +1,14 @@
-import { isNumeric, stringify, type Diagnostic, type Value } from '@bunraku/values';
+import path from 'node:path';
+import {
+  doubleQuote,
+  inspectText,
+  isNumeric,
+  quote,
+  stringify,
+  type Diagnostic,
+  type Place,
+  type Value,
+} from '@bunraku/values';
 import { mapTexts } from '@bunraku/site';
 import { leavesOf } from './parts.ts';
 
@@ -17,6 +27,12 @@ function indexIn(text: string, secret: string, from = 0): number {
   }
   return -1;
 }
+
+/** As Puppet, Ruby and JSON write it between quotes, which is how messages show a value. */
+const spellingsOf = (secret: string): string[] => [
+  secret,
+  ...[quote, doubleQuote, inspectText, JSON.stringify].map((spell) => spell(secret).slice(1, -1)),
+];
 
 /** Texts that may not be printed, by themselves or inside others. */
 export class SecretTexts {
@@ -52,7 +68,7 @@ export class SecretTexts {
 
   redact(text: string): string {
     const hidden = new Uint8Array(text.length);
-    for (const secret of this.texts) {
+    for (const secret of text.includes('\\') ? new Set(this.list().flatMap(spellingsOf)) : this.texts) {
       for (let at = indexIn(text, secret); at !== -1; at = indexIn(text, secret, at + 1)) {
         hidden.fill(1, at, at + secret.length);
       }
@@ -72,7 +88,11 @@ export class SecretTexts {
   }
 
   redactDiagnostic(diagnostic: Diagnostic): Diagnostic {
-    return mapTexts(diagnostic, (text, field) =>
+    // Code that is in no file, such as an inline template, may have had a secret put into it.
+    const shown = (place: Place): Place =>
+      this.isEmpty || path.isAbsolute(place.file ?? '') ? place : { ...place, excerpt: undefined };
+    const related = diagnostic.related?.map(({ label, place }) => ({ label, place: shown(place) }));
+    return mapTexts({ ...diagnostic, place: diagnostic.place && shown(diagnostic.place), related }, (text, field) =>
       ['message', 'hint', 'label'].includes(field) ? this.redact(text) : text,
     );
   }

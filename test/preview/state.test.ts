@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { CLI, stateFlags } from '../support/cli.ts';
+import { bunraku, CLI, stateFlags } from '../support/cli.ts';
 import { scratch } from '../support/scratch.ts';
 import { eventually } from '../support/server.ts';
 import { SIDES, twoEnvironments, withManifest } from './support.ts';
@@ -57,4 +57,11 @@ test('Ctrl-C ends a compile at once, and leaves no copy of vardir', async () => 
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
   await eventually(() => expect(fs.readdirSync(temporary)).toEqual([]));
+});
+
+test('diff keeps parsed code apart by its format, so that an upgrade does not read the old', async () => {
+  const { root } = twoEnvironments({ 'manifests/site.pp': 'notify { a: }' }, {});
+  const flags = [...SIDES, ...stateFlags(root), '--environmentpath', 'environments', '--facts', 'facts.json'];
+  await bunraku(['diff', 'n', ...flags], { cwd: root, env: { ...process.env, XDG_CACHE_HOME: `${root}/cache` } });
+  expect(fs.readdirSync(`${root}/cache/bunraku/parsed`)).toEqual([expect.stringMatching(/^parsed-v\d+$/)]);
 });

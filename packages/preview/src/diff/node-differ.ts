@@ -59,8 +59,9 @@ export class NodeDiffer {
     private readonly plan: DiffPlan,
     private readonly ask: (question: SideQuestion) => SideAnswer,
   ) {
+    // A folder's name tells the format of what is in it.
     const openCache = (folder: string): TextCache =>
-      layered(diskHost.openCache(folder), diskHost.openCache(plan.cacheDirectory));
+      layered(diskHost.openCache(folder), diskHost.openCache(path.join(plan.cacheDirectory, path.basename(folder))));
     this.compiler = new NodeCompiler(plan.settings, { supervised: true, host: { ...diskHost, openCache } });
     const { from, to, settings } = plan;
     this.counterparts = from.kind === 'code' && to.kind === 'code' ? Counterparts.of(from, to, settings) : undefined;

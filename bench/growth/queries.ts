@@ -25,7 +25,7 @@ function queriesOver(nodes: number): (readonly [string, number])[] {
 
 export const QUERIES: Shape = {
   name: 'Nodes that queries go through',
-  smaller: 300,
+  smaller: 400,
   async cost(size, runs) {
     const folder = fs.mkdtempSync('store-');
     const database = path.resolve(folder, 'store.sqlite3');

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { BUNRAKU, measure, medianCost, stateFlags, type Cost } from '../support/processes.ts';
+import { BUNRAKU, measureWithHelpers, medianCost, stateFlags, type Cost } from '../support/processes.ts';
 import type { WireCatalog } from '../support/site.ts';
 
 export interface Shape {
@@ -37,7 +37,7 @@ export function compileCost(
   return medianCost(runs, () => {
     fs.rmSync('state', { recursive: true, force: true });
     const flags = ['--environmentpath', 'environments', '--facts', 'facts.json', ...stateFlags('state')];
-    const cost = measure([...BUNRAKU, 'compile', 'node', ...flags, ...more]);
+    const cost = measureWithHelpers([...BUNRAKU, 'compile', 'node', ...flags, ...more]);
     const found = (JSON.parse(cost.output) as WireCatalog).resources.filter(({ type }) => type === 'Notify').length;
     if (found !== notices) throw new Error(`The catalog has ${found} notify resources instead of ${notices}`);
     return cost;

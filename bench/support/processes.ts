@@ -58,6 +58,13 @@ export function measure(command: readonly string[], status = 0): Cost & { readon
   return { ms, cpuMs: 1000 * (user + system), peakMiB: kibibytes / 1024, output };
 }
 
+/** The first process of a namespace inherits the children that others do not wait for, and so is charged for them. */
+const REAPER = '"$@"; status=$?; while set -- /proc/[0-9]*; [ $# -gt 1 ]; do sleep 0.01; done; exit $status';
+
+/** As `measure`, but the cost includes helpers that end with the command, such as Ruby and the process for queries. */
+export const measureWithHelpers = (command: readonly string[], status = 0): ReturnType<typeof measure> =>
+  measure(['unshare', '--pid', '--fork', '--mount-proc', 'sh', '-c', REAPER, 'sh', ...command], status);
+
 export function medianCost(runs: number, run: () => Cost): Cost {
   const costs = Array.from({ length: runs }, run);
   const of = (key: keyof Cost): number => median(costs.map((cost) => cost[key]));

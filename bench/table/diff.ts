@@ -4,7 +4,7 @@ import path from 'node:path';
 import { figure, progress } from '../support/markdown.ts';
 import { Newcomers } from '../support/newcomers.ts';
 import type { Options } from '../support/options.ts';
-import { BUNRAKU, measure, median, stateFlags, useBuild } from '../support/processes.ts';
+import { BUNRAKU, measureWithHelpers, median, stateFlags, useBuild } from '../support/processes.ts';
 import { startBunraku } from '../support/servers.ts';
 import type { Site } from '../support/site.ts';
 import type { Row } from './row.ts';
@@ -46,10 +46,10 @@ async function prepare(site: Site, kind: string, name: string): Promise<() => nu
     ...flags,
   ];
   return () => {
-    const { ms, cpuMs, peakMiB, output } = measure(command, 2);
+    const { ms, cpuMs, peakMiB, output } = measureWithHelpers(command, 2);
     const { changed } = JSON.parse(output) as { changed: string[] };
     if (changed.length !== NODES) throw new Error(`diff found ${changed.length} changed nodes, not ${NODES}`);
-    progress(`${name}: ${figure(ms)} ms, ${figure(cpuMs)} ms of CPU without Ruby's, ${figure(peakMiB)} MiB`);
+    progress(`${name}: ${figure(ms)} ms, ${figure(cpuMs)} ms of CPU, ${figure(peakMiB)} MiB`);
     return ms;
   };
 }

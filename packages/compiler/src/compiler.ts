@@ -83,11 +83,12 @@ export class Compiler {
   private run<Result>(request: CompileRequest, use: (compilation: Compilation) => Result): Result {
     const { files } = this.environments;
     files.onUse = request.onRead;
-    const code = this.environments.codeFor(request.classification?.environment ?? request.environment, request);
+    const own = this.environments.codeFor(request.classification?.environment ?? request.environment, request);
+    const code = request.manifest ? own.sharedWithOtherManifests() : own;
     try {
       return compileUntilThawed(code.environment, request.log, (log) => {
         try {
-          return use(new Compilation(programOf(code), { ...request, log }));
+          return use(new Compilation(programOf(code), { ...request, log }, own.main));
         } finally {
           rubyHostOf(files).endCompile();
         }

@@ -100,6 +100,18 @@ describeNeeding(['ruby'], 'after any other nodes', () => {
   });
 });
 
+test('manifests that are given in turn share the modules, and none sees what another has defined', () => {
+  const files = { 'modules/app/manifests/init.pp': 'class app { notify { app::word(): } }' };
+  const warm = site({ ...files, 'modules/app/functions/word.pp': 'function app::word() { module }' });
+  const notices = (code) => warm.compile({ manifest: { code } }).references.filter((it) => it.startsWith('Notify'));
+  expect(notices('include app')).toEqual(['Notify[module]']);
+  expect(notices('function app::word() { stub } include app')).toEqual(['Notify[stub]']);
+  expect(notices('notify { own: } include app')).toEqual(['Notify[own]', 'Notify[module]']);
+  warm.write({ 'modules/app/functions/word.pp': 'function app::word() { edited }' });
+  expect(notices('include app')).toEqual(['Notify[edited]']);
+  expect(warm.compile({ manifest: { code: '$a = { 1 => 2, 1 => 3 }' } }).logs).toHaveLength(1);
+});
+
 test('changed, new and removed code takes effect on the next compile', () => {
   const warm = site({ 'manifests/site.pp': 'include m', 'modules/m/manifests/init.pp': 'class m { notify { one: } }' });
   expect(warm.compile().references).toContain('Notify[one]');

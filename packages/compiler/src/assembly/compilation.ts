@@ -14,6 +14,7 @@ import {
 import type { CompilationView } from '../call.ts';
 import { LIMITS } from '../limits.ts';
 import type { Code } from '../loader/code.ts';
+import type { Definition } from '../loader/definition.ts';
 import type { Environment } from '../loader/environment.ts';
 import { canonicalName } from '../loader/names.ts';
 import { tagsOfName } from '../loader/resource-kind.ts';
@@ -70,6 +71,7 @@ export class Compilation implements CompilationView {
   constructor(
     readonly program: Program,
     readonly request: CompileRequest,
+    main: Definition,
   ) {
     const code = (this.code = program.code);
     this.node = request.node;
@@ -84,7 +86,7 @@ export class Compilation implements CompilationView {
     const facts = code.environment.settings.keepsUndefFacts ? request.facts : withoutUndef(request.facts);
     this.facts = GuardedFacts.around(keepsName ? facts : facts.copy().set('clientcert', request.node));
     for (const { name } of request.classification?.classes ?? []) this.addClass(canonicalName(name));
-    this.topScope = createTopScope(this);
+    this.topScope = createTopScope(this, main);
   }
 
   /** Every loop and recursion passes here, so this is where runaway code is stopped. Pair it with `leaveCall`. */

@@ -82,13 +82,13 @@ function addSettingsClass(top: Scope, stage: Resource): void {
   compilation.addClass('settings');
 }
 
-export function createTopScope(compilation: Compilation): Scope {
-  const { code, program, resourceTable } = compilation;
+export function createTopScope(compilation: Compilation, definition: Definition): Scope {
+  const { program, resourceTable } = compilation;
   const named = (): Resource['settings'] => new Map([['name', settingOf('main', 'manifest')]]);
   const stage = new Resource(requireKind(program, 'stage'), 'main', undefined, named(), undefined);
-  const main = new Resource(ResourceKind.CLASS, 'main', undefined, named(), code.main);
+  const main = new Resource(ResourceKind.CLASS, 'main', undefined, named(), definition);
   main.evaluated = true;
-  const top = new Scope(compilation, code.main, main, undefined);
+  const top = new Scope(compilation, definition, main, undefined);
   resourceTable.add(stage);
   addSettingsClass(top, stage);
   resourceTable.add(main);

@@ -8,7 +8,7 @@ export interface CompiledDefinition {
   readonly bodies: readonly Evaluate[];
 }
 
-const compiledDefinitions = (): Map<Definition, CompiledDefinition> => new Map();
+const compiledDefinitions = (): WeakMap<Definition, CompiledDefinition> => new WeakMap();
 
 /** The closures of a class, defined type or node, made on first use and shared by every compile. */
 export function compileDefinition({ program, code }: Compilation, definition: Definition): CompiledDefinition {

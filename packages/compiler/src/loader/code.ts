@@ -18,6 +18,7 @@ import { hintForName, type NameKind } from './name-hints.ts';
 import { byName, canonicalName } from './names.ts';
 
 const readText: FileReader<string> = (file, host) => host.readSource(file).text;
+const plainCode = (): { code?: Code } => ({});
 
 /**
  * Finds the text that defines a name in one environment. The answer depends only on the files that the name points to, never
@@ -74,6 +75,15 @@ export class Code {
     let state = this.derived.get(create) as State | undefined;
     if (state === undefined) this.derived.set(create, (state = create(this)));
     return state;
+  }
+
+  /** Under all manifests that define nothing a name means the same, so they share what was made of the modules. */
+  sharedWithOtherManifests(): Code {
+    const { environment, readers, site, warnings } = this;
+    if (site.definitions.size + site.functions.size + site.types.size > 0) return this;
+    const shared = (environment.shared(plainCode).code ??= new Code(environment, readers, { code: '' }));
+    shared.warnings.push(...warnings.splice(0));
+    return shared;
   }
 
   /** Throws the first of a file's findings that is an error under these settings, and keeps the rest. */

@@ -264,7 +264,16 @@ module Puppet
 
         def self.on(value)
           items = value.is_a?(Array) || value.is_a?(Hash) ? value : listed(value)
-          items.each.tap { |enumerator| enumerator.define_singleton_method(:hash_style?) { value.is_a?(Hash) } }
+          items.each.extend(Breakable).tap { |enumerator| enumerator.define_singleton_method(:hash_style?) { value.is_a?(Hash) } }
+        end
+
+        # A lambda's `break()` ends the iteration, and no more.
+        module Breakable
+          def each
+            super
+          rescue StopIteration
+            self
+          end
         end
 
         def self.asserted_iterable(_caller, value, *)

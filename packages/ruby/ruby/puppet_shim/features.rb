@@ -9,20 +9,23 @@ module PuppetShim
     def initialize
       @tests = FIXED.transform_values { |answer| -> { answer } }
       @tests[:libuser] = -> { %w[/usr/sbin/lgroupadd /usr/sbin/luseradd].all? { |tool| File.executable?(tool) } }
-      @present = {}
+      @results = {}
     end
 
     def add(name, options = {}, &test)
-      @present.delete(name.to_sym)
+      @results.delete(name.to_sym)
       @tests[name.to_sym] = -> { Array(options[:libs]).all? { |library| loadable?(library) } && passes?(name, test) }
     end
+
+    # Modules define tests of their own with this, and keep the answers in `@results`.
+    alias meta_def define_singleton_method
 
     def method_missing(method, *)
       return super unless method.to_s.end_with?('?')
 
       name = method.to_s.chop.to_sym
       ModuleFiles.load_first("puppet/feature/#{name}.rb") unless @tests.key?(name)
-      @present[name] ||= @tests.key?(name) ? !!@tests[name].call : loadable?(LIBRARIES.fetch(name, name.to_s))
+      @results[name] ||= @tests.key?(name) ? !!@tests[name].call : loadable?(LIBRARIES.fetch(name, name.to_s))
     end
 
     def respond_to_missing?(method, *)

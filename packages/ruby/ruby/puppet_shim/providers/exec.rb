@@ -21,7 +21,7 @@ module Puppet
       end
 
       def extractexe(command)
-        command.is_a?(Array) ? command.first : command.match(/\A(?:"([^"]+)"|'([^']+)'|(\S*))/).captures.compact.first
+        command.is_a?(Array) ? command.first : command.match(/\A(?:"([^"]+)"|'([^']+)'|([^ ]*))/).captures.compact.first
       end
 
       def checkexe(command)

@@ -14,6 +14,7 @@ module Puppet
         @classes = []
         @by_ref = {}
         @by_key = {}
+        yield self if block_given?
       end
 
       def add_resource(*added)

@@ -59,7 +59,7 @@ PuppetShim::NativeType.define(:exec) do
   { timeout: 300, try_sleep: 0, tries: 1 }.each do |name, usual|
     redefine(name) do
       defaultto usual
-      munge { |number| name == :tries ? [Integer(number), 1].max : [Float(number), 0].max }
+      munge { |number| name == :tries ? [Integer(number), 1].max : [Float(Array(number).first), 0].max }
     end
   end
 

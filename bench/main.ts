@@ -6,6 +6,7 @@ import { oneNode } from './one-node.ts';
 import { orders } from './orders.ts';
 import { rubyTypes } from './ruby-types.ts';
 import { soak } from './soak.ts';
+import { specs } from './specs/specs.ts';
 import { store } from './store.ts';
 import { readOptions, USAGE, type Options } from './support/options.ts';
 import { useBuild } from './support/processes.ts';
@@ -21,6 +22,7 @@ const BENCHMARKS: Readonly<Record<string, (options: Options) => boolean | Promis
   store,
   deploy,
   orders,
+  specs,
   console: consolePages,
 };
 
@@ -30,7 +32,7 @@ try {
     console.log(USAGE);
     process.exit([name, ...words].includes('--help') ? 0 : 1);
   }
-  const options = readOptions(words);
+  const options = readOptions(words, name !== 'specs');
   if (options.build) useBuild(options.build);
   process.exit((await BENCHMARKS[name]!(options)) ? 0 : 2);
 } catch (error) {

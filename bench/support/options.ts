@@ -13,6 +13,7 @@ export const USAGE = `usage: bench/run table [REPOSITORY]   everything, beside P
        bench/run deploy               30 modules from git and a Forge, beside g10k
        bench/run orders               5,000 waiting agents, and how soon one starts
        bench/run console              each page of the console, with a large fleet
+       bench/run specs FOLDER         the suites of the modules there, their fixtures in place, beside RSpec and Puppet
 
 REPOSITORY is a control repository: the folder of one environment, with its modules installed. Without one,
 it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,db-#.
@@ -25,8 +26,10 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
                          growth: some of resources, classes, collectors, keys, erb, erb-calls,
                            erb-changes, epp, arguments, files, journal, queries
                          store: some of runs, fleet, collection
-  --ours-only            table: leave the peers out
-  --rounds N             table, growth: a figure is the median of so many runs (3)
+                         specs: some of the modules
+  --ours-only            table: leave the peers out; specs: take the peer's results from --keep
+  --keep FOLDER          specs: where the peer's results are kept
+  --rounds N             table, growth, specs: a figure is the median of so many runs (3)
   --warm-up SECONDS      table: for each server (240)
   --seconds SECONDS      table: of each run of load, on each server with each kind of node (30)
   --quick                table: --ours-only --rounds 1 --warm-up 12 --seconds 5, and no sizing
@@ -47,6 +50,7 @@ export interface Options {
   readonly enc: string | undefined;
   readonly rows: readonly string[] | undefined;
   readonly oursOnly: boolean;
+  readonly keep: string | undefined;
   readonly quick: boolean;
   readonly build: string | undefined;
   readonly earlier: string | undefined;
@@ -66,7 +70,7 @@ function positive(name: string, text: string): number {
   return Number(text);
 }
 
-export function readOptions(args: string[]): Options {
+export function readOptions(args: string[], needsNodes: boolean): Options {
   const text = { type: 'string' } as const;
   const { values, positionals } = parseArgs({
     args,
@@ -78,6 +82,7 @@ export function readOptions(args: string[]): Options {
       enc: text,
       rows: text,
       profile: text,
+      keep: text,
       'ours-only': { type: 'boolean', default: false },
       quick: { type: 'boolean', default: false },
       build: text,
@@ -92,7 +97,8 @@ export function readOptions(args: string[]): Options {
   });
   if (positionals.length > 1) throw new Error(`Unexpected argument '${positionals[1]}'`);
   const [repository] = positionals;
-  if (repository !== undefined && values.nodes === undefined) throw new Error('A REPOSITORY needs --nodes');
+  if (needsNodes && repository !== undefined && values.nodes === undefined)
+    throw new Error('A REPOSITORY needs --nodes');
   const { quick, facts = repository === undefined ? path.join(FLEET, 'facts.json') : undefined } = values;
   return {
     repository: absolute(repository ?? path.join(FLEET, 'environments/production')),
@@ -102,6 +108,7 @@ export function readOptions(args: string[]): Options {
     enc: values.enc && absolute(values.enc),
     rows: values.rows?.split(','),
     oursOnly: values['ours-only'] || quick,
+    keep: values.keep && absolute(values.keep),
     quick,
     build: values.build && absolute(values.build),
     earlier: values.earlier && absolute(values.earlier),

@@ -17,6 +17,7 @@ const ENTRIES = {
   'inspect-process': 'apps/cli/src/server/inspect-process.ts',
   'diff-worker': 'packages/preview/src/diff/diff-worker.ts',
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',
+  'trial-worker': 'packages/spec/src/without-specs/trial-worker.ts',
   'spec-worker': 'packages/spec/src/rspec/spec-worker.ts',
   'store-worker': 'packages/store/src/thread/store-worker.ts',
 };

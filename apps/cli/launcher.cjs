@@ -3,7 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 
-const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'deploy', 'facts'];
+const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'deploy', 'facts', 'test'];
 /** Large, and not needed by every run, so each is a script of its own. */
 const LIBRARIES = ['@peculiar/x509', 'ajv', 'chevrotain', 'js-yaml', 'kysely', 'oniguruma-to-es', 'pg'];
 const SCRIPTS = `${__dirname}/lib/precompiled`;
@@ -71,7 +71,9 @@ function runPrecompiled(name) {
   if (loaded.has(name)) return loaded.get(name).module.exports;
   const { Script } = require('node:vm');
   const filename = scriptOf(name);
-  const cachedData = fs.existsSync(bytecodeOf(name)) ? fs.readFileSync(bytecodeOf(name)) : undefined;
+  // A rehearsal cannot run specs, whose work is mostly that of `compile`.
+  const bytecode = bytecodeOf(name === 'test' ? 'compile' : name);
+  const cachedData = fs.existsSync(bytecode) ? fs.readFileSync(bytecode) : undefined;
   const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
   const module = { exports: {} };
   loaded.set(name, { script, module });

@@ -90,6 +90,22 @@ const SPECS = {
     context 'with what bunraku refuses' do
       let(:pre_condition) { 'inline_template("<%= Puppet::Indirector %>")' }
       - is_expected.to compile.and_raise_error(/./)
+      - is_expected.to raise_error(/./)
+    end
+    context 'with a changed setting and a deferred secret' do
+      before { Puppet[:cacrl] = '/crl' }
+      let(:pre_condition) { 'notify { $settings::cacrl: message => Deferred(new, [Sensitive, late]) }' }
+      + is_expected.to contain_notify('/crl').with_message(sensitive('late'))
+    end
+    context 'with a collector of exports' do
+      let(:post_condition) { 'Host <<| |>>' }
+      - is_expected.to contain_host('shop')
+    end
+    context "with stubs of Puppet 3's functions" do
+      let(:pre_condition) { '$till = 5 notify { "\${shop_till()} \${md5(a)}": }' }
+      + %i[shop_till md5].each { |name| Puppet::Parser::Functions.newfunction(name, type: :rvalue) { |_| 'stub' } }; is_expected.to contain_notify('stub stub')
+      + is_expected.to contain_notify('5 0cc175b9c0f1b6a831c399e269772661')
+      + require 'rspec-puppet-utils'; allow(MockFunction.new('shop_till')).to receive(:execute).and_return(9); is_expected.to contain_notify('9 0cc175b9c0f1b6a831c399e269772661')
     end
   end`,
   'defines/shelf': `describe 'shop::shelf' do
@@ -132,6 +148,12 @@ const SPECS = {
     + allow(subject.func).to receive(:content).and_return('a'); is_expected.to run.with_params('x').with_lambda { |text| text.upcase }.and_return('A')
     + expect(call_function('shop::twice', 4)).to eq(8)
   end
+  describe 'shop::stack' do
+    + is_expected.to run.with_params('a').and_raise_error(ArgumentError, /expects one of:\\n  \\(Array list\\)\\n    rejected: parameter 'list' expects an Array value/)
+    + is_expected.to run.with_params(1, 2, 3).and_raise_error(ArgumentError, "'shop::stack' expects between 1 and 2 arguments, got 3")
+    + is_expected.to run.with_params(sensitive('a'), String).and_return(true)
+    + is_expected.to run.with_params([1]).and_raise_error(FrozenError)
+  end
   describe 'shop_till' do
     let(:pre_condition) { '$till = 5' }
     + is_expected.to run.and_return(5)
@@ -150,9 +172,27 @@ const SPECS = {
   'unit/ruby': `describe Puppet::Type.type(:shelf).provider(:wood) do
     + allow(described_class).to receive(:stock).with('top').and_return('a b'); expect(Puppet::Type.type(:shelf).new(name: 'top').provider.items).to eq(%w[a b])
   end
+  describe 'a catalog of Ruby types' do
+    let(:shelf) { Puppet::Type.type(:shelf).new(name: 'top', items: ['jam']) }
+    let(:run) { Puppet::Resource::Catalog.new { |catalog| catalog.add_resource(shelf) }.apply }
+    + expect(shelf.provider).to receive(:items=).with(['jam']); expect([run.changed?, run.any_failed?]).to eq([[shelf], nil])
+    + allow(shelf.provider).to receive(:items).and_return(['jam']); expect(run.changed?).to be_empty
+    + allow(shelf.provider).to receive(:items=).and_raise('full'); expect(run).to be_any_failed
+    - shelf[:require] = 'Shelf[low]'; run
+  end
+  describe "Puppet's API outside a catalog" do
+    + expect(Puppet::Pops::Types::TypeParser.singleton.parse('Shop::Port').instance?(0)).to be(false)
+    + scope = Puppet::Parser::Scope.new(Puppet::Parser::Compiler.new(Puppet::Node.new('a'))); scope['till'] = 2; expect(scope.function_shop_till([])).to eq(2)
+    + expect(Puppet::Type.type(:package).provide(:crate, parent: :apt)).to be_purgeable
+    - Puppet::Type.type(:package).new(name: 'a', provider: :apt).provider.install
+    + seen = []; Puppet::Pops::Types::Iterable.on([1, 2]).each { |item| seen << item; raise StopIteration }; expect(seen).to eq([1])
+    + Puppet::Util::Log.with_destination(Puppet::Test::LogCollector.new(logs = [])) { Puppet.info('a'); Puppet.warning('b') }; expect(logs.map(&:message)).to eq(['b'])
+    + require 'rspec-puppet-utils'; expect(TemplateHarness.new('<%= @a %>').tap { |it| it.set('a', 1) }.run).to eq('1')
+  end
   describe 'shop_open' do
     before { Facter.clear; allow(Facter::Core::Execution).to receive(:execute).with('door').and_return('open') }
     + expect(Facter.value(:shop_open)).to be(true)
+    + allow(Facter.fact('os.family')).to receive(:value).and_return('Plan9'); expect(Facter.value('os.family')).to eq('Plan9')
     + allow(Facter.fact(:kernel)).to receive(:value).and_return('windows'); expect(Facter.value(:shop_open)).to be_nil
   end`,
 };
@@ -165,6 +205,12 @@ describeNeeding(['rspec'], 'the API of rspec-puppet', () => {
     const { report } = project({
       ...SHOP,
       ...Object.fromEntries(Object.entries(SPECS).map(([name, text]) => [`spec/${name}_spec.rb`, asSpec(text)])),
+      'lib/puppet/functions/shop/stack.rb': `Puppet::Functions.create_function(:'shop::stack') do
+        dispatch(:push) { param 'Array', :list }
+        dispatch(:holds) { param 'Sensitive', :secret; param 'Type', :type }
+        def push(list); list << 1; end
+        def holds(secret, type); type.instance?(secret.unwrap); end
+      end`,
       'spec/fixtures/hiera.yaml': 'version: 5\nhierarchy: [{name: all, path: all.yaml}]',
       'spec/fixtures/data/all.yaml': 'shop::owner: global',
       'spec/fixtures/manifests/site.pp': 'if $clientcert == "gate.example.com" { notify { "from the site": } }',
@@ -181,7 +227,13 @@ describeNeeding(['rspec'], 'the API of rspec-puppet', () => {
     expect(surprises.map(({ id, line_number, exception }) => [id, line_number, exception?.message])).toEqual([]);
     // A wrong expectation fails for being wrong, not through a fault of the runner.
     const faults = examples.filter(({ exception }) => exception && !exception.class.includes('ExpectationNotMet'));
-    expect(faults.map(({ exception }) => exception.class)).toEqual(['PuppetShim::Unsupported', 'ArgumentError']);
+    expect(faults.map(({ exception }) => exception.class)).toEqual([
+      'PuppetShim::Unsupported',
+      'PuppetShim::Unsupported',
+      'ArgumentError',
+      'PuppetShim::Unsupported',
+      'PuppetShim::Unsupported',
+    ]);
     expect(status).toBe(1);
   }, 120_000);
 });

@@ -60,6 +60,57 @@ describeNeeding(['rspec'], 'running specs', () => {
     expect(status).toBe(1);
   });
 
+  test('too little coverage fails the run, and so does an at_exit block', async () => {
+    const { command, root } = project({
+      ...SHOP,
+      'spec/classes/shop_spec.rb': shopSpec("it { is_expected.to contain_package('shop') }"),
+    });
+    async function statusWith(line: string) {
+      writeFiles(root, { 'spec/spec_helper.rb': `require 'puppetlabs_spec_helper/module_spec_helper'\n${line}` });
+      return (await command('test', [])).status;
+    }
+    const wanting = (percent: number) =>
+      `RSpec.configure { |c| c.after(:suite) { RSpec::Puppet::Coverage.report!(${percent}) } }`;
+    expect([await statusWith(wanting(25)), await statusWith(wanting(26))]).toEqual([0, 1]);
+    expect(await statusWith('at_exit { exit 2 }')).toBe(1);
+  });
+
+  test('a module that requires Puppet 8 gets its strictness, unless a version is given', async () => {
+    const { command } = project({
+      'metadata.json': JSON.stringify({
+        name: 'example-shop',
+        requirements: [{ name: 'openvox', version_requirement: '>= 8.19.0 < 9.0.0' }],
+      }),
+      'manifests/init.pp': 'class shop { notify { "on $clientversion": message => "1" + 1 } }',
+      'spec/spec_helper.rb': "require 'rspec-puppet'",
+      'spec/classes/shop_spec.rb': shopSpec("it { is_expected.to contain_notify('on 7.23.0') }"),
+    });
+    expect((await command('test', [])).stdout).toMatch(/Evaluation Error[^]*1 failure/);
+    expect((await command('test', ['--puppet_version', '7.23.0'])).status).toBe(0);
+  });
+
+  test("a control repository's specs see its main manifest, its data and the node's certificate", async () => {
+    const { report } = project({
+      'environment.conf': 'modulepath = site',
+      'hiera.yaml': 'version: 5\nhierarchy: [{name: all, paths: ["%{trusted.certname}.yaml", common.yaml]}]',
+      'data/common.yaml': 'profile::web::port: 80',
+      'data/web2.example.com.yaml': 'profile::web::port: 8080',
+      'manifests/site.pp': 'node /^web/ { include "role::${trusted[extensions][pp_role]}" }\nnode default {}',
+      'site/role/manifests/web.pp': 'class role::web { contain profile::web }',
+      'site/profile/manifests/web.pp': 'class profile::web (Integer $port) { notify { "port $port": } }',
+      'spec/spec_helper.rb': `require 'rspec-puppet'
+        RSpec.configure { |c| c.module_path = 'site'; c.manifest = 'manifests'; c.hiera_config = 'hiera.yaml' }`,
+      'spec/hosts/web_spec.rb': `require 'spec_helper'
+        describe 'web2.example.com' do
+          let(:trusted_facts) { { pp_role: 'web' } }
+          it { is_expected.to compile.and contain_notify('port 8080').and contain_class('role::web') }
+        end`,
+      'spec/classes/role_spec.rb': `require 'spec_helper'
+        describe('role::web') { [80, 8080].each { |port| it { is_expected.to contain_notify("port #{port}") } } }`,
+    });
+    expect((await report()).examples.map(({ status }) => status)).toEqual(['passed', 'failed', 'passed']);
+  });
+
   test('one message says what to install', async () => {
     const spec = shopSpec('on_supported_os');
     const { command, root } = project({
@@ -79,6 +130,8 @@ describeNeeding(['rspec'], 'running specs', () => {
     const { root, env, flags } = project({
       ...SHOP,
       'spec/classes/shop_spec.rb': shopSpec("it { is_expected.to contain_class('shop').with_owner('keeper') }"),
+      'spec/defines/shelf_spec.rb':
+        "require 'spec_helper'\ndescribe('shop::shelf') { let(:title) { 'top' }; it { is_expected.to contain_shelf('top') } }",
       'spec/unit/plain_spec.rb': "describe('plain') { it('runs') { expect(1).to eq(1) } }",
     });
     const child = spawn(CLI[0], [CLI[1], 'test', '--watch', '--format', 'documentation', ...flags], { cwd: root, env });
@@ -93,7 +146,12 @@ describeNeeding(['rspec'], 'running specs', () => {
     writeFiles(root, { 'data/common.yaml': 'shop::owner: thief' });
     await round();
     expect(output).toContain('1 failure');
-    expect(output).not.toContain('plain');
+    expect(output).not.toMatch(/plain|shop::shelf/);
+    output = '';
+    writeFiles(root, { 'manifests/shelf.pp': 'define shop::shelf {}' });
+    await round();
+    expect(output).toMatch(/shop::shelf[^]*1 failure/);
+    expect(output).not.toMatch(/plain|keeper/);
     expect(fs.existsSync(path.join(root, 'spec/fixtures/modules/shop/metadata.json'))).toBe(true);
   });
 });

@@ -19,7 +19,7 @@ describeNeeding(['ruby'], 'a module without specs', () => {
       'manifests/safe.pp': '# @api private\nclass shop::safe { fail("private") }',
       'examples/loop.pp': "include shop\nif $facts[os][family] == 'RedHat' { Service[shop] -> Package[shop] }",
     });
-    const { stdout, status } = await command('test', []);
+    const { stdout, status } = await command('test', ['--jobs', '2']);
     expect(verdicts(stdout)).toEqual([
       'skipped class shop::branch on debian-12-x86_64: it needs parameters',
       'passed class shop on debian-12-x86_64',

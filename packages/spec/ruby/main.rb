@@ -1,11 +1,14 @@
 # frozen_string_literal: true
 
 # Runs specs, and in the same process the Ruby of the catalogs that they ask for, so that mocks reach it.
+$LOAD_PATH.unshift(__dir__)
+# Until the specs are loaded, nearly all that is made is kept.
+GC.disable
 require 'bunraku/channel'
 require 'puppet_shim/operations'
 
-$LOAD_PATH.unshift(__dir__)
-%w[stand_in facter_for_specs replaced_gems].each { |part| require "spec_runner/#{part}" }
+%w[log stand_in pretence facter_for_specs replaced_gems].each { |part| require "spec_runner/#{part}" }
+require 'core_types/completion'
 
 module Bunraku
   # What Node may ask, besides what a compiler asks.
@@ -39,6 +42,11 @@ module Bunraku
         FactSets.of(supported)
       end
 
+      # So that `at_exit` blocks run, such as SimpleCov's.
+      def finish
+        Channel.finish
+      end
+
       def use_modules(modulepath)
         libraries = modulepath.flat_map { |folder| Dir.glob('*/lib', base: folder).sort.map { |lib| File.join(folder, lib) } }
         known = PuppetShim::ModuleFiles.folders
@@ -60,7 +68,7 @@ end
 PuppetShim.compiling = false
 PuppetShim::Compile.start
 Bunraku::Channel.serve do |operation, *arguments|
-  (%w[run_specs supported_systems].include?(operation) ? Bunraku::Spec : PuppetShim::Operations).public_send(operation, *arguments)
+  (%w[run_specs supported_systems finish].include?(operation) ? Bunraku::Spec : PuppetShim::Operations).public_send(operation, *arguments)
 rescue Exception => e
   raise Bunraku::Spec.last_raised = e
 end

@@ -1,14 +1,15 @@
 import path from 'node:path';
 import { Site } from '@bunraku/site';
 import {
-  affectedSpecs,
   compileEverything,
   hasSpecs,
   nextEdits,
   prepareFixtures,
+  puppetVersionFor,
   readProject,
   runSpecs,
   SPEC_PATTERN,
+  SpecDependencies,
   type Project,
 } from '@bunraku/spec';
 import { DiagnosticError, logEntryOf, renderDiagnostic } from '@bunraku/values';
@@ -36,7 +37,11 @@ const RSPEC_OPTIONS = {
 
 const OPTIONS = {
   ...RSPEC_OPTIONS,
-  jobs: { value: 'COUNT', short: 'j', doc: 'How many processes run specs; by default up to one for each core.' },
+  jobs: {
+    value: 'COUNT',
+    short: 'j',
+    doc: 'How many specs or compiles run at once; by default up to one for each core.',
+  },
   watch: { doc: 'Stay, and run again what each edit affects.' },
   fixtures: { doc: 'Install the newest of everything in .fixtures.yml, in place of what is there.' },
   'no-specs': { doc: 'Compile everything, as in a project without specs.' },
@@ -59,11 +64,16 @@ function rspecArguments(test: Test, words: readonly string[]): string[] {
   return [...(test.options.pattern === undefined ? defaults : []), ...chosenForRspec(test), ...words];
 }
 
-async function compileAll(project: Project, { options, settings, log }: Test): Promise<number> {
+async function compileAll(
+  project: Project,
+  { options, settings, log }: Test,
+  jobs: number | undefined,
+): Promise<number> {
+  const choices = { factsFile: options.facts, jobs, memoryMiB: settings.get('compile_memory') };
   const paint = painter(settings);
   const tally = { passed: 0, failed: 0, skipped: 0 };
   await Site.use(await suppliedSiteOptions(settings, log), async (site) => {
-    for await (const { label, faults, skipped } of compileEverything(project, site, options.facts)) {
+    for await (const { label, faults, skipped } of compileEverything(project, site, choices)) {
       const verdict = skipped ? 'skipped' : faults.length > 0 ? 'failed' : 'passed';
       tally[verdict]++;
       const colour = ({ passed: 'green', failed: 'red', skipped: 'yellow' } as const)[verdict];
@@ -78,7 +88,7 @@ async function compileAll(project: Project, { options, settings, log }: Test): P
 async function watch(
   test: Test,
   once: (words: readonly string[]) => Promise<unknown>,
-  compiling: Set<string> | undefined,
+  dependencies: SpecDependencies | undefined,
 ): Promise<never> {
   const { args, options, log } = test;
   const flags = args.filter((word) => word.startsWith('-'));
@@ -93,7 +103,7 @@ async function watch(
     }
     log({ level: 'notice', message: 'Waiting for an edit' });
     const edited = await edits;
-    const affected = compiling && args.length === flags.length ? affectedSpecs(edited, [...compiling]) : undefined;
+    const affected = args.length === flags.length ? dependencies?.affectedBy(edited) : undefined;
     words = affected === undefined ? args : affected.length > 0 ? [...affected, ...flags] : undefined;
   }
 }
@@ -112,28 +122,32 @@ export default defineCommand({
     'bunraku test -- --order rand',
   ],
   async run(test) {
-    const { args, options, settings, log } = test;
+    const { args, options, log } = test;
     const jobs = options.jobs === undefined ? undefined : Number(options.jobs);
     if (jobs !== undefined && !(Number.isInteger(jobs) && jobs > 0))
       throw usageError('--jobs must be a whole number above 0');
     const project = readProject(process.cwd(), isControlRepository('.'));
+    const settings = test.settings.isSet('puppet_version')
+      ? test.settings
+      : test.settings.with({ puppet_version: puppetVersionFor(project, test.settings.get('puppet_version')) });
     const forRspec = [...chosenForRspec(test), ...args];
     const usesSpecs = !options['no-specs'] && (args.length > 0 || options.pattern !== undefined || hasSpecs(project));
     if (!usesSpecs && forRspec.length > 0) throw usageError(`${forRspec[0]} is for specs, and none are run here`);
     const openCache = (): ReturnType<typeof openModuleCache> => openModuleCache(settings, log);
     await prepareFixtures(project, { refresh: options.fixtures, openCache, log }).finally(clearProgress);
 
-    const compiling = usesSpecs ? new Set<string>() : undefined;
+    const dependencies = usesSpecs && options.watch ? new SpecDependencies(project.root) : undefined;
     const once = async (words: readonly string[]): Promise<number> => {
-      if (!compiling) return compileAll(project, test);
+      if (!usesSpecs) return compileAll(project, { ...test, settings }, jobs);
       const result = await runSpecs({
         settings: await suppliedCompilerSettings(settings, log),
         args: rspecArguments(test, words),
         jobs,
+        notesReads: dependencies !== undefined,
       });
-      for (const file of result.compiling) compiling.add(file);
+      dependencies?.learn(result);
       return result.status;
     };
-    return options.watch ? watch(test, once, compiling) : once(args);
+    return options.watch ? watch(test, once, dependencies) : once(args);
   },
 });

@@ -1,23 +1,23 @@
 # frozen_string_literal: true
 
-# What specs expect of the puppetlabs_spec_helper gem.
+# What specs expect of puppetlabs_spec_helper's `puppet_spec_helper`.
 require 'rspec_puppet/configuration'
-
-def param_value(catalog, type, title, name)
-  catalog.resource(type, title)[name]
-end
-
-def verify_contents(catalog, title, lines)
-  expect(param_value(catalog, 'file', title, :content).split("\n") & lines).to match_array(lines.uniq)
-end
 
 module PuppetlabsSpec
   FIXTURE_DIR = File.expand_path('spec/fixtures')
 
   # Paths that are gone when the run ends.
   module Files
+    def self.cleanup
+      FileUtils.rm_rf(made.shift) until made.empty?
+    end
+
+    def self.made
+      @made ||= []
+    end
+
     def tmpdir(name)
-      Dir.mktmpdir(name, Bunraku::Spec.setup['scratch'])
+      Dir.mktmpdir(name, Bunraku::Spec.setup['scratch']).tap { |folder| Files.made << folder }
     end
 
     def tmpfilename(name)
@@ -26,6 +26,26 @@ module PuppetlabsSpec
 
     def make_absolute(path)
       File.expand_path(path)
+    end
+  end
+
+  module PuppetInternals
+    module_function
+
+    def node(*)
+      Puppet::Node.new
+    end
+
+    def compiler(*)
+      Puppet::Parser::Compiler.new
+    end
+
+    def scope(*)
+      RSpec::Puppet::Compiler.any_scope
+    end
+
+    def function_method(name, parts = {})
+      (parts[:scope] || scope).method("function_#{name}") if Puppet::Parser::Functions.function(name)
     end
   end
 
@@ -57,14 +77,21 @@ module PuppetlabsSpec
   end
 end
 
-modulepath = ["#{PuppetlabsSpec::FIXTURE_DIR}/modules", *ENV['MODULEPATH']&.split(':')]
-$LOAD_PATH.concat(modulepath.flat_map { |folder| Dir.glob("#{folder}/*/spec/lib") })
-Puppet.features.add(:root)
+# The gem's older releases chose Mocha for specs that had not chosen.
+wants_mocha = RSpec.configuration.instance_variable_get(:@mock_framework).nil? &&
+              Dir.glob('spec/{classes,defines,functions,unit}/**/*.rb').any? { |file| File.binread(file).match?(/\.(?:stubs|expects)\(/n) }
 
 RSpec.configure do |config|
+  config.mock_with :mocha if wants_mocha && Gem::Specification.find_all_by_name('mocha').any?
+  config.extend PuppetlabsSpec::Files
   config.include PuppetlabsSpec::Fixtures
   config.extend PuppetlabsSpec::Fixtures
-  config.module_path = modulepath.join(':')
-  config.strict_variables = ENV['STRICT_VARIABLES'] != 'no'
-  config.before { @logs = Bunraku::Spec::Log.messages }
+  config.before do
+    @logs = Bunraku::Spec::Log.messages
+    @log_level = Bunraku::Spec::Log.level
+  end
+  config.after do
+    Bunraku::Spec::Log.close_all
+    Bunraku::Spec::Log.level = @log_level if @log_level
+  end
 end

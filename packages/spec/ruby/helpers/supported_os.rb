@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+autoload :FacterDB, 'facterdb'
+
 RSpec.configure do |config|
   config.add_setting :default_facter_version
   config.add_setting :facterdb_string_keys, default: false

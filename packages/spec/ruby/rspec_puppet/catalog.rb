@@ -28,7 +28,19 @@ module RSpec::Puppet
     end
 
     def [](name)
+      # Metaparameters are asked of every resource, and need no type to be loaded.
+      return @parameters[name] if name == :alias || RELATIONSHIPS.include?(name)
+
       super.then { |value| value.nil? && key_for(name) == namevar ? to_hash[namevar] : value }
+    end
+
+    def ref
+      @ref ||= super
+    end
+
+    # From a copy, since types change the list of sensitive parameters that they are given.
+    def to_ral
+      (resource_type || Puppet::Type::Component).new(dup.tap { |copy| copy.sensitive_parameters = sensitive_parameters.dup })
     end
 
     def tags
@@ -50,6 +62,8 @@ module RSpec::Puppet
 
   # What `catalogue` gives.
   class Catalog < Puppet::Resource::Catalog
+    SECRET = Puppet::Pops::Types::PSensitiveType::Sensitive
+
     attr_reader :request, :tags
 
     def initialize(request, resources, edges, classes, tags)
@@ -60,6 +74,11 @@ module RSpec::Puppet
 
     alias to_a resources
 
+    # The modules in whose coverage it has been counted.
+    def counted_for
+      @counted_for ||= Set.new
+    end
+
     def environment
       request['environment']
     end
@@ -67,7 +86,13 @@ module RSpec::Puppet
     # The block gives a scope, and is called only if one is needed.
     def resolve_deferred(&make_scope)
       @make_scope = make_scope
-      resources.each { |resource| resource.parameters.transform_values! { |value| resolved(value) } }
+      resources.each do |resource|
+        resource.parameters.each do |name, given|
+          value = resolved(given)
+          resource.sensitive_parameters |= [name] if value.is_a?(SECRET)
+          resource.parameters[name] = value.is_a?(SECRET) ? value.unwrap : value
+        end
+      end
     end
 
     # As a relationship finds it, which may also be by its namevar.
@@ -93,7 +118,9 @@ module RSpec::Puppet
 
     # Where a resource was declared, and where these parameters got their values.
     def explain(resource, parameters)
-      Bunraku::Channel.ask('explain', request, resource.type, resource.title, parameters.map(&:to_s))
+      return [] if request.empty?
+
+      Compiler.compiling { Bunraku::Channel.ask('explain', request, resource.type, resource.title, parameters.map(&:to_s)) }
     end
 
     private
@@ -102,6 +129,8 @@ module RSpec::Puppet
       case value
       when Array then value.map { |item| resolved(item) }
       when Hash then value.transform_values { |item| resolved(item) }
+      when SECRET then SECRET.new(resolved(value.unwrap))
+      when Puppet::Pops::Types::PBinaryType::Binary then value.binary_buffer
       when Puppet::Pops::Types::Deferred
         scope = @scope ||= @make_scope.call
         name, arguments = value.name, resolved(value.arguments)

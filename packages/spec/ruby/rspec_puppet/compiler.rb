@@ -1,17 +1,12 @@
 # frozen_string_literal: true
 
 require 'rspec_puppet/function_objects'
+require 'rspec_puppet/stubs'
 
 module RSpec::Puppet
   # Asks Node for catalogs, and for a scope in which to call functions. A request is plain data: `rspec/request.ts` reads it.
   module Compiler
     Node = Bunraku::Channel
-    KEPT_CATALOGS = 16
-    STUB = <<~RUBY
-      Puppet::Parser::Functions.newfunction(%<name>p, type: :rvalue) do |arguments|
-        RSpec::Puppet::Compiler.stubs.fetch(%<name>p).call(self, arguments)
-      end
-    RUBY
 
     # While a scope is lent, functions find that very object, with its mocks, and no result is reused.
     module LentScope
@@ -25,17 +20,14 @@ module RSpec::Puppet
     end
     PuppetShim::Compile.singleton_class.prepend(LentScope)
 
-    @catalogs = {}
-
     class << self
       attr_reader :lent
 
       def catalog(request)
         return_scope
         request = prepared(request)
-        @catalogs.shift if @catalogs.size > KEPT_CATALOGS
-        @catalogs[request] ||= begin
-          catalog = Catalog.new(request, *result_of(Node.ask('compile', request)))
+        Support.cache.get(request) do
+          catalog = Catalog.new(request, *result_of(compiling { Node.ask('compile', request) }))
           catalog.resolve_deferred { scope(request.merge('code' => '')) }
           return_scope
           catalog
@@ -45,15 +37,30 @@ module RSpec::Puppet
       # The top scope of a compile that stays open until the example ends. It waits in a fiber meanwhile.
       def scope(request)
         return_scope
-        request = prepared(request)
-        fiber = Fiber.new { Node.ask('lend_scope', request) }
-        answer = fiber.resume
-        return result_of(answer) unless fiber.alive?
+        lend(prepared(request))
+      end
 
-        @waiting = fiber
-        source = answer.source
-        answer.define_singleton_method(:source) { source }
-        @lent = answer
+      # For a spec of Ruby that makes a scope of its own, or needs a data type. It describes no node.
+      def any_scope
+        return if compiling?
+        return @lent if @lent
+
+        # It could not be asked for while the scope is out.
+        Facter.machine_facts unless Bunraku::Spec::Pretence.facts
+        lend(with_modules(Object.new.extend(Support).__send__(:compile_request, '')))
+      end
+
+      def compiling?
+        @is_compiling
+      end
+
+      # Node may call back for templates and functions meanwhile.
+      def compiling
+        outer = @is_compiling
+        @is_compiling = true
+        yield
+      ensure
+        @is_compiling = outer
       end
 
       # Raises what Puppet's own call of a function would have.
@@ -64,21 +71,26 @@ module RSpec::Puppet
         raise class_name ? Object.const_get(class_name).new(FunctionObjects.reworded(message)) : Bunraku::Spec.last_raised
       end
 
-      # The functions that specs have defined with `newfunction`.
-      def stubs
-        Puppet::Parser::Functions.instance_variable_get(:@stowaways)
-      end
-
       def end_example
         return_scope
         FunctionObjects.forget_mockable
         Puppet.settings.clear
-        Facter.describe_node(nil)
-        Bunraku::Spec::PretendedPlatform.windows = false
+        Bunraku::Spec::Pretence.facts = nil
         Bunraku::Spec::Log.clear
       end
 
       private
+
+      def lend(request)
+        fiber = Fiber.new { Node.ask('lend_scope', request) }
+        answer = compiling { fiber.resume }
+        return result_of(answer) unless fiber.alive?
+
+        @waiting = fiber
+        source = answer.source
+        answer.define_singleton_method(:source) { source }
+        @lent = answer
+      end
 
       def return_scope
         fiber = @waiting
@@ -87,20 +99,13 @@ module RSpec::Puppet
       end
 
       def prepared(request)
-        facts = request['facts']
-        Facter.describe_node(facts)
-        systems = [*facts.values_at('operatingsystem', 'osfamily'), *(facts['os'].values_at('name', 'family') if facts['os'].is_a?(Hash))]
-        Bunraku::Spec::PretendedPlatform.windows = systems.compact.first.to_s.casecmp?('windows')
-        Bunraku::Spec.use_modules(@modulepath = request['modulepath']) unless @modulepath == request['modulepath']
-        stubs.empty? ? request : request.merge('stubs' => folder_of_stubs)
+        Bunraku::Spec::Pretence.facts = request['facts']
+        with_modules(request)
       end
 
-      # The compiler finds functions by their files, so each stub gets one, in a folder for that set of names.
-      def folder_of_stubs
-        (@folders ||= {})[stubs.keys.sort] ||= Dir.mktmpdir('stubs', Bunraku::Spec.setup['scratch']).tap do |folder|
-          functions = FileUtils.mkdir_p("#{folder}/stubs/lib/puppet/parser/functions").first
-          stubs.each_key { |name| File.write("#{functions}/#{name}.rb", format(STUB, name: name)) }
-        end
+      def with_modules(request)
+        Bunraku::Spec.use_modules(@modulepath = request['modulepath']) unless @modulepath == request['modulepath']
+        Stubs.add_to(request)
       end
 
       def result_of(answer)

@@ -5,7 +5,7 @@ module RSpec
   module Puppet; end
 end
 
-%w[manifest compiler catalog coverage matchers support groups].each { |part| require "rspec_puppet/#{part}" }
+%w[manifest compiler scopes catalog coverage matchers support groups].each { |part| require "rspec_puppet/#{part}" }
 
 RSpec.configure do |config|
   {
@@ -30,6 +30,8 @@ RSpec.configure do |config|
     config.include group, type: type
     config.include group, file_path: ->(file, metadata) { metadata[:type].nil? && file.include?("spec/#{folder}") }
   end
+
+  config.prepend_before { RSpec::Puppet::Stubs.forget }
 
   config.before do
     Puppet[:strict_variables] = puppet_setting(:strict_variables) if is_a?(RSpec::Puppet::Support)

@@ -16,14 +16,15 @@ module RSpec::Puppet
     attr_reader :filters, :patterns, :seen, :touched
 
     def initialize
-      @filters = Set['Stage[main]', 'Class[Settings]', 'Class[Main]', 'Node[default]']
+      @filters = %w[Stage[main] Class[Settings] Class[Main] Node[default]]
       @patterns = Set.new
       @seen = Set.new
       @touched = Set.new
     end
 
     def add_filter(type, title)
-      filters << Puppet::Resource.new(type, title.to_s).ref
+      reference = Puppet::Resource.new(type, title.to_s).ref
+      filters << reference unless filters.include?(reference)
     end
 
     def add_filter_regex(type, pattern)
@@ -34,6 +35,8 @@ module RSpec::Puppet
 
     # Without a module's name, every resource counts.
     def add_from_catalog(catalog, module_name)
+      return unless catalog.counted_for.add?(module_name)
+
       catalog.resources.each { |resource| seen << resource.ref if module_name.nil? || belongs?(resource, module_name) }
     end
 
@@ -42,7 +45,8 @@ module RSpec::Puppet
     end
 
     def merge(other)
-      %i[filters patterns seen touched].each { |part| public_send(part).merge(other.public_send(part)) }
+      @filters |= other.filters
+      %i[patterns seen touched].each { |part| public_send(part).merge(other.public_send(part)) }
     end
 
     def results

@@ -37,7 +37,15 @@ module RSpec::Puppet
         @mockable.clear
       end
 
-      # Puppet names the parameter where our message counts it.
+      # Why no signature of a function in Ruby takes these arguments, in Puppet's words. Nil if one does.
+      def mismatch(name, arguments, block)
+        function = @classes[name] or return
+        signatures = function.dispatcher.dispatchers.reject { |signature| signature.instance_variable_get(:@reports_mismatch) }
+        forms = signatures.map { |signature| [*signature.description.first(2), signature.names.map(&:to_s)] }
+        Bunraku::Channel.ask('signature_mismatch', name, forms, function.description[1], arguments, !block.nil?)
+      end
+
+      # In a catalog's error. Puppet names the parameter where our message counts it.
       def reworded(message)
         message.sub(/'([\w:]+)' argument (\d+)/) do |counted|
           function, position = Regexp.last_match.captures

@@ -3,17 +3,38 @@
 module RSpec::Puppet
   # The subject of a function's spec.
   class FunctionSubject
-    # The function under test gets the example's own scope object, so that its mocks are met.
-    module OnLentScope
-      def call(scope, *)
-        scope = Compiler.lent if @name == FunctionSubject.running
-        super
+    # Node finds the function and checks its arguments. If it is in Ruby, it is then given the example's own objects,
+    # and not Node's copies of them, so that mocks are met; its result comes back the same way.
+    Call = Struct.new(:name, :arguments, :block, :result)
+
+    module Modern
+      def call(_scope, signature, copies)
+        call = FunctionSubject.take_call(@name) or return super
+        # A Ruby class stands for a data type.
+        arguments = copies.zip(call.arguments).map { |copy, given| given.is_a?(Class) ? copy : given }
+        call.result = [super(Compiler.lent, signature, arguments, &call.block)]
+        call.result.first
       end
     end
-    [PuppetShim::ModernFunction, PuppetShim::LegacyFunction].each { |kind| kind.prepend(OnLentScope) }
+
+    # These get undef in their own way, and may change their arguments.
+    module Legacy
+      def call(_scope, arguments)
+        call = FunctionSubject.take_call(@name) or return super
+        call.result = [super(Compiler.lent, arguments.zip(call.arguments).map { |copy, given| given.is_a?(String) ? given.dup : copy })]
+        call.result.first
+      end
+    end
+    PuppetShim::ModernFunction.prepend(Modern)
+    PuppetShim::LegacyFunction.prepend(Legacy)
 
     class << self
-      attr_accessor :running
+      attr_writer :awaited
+
+      # Once only, since a function may call itself.
+      def take_call(name)
+        @awaited.tap { @awaited = nil } if @awaited&.name == name
+      end
 
       # Nil if there is none.
       def find(name, scope)
@@ -29,10 +50,11 @@ module RSpec::Puppet
     end
 
     def execute(*arguments, &block)
-      FunctionSubject.running = func_name
-      Compiler.calling { @scope.call_function(func_name, arguments, &block) }
+      call = FunctionSubject.awaited = Call.new(func_name, frozen(arguments), block)
+      copy = Compiler.calling { @scope.call_function(func_name, arguments, &block) }
+      call.result ? call.result.first : copy
     ensure
-      FunctionSubject.running = nil
+      FunctionSubject.awaited = nil
     end
 
     # Takes an array of arguments, or a scope and then the arguments.
@@ -42,6 +64,15 @@ module RSpec::Puppet
 
     def func
       FunctionObjects.mockable(func_name)
+    end
+
+    private
+
+    # As a manifest's values may be.
+    def frozen(value)
+      value.to_a.flatten(1).each { |part| frozen(part) } if value.is_a?(Hash)
+      value.each { |item| frozen(item) } if value.is_a?(Array)
+      [Array, Hash, String].any? { |kind| value.is_a?(kind) } ? value.freeze : value
     end
   end
 end

@@ -95,7 +95,11 @@ module RSpec::Puppet
         is_builtin = !resource.type.include?('::') && !Puppet::Type.type(resource.type).nil?
         [resource.type, resource.title, is_builtin, parameters, [], resource.tags.to_a, resource.file, resource.line, resource.exported]
       end
-      Catalog.new({}, resources, [], scope.catalog.classes, scope.catalog.tags)
+      Catalog.new({}, resources, [], scope.catalog.classes, scope.catalog.tags).tap do |catalog|
+        # While it is compiled, a catalog also knows resources by their namevars.
+        named = catalog.resources.select { |resource| resource.resource_type&.isomorphic? }
+        named.each { |resource| catalog.alias(resource, resource.uniqueness_key) }
+      end
     end
   end
 

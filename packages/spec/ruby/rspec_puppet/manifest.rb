@@ -22,6 +22,10 @@ module RSpec::Puppet
       true
     end
 
+    def to_rich
+      PuppetShim::Rich.new('sensitive', Bunraku::Wire.export(unwrap))
+    end
+
     def ==(other)
       other.respond_to?(:unwrap) && (unwrap.is_a?(Regexp) ? unwrap.match?(other.unwrap.to_s) : unwrap == other.unwrap)
     end

@@ -29,7 +29,12 @@ end
 %w[contain parameter relationships compile count run types].each { |part| require "rspec_puppet/matchers/#{part}" }
 
 module RSpec::Puppet
-  module GenericMatchers; end
+  module GenericMatchers
+    # The subject is a lambda, which RSpec itself has ceased to take for a block.
+    def raise_error(*)
+      super.tap { |matcher| matcher.define_singleton_method(:supports_value_expectations?) { true } }
+    end
+  end
 
   module ManifestMatchers
     NAMED_BY_TYPE = /\A(?:(?:contain|create)_(?<contained>.+)|have_(?<counted>.+)_resource_count)\z/.freeze

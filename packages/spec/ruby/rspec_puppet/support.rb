@@ -1,9 +1,35 @@
 # frozen_string_literal: true
 
 module RSpec::Puppet
+  # The latest catalogs.
+  class Cache
+    MAX_ENTRIES = 16
+
+    def initialize
+      @kept = {}
+    end
+
+    def get(request)
+      found = @kept.delete(request) || yield
+      @kept.shift if @kept.size == MAX_ENTRIES
+      @kept[request] = found
+    end
+  end
+
   # Turns an example's `let`s and RSpec's settings into a request to compile.
   module Support
     include GenericMatchers
+
+    # Specs replace it, to have their mocks met by a new compile.
+    @@cache = Cache.new
+
+    def self.cache
+      @@cache
+    end
+
+    def self.clear_cache
+      @@cache = Cache.new
+    end
 
     def subject
       -> { catalogue }
@@ -51,6 +77,7 @@ module RSpec::Puppet
         'node' => node_name, 'code' => code, 'facts' => node_facts(node_name), 'environment' => environment.to_s,
         'modulepath' => compile_modulepath, 'hieraConfig' => puppet_setting(:hiera_config)&.then { |file| File.expand_path(file) },
         'moduleHiera' => module_hiera_configs, 'strict' => Puppet[:strict].to_s, 'strictVariables' => !!Puppet[:strict_variables],
+        'settings' => Puppet.settings.changes, 'reader' => (RSpec.current_example&.metadata&.[](:rerun_file_path) if Bunraku::Spec.setup['notesReads']),
         'parameters' => with_defaults(config.default_node_params, :node_params),
         'extensions' => with_defaults(config.default_trusted_facts, :trusted_facts),
         'externalData' => with_defaults(config.default_trusted_external_data, :trusted_external_data)
@@ -88,17 +115,18 @@ module RSpec::Puppet
       end
     end
 
-    # The node's name fills what the facts leave open, and wins over them if the example has chosen that name.
+    # As JSON, which is quick to make, compare and send. The node's name fills what the facts leave open, and wins over
+    # them if the example has chosen that name.
     def node_facts(name)
       named = { 'hostname' => name[/[^.]*/], 'fqdn' => name, 'domain' => name.split('.', 2).last }
-      defaults = string_keys(RSpec.configuration.default_facts)
-      facts = named.merge('clientcert' => name).merge(defaults, 'networking' => named.merge(defaults['networking'] || {}))
+      defaults = RSpec.configuration.default_facts.transform_keys(&:to_s)
+      facts = named.merge('clientcert' => name).merge(defaults, 'networking' => named.merge(string_keys(defaults['networking'] || {})))
       facts.update('clientversion' => Puppet.version, 'environment' => environment.to_s)
-      facts.update(string_keys(let_value(:facts) || {}))
+      facts.update((let_value(:facts) || {}).transform_keys(&:to_s))
       if respond_to?(:node) && RSpec.configuration.derive_node_facts_from_nodename
-        facts.update(named, 'clientcert' => name, 'networking' => (facts['networking'] || {}).merge(named))
+        facts.update(named, 'clientcert' => name, 'networking' => string_keys(facts['networking'] || {}).merge(named))
       end
-      facts.transform_keys(&:downcase)
+      JSON::State.new(max_nesting: 0).generate(facts.transform_keys(&:downcase))
     end
 
     def with_defaults(defaults, name)

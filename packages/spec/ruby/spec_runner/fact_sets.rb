@@ -15,19 +15,30 @@ module Bunraku
             system = entry['operatingsystem'].downcase
             next [] unless only.start_with?(system) || system.start_with?(only)
 
-            candidates(system, facter).select { |_, facts| suits?(facts, system, entry['operatingsystemrelease'], hardware) }
+            Array(entry['operatingsystemrelease'] || [nil]).flat_map do |release|
+              candidates(system, facter).select { |_, facts| suits?(facts, system, release, hardware) }
+            end
           end
-          found.sort_by(&:first).to_h { |_, facts| [name_of(facts), facts] }.select { |name, _| name.start_with?(only) }
+          # The rspec-puppet-facts of its time kept the order of facterdb's files, and examples are known by their order.
+          found.sort_by!(&:first) if facterdb && facterdb.version < Gem::Version.new('3')
+          found.to_h { |_, facts| [name_of(facts), facts] }.select { |name, _| name.start_with?(only) }
         end
 
         private
 
-        def files
-          @files ||= begin
-            found = Gem::Specification.find_all_by_name('facterdb').max_by(&:version) unless ENV['FACTERDB_SKIP_DEFAULTDB']
-            raise MissingGem, 'facterdb' if found.nil? && own_files.empty?
+        def facterdb
+          return @facterdb if defined?(@facterdb)
 
-            found ? Dir.glob("#{found.gem_dir}/facts/*/*.facts") : []
+          @facterdb = (Gem::Specification.find_all_by_name('facterdb').max_by(&:version) unless ENV['FACTERDB_SKIP_DEFAULTDB'])
+        end
+
+        # The files of each name.
+        def index
+          @index ||= begin
+            raise MissingGem, 'facterdb' if facterdb.nil? && own_files.empty?
+
+            files = facterdb ? Dir.glob("#{facterdb.gem_dir}/facts/*/*.facts") : []
+            files.group_by { |file| File.basename(file) }
           end
         end
 
@@ -36,13 +47,17 @@ module Bunraku
         end
 
         def candidates(system, facter)
-          limit = facter && version_of(facter).first(2)
-          named = files.select { |file| File.basename(file).start_with?("#{system.delete(' ')}-") }
-          newest = named.group_by { |file| File.basename(file) }.values.map do |versions|
-            versions.map { |file| [version_of(File.basename(File.dirname(file))), file] }
-                    .select { |version, _| limit.nil? || (version <=> limit) <= 0 }.max&.last
+          (@candidates ||= {})[[system, facter]] ||= begin
+            named = index.select { |name, _| name.start_with?("#{system.delete(' ')}-") }.values
+            (named.map { |files| choose(files, facter) }.compact + own_files).map { |file| [file, read(file)] }
           end
-          (newest.compact + own_files).map { |file| [file, read(file)] }
+        end
+
+        # Unless a version is asked for, that of our own facts is preferred to later ones.
+        def choose(files, facter)
+          newest_first = files.map { |file| [version_of(File.basename(File.dirname(file))), file] }.sort.reverse
+          limit = version_of(facter || Spec.setup['facterVersion']).first(2)
+          (newest_first.find { |version, _| (version <=> limit) <= 0 } || (newest_first.last unless facter))&.last
         end
 
         def read(file)
@@ -62,12 +77,12 @@ module Bunraku
           ]
         end
 
-        def suits?(facts, system, releases, hardware)
+        def suits?(facts, system, release, hardware)
           name, full, model = identity(facts)
           models = HARDWARE.select { |pattern, _| pattern.match?(system) }.values
           return false unless name == system && (models.empty? ? hardware : models).any? { |wanted| wanted === model }
 
-          releases.nil? || Array(releases).any? { |release| release?(system, release.to_s, full) }
+          release.nil? || release?(system, release.to_s, full)
         end
 
         def release?(system, wanted, full)

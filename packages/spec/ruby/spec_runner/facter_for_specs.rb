@@ -8,21 +8,35 @@ module Bunraku
     # Facter has the example's facts if it describes a node, and else this machine's. Modules' facts are loaded when
     # they are asked for, and again after `clear`.
     module FacterForSpecs
+      # The facts are JSON, and are read if they are needed.
       def describe_node(facts)
-        return if facts.equal?(@node_facts)
+        return if facts == @node_json
 
-        @node_facts = facts
-        @node_core = nil
+        @node_json = facts
         clear
       end
 
+      # The first of these facts that has a value. A node has only those that its example gave.
+      def described(*queries)
+        queries.each do |query|
+          found = @node_json ? query.split('.').reduce(node_facts) { |whole, key| part_of(whole, key) } : value(query)
+          return found unless found.nil?
+        end
+        nil
+      end
+
+      # The same object each time, even for a part of a fact, so that it can be mocked.
       def fact(query)
         name = query.to_s.downcase[/[^.]*/]
-        unless @facts.key?(name) || @node_facts&.key?(name)
+        unless @facts.key?(name) || (@node_json && node_facts.key?(name))
           load_files(fact_files.select { |file| file.end_with?("/#{name}.rb") })
           loadfacts unless @facts.key?(name) || core.key?(name) || Facter::LEGACY_NAMES.key?(name)
         end
-        super
+        @facts.key?(query.to_s.downcase) ? super : @parts[query.to_s] ||= super
+      end
+
+      def machine_facts
+        @machine_facts ||= Node.ask('machine_facts')
       end
 
       def [](query)
@@ -40,6 +54,7 @@ module Bunraku
 
       def clear
         @loaded_files = []
+        @parts = {}
         super
       end
 
@@ -58,9 +73,18 @@ module Bunraku
       private
 
       def core
-        return @node_core ||= (@basics ||= Facter::ThisMachine.facts).merge(@node_facts) if @node_facts
+        return machine_facts unless @node_json
 
-        @machine_facts ||= Node.ask('machine_facts')
+        facts = node_facts
+        @node_core ||= (@basics ||= Facter::ThisMachine.facts).merge(facts)
+      end
+
+      def node_facts
+        return @node_facts if @read_from == @node_json
+
+        @read_from = @node_json
+        @node_core = nil
+        @node_facts = JSON.parse(@node_json, max_nesting: false)
       end
 
       def fact_files

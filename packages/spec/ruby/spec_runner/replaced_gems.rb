@@ -6,8 +6,10 @@ module Bunraku
     module ReplacedGems
       FILES = {
         %r{\Arspec-puppet-facts(/|\z)} => 'helpers/supported_os',
-        %r{\Arspec-puppet(/spec_helper|/coverage|/matchers|/support|/raw_string|/sensitive)?\z} => 'rspec_puppet/configuration',
-        %r{\Apuppetlabs_spec_helper/(module_spec_helper|puppet_spec_helper|puppetlabs_spec_helper|puppetlabs_spec/(files|fixtures))\z} => 'helpers/puppetlabs',
+        %r{\Arspec-puppet(/spec_helper|/cache|/coverage|/matchers|/support|/raw_string|/sensitive)?\z} => 'rspec_puppet/configuration',
+        %r{\Apuppetlabs_spec_helper/module_spec_helper\z} => 'helpers/puppetlabs_module',
+        %r{\Apuppetlabs_spec_helper/(puppet_spec_helper|puppetlabs_spec_helper|puppetlabs_spec/(files|fixtures|puppet_internals))\z} => 'helpers/puppetlabs',
+        /\Arspec-puppet-utils\z/ => 'helpers/utils',
         %r{\Avoxpupuli/test/spec_helper\z} => 'helpers/voxpupuli',
         %r{\Avoxpupuli/test/facts\z} => 'helpers/voxpupuli_facts'
       }.freeze

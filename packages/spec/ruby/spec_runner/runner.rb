@@ -1,12 +1,21 @@
 # frozen_string_literal: true
 
+require 'rspec/expectations'
 require 'spec_runner/lanes'
 
 module Bunraku
   module Spec
+    # A gap or a fault of ours is never the error that a spec expects, however loosely it asks.
+    module NoErrorOfOurs
+      def matches?(*)
+        super.tap { raise @actual_error if [PuppetShim::Unsupported, Unwind].any? { |ours| @actual_error.is_a?(ours) } }
+      end
+    end
+    RSpec::Matchers::BuiltIn::RaiseError.prepend(NoErrorOfOurs)
+
     # RSpec's own runner, as the lead or as one of its helpers.
     class Runner < RSpec::Core::Runner
-      # Gives the exit status, and the spec files that compile anything.
+      # Gives the exit status, and for each spec file whether it compiles anything.
       def self.run(arguments)
         # Every lane must draw the same order, and the same values as its specs load.
         srand(Spec.setup['seed'])
@@ -14,7 +23,7 @@ module Bunraku
         options.options.delete(:formatters) if Lanes.helper?
         disable_autorun!
         status = new(options).run($stderr, Lanes.helper? ? StringIO.new : $stdout)
-        [status, RSpec.world.example_groups.select { |group| Lanes.compiles?(group) }.map(&:file_path).uniq]
+        [status, RSpec.world.example_groups.map { |group| [group.metadata[:rerun_file_path], !!Lanes.compiles?(group)] }]
       rescue SystemExit => e
         [e.status, []]
       end
@@ -25,6 +34,7 @@ module Bunraku
       end
 
       def run_specs(groups)
+        GC.enable
         return Lanes.help(groups) if Lanes.helper?
 
         Lanes.lead(groups)

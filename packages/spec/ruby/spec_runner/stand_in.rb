@@ -34,48 +34,15 @@ module Bunraku
         @changed[name.to_sym] = name.to_sym == :strict ? value.to_sym : value
       end
 
+      def changes
+        @changed.to_h { |name, value| [name.to_s, value.is_a?(Symbol) ? value.to_s : value] }
+      end
+
       def clear
         @changed.clear
       end
 
       def refuse_lasting_change; end
-    end
-
-    # What is logged is kept for the example to look at.
-    module Log
-      Message = Struct.new(:level, :message, :source) { alias_method :to_s, :message }
-
-      class << self
-        attr_accessor :level
-
-        def messages
-          @messages ||= []
-        end
-
-        def once
-          @once ||= Set.new
-        end
-
-        def clear
-          [messages, once].each(&:clear)
-        end
-
-        def newdestination(destination)
-          raise PuppetShim::Unsupported, "The log destination #{destination.inspect}" unless destination.to_s == 'console'
-
-          @shown = true
-        end
-
-        def close_all
-          @shown = false
-        end
-
-        def write(level, message, source)
-          messages << Message.new(level.to_sym, message.to_s, source)
-          warn "#{level.to_s.capitalize}: #{message}" if @shown
-        end
-      end
-      self.level = :notice
     end
 
     # A catalog needs only the type. A provider that cannot be loaded fails the specs that ask for it.
@@ -90,21 +57,14 @@ module Bunraku
       end
     end
 
-    # Paths are judged by the system that the example's facts describe.
-    module PretendedPlatform
-      class << self
-        attr_accessor :windows
-      end
-
-      def absolute_path?(path, platform = nil)
-        super(path, platform || (:windows if PretendedPlatform.windows))
-      end
-    end
-
     # For `Puppet` itself.
     module PuppetInSpecs
       def warn_once(kind, key, message, *)
         warning(message) if Log.once.add?([kind, key])
+      end
+
+      def debugging?
+        Log.level == :debug
       end
 
       def lookup(key)
@@ -114,11 +74,8 @@ module Bunraku
   end
 end
 
+Puppet.autoload(:Transaction, 'spec_runner/transaction')
+Puppet::Resource::Catalog.define_method(:apply) { |_options = nil| Puppet::Transaction.new(self).evaluate }
 Puppet::Settings.prepend(Bunraku::Spec::ChangeableSettings)
 Puppet.singleton_class.prepend(Bunraku::Spec::PuppetInSpecs)
-[Puppet::Util, Puppet::Util.singleton_class].each { |owner| owner.prepend(Bunraku::Spec::PretendedPlatform) }
-%i[level level= newdestination close_all].each do |name|
-  Puppet::Util::Log.define_singleton_method(name) { |*arguments| Bunraku::Spec::Log.public_send(name, *arguments) }
-end
 PuppetShim::ProviderChoice.prepend(Bunraku::Spec::ProvidersOnDemand)
-PuppetShim::Logging.define_singleton_method(:write) { |*entry| Bunraku::Spec::Log.write(*entry) }

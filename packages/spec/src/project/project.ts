@@ -1,7 +1,18 @@
 /** The module or control repository that is tested. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { Hash, parseJson, readSource, type Value } from '@bunraku/values';
+import {
+  DiagnosticError,
+  flatten,
+  Hash,
+  majorOf,
+  parseJson,
+  readSource,
+  SemVerRange,
+  type Value,
+} from '@bunraku/values';
+
+const LAST_PUPPET_8 = '8.10.0';
 
 const SPEC_FOLDERS =
   'aliases classes defines functions hosts integration plans providers tasks type_aliases types unit'.split(' ');
@@ -15,6 +26,15 @@ export interface Project {
   readonly moduleName: string | undefined;
   /** `operatingsystem_support` of its metadata.json. */
   readonly systems: Value | undefined;
+  /** The versions of Puppet or OpenVox that it requires. */
+  readonly requirement: string | undefined;
+}
+
+function requirementIn(metadata: Hash): string | undefined {
+  const entries = flatten(metadata.get('requirements') ?? []).filter((entry) => entry instanceof Hash);
+  const entry = entries.find((it) => it.get('name') === 'puppet' || it.get('name') === 'openvox');
+  const range = entry?.get('version_requirement');
+  return typeof range === 'string' ? range : undefined;
 }
 
 export function readProject(root: string, isControlRepository: boolean): Project {
@@ -27,7 +47,22 @@ export function readProject(root: string, isControlRepository: boolean): Project
     root,
     moduleName: isControlRepository ? undefined : moduleName,
     systems: metadata.get('operatingsystem_support'),
+    requirement: requirementIn(metadata),
   };
+}
+
+/** `usual` if the module allows it. Otherwise its own CI would have taken a later one, with stricter defaults. */
+export function puppetVersionFor({ requirement }: Project, usual: string): string {
+  if (requirement === undefined) return usual;
+  const candidates = [usual, LAST_PUPPET_8, ...(requirement.match(/\d+\.\d+\.\d+/) ?? [])];
+  try {
+    const range = SemVerRange.parse(requirement);
+    const allowed = candidates.find((version) => range.includes(version));
+    return allowed !== undefined && majorOf(allowed) > majorOf(usual) ? allowed : usual;
+  } catch (error) {
+    if (error instanceof DiagnosticError) return usual;
+    throw error;
+  }
 }
 
 /** Whole paths, in order. */

@@ -1,14 +1,18 @@
 /** One Ruby that runs specs, and the compilers that answer it. That Ruby also runs their templates and functions. */
 import { FACTER_VERSION, gatherFacts } from '@bunraku/agent/facts';
 import { describeNativeType } from '@bunraku/catalog';
-import type { CompileResult, CompilerSettings, RubyPeer } from '@bunraku/compiler';
+import type { Call, CompileResult, CompilerSettings, RubyPeer } from '@bunraku/compiler';
 import type { Caller } from '@bunraku/ruby';
-import { NodeCompiler } from '@bunraku/site/worker';
-import { DiagnosticError, Hash, identityOf, problem, type LogEntry, type Value } from '@bunraku/values';
+import { NodeCompiler, type CompileOptions } from '@bunraku/site/worker';
+import { DiagnosticError, Hash, identityOf, problem, type DataType, type Log, type Value } from '@bunraku/values';
 import { catalogFields, explanation, graphFields, type Relation } from './catalog-answers.ts';
 import { compileError, functionError, UNSUPPORTED } from './puppet-error.ts';
 import { choicesOf, nodeOf, readRequest, versionOf, type Request } from './request.ts';
+import { signatureMismatch, type Form } from './signature-mismatch.ts';
 import { missingGem, startSpecRuby, withGemNamed } from './spec-ruby.ts';
+
+/** One for each set of settings, which a spec may change for every example. */
+const MAX_COMPILERS = 8;
 
 /** Plain data, the same for every lane of a run. */
 export interface LaneSetup {
@@ -18,12 +22,17 @@ export interface LaneSetup {
   /** A folder that lasts for the run. */
   readonly scratch: string;
   readonly seed: number;
+  readonly notesReads: boolean;
 }
+
+export type Reads = Map<string, Set<string>>;
 
 export interface LaneResult {
   readonly status: number;
-  /** The spec files that compile anything. */
-  readonly compiling: readonly string[];
+  /** The spec files that were loaded, and whether each compiles anything. */
+  readonly files: readonly (readonly [string, boolean])[];
+  /** By spec file, the paths that its compiles looked at, if they were to be noted. */
+  readonly reads: Reads;
 }
 
 /** Is told the number of examples, and says whether any helper was started. */
@@ -37,6 +46,9 @@ export class Lane {
   private readonly compilers = new Map<string, NodeCompiler>();
   /** The graph is nearly always asked of the newest catalog. */
   private newest: { readonly request: Value; readonly result: CompileResult } | undefined;
+  private readonly reads: Reads = new Map();
+  private reader: Request['reader'] = null;
+  private lent: Call | undefined;
   private lastError: unknown;
   private fatal: DiagnosticError | undefined;
 
@@ -47,16 +59,23 @@ export class Lane {
   ) {}
 
   async run(): Promise<LaneResult> {
-    const { settings, args, scratch, seed } = this.setup;
+    const { settings, args, scratch, seed, notesReads } = this.setup;
+    const isHelper = !this.startHelpers;
     const overlays = Hash.of(settings.moduleOverlays ?? {});
-    const setup = Hash.of({ scratch, seed, overlays, isHelper: !this.startHelpers, facterVersion: FACTER_VERSION });
+    const setup = Hash.of({ scratch, seed, overlays, isHelper, notesReads, facterVersion: FACTER_VERSION });
     const caller = { answer: this.answer, exceptionClassOf };
     try {
       const ended = await this.ruby.callAwaiting('run_specs', [setup, args], caller, async (question, details) =>
         question === 'machine_facts' ? this.machineFacts() : (this.answer(question, details) ?? null),
       );
-      const [status, compiling] = ended as [number, string[]];
-      return { status, compiling };
+      const [status, files] = ended as [number, [string, boolean][]];
+      const endsWell =
+        isHelper ||
+        (await this.ruby.leaveBy('finish').then(
+          () => true,
+          () => false,
+        ));
+      return { status: status || (endsWell ? 0 : 1), files, reads: this.reads };
     } catch (error) {
       throw this.fatal ?? withGemNamed(error);
     } finally {
@@ -70,9 +89,9 @@ export class Lane {
       this.logged(given, (request, log) => catalogFields(this.compile(given, log), request.exported)),
     lend_scope: (given: Value) =>
       this.logged(given, (request, log) => {
-        const options = { log, manifest: { code: request.code }, evaluate: true };
-        this.compilerFor(request).withNode(nodeOf(request), versionOf(request, true), options, ({ scope }) =>
-          scope.callFunction('bunraku_spec::lend_scope', [], undefined),
+        const options = { ...this.optionsFor(request, log), evaluate: true };
+        this.compilerFor(request).withNode(nodeOf(request), versionOf(request, true), options, (call) =>
+          (this.lent = call).scope.callFunction('bunraku_spec::lend_scope', [], undefined),
         );
         return [];
       }),
@@ -83,6 +102,10 @@ export class Lane {
     explain: (given: Value, type: string, title: string, names: string[]) =>
       explanation(this.compile(given), type, title, names),
     function_error: () => functionError(this.lastError as DiagnosticError),
+    signature_mismatch: (name: string, forms: Form[], aliases: string[], args: Value[], hasBlock: boolean) => {
+      const parseType = (text: string): DataType => this.lent!.compilation.parseType(text, aliases);
+      return signatureMismatch(name, forms, { args, hasBlock, parseType });
+    },
     native_providers: () => null,
     start_helpers: (examples: number) => this.startHelpers!(examples),
     missing_gem: (gem: string) => {
@@ -130,26 +153,38 @@ export class Lane {
   };
 
   private compilerFor(request: Request): NodeCompiler {
+    // A warm compiler cannot tell which spec file needs the code that it has loaded.
+    if (request.reader !== this.reader) this.compilers.clear();
+    this.reader = request.reader;
     const choices = choicesOf(request);
     const key = JSON.stringify(choices);
     if (!this.compilers.has(key)) {
+      const visible = { ...this.setup.settings.visible, ...choices.visible };
       // The time limit could not end a compile without leaving Ruby in the middle of a conversation.
-      const settings = { ...this.setup.settings, ...choices, compileTimeoutSeconds: 0 };
+      const settings = { ...this.setup.settings, ...choices, visible, compileTimeoutSeconds: 0 };
+      if (this.compilers.size === MAX_COMPILERS) this.compilers.delete(this.compilers.keys().next().value!);
       this.compilers.set(key, new NodeCompiler(settings, { ruby: this.peer, supervised: true }));
     }
     return this.compilers.get(key)!;
   }
 
-  private compile(given: Value, log: (entry: LogEntry) => void = () => undefined): CompileResult {
+  private optionsFor({ code, reader }: Request, log: Log): CompileOptions {
+    if (reader === null) return { log, manifest: { code } };
+    const paths = this.reads.get(reader) ?? new Set();
+    this.reads.set(reader, paths);
+    return { log, manifest: { code }, onRead: (path) => void paths.add(path) };
+  }
+
+  private compile(given: Value, log: Log = () => undefined): CompileResult {
     const request = readRequest(given);
-    const options = { log, manifest: { code: request.code }, explain: true };
+    const options = { ...this.optionsFor(request, log), explain: true };
     const result = this.compilerFor(request).compile(nodeOf(request), versionOf(request), options);
     this.newest = { request: given, result };
     return result;
   }
 
   /** What was logged, the error if there was one, and then the work's own fields. */
-  private logged(given: Value, work: (request: Request, log: (entry: LogEntry) => void) => Value[]): Value {
+  private logged(given: Value, work: (request: Request, log: Log) => Value[]): Value {
     const request = readRequest(given);
     const logs: Value[] = [];
     try {

@@ -32,7 +32,7 @@ const WITHOUT_CONSTRUCT =
   /^(?:unknown-(?:variable|function|resource|node)|reassigned-variable|.*syntax.*|unexpected-.*)$/;
 const OF_A_RESOURCE = /^(?:duplicate-resource|unknown-resource-type|unknown-attribute|bad-title)$/;
 
-function inPuppetsWords({ message }: Diagnostic): string {
+export function inPuppetsWords({ message }: Pick<Diagnostic, 'message'>): string {
   // Counts of arguments and sizes stay plain numbers.
   const lines = message
     .split('\n')

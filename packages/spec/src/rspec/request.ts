@@ -2,19 +2,24 @@
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { CodeVersion, SiteNode } from '@bunraku/site';
-import { toJson, Hash, type Value } from '@bunraku/values';
+import { Hash, parseJson, Source, toJson, type Value } from '@bunraku/values';
 import { specRubyFolder } from './spec-ruby.ts';
 
 export interface Request {
   readonly node: string;
   readonly code: string;
-  readonly facts: Hash;
+  /** JSON. */
+  readonly facts: string;
   readonly environment: string;
   readonly modulepath: readonly string[];
   readonly hieraConfig: string | null;
   readonly moduleHiera: Hash;
   readonly strict: CompilerSettings['strict'];
   readonly strictVariables: boolean;
+  /** Those that the spec has changed. */
+  readonly settings: Hash;
+  /** The spec file, when what each one reads is to be noted. */
+  readonly reader: string | null;
   readonly parameters: Hash;
   readonly extensions: Hash;
   readonly externalData: Hash;
@@ -28,9 +33,17 @@ const fieldsOf = <Fields>(hash: Value | undefined): Fields => Object.fromEntries
 
 export const readRequest = (request: Value | undefined): Request => fieldsOf(request);
 
+/** Most examples have the facts of the one before. */
+let latest: { readonly text: string; readonly facts: Hash } | undefined;
+
+function factsIn(text: string): Hash {
+  if (latest?.text !== text) latest = { text, facts: parseJson(new Source(undefined, text)) as Hash };
+  return latest.facts;
+}
+
 export const nodeOf = ({ node, facts, parameters, extensions, externalData }: Request): SiteNode => ({
   name: node,
-  facts,
+  facts: factsIn(facts),
   classification: parameters.size > 0 ? toJson(Hash.of({ parameters })) : undefined,
   extensions: fieldsOf(extensions),
   external: toJson(externalData),
@@ -39,12 +52,15 @@ export const nodeOf = ({ node, facts, parameters, extensions, externalData }: Re
 
 /** With `lendsScope` the version has a compiler of its own, which has not seen any function's result. */
 export function versionOf({ environment, modulepath, stubs, hieraConfig }: Request, lendsScope = false): CodeVersion {
-  const extra = [stubs ?? [], lendsScope ? path.join(specRubyFolder(), 'modules') : []].flat();
-  return { environment, paths: { modulepath: [...modulepath, ...extra], hieraConfig: hieraConfig ?? undefined } };
+  const folders = [stubs ?? [], modulepath, lendsScope ? path.join(specRubyFolder(), 'modules') : []].flat();
+  return { environment, paths: { modulepath: folders, hieraConfig: hieraConfig ?? undefined } };
 }
 
-export const choicesOf = ({ strict, strictVariables, moduleHiera }: Request): Partial<CompilerSettings> => ({
-  strict,
-  strictVariables,
-  moduleHieraConfigs: fieldsOf(moduleHiera),
-});
+export const choicesOf = ({ strict, strictVariables, settings, moduleHiera }: Request) =>
+  ({
+    strict,
+    strictVariables,
+    collectsExports: settings.get('storeconfigs') === true,
+    moduleHieraConfigs: fieldsOf<CompilerSettings['moduleHieraConfigs']>(moduleHiera),
+    visible: fieldsOf<CompilerSettings['visible']>(settings),
+  }) satisfies Partial<CompilerSettings>;

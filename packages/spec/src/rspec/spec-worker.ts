@@ -1,5 +1,6 @@
 /** The entry of a helper's thread. */
-import { workerData } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { Lane, type LaneSetup } from './lane.ts';
 
-await new Lane(workerData as LaneSetup).run();
+const { reads } = await new Lane(workerData as LaneSetup).run();
+parentPort!.postMessage(reads);

@@ -1,14 +1,26 @@
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import { FACTER_VERSION } from '@bunraku/agent/facts';
 import type { CompilerSettings } from '@bunraku/compiler';
-import { graphFaults } from '@bunraku/preview/faults';
-import { layoutAt, type CodeVersion, type Site } from '@bunraku/site';
+import {
+  answerFrom,
+  factsDocumentOf,
+  layoutAt,
+  type CodeVersion,
+  type Question,
+  type Site,
+  type SiteNode,
+} from '@bunraku/site';
+import { WorkerPool } from '@bunraku/site/pool';
 import { DiagnosticError, Hash, problem, type Diagnostic } from '@bunraku/values';
 import { fixturesFolder, type Project } from '../project/project.ts';
 import { startSpecRuby, withGemNamed } from '../rspec/spec-ruby.ts';
 import { moduleSubjects, siteSubjects, type Subject } from './subjects.ts';
+import type { TrialJob, TrialSettings } from './trial-worker.ts';
 
 /** For a class or an example, which belongs to no node. */
 const ANY_NODE = 'test.example.com';
+const AHEAD_FOR_EACH_JOB = 4;
 
 export interface Trial {
   readonly label: string;
@@ -21,7 +33,9 @@ export interface Trial {
 function supportedSystems(systems: NonNullable<Project['systems']>): [string, Hash][] {
   const ruby = startSpecRuby();
   try {
-    const found = [...(ruby.call('supported_systems', [Hash.EMPTY, systems]) as Hash)] as [string, Hash][];
+    const found = [
+      ...(ruby.call('supported_systems', [Hash.of({ facterVersion: FACTER_VERSION }), systems]) as Hash),
+    ] as [string, Hash][];
     if (found.length > 0) return found;
     throw problem('no-facts', 'facterdb has no facts for any system in metadata.json', {
       hint: 'Give some with --facts.',
@@ -46,33 +60,62 @@ const lacksOnlyParameters = ({ className }: Subject, { message }: Diagnostic): b
   message.toLowerCase().startsWith(`class[${className}]:`) &&
   message.split('\n').every((line) => line.endsWith(']:') || line.includes('expects a value for parameter'));
 
+export interface TrialOptions {
+  /** In place of each system's or node's facts. */
+  readonly factsFile: string | undefined;
+  /** By default one for each core. */
+  readonly jobs: number | undefined;
+  readonly memoryMiB: number;
+}
+
 /** Compiles each subject on each supported system, or else with the node's own facts, and looks for cycles. */
 export async function* compileEverything(
   project: Project,
   site: Site,
-  factsFile: string | undefined,
+  { factsFile, jobs = availableParallelism(), memoryMiB }: TrialOptions,
 ): AsyncIterable<Trial> {
-  const [version, subjects] = planOf(project, site.options.compiler, site.options.environment);
+  const { compiler, environment } = site.options;
+  const [version, subjects] = planOf(project, compiler, environment);
   if (subjects.length === 0) {
     throw problem('nothing-to-test', `There are no specs, classes, examples, nodes or roles in ${project.root}`, {
       hint: 'Run it in the root of a module or of a control repository.',
     });
   }
-  const systems =
-    factsFile === undefined && project.systems ? supportedSystems(project.systems) : [[undefined, factsFile] as const];
-  for (const [system, facts] of systems) {
-    for (const subject of subjects) {
-      const label = system === undefined ? subject.label : `${subject.label} on ${system}`;
-      const known = await site.node(subject.node ?? ANY_NODE, facts);
-      const node = subject.node === undefined ? { ...known, classification: undefined } : known;
-      try {
-        const choices = { manifest: subject.manifest, explain: true, log: () => undefined };
-        yield { label, faults: graphFaults(await site.compile(node, choices, version)) };
-      } catch (error) {
-        if (!(error instanceof DiagnosticError)) throw error;
-        const isSkipped = project.moduleName !== undefined && lacksOnlyParameters(subject, error.diagnostic);
-        yield isSkipped ? { label, faults: [], skipped: 'it needs parameters' } : { label, faults: [error.diagnostic] };
+  const pool = new WorkerPool<TrialJob, Diagnostic[], Question>({
+    script: new URL('trial-worker.js', import.meta.url),
+    settings: { compiler, version, hasStore: site.store !== undefined } satisfies TrialSettings,
+    size: jobs,
+    timeoutSeconds: compiler.compileTimeoutSeconds,
+    memoryMiB,
+  });
+
+  async function attempt(subject: Subject, label: string, known: SiteNode): Promise<Trial> {
+    const classification = subject.node === undefined ? undefined : known.classification;
+    const job = { node: { ...known, facts: factsDocumentOf(known), classification }, manifest: subject.manifest };
+    try {
+      return { label, faults: await pool.run(job, (question) => answerFrom(site.store, question)) };
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      const isSkipped = project.moduleName !== undefined && lacksOnlyParameters(subject, error.diagnostic);
+      return isSkipped ? { label, faults: [], skipped: 'it needs parameters' } : { label, faults: [error.diagnostic] };
+    }
+  }
+
+  // A few are under way ahead of the one that is reported next.
+  const begun: Promise<Trial>[] = [];
+  try {
+    const hasSystems = factsFile === undefined && project.systems;
+    for (const [system, facts] of hasSystems ? supportedSystems(project.systems) : [[undefined, factsFile] as const]) {
+      for (const subject of subjects) {
+        const label = system === undefined ? subject.label : `${subject.label} on ${system}`;
+        const trial = attempt(subject, label, await site.node(subject.node ?? ANY_NODE, facts));
+        // Its failure is met when its turn comes.
+        trial.catch(() => undefined);
+        if (begun.push(trial) > jobs * AHEAD_FOR_EACH_JOB) yield begun.shift()!;
       }
     }
+    yield* begun;
+  } finally {
+    await pool.close();
   }
 }

@@ -48,6 +48,9 @@ module RSpec::Puppet
 
     def matches?(subject)
       @catalog = catalog_of(subject)
+      # rspec-puppet finds no class by such a name.
+      return false if @type == 'Class' && @title.to_s.start_with?('::')
+
       @resource = @catalog.resource(@type, @title.to_s) or return false
       Coverage.cover!(@resource)
       @values = values_of(@resource)

@@ -30,12 +30,3 @@ export function nextEdits(root: string, ignored: readonly string[]): Promise<str
     );
   });
 }
-
-/** Undefined for all of them. Ruby can reach any spec; manifests, templates and data only those that compile. */
-export function affectedSpecs(edits: readonly string[], compiling: readonly string[]): string[] | undefined {
-  const specs = edits.filter((file) => file.endsWith('_spec.rb'));
-  const others = edits.filter((file) => !specs.includes(file));
-  if (others.some((file) => /^(?:spec|lib|tasks)\/|\.rb$|^metadata\.json$/.test(file))) return undefined;
-  const files = [...specs, ...(others.length > 0 ? compiling : [])].map((file) => path.normalize(file));
-  return [...new Set(files)].filter((file) => fs.existsSync(file));
-}

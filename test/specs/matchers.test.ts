@@ -94,7 +94,7 @@ const SPECS = {
     end
     context 'with a changed setting and a deferred secret' do
       before { Puppet[:cacrl] = '/crl' }
-      let(:pre_condition) { 'notify { $settings::cacrl: message => Deferred(new, [Sensitive, late]) }' }
+      let(:pre_condition) { 'notify { $settings::cacrl: message => Deferred(dig, [[Sensitive(late)], 0]) }' }
       + is_expected.to contain_notify('/crl').with_message(sensitive('late'))
     end
     context 'with a collector of exports' do

@@ -2,6 +2,8 @@
 
 # Runs specs, and in the same process the Ruby of the catalogs that they ask for, so that mocks reach it.
 $LOAD_PATH.unshift(__dir__)
+# Otherwise `warn` says nothing.
+$VERBOSE = false
 # Until the specs are loaded, nearly all that is made is kept.
 GC.disable
 require 'bunraku/channel'

@@ -15,7 +15,7 @@ module RSpec::Puppet
       end
 
       def call(handle)
-        Compiler.lent ? [super.first, false] : super
+        Compiler.lending? ? [super.first, false] : super
       end
     end
     PuppetShim::Compile.singleton_class.prepend(LentScope)
@@ -50,6 +50,10 @@ module RSpec::Puppet
         lend(with_modules(Object.new.extend(Support).__send__(:compile_request, '')))
       end
 
+      def lending?
+        @waiting&.alive?
+      end
+
       def compiling?
         @is_compiling
       end
@@ -82,20 +86,18 @@ module RSpec::Puppet
       private
 
       def lend(request)
-        fiber = Fiber.new { Node.ask('lend_scope', request) }
-        answer = compiling { fiber.resume }
-        return result_of(answer) unless fiber.alive?
+        @waiting = Fiber.new { Node.ask('lend_scope', request) }
+        answer = compiling { @waiting.resume }
+        return result_of(answer) unless lending?
 
-        @waiting = fiber
         source = answer.source
         answer.define_singleton_method(:source) { source }
         @lent = answer
       end
 
       def return_scope
-        fiber = @waiting
-        @waiting = @lent = nil
-        fiber&.resume
+        @lent = nil
+        @waiting.resume if lending?
       end
 
       def prepared(request)

@@ -90,7 +90,7 @@ export class Lane {
     lend_scope: (given: Value) =>
       this.logged(given, (request, log) => {
         const options = { ...this.optionsFor(request, log), evaluate: true };
-        this.compilerFor(request).withNode(nodeOf(request), versionOf(request, true), options, (call) =>
+        this.compilerFor(request, true).withNode(nodeOf(request), versionOf(request, true), options, (call) =>
           (this.lent = call).scope.callFunction('bunraku_spec::lend_scope', [], undefined),
         );
         return [];
@@ -152,12 +152,13 @@ export class Lane {
       }),
   };
 
-  private compilerFor(request: Request): NodeCompiler {
+  /** One that lends scopes must not know results from catalogs, which mocks would change. */
+  private compilerFor(request: Request, lendsScope = false): NodeCompiler {
     // A warm compiler cannot tell which spec file needs the code that it has loaded.
     if (request.reader !== this.reader) this.compilers.clear();
     this.reader = request.reader;
     const choices = choicesOf(request);
-    const key = JSON.stringify(choices);
+    const key = JSON.stringify([choices, lendsScope]);
     if (!this.compilers.has(key)) {
       const visible = { ...this.setup.settings.visible, ...choices.visible };
       // The time limit could not end a compile without leaving Ruby in the middle of a conversation.

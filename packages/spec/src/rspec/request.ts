@@ -50,17 +50,15 @@ export const nodeOf = ({ node, facts, parameters, extensions, externalData }: Re
   serverFacts: { servername: node },
 });
 
-/** With `lendsScope` the version has a compiler of its own, which has not seen any function's result. */
 export function versionOf({ environment, modulepath, stubs, hieraConfig }: Request, lendsScope = false): CodeVersion {
   const folders = [stubs ?? [], modulepath, lendsScope ? path.join(specRubyFolder(), 'modules') : []].flat();
   return { environment, paths: { modulepath: folders, hieraConfig: hieraConfig ?? undefined } };
 }
 
-export const choicesOf = ({ strict, strictVariables, settings, moduleHiera }: Request) =>
-  ({
-    strict,
-    strictVariables,
-    collectsExports: settings.get('storeconfigs') === true,
-    moduleHieraConfigs: fieldsOf<CompilerSettings['moduleHieraConfigs']>(moduleHiera),
-    visible: fieldsOf<CompilerSettings['visible']>(settings),
-  }) satisfies Partial<CompilerSettings>;
+export const choicesOf = ({ strict, strictVariables, settings, moduleHiera }: Request): Partial<CompilerSettings> => ({
+  strict,
+  strictVariables,
+  collectsExports: settings.get('storeconfigs') === true,
+  moduleHieraConfigs: fieldsOf(moduleHiera),
+  visible: fieldsOf(settings),
+});

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type { GivenFacts, Site, SiteNode } from '@bunraku/site';
 import { WorkerPool } from '@bunraku/site/pool';
 import { withScratchState } from '../trial/scratch-state.ts';
@@ -33,6 +34,12 @@ const byNameAlone = async (name: string): Promise<SiteNode> => {
   return { name, facts: undefined, classification: undefined, extensions: undefined, serverFacts: {} };
 };
 
+/** With fewer nodes than this, a worker does not get back the time that V8 spends on inlining all it can. */
+const FEW_NODES_FOR_A_WORKER = 200;
+
+/** It holds for the whole process, and makes V8 refuse cached bytecode, so it waits until the workers have started. */
+const optimizeCheaply = (): void => setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+
 /** Compares the nodes on every core, and changes nothing. */
 export async function diffFleet(site: Site, request: DiffRequest): Promise<FleetDiff> {
   const { from, to, nodes, facts, memoryMiB, cacheDirectory, onProgress } = request;
@@ -54,7 +61,10 @@ export async function diffFleet(site: Site, request: DiffRequest): Promise<Fleet
     workers,
     nodeFor: from.kind === 'saved' && to.kind === 'saved' ? byNameAlone : (name) => site.node(name, facts),
     onVerdict: (name, verdict) => tally.add(name, verdict),
-    onProgress,
+    onProgress(done, total) {
+      if (done === 1 && total < FEW_NODES_FOR_A_WORKER * workers) optimizeCheaply();
+      onProgress(done, total);
+    },
   });
   await rounds.run().finally(() => pool.close());
   if (rounds.unexamined > 0) {

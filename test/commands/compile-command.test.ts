@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { bunraku, stateFlags } from './support/cli.ts';
-import { describeNeeding } from './support/needs.ts';
-import { startPostgres, type Postgres } from './support/postgres.ts';
-import { scratch, type Files } from './support/scratch.ts';
+import { bunraku, stateFlags } from '../support/cli.ts';
+import { describeNeeding } from '../support/needs.ts';
+import { startPostgres, type Postgres } from '../support/postgres.ts';
+import { scratch, type Files } from '../support/scratch.ts';
 
 /** A control repository, and a way to run commands in its root. */
 function repository(files: Files, flags: string[] = []) {

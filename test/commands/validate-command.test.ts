@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { bunraku, stateFlags } from './support/cli.ts';
-import { describeNeeding } from './support/needs.ts';
-import { scratch, type Files } from './support/scratch.ts';
+import { bunraku, stateFlags } from '../support/cli.ts';
+import { describeNeeding } from '../support/needs.ts';
+import { scratch, type Files } from '../support/scratch.ts';
 
 const validate = (files: Files, ...args: string[]) =>
   bunraku(['validate', ...args, ...stateFlags(scratch())], { cwd: scratch(files) });

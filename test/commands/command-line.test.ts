@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { COMMANDS } from '../apps/cli/src/shell/command-table.ts';
-import { bunraku, CLI, PROJECT, run, stateFlags } from './support/cli.ts';
-import { scratch } from './support/scratch.ts';
+import { COMMANDS } from '../../apps/cli/src/shell/command-table.ts';
+import { bunraku, CLI, PROJECT, run, stateFlags } from '../support/cli.ts';
+import { scratch } from '../support/scratch.ts';
 
 const inShell = (script: string, options = {}) => run(['bash', '-c', script, 'bash', ...CLI], options);
 const printed = async (...args: string[]) =>

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bunraku, run, stateFlags } from './support/cli.ts';
-import { describeNeeding } from './support/needs.ts';
-import { scratch, writeFiles, type Files } from './support/scratch.ts';
+import { bunraku, run, stateFlags } from '../support/cli.ts';
+import { describeNeeding } from '../support/needs.ts';
+import { scratch, writeFiles, type Files } from '../support/scratch.ts';
 
 const SITE = {
   'hiera.yaml': `version: 5

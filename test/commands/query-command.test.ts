@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { openStore } from '../packages/store/src/index.ts';
-import { saveFacts } from '../packages/store/test/support/fixtures.ts';
-import { fillFleet } from '../packages/store/test/support/fleet.ts';
-import { bunraku, stateFlags } from './support/cli.ts';
-import { describeNeeding } from './support/needs.ts';
-import { site, startServer } from './support/server.ts';
+import { openStore } from '../../packages/store/src/index.ts';
+import { saveFacts } from '../../packages/store/test/support/fixtures.ts';
+import { fillFleet } from '../../packages/store/test/support/fleet.ts';
+import { bunraku, stateFlags } from '../support/cli.ts';
+import { describeNeeding } from '../support/needs.ts';
+import { site, startServer } from '../support/server.ts';
 
 async function fleet(files = {}) {
   const root = site(files);

@@ -11,7 +11,6 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const ENTRIES = {
   main: 'apps/cli/src/main.ts',
   index: 'apps/cli/src/library/index.ts',
-  'compile-worker': 'packages/site/src/serving/compile-worker.ts',
   'report-worker': 'packages/site/src/reporting/report-worker.ts',
   'query-process': 'packages/store/src/query/query-process.ts',
   'inspect-process': 'apps/cli/src/server/inspect-process.ts',
@@ -19,8 +18,9 @@ const ENTRIES = {
   'answer-worker': 'packages/site/src/asking/answer-worker.ts',
   'trial-worker': 'packages/spec/src/without-specs/trial-worker.ts',
   'spec-worker': 'packages/spec/src/rspec/spec-worker.ts',
-  'store-worker': 'packages/store/src/thread/store-worker.ts',
 };
+/** The threads that start from the precompiled script, each with the command whose bytecode has most of its code. */
+const PRECOMPILED_THREADS = { 'compile-worker': 'compile', 'store-worker': 'deploy' };
 const ASSETS = {
   'lib/ruby': 'packages/ruby/ruby',
   'lib/spec-ruby': 'packages/spec/ruby',
@@ -50,6 +50,10 @@ const { metafile } = await build({
 });
 for (const [name, source] of Object.entries(ASSETS)) fs.cpSync(source, `dist/${name}`, { recursive: true });
 fs.writeFileSync('dist/cli.js', launcher.PREAMBLE + fs.readFileSync('apps/cli/launcher.cjs', 'utf8'), { mode: 0o755 });
+for (const [name, command] of Object.entries(PRECOMPILED_THREADS)) {
+  const start = `process.argv[2] = '${name}';\nrequire('../cli.js').runPrecompiled('${command}');\n`;
+  fs.writeFileSync(`dist/lib/${name}.cjs`, start);
+}
 fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 fs.writeFileSync('dist/lib/package.json', '{ "type": "module" }\n');
 fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf(Object.keys(metafile.inputs)));

@@ -9,14 +9,14 @@ import { rehearse } from './rehearsals.js';
 /** These export only functions, and bring in a library that most runs do without. */
 const LOADED_AT_FIRST_CALL = /packages\/(language\/src\/parse|values\/src\/yaml\/read)\.ts$/;
 
-const otherCommandsLeftOut = {
+const onlyCommands = (names) => ({
   name: 'other-commands-left-out',
   setup({ onLoad }) {
     onLoad({ filter: /apps\/cli\/src\/commands\/[^/]+\.ts$/ }, ({ path: file }) =>
-      ['index', ...launcher.PRECOMPILED_COMMANDS].includes(path.basename(file, '.ts')) ? undefined : { contents: '' },
+      ['index', ...names].includes(path.basename(file, '.ts')) ? undefined : { contents: '' },
     );
   },
-};
+});
 
 // Otherwise each file that imports one of Node's modules makes its own copy of all its exports.
 const sharedBuiltins = {
@@ -85,8 +85,13 @@ const scriptOf = (name) => `dist/lib/precompiled/${path.basename(launcher.script
 
 export async function precompile(options) {
   const libraries = new Map();
-  const plugins = [otherCommandsLeftOut, sharedBuiltins, loadedAtFirstCall, librariesLeftOut(libraries)];
-  await writeScript('commands', 'apps/cli/src/main.ts', { ...options, plugins });
+  const withOnly = (commands) => ({
+    ...options,
+    plugins: [onlyCommands(commands), sharedBuiltins, loadedAtFirstCall, librariesLeftOut(libraries)],
+  });
+  const sharing = launcher.PRECOMPILED_COMMANDS.filter((name) => name !== 'server');
+  await writeScript('commands', 'apps/cli/src/precompiled.ts', withOnly(sharing));
+  await writeScript('server', 'apps/cli/src/main.ts', withOnly(['server']));
   await Promise.all(Array.from(libraries, ([name, entry]) => writeScript(name, entry, options)));
   rehearse();
 }

@@ -42,6 +42,8 @@ export function rehearse(node = process.execPath) {
   fs.mkdirSync(`${folder}/client_data/catalog`, { recursive: true });
 
   run('facts', ...own);
+  // It loads all its code and then finds that it can have no store, so it never listens.
+  run('server', '--database', `${folder}/lines/store`, ...own);
   const deploy = ['deploy', ...controlRepository(folder)];
   for (const words of [deploy, deploy]) run(...words);
   run('compile', NODE, '--confdir', 'examples');

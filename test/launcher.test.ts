@@ -14,7 +14,7 @@ const loadedBy = async (...words: string[]) => {
   return JSON.parse(stdout.trimEnd().split('\n').at(-1)!) as unknown;
 };
 
-test.each(['agent', 'apply', 'compile', 'facts'])('V8 accepts the bytecode of %s', async (command) => {
+test.each(['agent', 'apply', 'compile', 'facts', 'server'])('V8 accepts the bytecode of %s', async (command) => {
   expect(await loadedBy(command, '--help')).toEqual({ [command]: true });
 });
 

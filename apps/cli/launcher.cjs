@@ -3,14 +3,16 @@
 'use strict';
 const fs = require('node:fs');
 
-const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'deploy', 'facts', 'test'];
+const PRECOMPILED_COMMANDS = ['agent', 'apply', 'compile', 'deploy', 'facts', 'server', 'test'];
 /** Large, and not needed by every run, so each is a script of its own. */
 const LIBRARIES = ['@peculiar/x509', 'ajv', 'chevrotain', 'js-yaml', 'kysely', 'oniguruma-to-es', 'pg'];
 const SCRIPTS = `${__dirname}/lib/precompiled`;
 // V8 does not tell every pair of builds apart, and it trusts the bytecode that it accepts.
 const BYTECODE = `${SCRIPTS}/${process.version}-${process.arch}`;
 
-const scriptOf = (name) => `${SCRIPTS}/${LIBRARIES.includes(name) ? name.replace('/', '+') : 'commands'}.cjs`;
+/** The server's code would only weigh on the other commands. */
+const hasOwnScript = (name) => name === 'server' || LIBRARIES.includes(name);
+const scriptOf = (name) => `${SCRIPTS}/${hasOwnScript(name) ? name.replace('/', '+') : 'commands'}.cjs`;
 const bytecodeOf = (name) => `${BYTECODE}/${name.replace('/', '+')}.bytecode`;
 
 // SIGUSR1 makes Node open its debugger to every local user, from before any script runs. Node 20 has no flag against

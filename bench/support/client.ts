@@ -119,7 +119,7 @@ export class Agents {
   }
 
   /** No two requests have the same facts. */
-  askForCatalog(connection: Connection, node: string): Promise<Reply> {
+  askForCatalog(connection: Connection, node: string, environment = 'production'): Promise<Reply> {
     const seconds = 100_000 + ++this.requests;
     const values = {
       ...factsOf(node, this.site.facts),
@@ -129,12 +129,12 @@ export class Agents {
     const facts = JSON.stringify({ name: node, values, timestamp: new Date().toISOString() });
     // Agents encode the facts twice. URLSearchParams would take several times as long over it.
     const encoded = encodeURIComponent(encodeURIComponent(facts));
-    const form = `environment=production&facts_format=application%2Fjson&facts=${encoded}&transaction_uuid=${randomUUID()}`;
-    const path = `/puppet/v3/catalog/${node}?environment=production`;
+    const form = `environment=${environment}&facts_format=application%2Fjson&facts=${encoded}&transaction_uuid=${randomUUID()}`;
+    const path = `/puppet/v3/catalog/${node}?environment=${environment}`;
     return connection.ask('POST', path, form, 'application/x-www-form-urlencoded');
   }
 
-  catalog(node: string): Promise<Reply> {
-    return this.connect(node, (connection) => this.askForCatalog(connection, node));
+  catalog(node: string, environment?: string): Promise<Reply> {
+    return this.connect(node, (connection) => this.askForCatalog(connection, node, environment));
   }
 }

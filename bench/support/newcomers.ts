@@ -1,5 +1,5 @@
 /** Nodes that the server has never seen. Enrolling thousands would cost more than their catalogs. */
-import { createPrivateKey, randomBytes, X509Certificate } from 'node:crypto';
+import { createPrivateKey, randomBytes, randomInt, X509Certificate } from 'node:crypto';
 import { childrenOf, readDer, Tag, toPem, writeDer } from '../../packages/pki/src/der.ts';
 import { sequence, signed } from '../../packages/pki/src/signing.ts';
 import { Agents, contextOf, enrol, type Identity, type Reply } from './client.ts';
@@ -30,6 +30,7 @@ export class Newcomers {
   private constructor(
     readonly agents: Agents,
     kinds: readonly string[],
+    private readonly environments: readonly string[],
     private readonly identityOf: (name: string) => Identity,
   ) {
     this.ready = new Map(kinds.map((kind) => [kind, []]));
@@ -41,7 +42,7 @@ export class Newcomers {
     if (fixed) throw new Error(`No node may ask twice, so '${fixed}' needs a # where its number goes`);
     const model = await enrol('model', server.authority);
     const certify = certifierLike(model.cert, server.signingKey());
-    return new Newcomers(new Agents(site), kinds, (name) => ({ ...model, cert: certify(name) }));
+    return new Newcomers(new Agents(site), kinds, site.environments, (name) => ({ ...model, cert: certify(name) }));
   }
 
   /** Lets `agents` ask as this node. */
@@ -59,6 +60,7 @@ export class Newcomers {
   catalog(kind: string): Promise<Reply> {
     this.prepare(kind, 1);
     const node = this.ready.get(kind)!.shift()!;
-    return this.agents.catalog(node).finally(() => this.agents.identities.delete(node));
+    const environment = this.environments[randomInt(this.environments.length)];
+    return this.agents.catalog(node, environment).finally(() => this.agents.identities.delete(node));
   }
 }

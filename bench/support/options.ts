@@ -22,7 +22,11 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --basemodulepath PATH  more modules
   --facts FILE           the nodes' facts as JSON (with a REPOSITORY, by default this machine's)
   --enc PROGRAM          an external node classifier
+<<<<<<< Updated upstream
   --rows A,B             table: some of server, agent, compile, diff, files, notify, packages, facts
+=======
+  --rows A,B             table: some of server, agent, compile, files, notify, packages, facts, traffic
+>>>>>>> Stashed changes
                          growth: some of resources, classes, collectors, keys, erb, erb-calls,
                            erb-changes, epp, arguments, files, journal, queries
                          store: some of runs, fleet, collection
@@ -33,6 +37,7 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --warm-up SECONDS      table: for each server (240)
   --seconds SECONDS      table: of each run of load, on each server with each kind of node (30)
   --quick                table: --ours-only --rounds 1 --warm-up 12 --seconds 5, and no sizing
+  --environments N       table: the nodes of the server's rows are spread over so many copies (1)
   --build FOLDER         measure the built clone there in place of this one
   --earlier FOLDER       table: the built clone that diff is held against, such as the last release
   --compiles N           soak: how many (20000)
@@ -55,6 +60,7 @@ export interface Options {
   readonly build: string | undefined;
   readonly earlier: string | undefined;
   readonly rounds: number;
+  readonly environments: number;
   readonly warmUpSeconds: number;
   readonly seconds: number;
   readonly compiles: number;
@@ -88,6 +94,7 @@ export function readOptions(args: string[], needsNodes: boolean): Options {
       build: text,
       earlier: text,
       rounds: text,
+      environments: { ...text, default: '1' },
       'warm-up': text,
       seconds: text,
       compiles: { ...text, default: '20000' },
@@ -113,6 +120,7 @@ export function readOptions(args: string[], needsNodes: boolean): Options {
     build: values.build && absolute(values.build),
     earlier: values.earlier && absolute(values.earlier),
     rounds: Math.ceil(positive('rounds', values.rounds ?? (quick ? '1' : '3'))),
+    environments: Math.ceil(positive('environments', values.environments)),
     warmUpSeconds: positive('warm-up', values['warm-up'] ?? (quick ? '12' : '240')),
     seconds: positive('seconds', values.seconds ?? (quick ? '5' : '30')),
     compiles: positive('compiles', values.compiles),

@@ -32,14 +32,19 @@ export class Site {
   readonly root: string;
   readonly basemodulepath: readonly string[];
   readonly facts: Readonly<Record<string, unknown>>;
+  /** `production`, and its copies. */
+  readonly environments: readonly string[];
   readonly enc: string | undefined;
   /** The names of the nodes of each kind. */
   readonly kinds: ReadonlyMap<string, readonly string[]>;
   readonly factsFile = path.resolve('facts.json');
 
-  constructor({ repository, basemodulepath, facts, nodes, enc }: Options) {
+  constructor({ repository, basemodulepath, facts, nodes, enc, environments }: Options) {
     this.root = copyFolder(repository, 'environments/production');
     this.basemodulepath = basemodulepath.map((folder, index) => copyFolder(folder, `modules-${index}`));
+    const copies = Array.from({ length: environments - 1 }, (_, index) => `branch_${index + 1}`);
+    for (const name of copies) copyFolder(repository, `environments/${name}`);
+    this.environments = ['production', ...copies];
     this.enc = enc;
     const text = facts ? fs.readFileSync(facts, 'utf8') : measure([...BUNRAKU, 'facts', ...stateFlags('own')]).output;
     fs.writeFileSync(this.factsFile, text);

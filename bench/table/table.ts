@@ -9,6 +9,7 @@ import { diff } from './diff.ts';
 import { printRows, type Row } from './row.ts';
 import { serving } from './serving.ts';
 import { printSizing, type RunCost } from './sizing.ts';
+import { traffic } from './traffic.ts';
 
 export async function table(options: Options): Promise<boolean> {
   let copied: Site | undefined;
@@ -28,6 +29,7 @@ export async function table(options: Options): Promise<boolean> {
       notify: () => notify(options),
       packages: () => packages(options),
       facts: () => facts(options),
+      traffic: () => traffic(options, site()),
     },
     options,
   );

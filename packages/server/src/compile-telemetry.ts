@@ -2,7 +2,6 @@ import type { Catalogs, CompileObserver } from '@bunraku/site/serving';
 import type { Telemetry } from './telemetry.ts';
 
 export const compileObserver = (telemetry: Telemetry): CompileObserver => ({
-  wantsDebug: telemetry.log.isLevelEnabled('debug'),
   logged: (entry, node) => telemetry.relay(entry, node),
   finished: (outcome, milliseconds) => telemetry.compiles.observe({ outcome }, milliseconds / 1000),
   ended: (reason) => telemetry.endedCompiles.inc({ reason }),

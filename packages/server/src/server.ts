@@ -14,7 +14,7 @@ import {
 } from '@bunraku/pki/ca';
 import type { Classifier } from '@bunraku/site/classifier';
 import type { ReportSettings } from '@bunraku/site/reporting';
-import { Catalogs, type CatalogSettings } from '@bunraku/site/serving';
+import { Catalogs, type CatalogSettings, type CompilePool } from '@bunraku/site/serving';
 import type { Retention, Store } from '@bunraku/store';
 import { DiagnosticError, problem } from '@bunraku/values';
 import type { Logger } from 'pino';
@@ -62,6 +62,7 @@ export interface ServerSettings extends CatalogSettings {
 }
 
 export interface ServerParts {
+  readonly pool: CompilePool;
   readonly store: Store;
   readonly classifier: Classifier;
   readonly telemetry: Telemetry;
@@ -122,8 +123,8 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const versions = new Versions(store, settings.compiler.environmentpath, parts.moduleCache);
   const environments = new Environments(settings.compiler, versions);
   const mounts = new Mounts(environments, settings.fileServerConf);
-  // First, so that a worker loads the compiler while this thread sees to certificates.
   const catalogs = new Catalogs(settings, {
+    pool: parts.pool,
     store,
     classifier,
     environments,

@@ -26,5 +26,5 @@ export default defineCommand({
     'bunraku server --environmentpath /etc/puppetlabs/code/environments',
     'bunraku server --database postgres://bunraku@db.example.com/bunraku --dns_alt_names puppet.example.com',
   ],
-  run: async ({ settings }) => (await import('../server/serve.ts')).serve(settings),
+  run: async ({ settings }) => (await import('../server/start.ts')).start(settings),
 });

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import type { Worker } from 'node:worker_threads';
 import { readOidNames } from '@bunraku/pki';
 import { startServer, Telemetry, type ServerSettings } from '@bunraku/server';
+import type { CompilePool, PoolSettings } from '@bunraku/site/compile-pool';
 import { createClassifier } from '@bunraku/site/classifier';
 import { openStoreThread } from '@bunraku/store/thread';
 import { messageOf, problem } from '@bunraku/values';
 import { cacheSettings, r10kConfig } from '../site/module-cache.ts';
 import type { Settings } from '../settings/settings.ts';
 import { classifierOptions, externalTrust } from '../site/classifier.ts';
-import { compilerSettings } from '../site/compiler-settings.ts';
 import { logLevel } from '../terminal/logger.ts';
 import { upgradeWatcher } from '../terminal/progress.ts';
 import { authConfFile } from './auth-conf-file.ts';
@@ -17,6 +17,13 @@ import { alternativeNames, authoritySettings, keyKind } from './certificate-sett
 import { createInspector } from './inspector.ts';
 import { classifierNeeds } from './foreman.ts';
 import { reportSettings } from './report-settings.ts';
+
+/** What is started before the server's own code is loaded. */
+export interface Threads {
+  readonly poolSettings: PoolSettings;
+  readonly pool: CompilePool;
+  readonly storeThread: Worker;
+}
 
 function autosignSetting(settings: Settings): ServerSettings['autosign'] {
   const value = settings.get('autosign');
@@ -28,9 +35,7 @@ function autosignSetting(settings: Settings): ServerSettings['autosign'] {
 
 function serverSettings(
   settings: Settings,
-): Omit<ServerSettings, 'newKey' | 'authConf' | 'reports' | 'oidNames' | 'factsFolders'> {
-  const workers = settings.get('workers') ?? os.availableParallelism();
-  if (workers === 0) throw problem('bad-setting', 'The setting workers must be at least 1');
+): Omit<ServerSettings, keyof PoolSettings | 'newKey' | 'authConf' | 'reports' | 'oidNames' | 'factsFolders'> {
   return {
     bind: settings.get('bind'),
     port: settings.get('serverport'),
@@ -43,18 +48,15 @@ function serverSettings(
     retention: { nodeTtl: settings.get('node_ttl'), reportTtl: settings.get('report_ttl') },
     staleAfter: settings.get('stale_after'),
     queryAllowlist: settings.get('query_allowlist'),
-    compiler: compilerSettings(settings),
     externalTrust: externalTrust(settings),
-    workers,
-    compileMemoryMiB: settings.get('compile_memory'),
     maxQueued: settings.get('max_queued_requests'),
     defaultEnvironment: settings.get('environment'),
   };
 }
 
 /** Runs a server until SIGTERM or SIGINT, or until a later release upgrades its store. */
-export async function serve(settings: Settings): Promise<void> {
-  const plain = serverSettings(settings);
+export async function serve(settings: Settings, { poolSettings, pool, storeThread }: Threads): Promise<void> {
+  const plain = { ...poolSettings, ...serverSettings(settings) };
   const destination = settings.get('logdest');
   const logFile = destination === 'console' ? undefined : path.resolve(settings.get('logdir'), destination);
   const telemetry = new Telemetry(logLevel(settings), logFile);
@@ -80,12 +82,14 @@ export async function serve(settings: Settings): Promise<void> {
   const opening = openStoreThread(
     settings.get('database'),
     upgradeWatcher((entry) => telemetry.relay(entry), false),
+    storeThread,
   );
   // An upgrade may take long, and can be cut off anywhere.
   const store = await Promise.race([opening, stopRequested]);
   if (!store) return;
   try {
     const server = await startServer(wanted, {
+      pool,
       store,
       telemetry,
       classifier: createClassifier({ ...classifier, timeoutSeconds, store }),

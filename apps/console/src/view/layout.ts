@@ -44,7 +44,7 @@ export function layout(title: string, body: Html, header?: Content): string {
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>${title} · bunraku</title>
+        <title>${title} &middot; bunraku</title>
         <link rel="icon" href="data:," />
         <link rel="stylesheet" href="${link(['style.css'])}" />
       </head>

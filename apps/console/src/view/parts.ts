@@ -119,7 +119,7 @@ export function pager({ segments, query }: Visit, { page, pages, total }: Paged<
       : html`<span class="quiet">${text}</span>`;
   if (pages === 1 && page === 1) return html``;
   return html`<nav class="pager" aria-label="Pages">
-    <span>Page ${formatCount(page)} of ${formatCount(pages)} · ${formatCount(total)} in all</span>
+    <span>Page ${formatCount(page)} of ${formatCount(pages)} &middot; ${formatCount(total)} in all</span>
     ${to(1, 'First')} ${to(page - 1, 'Previous')} ${to(page + 1, 'Next')} ${to(pages, 'Last')}
   </nav>`;
 }
@@ -151,7 +151,7 @@ export function details(entries: readonly (readonly [term: string, value: Conten
 
 export function parameterList(parameters: Readonly<Record<string, unknown>>): Html {
   const lines = Object.entries(parameters).map(
-    ([name, value]) => html`<li><span class="quiet">${name} ⇒</span> ${folded(valueText(value))}</li>`,
+    ([name, value]) => html`<li><span class="quiet">${name} &rArr;</span> ${folded(valueText(value))}</li>`,
   );
   return html`<ul class="parameters">
     ${lines}

@@ -5,6 +5,7 @@ import https from 'node:https';
 import type { AddressInfo, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SecureContextOptions } from 'node:tls';
+import { collectBetweenJobs } from '@bunraku/site/pool';
 import { messageOf, problem } from '@bunraku/values';
 
 /** A whole fleet may connect in the same moment. The kernel lowers this to its own limit. */
@@ -19,12 +20,16 @@ const ARRIVAL_GRACE_MS = 2000;
 /** Each run of an agent is a new process with no session to resume, and tickets cost a seventh of a handshake. */
 const NO_RESUMPTION = { secureOptions: constants.SSL_OP_NO_TICKET };
 
+/** Left to fill, the young generation would come to hold 32 MiB of this thread's garbage. */
+const CONNECTIONS_PER_COLLECTION = 8;
+
 /** The one socket that the server listens on, which always speaks TLS. */
 export class Listener {
   private readonly server: https.Server;
   private readonly sockets = new Set<Socket>();
   private readonly responses = new Set<ServerResponse>();
   private draining = false;
+  private closedCount = 0;
 
   constructor(credentials: SecureContextOptions, handler: RequestListener) {
     // A machine that enrols has no certificate yet, so the routes decide who needs one.
@@ -37,7 +42,7 @@ export class Listener {
     });
     this.server.keepAliveTimeout = KEEP_ALIVE_MS;
     this.server.on('connection', (socket: Socket) => {
-      this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
+      this.sockets.add(socket.once('close', () => this.forget(socket)));
     });
     // Otherwise a TLS 1.2 client could change its certificate after it has been identified.
     this.server.on('secureConnection', (socket) => socket.disableRenegotiation());
@@ -78,5 +83,10 @@ export class Listener {
     const unfinished = this.responses.size;
     for (const socket of this.sockets) socket.destroy();
     return unfinished;
+  }
+
+  private forget(socket: Socket): void {
+    this.sockets.delete(socket);
+    if (++this.closedCount % CONNECTIONS_PER_COLLECTION === 0) collectBetweenJobs();
   }
 }

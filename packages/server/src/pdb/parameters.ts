@@ -1,6 +1,7 @@
 /** The parameters of a request to `/pdb/query/v4`, from its URL or from its body. */
 import assert from 'node:assert';
-import { QUERY_SECONDS, type QueryOptions, type QueryRequest } from '@bunraku/store';
+import type { QueryOptions, QueryRequest } from '@bunraku/store';
+import { QUERY_SECONDS } from '@bunraku/store/thread';
 import { DiagnosticError, Hash, parseJson, Source, toJson } from '@bunraku/values';
 import { badRequest, HttpError } from '../http/http-error.ts';
 import { textBody, type Call } from '../http/route.ts';

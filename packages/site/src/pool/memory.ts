@@ -1,19 +1,9 @@
 import fs from 'node:fs';
 import type { Session } from 'node:inspector';
-import { setFlagsFromString, type HeapInfo } from 'node:v8';
+import type { HeapInfo } from 'node:v8';
 import type { Worker } from 'node:worker_threads';
 
 export const MIB = 2 ** 20;
-
-const HEAP_GROWTH_PERCENT = 60;
-
-/**
- * Left alone, V8 lets a heap with a high limit reach four times what is live before it collects. This holds for the
- * whole process, and makes V8 refuse Node's own cached bytecode, so it waits until a worker has started.
- */
-export function limitHeapGrowth(): void {
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
-}
 
 /** Of the process, or of the fork that works in its place. Zero where there is no /proc, or the process has gone. */
 export function residentBytes(pid: number): number {

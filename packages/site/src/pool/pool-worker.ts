@@ -1,13 +1,14 @@
 import { Worker } from 'node:worker_threads';
 import { problem, settleError, type Settled } from '@bunraku/values';
 import { answerAcross, createBridge } from './bridge.ts';
-import { limitHeapGrowth, MIB, residentBytes, type HeapProbe } from './memory.ts';
+import { MIB, residentBytes, type HeapProbe } from './memory.ts';
 import type { WorkerData, WorkerMessage } from './messages.ts';
 
 const WATCH_EVERY_MS = 50;
 /** V8's limit is only a last resort, kept above anything that can be allocated between two looks. */
 const HEAP_MARGIN_MIB = 2048;
-const YOUNG_GENERATION_MIB = 24;
+/** A third of it takes all that a large compile allocates. */
+const YOUNG_GENERATION_MIB = 48;
 const STACK_MIB = 16;
 /** The compiler stops itself at the time limit, and can say where. The worker is ended only if it does not. */
 const TIMEOUT_GRACE_MS = 2000;
@@ -96,7 +97,6 @@ export class PoolWorker<Job, Result, Question> {
   private receive(message: WorkerMessage<Result>): void {
     if (message.kind === 'ready') {
       this.readyAt = performance.now();
-      limitHeapGrowth();
     } else if (message.kind === 'done') {
       this.finish?.(message.outcome);
     } else if (message.kind === 'child-stopped') {

@@ -2,6 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, workerData } from 'node:worker_threads';
 import { settle } from '@bunraku/values';
 import { askAcross } from './bridge.ts';
+import { collectBetweenJobs } from './collector.ts';
 import type { Child, WorkerData, WorkerMessage } from './messages.ts';
 
 /**
@@ -20,9 +21,14 @@ export function serveJobs<Settings, Job, Result, Question>(
   subscribe('bunraku:ruby:stop', (child) => send({ kind: 'child-stopped', child: child as Child }));
 
   const perform = start(settings, (question) => askAcross(bridge, question));
-  parentPort!.on('message', (job: Job) => {
+  function complete(job: Job): void {
     const outcome = settle(() => perform(job));
     send({ kind: 'done', outcome }, 'result' in outcome ? movable(outcome.result) : []);
+  }
+
+  parentPort!.on('message', (job: Job) => {
+    complete(job);
+    collectBetweenJobs();
   });
   send({ kind: 'ready' });
 }

@@ -14,7 +14,7 @@ import { vouchFor, type ExternalTrust } from '../vouching.ts';
 import type { CompileOutcome } from './jobs.ts';
 import type { CatalogAnswer, CatalogRequest, OnBehalfAnswer, OnBehalfRequest } from './requests.ts';
 import { isVisit, type Run } from './trials.ts';
-import { Workers, type CompileObserver, type PoolSettings } from './workers.ts';
+import { Workers, type CompileObserver, type CompilePool, type PoolSettings } from './workers.ts';
 
 /** Requests that are let in for each worker, so that classifying and storing overlap with compiling. */
 const ADMITTED_PER_WORKER = 4;
@@ -31,6 +31,7 @@ export interface CatalogSettings extends PoolSettings {
 }
 
 export interface CatalogServices {
+  readonly pool: CompilePool;
   readonly store: Store;
   readonly classifier: Classifier;
   readonly environments: Environments;
@@ -57,7 +58,7 @@ export class Catalogs {
     private readonly services: CatalogServices,
   ) {
     this.admission = new Slots(settings.workers * ADMITTED_PER_WORKER);
-    this.workers = new Workers(settings, services.store, services.observer);
+    this.workers = new Workers(services.pool, services.store, services.observer);
     this.serverFacts = serverFactsOf(settings.certname);
   }
 

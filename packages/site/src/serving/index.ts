@@ -3,4 +3,4 @@ export { removeFactCopies, type FactsFolder } from '../facts/copies.ts';
 export { Catalogs, type CatalogSettings } from './catalogs.ts';
 export type { OnBehalfRequest } from './requests.ts';
 export type { SourcedFile } from './sourced-files.ts';
-export type { CompileObserver } from './workers.ts';
+export type { CompileObserver, CompilePool } from './workers.ts';

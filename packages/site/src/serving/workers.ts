@@ -12,8 +12,19 @@ export interface PoolSettings {
   readonly compileMemoryMiB: number;
 }
 
+export type CompilePool = WorkerPool<Job, Outcome, Question>;
+
+/** Its first worker starts to load the compiler at once. */
+export const startCompilePool = ({ compiler, workers, compileMemoryMiB }: PoolSettings, debug: boolean): CompilePool =>
+  new WorkerPool({
+    script: new URL('compile-worker.cjs', import.meta.url),
+    settings: { compiler, debug } satisfies WorkerSettings,
+    size: workers,
+    timeoutSeconds: compiler.compileTimeoutSeconds,
+    memoryMiB: compileMemoryMiB,
+  });
+
 export interface CompileObserver {
-  readonly wantsDebug: boolean;
   logged(entry: LogEntry, node: string): void;
   finished(outcome: 'success' | 'failure', milliseconds: number): void;
   /** A compile was ended together with its worker. */
@@ -23,23 +34,14 @@ export interface CompileObserver {
 
 /** A server's worker threads, with a method for each kind of job. */
 export class Workers {
-  readonly pool: WorkerPool<Job, Outcome, Question>;
   /** How long compiles have been taking. */
   recentMilliseconds = 100;
 
   constructor(
-    { compiler, workers, compileMemoryMiB }: PoolSettings,
+    readonly pool: CompilePool,
     private readonly store: Store,
     private readonly observer: CompileObserver,
-  ) {
-    this.pool = new WorkerPool({
-      script: new URL('compile-worker.js', import.meta.url),
-      settings: { compiler, debug: observer.wantsDebug } satisfies WorkerSettings,
-      size: workers,
-      timeoutSeconds: compiler.compileTimeoutSeconds,
-      memoryMiB: compileMemoryMiB,
-    });
-  }
+  ) {}
 
   examine(name: string, facts: string | undefined, more: Omit<FactsJob, 'kind' | 'node'> = {}): Promise<FactsOutcome> {
     return this.run({ kind: 'facts', node: { name, facts }, ...more }) as Promise<FactsOutcome>;

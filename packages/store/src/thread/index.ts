@@ -10,19 +10,27 @@ import { OPENING, type StoreCall, type StoreMessage } from './messages.ts';
 /** Its garbage is short-lived, and a larger nursery would only add to the server's memory. */
 const NURSERY_MIB = 8;
 
+export { QUERY_SECONDS } from '../query/queries.ts';
+
+/** It loads its code, and touches no store until it is told which. */
+export const startStoreThread = (): Worker =>
+  new Worker(new URL('store-worker.cjs', import.meta.url), {
+    resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MIB },
+  });
+
 /** One life of the thread. */
 class Link {
   readonly opened: Promise<unknown>;
   hasEnded = false;
-  private readonly worker: Worker;
   private readonly waiting = new Map<number, (outcome: Settled<unknown>) => void>();
   private lastId = OPENING;
 
-  constructor(setting: string, { progress, warn }: UpgradeWatcher) {
-    this.worker = new Worker(new URL('store-worker.js', import.meta.url), {
-      workerData: setting,
-      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MIB },
-    });
+  constructor(
+    setting: string,
+    { progress, warn }: UpgradeWatcher,
+    private readonly worker = startStoreThread(),
+  ) {
+    this.worker.postMessage(setting);
     this.worker.on('message', (message: StoreMessage) => {
       if ('progress' in message) progress?.(...message.progress);
       else if ('warning' in message) warn?.(message.warning);
@@ -68,9 +76,9 @@ class Link {
  * The store on a thread of its own, where its statements, its parsing and its waits hold up nothing else.
  * If that thread dies, the calls in progress fail and the next one starts another.
  */
-export async function openStoreThread(setting: string, watcher: UpgradeWatcher = {}): Promise<Store> {
+export async function openStoreThread(setting: string, watcher: UpgradeWatcher = {}, thread?: Worker): Promise<Store> {
   const location = parseLocation(setting);
-  let link = new Link(setting, watcher);
+  let link = new Link(setting, watcher, thread);
   let isClosed = false;
   await link.opened;
 

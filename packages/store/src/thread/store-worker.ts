@@ -1,5 +1,6 @@
 // The entry of the thread behind `openStoreThread`.
-import { parentPort, workerData } from 'node:worker_threads';
+import { once } from 'node:events';
+import { parentPort } from 'node:worker_threads';
 import { settleError } from '@bunraku/values';
 import { openStore, type Store } from '../store.ts';
 import { OPENING, type StoreCall, type StoreMessage } from './messages.ts';
@@ -21,8 +22,9 @@ function perform(store: Store, { part, method, args }: StoreCall): Promise<unkno
   return (owner as unknown as Methods)[method]!(...args);
 }
 
-await reply(OPENING, async () => {
-  const store = await openStore(workerData as string, {
+void reply(OPENING, async () => {
+  const [setting] = (await once(parentPort!, 'message')) as [string];
+  const store = await openStore(setting, {
     progress: (...progress) => send({ progress }),
     warn: (warning) => send({ warning }),
   });

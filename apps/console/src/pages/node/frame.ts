@@ -34,7 +34,7 @@ export function nodeTab(
       ([label, path]) =>
         html`<a href="${link(['nodes', name, ...path])}" aria-current="${String(label === tab)}">${label}</a>`,
     );
-    const exports = html`<a href="${link(['exports'], { exporter: name })}">exported</a> ·
+    const exports = html`<a href="${link(['exports'], { exporter: name })}">exported</a> &middot;
       <a href="${link(['exports'], { collector: name })}">collected</a>`;
     return {
       title: `${tab} of ${name}`,

@@ -1,0 +1,32 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { MIB } from './memory.ts';
+
+const FLAGS = [
+  // Left alone, V8 lets a heap with a high limit reach four times what is live before it collects.
+  '--heap-growing-percent=60',
+  // What survives one collection in mid-job is still garbage when the job ends.
+  '--no-allocation-site-pretenuring',
+  '--expose-gc',
+];
+/** Both must be passed, since the last time, for the whole heap to be collected. */
+const GROWTH = { factor: 1.15, bytes: 4 * MIB };
+
+let collect: ((options?: { type: 'minor' }) => void) | undefined;
+let liveBytes: number | undefined;
+
+/**
+ * Nearly all that a job allocates dies with it, so between jobs the young generation has next to nothing to copy, and
+ * the next job has room. The flags hold for the whole process and make V8 refuse cached bytecode, which is why they
+ * wait for the first call.
+ */
+export function collectBetweenJobs(): void {
+  if (!collect) for (const flag of FLAGS) setFlagsFromString(flag);
+  collect ??= runInNewContext('gc') as NonNullable<typeof collect>;
+  collect({ type: 'minor' });
+  const used = getHeapStatistics().used_heap_size;
+  liveBytes = Math.min(liveBytes ?? used, used);
+  if (used < Math.max(liveBytes * GROWTH.factor, liveBytes + GROWTH.bytes)) return;
+  collect();
+  liveBytes = getHeapStatistics().used_heap_size;
+}

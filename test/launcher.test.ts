@@ -39,6 +39,22 @@ test("V8 knows the flags that a run is tuned by, and takes a library's bytecode 
   expect([stdout.match(/rejected: .*/g), stderr]).toEqual([['rejected: false', 'rejected: false'], '']);
 });
 
+test.each([
+  [10, '1'],
+  [150, '2'],
+])('after %i changes the young generation grows by a factor of %s', async (count, factor) => {
+  const watch = `
+    const v8 = require('node:v8');
+    const { setFlagsFromString } = v8;
+    let last;
+    v8.setFlagsFromString = (flags) => setFlagsFromString((last = flags));
+    process.on('exit', () => console.log(last));`;
+  const root = scratch({ 'watch.cjs': watch });
+  const words = ['apply', '-e', `Integer[1, ${count}].each |$n| { notify { "n$n": } }`, ...stateFlags(root)];
+  const { stdout } = await run([process.execPath, '--require', `${root}/watch.cjs`, CLI[1], ...words]);
+  expect(stdout).toContain(`--semi-space-growth-factor=${factor}`);
+});
+
 test('a rehearsal gets as far as applying, though it may start no program', async () => {
   const root = scratch();
   for (const part of ['dist', 'scripts/rehearse.cjs']) {

@@ -37,13 +37,12 @@ function shutDebuggerOut() {
  * V8 is tuned for programs that run long. A run on a node mostly ends before the optimizing compiler and a large young
  * generation have repaid their third of its memory. These hold the usual value and ours, by V8's version.
  */
-const LATE_OPTIMIZING = { 11: { 'ticks-before-optimization': [3, 30], 'max-bytecode-size-for-early-opt': [81, 0] } };
+const LATE_OPTIMIZING = { 11: { 'ticks-before-optimization': [3, 100], 'max-bytecode-size-for-early-opt': [81, 0] } };
 LATE_OPTIMIZING[12] = LATE_OPTIMIZING[13] = {
   'invocation-count-for-maglev': [400, 20_000],
   'invocation-count-for-turbofan': [3000, 150_000],
 };
 const FRUGAL_COMMANDS = ['agent', 'apply', 'compile'];
-const FRUGAL_MS = 900;
 let isFrugal = false;
 
 function setFrugal(wanted) {
@@ -92,7 +91,7 @@ function main() {
   runPrecompiled(command);
   if (!FRUGAL_COMMANDS.includes(command)) return;
   setFrugal(true);
-  setTimeout(() => setFrugal(false), FRUGAL_MS).unref();
+  require('node:diagnostics_channel').subscribe('bunraku:long-work', () => setFrugal(false));
 }
 
 if (require.main === module) main();

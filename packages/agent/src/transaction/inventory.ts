@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { referenceTo, type AutomaticRelation, type Catalog, type CatalogResource } from '@bunraku/catalog';
 import { METAPARAMETERS, type ResourceSchema } from '@bunraku/catalog';
 import { connect, containmentsOf, ResourceIndex } from '@bunraku/catalog/graph';
@@ -11,6 +12,9 @@ import { capitalize, declare } from './declare.ts';
 import { hasDeferred, resolveParameters, type Resolver } from './deferred.ts';
 import { generateAll } from './generation.ts';
 import { RunResource, type Surroundings } from './run-resource.ts';
+
+/** A run that changes this much lasts long enough to repay optimizing, which the launcher holds back until told. */
+const MANY_ATTEMPTS = 100;
 
 /** The schedules and the bucket that every run has unless its catalog says otherwise. */
 function standardResources(): Generated[] {
@@ -124,7 +128,7 @@ export class Inventory implements RunResources, Surroundings {
   noteAttempt(provider: Provider): void {
     this.stretch = undefined;
     this.attempts.set(provider, (this.attempts.get(provider) ?? 0) + 1);
-    this.allAttempts++;
+    if (++this.allAttempts === MANY_ATTEMPTS) channel('bunraku:long-work').publish({});
     this.options.host.files.server?.noteChange?.();
   }
 

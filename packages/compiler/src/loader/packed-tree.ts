@@ -2,13 +2,19 @@
 // Each object or array is a record that follows those of its parts. Keys and other values are each written once.
 import { compileFunction } from 'node:vm';
 
-/** A field holds itself, or the number of a record, or that of a value. */
+/** An integer is written as it is, and any other value as its number. A part is not written: it is on the stack. */
 type Field = readonly [key: string, holds: 'integer' | 'part' | 'value'];
 type Shape = readonly [kind: string | null, fields: readonly Field[]];
-type Builder = (records: Int32Array, at: number, parts: readonly unknown[], values: readonly unknown[]) => object;
+type Builder = (
+  records: Int32Array,
+  at: number,
+  stack: readonly unknown[],
+  base: number,
+  values: readonly unknown[],
+) => object;
 
-/** Begins the record of an array, where the number of a shape begins an object's. A value in it is a complement. */
-const ARRAY = -1;
+/** These begin the record of an array and of a value in one, where the number of a shape begins an object's. */
+const [ARRAY, ITEM] = [-1, -2];
 
 const isPart = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
@@ -36,7 +42,6 @@ export function packTree(root: object): string {
   const shapes: Shape[] = [];
   const values = new Map<unknown, number>();
   const records: number[] = [];
-  let parts = 0;
 
   function addValue(value: unknown): number {
     if (!values.has(value)) values.set(value, values.size);
@@ -53,23 +58,21 @@ export function packTree(root: object): string {
       if (value === undefined || (key === 'kind' && kind !== null)) continue;
       const holds = typeof value === 'number' && (value | 0) === value ? 'integer' : isPart(value) ? 'part' : 'value';
       branch = branch.with(key, holds);
-      numbers.push(
-        holds === 'integer' ? (value as number) : holds === 'part' ? addPart(value as object) : addValue(value),
-      );
+      if (holds === 'part') add(value);
+      else numbers.push(holds === 'integer' ? (value as number) : addValue(value));
     }
     records.push((branch.number ??= shapes.push(branch.shape) - 1), ...numbers);
   }
 
-  function addPart(part: object): number {
+  function add(part: unknown): void {
     if (Array.isArray(part)) {
-      const items = part.map((item) => (isPart(item) ? addPart(item) : ~addValue(item)));
-      records.push(ARRAY, items.length);
-      for (const item of items) records.push(item);
-    } else addObject(part as Record<string, unknown>);
-    return parts++;
+      for (const item of part) add(item);
+      records.push(ARRAY, part.length);
+    } else if (isPart(part)) addObject(part as Record<string, unknown>);
+    else records.push(ITEM, addValue(part));
   }
 
-  addPart(root);
+  add(root);
   const tables = JSON.stringify([shapes, [...values.keys()]]);
   return `${Buffer.from(new Int32Array(records).buffer).toString('base64')}\n${tables}`;
 }
@@ -78,39 +81,38 @@ export function packTree(root: object): string {
 const builders = new Map<string, Builder>();
 
 /** An object literal makes a smaller object than assignments do, and several times faster. */
-function builderOf([kind, fields]: Shape): Builder {
-  const entries = fields.map(([key, holds], index) => {
-    const number = `records[at + ${index}]`;
-    return `${JSON.stringify(key)}: ${holds === 'integer' ? number : `${holds === 'part' ? 'parts' : 'values'}[${number}]`}`;
+function readerOf([kind, fields]: Shape): { build: Builder; numbers: number; parts: number } {
+  let [numbers, parts] = [0, 0];
+  const entries = fields.map(([key, holds]) => {
+    const held = holds === 'part' ? `stack[base + ${parts++}]` : `records[at + ${numbers++}]`;
+    return `${JSON.stringify(key)}: ${holds === 'value' ? `values[${held}]` : held}`;
   });
   const source = `return { ${kind === null ? '' : `kind: ${JSON.stringify(kind)}, `}${entries.join()} }`;
   if (!builders.has(source))
-    builders.set(source, compileFunction(source, ['records', 'at', 'parts', 'values']) as Builder);
-  return builders.get(source)!;
+    builders.set(source, compileFunction(source, ['records', 'at', 'stack', 'base', 'values']) as Builder);
+  return { build: builders.get(source)!, numbers, parts };
 }
 
 export function unpackTree(text: string): unknown {
   const middle = text.indexOf('\n');
-  const records = new Int32Array(Math.floor(Buffer.byteLength(text.slice(0, middle), 'base64') / 4));
+  const records = new Int32Array(Buffer.byteLength(text.slice(0, middle), 'base64') / 4);
   Buffer.from(records.buffer).write(text.slice(0, middle), 'base64');
   const [shapes, values] = JSON.parse(text.slice(middle)) as [Shape[], unknown[]];
-  const build = shapes.map(builderOf);
-  const widths = shapes.map(([, fields]) => fields.length);
-  const parts: unknown[] = [];
-  for (let at = 0; at < records.length;) {
+  const readers = shapes.map(readerOf);
+  const stack: unknown[] = [];
+  const { length } = records;
+  for (let at = 0, top = 0; at < length; top++) {
     const head = records[at++]!;
-    if (head === ARRAY) {
-      // oxlint-disable-next-line unicorn/no-new-array -- Pushing would leave room for more.
-      const items = new Array<unknown>(records[at++]!);
-      for (let index = 0; index < items.length; index++) {
-        const number = records[at++]!;
-        items[index] = number < 0 ? values[~number] : parts[number];
-      }
-      parts.push(items);
-    } else {
-      parts.push(build[head]!(records, at, parts, values));
-      at += widths[head]!;
-    }
+    if (head >= 0) {
+      const { build, numbers, parts } = readers[head]!;
+      top -= parts;
+      stack[top] = build(records, at, stack, top, values);
+      at += numbers;
+    } else if (head === ARRAY) {
+      const end = top;
+      top -= records[at++]!;
+      stack[top] = stack.slice(top, end);
+    } else stack[top] = values[records[at++]!];
   }
-  return parts.at(-1);
+  return stack[0];
 }

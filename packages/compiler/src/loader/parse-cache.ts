@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { channel } from 'node:diagnostics_channel';
 import path from 'node:path';
 import type { Host, TextCache } from '@bunraku/host';
 import {
@@ -13,7 +14,9 @@ import type { Source } from '@bunraku/values';
 import { packTree, unpackTree } from './packed-tree.ts';
 
 /** Raise it whenever the tree's shape, the grammar or a check changes. */
-export const FORMAT_VERSION = 5;
+export const FORMAT_VERSION = 6;
+/** Parsing this much repays optimizing, which the launcher holds back until told. */
+const LONG_TEXT = 200_000;
 
 /** Parsed code, kept between processes under the digest of its text. */
 export class ParseCache {
@@ -59,6 +62,7 @@ export class ParseCache {
         diagnostics: diagnostics.map((each) => ({ ...each, place: { ...each.place, file: source.path } })),
       };
     }
+    if (source.text.length > LONG_TEXT) channel('bunraku:long-work').publish({});
     const result = parse(source);
     if (!firstError(result.diagnostics)) this.cache?.set(name, packTree(result));
     return result;

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { TextCache } from './host.ts';
@@ -7,7 +8,8 @@ const DIGEST_LENGTH = 64;
 
 // Loaded on first use: most commands that look at files keep no cache.
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
-const digest = (text: string): string => crypto().createHash('sha256').update(text).digest('hex');
+const digest = (name: string, text: string | Buffer): string =>
+  crypto().createHash('sha256').update(name).update(text).digest('hex');
 
 /** A file for each entry, which begins with a digest of its name and text. */
 export class DiskCache implements TextCache {
@@ -21,9 +23,10 @@ export class DiskCache implements TextCache {
       descriptor = fs.openSync(path.join(this.folder, name), 'r');
       // An entry decides what code runs, so one that another user could have written is not believed.
       if (fs.fstatSync(descriptor).uid !== process.geteuid?.()) return undefined;
-      const entry = fs.readFileSync(descriptor, 'utf8');
-      const text = entry.slice(DIGEST_LENGTH);
-      return entry.startsWith(digest(name + text)) ? text : undefined;
+      const entry = fs.readFileSync(descriptor);
+      const text = entry.subarray(DIGEST_LENGTH);
+      if (entry.toString('latin1', 0, DIGEST_LENGTH) !== digest(name, text)) return undefined;
+      return text.toString(isAscii(text) ? 'latin1' : 'utf8');
     } catch {
       return undefined;
     } finally {
@@ -40,7 +43,7 @@ export class DiskCache implements TextCache {
         this.removeUnused();
       }
       const draft = path.join(this.folder, `${crypto().randomUUID()}.draft`);
-      fs.writeFileSync(draft, digest(name + text) + text, { mode: 0o600, flag: 'wx' });
+      fs.writeFileSync(draft, digest(name, text) + text, { mode: 0o600, flag: 'wx' });
       fs.renameSync(draft, path.join(this.folder, name));
     } catch {
       // A full or read-only disk must not stop a compile.

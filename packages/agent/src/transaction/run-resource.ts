@@ -100,7 +100,8 @@ export class RunResource implements Resource {
   async validate(): Promise<void> {
     this.readMetaparameters();
     try {
-      this.spec = await this.provider.validate(this);
+      const spec = this.provider.validate(this);
+      this.spec = spec instanceof Promise ? await spec : spec;
     } catch (error) {
       throw this.refusal(error);
     }

@@ -15,12 +15,28 @@ function withoutTrailingSlashes(title: string): string {
 export const canonicalPath = (path: string): string =>
   withoutTrailingSlashes(path.startsWith('/') && /\/[/.]/.test(path) ? posix.normalize(path) : path);
 
-function nearestManagedAncestor(path: string, catalog: CatalogLookup): CatalogResource | undefined {
+function findAncestor(path: string, catalog: CatalogLookup): CatalogResource | undefined {
   for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
     const found = catalog.find('file', path.slice(0, end));
     if (found) return found;
   }
   return path === '/' ? undefined : catalog.find('file', '/');
+}
+
+/** The last answer, since neighbours mostly share a folder. It holds until the catalog gains a file. */
+const lastAncestors = new WeakMap<
+  CatalogLookup,
+  { folder: string; files: number; found: CatalogResource | undefined }
+>();
+
+function nearestManagedAncestor(path: string, catalog: CatalogLookup): CatalogResource | undefined {
+  const folder = path.slice(0, path.lastIndexOf('/') + 1);
+  if (folder.length <= 1) return findAncestor(path, catalog);
+  const files = catalog.ofType('file').length;
+  let last = lastAncestors.get(catalog);
+  if (last?.folder !== folder || last.files !== files)
+    lastAncestors.set(catalog, (last = { folder, files, found: findAncestor(path, catalog) }));
+  return last.found;
 }
 
 const targetsOf = (resource: CatalogResource): string[] => [

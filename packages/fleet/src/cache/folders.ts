@@ -1,8 +1,9 @@
-/** Folders that appear whole or not at all, so that processes need no lock and one that is killed spoils nothing. */
+/** Folders that appear whole or not at all, so that processes need no lock, and neither a kill nor a power cut spoils one. */
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
+import { flush } from './flush.ts';
 
 const DRAFT = '.draft-';
 const ABANDONED_AFTER_MS = 86_400_000;
@@ -33,7 +34,8 @@ export async function withDraft<Result>(parent: string, work: (draft: string) =>
 }
 
 /** If another process got there first, its folder is as good. */
-export function publish(draft: string, folder: string): void {
+export async function publish(draft: string, folder: string): Promise<void> {
+  await flush(path.dirname(draft));
   try {
     fs.renameSync(draft, folder);
   } catch (error) {
@@ -43,7 +45,7 @@ export function publish(draft: string, folder: string): void {
 
 export function writeWhole(file: string, text: string): void {
   const draft = draftIn(path.dirname(file));
-  fs.writeFileSync(draft, text);
+  fs.writeFileSync(draft, text, { flush: true });
   fs.renameSync(draft, file);
 }
 

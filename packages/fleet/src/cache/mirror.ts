@@ -145,7 +145,7 @@ export class Mirror {
       const listing = packedRefsOf(draft) ?? (await askGit([`--git-dir=${draft}`, 'show-ref', '--head', '-d']));
       if (listing === undefined) throw problem('empty-repository', `${publicUrl(url)} has no commits`);
       fs.writeFileSync(path.join(draft, path.basename(this.listing)), listing);
-      publish(draft, folder);
+      await publish(draft, folder);
       // If another process's clone won, this one may know more.
       return !fs.existsSync(draft);
     };

@@ -40,7 +40,7 @@ export class Trees {
       await fill(path.join(draft, FILES));
       fs.writeFileSync(path.join(draft, STAMP), '');
       if (isSpoilt) discard(path.join(this.folder, key));
-      publish(draft, path.join(this.folder, key));
+      await publish(draft, path.join(this.folder, key));
     });
   }
 

@@ -95,7 +95,7 @@ export class Builder {
     if (id !== replaces) await this.validate(environment, draft, modules, inUse, cache);
     leaveMarks(draft, recipe, cache.mirror(url).folder);
     await store.deploys.add({ environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor });
-    publish(draft, shelf.folderOf(environment, id));
+    await publish(draft, shelf.folderOf(environment, id));
     return built;
   }
 

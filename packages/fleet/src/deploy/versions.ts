@@ -94,7 +94,7 @@ export class Versions {
     try {
       await withDraft(this.shelf.folderOf(environment), async (draft) => {
         await this.write(recipeOf(stored), draft);
-        publish(draft, this.shelf.folderOf(environment, id));
+        await publish(draft, this.shelf.folderOf(environment, id));
       });
     } catch (error) {
       throw problem('version-unavailable', `Could not build version ${id} of '${environment}': ${messageOf(error)}`);

@@ -16,7 +16,7 @@ export async function viewOf(cache: string, links: Links): Promise<string> {
   await withDraft(path.dirname(view), async (draft) => {
     for (const name of links.keys()) fs.mkdirSync(path.dirname(path.join(draft, name)), { recursive: true });
     for (const [name, target] of links) fs.symlinkSync(target, path.join(draft, name));
-    publish(draft, view);
+    await publish(draft, view);
   });
   return view;
 }

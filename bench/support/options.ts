@@ -22,11 +22,7 @@ it is bench/fleet with Debian 13's modules, its own facts, and the nodes web-#,d
   --basemodulepath PATH  more modules
   --facts FILE           the nodes' facts as JSON (with a REPOSITORY, by default this machine's)
   --enc PROGRAM          an external node classifier
-<<<<<<< Updated upstream
-  --rows A,B             table: some of server, agent, compile, diff, files, notify, packages, facts
-=======
-  --rows A,B             table: some of server, agent, compile, files, notify, packages, facts, traffic
->>>>>>> Stashed changes
+  --rows A,B             table: some of server, agent, compile, diff, files, notify, packages, facts, traffic
                          growth: some of resources, classes, collectors, keys, erb, erb-calls,
                            erb-changes, epp, arguments, files, journal, queries
                          store: some of runs, fleet, collection

@@ -30,7 +30,12 @@ module Bunraku
 
       def setup(*)
         configuration.backtrace_exclusion_patterns << Regexp.union(File.dirname(__dir__), Channel::OWN_FOLDER)
+        # The lead prints whatever the specs say as they load.
+        streams = [$stdout, $stderr]
+        $stdout = $stderr = StringIO.new if Lanes.helper?
         super
+      ensure
+        $stdout, $stderr = streams if Lanes.helper?
       end
 
       def run_specs(groups)

@@ -53,6 +53,8 @@ export async function diffFleet(site: Site, request: DiffRequest): Promise<Fleet
     size: workers,
     timeoutSeconds: 2 * compiler.compileTimeoutSeconds,
     memoryMiB,
+    // A job holds two catalogs and their graphs, which outgrow a server's young generation.
+    isHasty: true,
   });
   const tally = new Tally();
   const rounds = new Rounds(nodes, {

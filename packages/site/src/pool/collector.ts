@@ -2,15 +2,18 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { MIB } from './memory.ts';
 
+/** What survives one collection in mid-job is still garbage when the job ends. */
+const NO_PRETENURING = '--no-allocation-site-pretenuring';
 const FLAGS = [
   // Left alone, V8 lets a heap with a high limit reach four times what is live before it collects.
   '--heap-growing-percent=60',
-  // What survives one collection in mid-job is still garbage when the job ends.
-  '--no-allocation-site-pretenuring',
+  NO_PRETENURING,
   '--expose-gc',
 ];
 /** Both must be passed, since the last time, for the whole heap to be collected. */
 const GROWTH = { factor: 1.15, bytes: 4 * MIB };
+
+export const neverPretenure = (): void => setFlagsFromString(NO_PRETENURING);
 
 let collect: ((options?: { type: 'minor' }) => void) | undefined;
 let liveBytes: number | undefined;

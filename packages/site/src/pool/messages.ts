@@ -4,6 +4,7 @@ import type { BridgeEnd } from './bridge.ts';
 /** What every worker is started with. */
 export interface WorkerData<Settings> {
   readonly settings: Settings;
+  readonly isHasty: boolean | undefined;
   readonly bridge: BridgeEnd;
 }
 

@@ -20,6 +20,8 @@ export interface WorkerOptions {
   readonly timeoutSeconds: number;
   /** For the worker's heap and its child processes together. */
   readonly memoryMiB: number;
+  /** Spends memory to save time: the young generation is twice as large, and nothing is collected between jobs. */
+  readonly isHasty?: boolean | undefined;
 }
 
 /** Answers what a job asks while it runs. */
@@ -49,11 +51,11 @@ export class PoolWorker<Job, Result, Question> {
     const [bridge, far] = createBridge();
     this.thread = new Worker(options.script, {
       name: this.name,
-      workerData: { settings: options.settings, bridge: far } satisfies WorkerData<unknown>,
+      workerData: { settings: options.settings, bridge: far, isHasty: options.isHasty } satisfies WorkerData<unknown>,
       transferList: [far.port],
       resourceLimits: {
         maxOldGenerationSizeMb: options.memoryMiB + HEAP_MARGIN_MIB,
-        maxYoungGenerationSizeMb: YOUNG_GENERATION_MIB,
+        maxYoungGenerationSizeMb: YOUNG_GENERATION_MIB * (options.isHasty ? 2 : 1),
         stackSizeMb: STACK_MIB,
       },
     });

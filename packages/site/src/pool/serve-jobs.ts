@@ -2,7 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, workerData } from 'node:worker_threads';
 import { settle } from '@bunraku/values';
 import { askAcross } from './bridge.ts';
-import { collectBetweenJobs } from './collector.ts';
+import { collectBetweenJobs, neverPretenure } from './collector.ts';
 import type { Child, WorkerData, WorkerMessage } from './messages.ts';
 
 /**
@@ -13,7 +13,7 @@ export function serveJobs<Settings, Job, Result, Question>(
   start: (settings: Settings, ask: (question: Question) => unknown) => (job: Job) => Result,
   movable: (result: Result) => ArrayBuffer[] = () => [],
 ): void {
-  const { settings, bridge } = workerData as WorkerData<Settings>;
+  const { settings, bridge, isHasty } = workerData as WorkerData<Settings>;
   const send = (message: WorkerMessage<Result>, moved?: ArrayBuffer[]): void => parentPort!.postMessage(message, moved);
 
   // A worker that is ended cannot clean up, so the main thread is told of every process that it would leave behind.
@@ -28,7 +28,8 @@ export function serveJobs<Settings, Job, Result, Question>(
 
   parentPort!.on('message', (job: Job) => {
     complete(job);
-    collectBetweenJobs();
+    if (!isHasty) collectBetweenJobs();
   });
+  if (isHasty) neverPretenure();
   send({ kind: 'ready' });
 }

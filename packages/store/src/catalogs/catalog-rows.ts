@@ -49,7 +49,7 @@ export async function replaceCatalog(
   const digest = digestOfContent(catalog);
   await putCatalogRow(session.sql, {
     node,
-    content_id: held?.digest === digest ? held.content_id : await shareContent(session, catalog, digest),
+    content_id: held?.digest === digest ? held.content_id : await shareContent(session, node, catalog, digest),
     ...origin,
     version: storableOrNull(catalog.version?.toString()),
     numbered: bit(typeof catalog.version === 'number'),

@@ -6,9 +6,30 @@ import { splitResource, type SplitResource } from './resource-json.ts';
 
 const decoder = new TextDecoder();
 
+/** A larger one may list many nodes, and be the same for all of them. */
+const MAX_OWN_BYTES = 4096;
+
+/**
+ * A small resource that names its node is seldom another's. The digests of those begin alike, so that a new node's are
+ * neighbours in the index, where each would otherwise have a page of its own to be written.
+ */
+function digestsOf(resources: readonly Uint8Array[], { json, bounds }: PackedContent, node: string): string[] {
+  const digests = resources.map(contentDigest);
+  const bytes = Buffer.from(json.buffer, json.byteOffset, json.length);
+  const [name, prefix] = [Buffer.from(node), contentDigest(node).slice(0, 4)];
+  let found = bytes.indexOf(name);
+  for (let place = 0; found !== -1 && place < bounds.length / 2; place++) {
+    const [start, end] = [bounds[2 * place]!, bounds[2 * place + 1]!];
+    if (found < start) found = bytes.indexOf(name, start);
+    if (found !== -1 && found < end && end - start <= MAX_OWN_BYTES) digests[place] = prefix + digests[place]!;
+  }
+  return digests;
+}
+
 /** Only the resources that the store lacks are parsed. */
 function shareResources(
   session: Session,
+  node: string,
   content: PackedContent,
 ): Promise<{ id: number; declaration_id: number; hash: string }[]> {
   const resources = resourcesOf(content);
@@ -18,16 +39,21 @@ function shareResources(
     const declared = await shareRows(session, 'declarations', digests, (at) => at.map((i) => fresh[i]!.declaration));
     return fresh.map(({ columns }, index) => ({ ...columns, declaration_id: declared[index]!.id }));
   }
-  return shareRows(session, 'resources', resources.map(contentDigest), make, ['declaration_id', 'hash']);
+  return shareRows(session, 'resources', digestsOf(resources, content, node), make, ['declaration_id', 'hash']);
 }
 
 /** The ID of a catalog's content, which is written unless some node already has the same. */
-export async function shareContent(session: Session, content: PackedContent, digest: string): Promise<number> {
+export async function shareContent(
+  session: Session,
+  node: string,
+  content: PackedContent,
+  digest: string,
+): Promise<number> {
   let resources: Awaited<ReturnType<typeof shareResources>> = [];
   let parts: Part[] = [];
   let partIds: number[] = [];
   const [row] = await shareRows(session, 'contents', [digest], async () => {
-    resources = await shareResources(session, content);
+    resources = await shareResources(session, node, content);
     parts = partsOf(
       resources.map((resource) => resource.declaration_id),
       content.edges,

@@ -1,13 +1,15 @@
 // What our agent and our server leave unsaid to each other, and that it changes no outcome.
 import { once } from 'node:events';
 import fs from 'node:fs';
+import type { ServerResponse } from 'node:http';
 import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { Connection } from '../../packages/agent/src/client/connection.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
-import { eventually, machine, site, startServer, type Server } from '../support/server.ts';
+import { eventually, machine, reportOf, site, startServer, type Server } from '../support/server.ts';
 
 const AUTOSIGN = ['--autosign', 'true'];
 const NUMBERS = Array.from({ length: 30 }, (_, index) => index);
@@ -20,12 +22,17 @@ interface Exchange {
 }
 
 /** Stands before the server and notes what passes. Where `isPlain` says so, it is a server that knows no shortcuts. */
-async function relay(server: Server, node: ReturnType<typeof machine>, isPlain = (_path: string) => false) {
+async function relay(
+  server: Server,
+  node: ReturnType<typeof machine>,
+  isPlain = (_path: string) => false,
+  refuse = (response: ServerResponse): unknown => response.writeHead(403).end(),
+) {
   const exchanges: Exchange[] = [];
   const as = { cert: node.read('ssl/certs/web.pem'), key: node.read('ssl/private_keys/web.pem') };
   const front = https.createServer(server.administrator, async (request, response) => {
     const [path, body] = [request.url!.split('?')[0]!, await buffer(request)];
-    if (isPlain(path) && path.startsWith('/bunraku/')) return void response.writeHead(403).end();
+    if (isPlain(path) && path.startsWith('/bunraku/')) return void refuse(response);
     const headers = { ...request.headers } as Record<string, string>;
     if (isPlain(path)) for (const name of ['user-agent', 'x-bunraku-held']) delete headers[name];
     const reply = await server.call(request.method!, request.url!, { as, body, headers });
@@ -129,6 +136,46 @@ test('another kind of server behind the same address gets only what Puppet sends
   expect(seen('/v3/file_metadata/')).toHaveLength(2 * NUMBERS.length);
   expect(seen('/report/')[0]!.isCompressed).toBe(false);
   expect(statusesIn(seen('/report/')).length).toBeGreaterThanOrEqual(NUMBERS.length);
+});
+
+test('a batch that breaks off, or is answered with nonsense, fails no file', async () => {
+  const { server, node } = await converged();
+  for (const refuse of [(reply: ServerResponse) => reply.destroy(), (reply: ServerResponse) => reply.end('<html>')]) {
+    const seen = await (await relay(server, node, (path) => path.startsWith('/bunraku/'), refuse)).run(0);
+    expect(seen('/v3/file_metadata/')).toHaveLength(2 * NUMBERS.length);
+  }
+});
+
+test('a kept report that has no resources holds up no other', async () => {
+  const { server, node } = await converged();
+  const outbox = `${node.root}/var/state/unsent_reports`;
+  fs.mkdirSync(outbox, { recursive: true });
+  fs.writeFileSync(`${outbox}/0000000001-failed.json.gz`, gzipSync(reportOf('web', { resource_statuses: undefined })));
+  expect((await (await relay(server, node)).run(0))('/report/')).toHaveLength(2);
+  expect(fs.readdirSync(outbox)).toEqual([]);
+});
+
+test('a body that cannot be made fails its request, not the process', async () => {
+  const { port, root } = await startServer(site());
+  const timeouts = { connectTimeoutSeconds: 60, readTimeoutSeconds: 60, maxRetryDelaySeconds: 0 };
+  const connection = new Connection(
+    { host: 'localhost', port },
+    { ca: fs.readFileSync(`${root}/ssl/certs/ca.pem`, 'utf8') },
+    { ...timeouts, puppetVersion: '7.34.0', log: () => {} },
+  );
+  onTestFinished(() => connection.close());
+  const content = (): string => 'x'.repeat(2 ** 30);
+  const request = { path: '/status/v1/simple', accept: 'text/plain' };
+  const sending = connection.request({ ...request, method: 'PUT', body: { type: 'text/plain', content } });
+  await expect(sending).rejects.toThrow(RangeError);
+  expect(await connection.request(request)).toMatchObject({ status: 200 });
+});
+
+test('the size limit holds for a body as it is once unpacked', async () => {
+  const server = await startServer(site());
+  const body = gzipSync(JSON.stringify({ paths: [], padding: ' '.repeat(2 ** 20) }));
+  const options = { as: server.administrator, body, headers: { 'Content-Encoding': 'gzip' } };
+  expect((await server.call('POST', '/bunraku/v1/file_metadata?environment=production', options)).status).toBe(413);
 });
 
 test('a report on a new connection is still brief', async () => {

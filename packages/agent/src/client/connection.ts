@@ -221,7 +221,14 @@ export class Connection {
         const awaitReply = (): unknown => socket.setTimeout(readTimeoutSeconds * 1000);
         if (outgoing.reusedSocket) awaitReply();
         else socket.setTimeout(connectTimeoutSeconds * 1000).once('secureConnect', awaitReply);
-        sendBody(outgoing, body, this.offers.get(socket) ?? []);
+        try {
+          sendBody(outgoing, body, this.offers.get(socket) ?? []);
+        } catch (error) {
+          // Thrown from here, it would end the process, and the run's report with it.
+          answered = true;
+          outgoing.destroy();
+          reject(error as Error);
+        }
       });
       outgoing.on('response', (message) => {
         answered = true;

@@ -9,7 +9,7 @@ import type {
   SearchQuery,
   ServedPath,
 } from '../providers/file/services.ts';
-import { explanationIn, Refused, type Connection, type Query } from './connection.ts';
+import { explanationIn, type Connection, type Query } from './connection.ts';
 import { ReadAhead } from './read-ahead.ts';
 
 const BYTES = 'application/octet-stream';
@@ -130,11 +130,11 @@ export class RemoteFiles implements FileServer {
         });
         return JSON.parse(body.toString()) as BatchAnswer[];
       });
-    } catch (error) {
-      // Another kind of server may stand behind the same address. Whatever else is wrong, the usual request says it.
+    } catch {
+      // Another kind of server may stand behind the address, or another file of the batch may take too long. If
+      // anything is wrong for this file, the usual request says it.
       this.ahead = undefined;
-      if (error instanceof Refused) return undefined;
-      throw error;
+      return undefined;
     }
   }
 

@@ -48,7 +48,9 @@ export function parseEndpoint(text: string, defaultPort: number): Endpoint {
 
 function reportJson(report: Report, offers: readonly Offer[]): string {
   if (!offers.includes('brief-report')) return JSON.stringify(report);
-  const eventful = Object.entries(report.resource_statuses).filter(([, status]) => !isQuiet(status));
+  // One from the outbox has not been checked, and would hold up all later ones.
+  const { resource_statuses: statuses = {} } = report as Partial<Report>;
+  const eventful = Object.entries(statuses).filter(([, status]) => !isQuiet(status));
   return JSON.stringify({ ...report, resource_statuses: Object.fromEntries(eventful) });
 }
 

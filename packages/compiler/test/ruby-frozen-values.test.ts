@@ -9,6 +9,7 @@ const erb = (code: string) => `inline_template('<%= ${code} %>')`;
 const FILES = {
   ...modern('same', 'def same(it) it end'),
   ...modern('take', "def take(options) options['big'][options.delete('n')][0] end"),
+  ...modern('grow', "def grow(options) options['one'] << 7; options['big'][1].size end"),
   ...legacy('old_same', 'args[0]'),
   ...legacy('old_shift', 'args[0].shift; args[0].size'),
 };
@@ -59,6 +60,13 @@ describeNeeding(['ruby'], 'a large value that Ruby is given again and again', ()
       '[$all[2], $all[1].size]',
       [[2, 3], 2000],
     ],
+    ['has a part changed that is given beside it', '', 'grow({ big => $big, one => $big[1] })', 3],
+    [
+      'is changed by code that logs what it rescues',
+      `$_ = ${erb('begin; @big[1].pop; rescue Exception; scope.call_function("notice", ["rescued"]); end')}`,
+      '$big[1]',
+      [1],
+    ],
     ['is written as YAML beside a part', '$one = $big[1]', erb('[@one, @big[1]].to_yaml.count("*")'), '1'],
   ])('behaves as any other when it %s', (_, code, expression, expected) => {
     const site = rubySite(FILES);
@@ -67,6 +75,19 @@ describeNeeding(['ruby'], 'a large value that Ruby is given again and again', ()
     expect([1, 2].map(() => site.value(expression, before))).toEqual([expected, expected]);
     expect(site.logs.map(({ message }) => message)).toEqual(['before', 'after', 'before', 'after']);
     expect(fetched).toHaveBeenCalled();
+  });
+
+  test('is changed in every environment by code that rescues the refusal', () => {
+    const site = rubySite();
+    site.write({ README: '' }, 'staging');
+    const code = `${FROZEN} $_ = ${erb('begin; @big[1].clear; rescue Exception; end')}`;
+    expect(['production', 'staging'].map((name) => site.value('$big[1]', code, name))).toEqual([[], []]);
+  });
+
+  test('is no concern of a type that rescues a refusal of its own as it loads', () => {
+    const type = 'Puppet::Type.newtype(:gadget) { newparam(:name); begin; [].freeze << 1; rescue FrozenError; end }';
+    const site = rubySite({ 'modules/kit/lib/puppet/type/gadget.rb': type });
+    expect(site.compile(`${FROZEN} gadget { 'a': }`).resources.at(-1)!.type).toBe('Gadget');
   });
 
   test('may be a text', () => {

@@ -123,6 +123,14 @@ test('changed, new and removed code takes effect on the next compile', () => {
   expect(() => warm.compile()).toThrow("Could not find class 'n'");
 });
 
+test('a module is found once its link leads somewhere', () => {
+  const warm = site({ 'manifests/site.pp': 'include linked', 'modules/m/README': '' });
+  fs.symlinkSync('../later', path.join(warm.root, 'modules/linked'));
+  expect(() => warm.compile()).toThrow("Could not find class 'linked'");
+  warm.write({ 'later/manifests/init.pp': 'class linked { }' });
+  expect(warm.compile().references).toContain('Class[Linked]');
+});
+
 test('changed data and templates take effect on the next compile', () => {
   const warm = site({
     'manifests/site.pp': "notify { n: message => epp('m/t') }",

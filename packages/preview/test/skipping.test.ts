@@ -40,6 +40,7 @@ const WAYS = {
   computed: `getvar("envi\${'ronment'}")`,
   setting: '$settings::modulepath',
   interpolated: "lookup('where')",
+  level: "lookup('levels::key', default_value => none)",
   erb_named: "inline_template('<%= @environment %>')",
   erb_all: "inline_template('<%= scope.to_hash.values.grep(/production/).size %>')",
   erb_file: "template('m/file.erb')",
@@ -68,6 +69,8 @@ const BASE = {
   'modules/m/manifests/sourced_way.pp':
     "class m::sourced_way { file { '/a': source => 'puppet:///modules/m/second' } }",
   'modules/outer/hiera.yaml': 'version: 5\nhierarchy: [{ name: a, datadir: ../../../data, path: outer.yaml }]',
+  'modules/levels/hiera.yaml': 'version: 5\nhierarchy: [{ name: a, path: "%{::environment}.yaml" }]',
+  'modules/levels/data/production.yaml': 'levels::key: live',
   'modules/m/templates/t.epp': 'one',
   'modules/m/templates/t.erb': '<%= 1 %>',
   'modules/m/templates/file.erb': '<%= file %>',
@@ -206,6 +209,30 @@ describeNeeding(['ruby'], 'skipping the second compile', () => {
       expect(outcomes).toEqual(unskipped(plan, [...NODES, ...NODES]));
       expect(skipped).toEqual(expect.arrayContaining(['plain_way-1', 'ruby_way-1', 'sourced_way-1']));
     }
+  });
+
+  test.each([
+    ['a function reads beside its own real path', 'beside()', 'two'],
+    ['a link that is a module leads nowhere', "defined('linked')", undefined],
+  ])('is not done where %s', (_, message, notes) => {
+    const plan = planOf('revision', [], false, {
+      ...BASE,
+      'modules/m/manifests/own_way.pp': `class m::own_way { notify { 'n': message => ${message} } }`,
+    });
+    for (const [side, text] of [
+      [plan.from, 'one'],
+      [plan.to, notes],
+    ]) {
+      const module = scratch();
+      writeFiles(module, {
+        'manifests/init.pp': 'class linked { }',
+        'lib/puppet/functions/beside.rb': ruby('beside', 'File.read("#{__dir__}/notes")'),
+        'lib/puppet/functions/notes': text ?? '',
+      });
+      fs.symlinkSync(text ? module : `${module}/gone`, `${side.version.root}/modules/linked`);
+    }
+    const { verdict } = diff(plan, ['plain_way-1', 'own_way-1']).outcomes[1]!;
+    expect(verdict).toMatchObject({ changes: [{ action: 'changed' }] });
   });
 
   test('resumes after the nodes that use a changed class', () => {

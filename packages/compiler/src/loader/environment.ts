@@ -46,9 +46,11 @@ export class Environment {
     for (const folder of layout.modulepath) {
       for (const name of this.list(folder)) {
         const root = path.join(folder, name);
-        if (MODULE_NAME.test(name) && !this.modules.has(name) && files.isDirectory(root)) {
-          this.modules.set(name, { name, root });
-        }
+        if (!MODULE_NAME.test(name) || this.modules.has(name)) continue;
+        // The listing does not tell whether a link leads anywhere.
+        this.noteForAll(root);
+        if (files.isDirectory(root)) this.modules.set(name, { name, root });
+        else this.watch(root);
       }
     }
   }

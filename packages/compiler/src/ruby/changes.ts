@@ -87,6 +87,7 @@ export function takeChanges(session: Session, changes: readonly Change[]): void 
     return { call, subject, changed: applyChanges(old ?? null, report) };
   });
   for (const { call, subject, changed } of found) {
+    session.frozen.refuseChangeTo(changed.parts.keys());
     call.scope.changeInPlace({
       ...changed,
       variable: typeof subject === 'string' ? subject : undefined,

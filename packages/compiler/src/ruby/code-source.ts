@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { interned, RichValue, type Value } from '@bunraku/values';
+import { ANYTHING, THE_PLACE } from '../loader/environment.ts';
 
 let lastNumber = 0;
 
@@ -10,7 +11,8 @@ const shortDigest = (text: string): string => interned(hash('sha256', text, 'bas
 export class CodeSource extends RichValue {
   readonly number = ++lastNumber;
   readonly writesYaml: boolean;
-  readonly namesItsFile: boolean;
+  /** What `onRead` is told when it runs. `__dir__` has its links resolved, so it can lead anywhere. */
+  readonly discloses: string | undefined;
   private digest: string | undefined = undefined;
 
   /** `kind` is the class of `PuppetShim::Code` that takes the other arguments. */
@@ -23,7 +25,8 @@ export class CodeSource extends RichValue {
   ) {
     super();
     this.writesYaml = /yaml|psych/i.test(text);
-    this.namesItsFile = /__file__|__dir__/i.test(text);
+    if (text.includes('__dir__')) this.discloses = ANYTHING;
+    else this.discloses = /__file__/i.test(text) ? THE_PLACE : undefined;
   }
 
   get typeName(): string {

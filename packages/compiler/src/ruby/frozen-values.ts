@@ -111,10 +111,21 @@ export class FrozenValues {
     return this.numbered(number);
   }
 
-  /** Leaves the compile, which `compileUntilThawed` starts again whether or not Ruby rescues this. */
-  thaw(): never {
+  /** Ruby has changed its copies of these. A frozen value that holds one should have changed with it. */
+  refuseChangeTo(parts: Iterable<Value>): void {
+    for (const part of parts) if (typeof part === 'object' && this.all.some((each) => each.holds(part))) this.thaw();
+    this.leaveIfThawed();
+  }
+
+  /** Has `compileUntilThawed` start the compile again, however it ends. */
+  thaw(): void {
     this.freezing.isAllowed = false;
-    throw new Error('The compile starts again, with no value frozen');
+  }
+
+  /** Ruby may have rescued the refusal, so what it returns after one must be neither used nor remembered. */
+  leaveIfThawed(): void {
+    if (this.all.length > 0 && !this.freezing.isAllowed)
+      throw new Error('The compile starts again, with no value frozen');
   }
 
   private visit(value: Value): Value {
@@ -187,6 +198,7 @@ export function compileUntilThawed<Result>(environment: Environment, log: Log, c
   let logged = 0;
   try {
     const result = compile((entry) => {
+      if (!freezing.isAllowed) return;
       logged++;
       log(entry);
     });

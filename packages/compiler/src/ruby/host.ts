@@ -95,9 +95,10 @@ export class RubyHost {
       }
       case 'built_in_type':
         return describeNativeType(subject as string);
-      // What a type says or looks for as it loads belongs to no compile.
+      // What a type says, looks for or is refused as it loads belongs to no compile.
       case 'legacy_function':
       case 'log':
+      case 'thaw':
       case 'warn_once':
         return null;
       default:

@@ -66,7 +66,7 @@ export class Session {
     const outer = this.current;
     const code = input[0] as CodeSource;
     this.current = { call, code, args };
-    if (code.namesItsFile) this.compilation.environment.note(THE_PLACE);
+    if (code.discloses) this.compilation.environment.note(code.discloses);
     try {
       return this.replayOrRun(call, operation, this.frozen.substitute(input, code.writesYaml) as readonly Value[]);
     } finally {
@@ -101,6 +101,7 @@ export class Session {
       if ('error' in made.outcome) throw made.outcome.error;
       return made.outcome.answer;
     });
+    this.frozen.leaveIfThawed();
     const [result, repeatable] = reply as [Value, boolean];
     // Keeping a frozen value that came back would cost as much as its crossing.
     if (repeatable && key !== undefined && returned === this.frozen.returned)
@@ -113,7 +114,8 @@ export class Session {
     const { changesInPlace } = this;
     try {
       const answer = this.withFrozen(this.answer(question, args) ?? null);
-      if (ABOUT_PLACES.has(question) || codeIn(answer)?.namesItsFile) this.compilation.environment.note(THE_PLACE);
+      const disclosed = ABOUT_PLACES.has(question) ? THE_PLACE : codeIn(answer)?.discloses;
+      if (disclosed) this.compilation.environment.note(disclosed);
       // Other Ruby may have run meanwhile, and changed what this code holds or calls.
       const isUndisturbed = changesInPlace === this.changesInPlace && this.host.known !== undefined;
       return { question, args, outcome: { answer }, key: needsKey && isUndisturbed ? keyOf(answer) : undefined };

@@ -4,6 +4,7 @@ module PuppetShim
   # Large values that one compile reads again and again. Code that would change one, or could tell that it is frozen,
   # has Node start the compile again: see `ruby/frozen-values.ts` in the compiler.
   module Frozen
+    # This must not raise: Ruby would make the process's next exception fatal.
     REFUSALS = TracePoint.new(:raise) { |trace| Node.ask('thaw') if trace.raised_exception.is_a?(FrozenError) }
 
     @values = {}

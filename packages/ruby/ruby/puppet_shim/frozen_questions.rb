@@ -5,13 +5,15 @@ module PuppetShim
     # The methods whose result, short of an error, depends on whether a value is frozen.
     module Questions
       def frozen?
-        Frozen.include?(self) ? Node.ask('thaw') : super
+        Node.ask('thaw') if Frozen.include?(self)
+        super
       end
     end
 
     module StringQuestions
       def +@
-        Frozen.include?(self) ? Node.ask('thaw') : super
+        Node.ask('thaw') if Frozen.include?(self)
+        super
       end
     end
 

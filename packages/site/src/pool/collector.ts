@@ -12,11 +12,14 @@ const FLAGS = [
 ];
 /** Both must be passed, since the last time, for the whole heap to be collected. */
 const GROWTH = { factor: 1.15, bytes: 4 * MIB };
+/** Jobs that outgrow the young generation pass both every time, and are then left to V8's own pace. */
+const MAX_SHARE_OF_TIME = 0.02;
 
 export const neverPretenure = (): void => setFlagsFromString(NO_PRETENURING);
 
 let collect: ((options?: { type: 'minor' }) => void) | undefined;
 let liveBytes: number | undefined;
+let restsUntil = 0;
 
 /**
  * Nearly all that a job allocates dies with it, so between jobs the young generation has next to nothing to copy, and
@@ -30,6 +33,9 @@ export function collectBetweenJobs(): void {
   const used = getHeapStatistics().used_heap_size;
   liveBytes = Math.min(liveBytes ?? used, used);
   if (used < Math.max(liveBytes * GROWTH.factor, liveBytes + GROWTH.bytes)) return;
+  const startedAt = performance.now();
+  if (startedAt < restsUntil) return;
   collect();
+  restsUntil = startedAt + (performance.now() - startedAt) / MAX_SHARE_OF_TIME;
   liveBytes = getHeapStatistics().used_heap_size;
 }

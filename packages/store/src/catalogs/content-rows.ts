@@ -9,6 +9,17 @@ const decoder = new TextDecoder();
 /** A larger one may list many nodes, and be the same for all of them. */
 const MAX_OWN_BYTES = 4096;
 
+const isAlphanumeric = (byte = 0): boolean => /[a-z\d]/i.test(String.fromCharCode(byte));
+
+/** As a word of its own: a short name is part of many words, which all nodes have. */
+function findName(bytes: Buffer, name: Buffer, from: number): number {
+  let at = bytes.indexOf(name, from);
+  while (at !== -1 && (isAlphanumeric(bytes[at - 1]) || isAlphanumeric(bytes[at + name.length]))) {
+    at = bytes.indexOf(name, at + 1);
+  }
+  return at;
+}
+
 /**
  * A small resource that names its node is seldom another's. The digests of those begin alike, so that a new node's are
  * neighbours in the index, where each would otherwise have a page of its own to be written.
@@ -17,10 +28,10 @@ function digestsOf(resources: readonly Uint8Array[], { json, bounds }: PackedCon
   const digests = resources.map(contentDigest);
   const bytes = Buffer.from(json.buffer, json.byteOffset, json.length);
   const [name, prefix] = [Buffer.from(node), contentDigest(node).slice(0, 4)];
-  let found = bytes.indexOf(name);
+  let found = findName(bytes, name, 0);
   for (let place = 0; found !== -1 && place < bounds.length / 2; place++) {
     const [start, end] = [bounds[2 * place]!, bounds[2 * place + 1]!];
-    if (found < start) found = bytes.indexOf(name, start);
+    if (found < start) found = findName(bytes, name, start);
     if (found !== -1 && found < end && end - start <= MAX_OWN_BYTES) digests[place] = prefix + digests[place]!;
   }
   return digests;

@@ -69,14 +69,15 @@ async function serve(
   site: Site,
   start: Start,
   options: Options,
+  starts: number,
   afterwards?: (server: RunningServer, newcomers: Newcomers) => Promise<void>,
 ): Promise<Served> {
   // The first start makes the certificates and compiles nothing.
   const founder = await start();
   const newcomers = await Newcomers.of(site, founder).finally(() => founder.stop());
   const [kind] = site.kinds.keys();
-  newcomers.prepare(kind!, options.rounds);
-  const { server, firstCatalogMs } = await timeStarts(start, () => newcomers.catalog(kind!), options.rounds);
+  newcomers.prepare(kind!, starts);
+  const { server, firstCatalogMs } = await timeStarts(start, () => newcomers.catalog(kind!), starts);
   try {
     const kinds = await loadWarm(site, server, newcomers, options);
     await afterwards?.(server, newcomers);
@@ -124,7 +125,7 @@ export async function serving(site: Site, options: Options): Promise<{ rows: Row
     fs.rmSync('server/var/parsed', { recursive: true, force: true });
     return startBunraku(site, options.profile);
   };
-  const ours = await serve(site, startCold, options, async (server, newcomers) => {
+  const ours = await serve(site, startCold, options, options.rounds, async (server, newcomers) => {
     if (options.quick) return;
     for (const node of site.nodes) newcomers.certify(node);
     for (const kind of site.kinds) runs.push(await measureRuns(server, newcomers.agents, kind, options.seconds / 6));
@@ -132,7 +133,8 @@ export async function serving(site: Site, options: Options): Promise<{ rows: Row
   if (options.oursOnly) return { rows: rowsOf(ours, undefined), runs };
 
   progress('starting Puppet Server');
-  const theirs = await serve(site, () => startPuppetServer(site), options);
+  // Each of its starts takes a minute.
+  const theirs = await serve(site, () => startPuppetServer(site), options, 1);
   ours.kinds.forEach(({ catalog }, index) => requireSameResources(catalog, theirs.kinds[index]!.catalog));
   return { rows: rowsOf(ours, theirs), runs };
 }

@@ -38,10 +38,12 @@ function shutDebuggerOut() {
  * generation have repaid their third of its memory. These hold the usual value and ours, by V8's version.
  */
 const LATE_OPTIMIZING = { 11: { 'ticks-before-optimization': [3, 100], 'max-bytecode-size-for-early-opt': [81, 0] } };
-LATE_OPTIMIZING[12] = LATE_OPTIMIZING[13] = {
+LATE_OPTIMIZING[12] = {
   'invocation-count-for-maglev': [400, 20_000],
   'invocation-count-for-turbofan': [3000, 150_000],
 };
+// `--print-flag-values` gives the usual value, which here is not the default that `--v8-options` lists.
+LATE_OPTIMIZING[13] = { ...LATE_OPTIMIZING[12], 'invocation-count-for-turbofan': [10_000, 150_000] };
 const FRUGAL_COMMANDS = ['agent', 'apply', 'compile'];
 let isFrugal = false;
 

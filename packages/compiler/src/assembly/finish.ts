@@ -4,7 +4,7 @@ import { didYouMean, flatten, problem, Sensitive } from '@bunraku/values';
 import { located } from '../runtime/located.ts';
 import type { Compilation } from './compilation.ts';
 import { targetOf } from './references.ts';
-import { settingOf, type Resource, type Setting } from './resource.ts';
+import { NO_SETTINGS, settingOf, type Resource, type Setting } from './resource.ts';
 
 const INHERITED_METAPARAMETERS = ['noop', 'schedule', 'audit', 'loglevel', 'alias', 'tag', 'stage'];
 
@@ -20,8 +20,6 @@ function checkAttributes(resource: Resource): void {
     });
   }
 }
-
-const NO_SETTINGS: ReadonlyMap<string, Setting> = new Map();
 
 function withMetaparameters(outer: ReadonlyMap<string, Setting>, resource: Resource): ReadonlyMap<string, Setting> {
   let all = outer;

@@ -3,15 +3,13 @@ import { LIMITS } from '../limits.ts';
 import type { ResourceKind } from '../loader/resource-kind.ts';
 import { ChangeLog } from './change-log.ts';
 import { classTitle } from './references.ts';
-import type { Resource, Setting } from './resource.ts';
+import { NO_SETTINGS, type Resource, type Setting } from './resource.ts';
 
 interface TypeTable {
   readonly kind: ResourceKind;
   /** By title, alias and namevar. */
   readonly byName: Map<string, Resource>;
 }
-
-const NO_SETTINGS: ReadonlyMap<string, Setting> = new Map();
 
 function parseTitle({ schema, type }: ResourceKind, title: string): ReadonlyMap<string, string> | undefined {
   if (!schema) return undefined;

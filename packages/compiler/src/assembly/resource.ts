@@ -36,6 +36,8 @@ export interface Setting {
   readonly appends: boolean;
 }
 
+export const NO_SETTINGS: ReadonlyMap<string, Setting> = new Map();
+
 export const settingOf = (value: Value, origin: Origin, span?: Span): Setting => ({
   value,
   origin,

@@ -8,7 +8,7 @@ import { changeInPlace, type Holder } from './change-in-place.ts';
 import type { Compilation } from './compilation.ts';
 import { Frame } from './frame.ts';
 import { noteVariable } from './place-variables.ts';
-import type { Resource, Setting } from './resource.ts';
+import { NO_SETTINGS, type Resource, type Setting } from './resource.ts';
 
 const DIGIT_NINE = 0x39;
 
@@ -18,8 +18,6 @@ export const reservedVariable = (name: string): Error =>
   problem('reserved-variable', `Attempt to assign to a reserved variable name: '${name}'`);
 
 export const isCaptureName = (name: string): boolean => name.charCodeAt(0) <= DIGIT_NINE && /^\d+$/.test(name);
-
-const NO_DEFAULTS: ReadonlyMap<string, Setting> = new Map();
 
 /** Where the body of a class, node or defined resource runs. */
 export class Scope implements ScopeView {
@@ -194,8 +192,8 @@ export class Scope implements ScopeView {
 
   /** The defaults in force here for a capitalized type, inner scopes winning. */
   defaultSettings(type: string): ReadonlyMap<string, Setting> {
-    if (!this.compilation.typesWithDefaults.has(type)) return NO_DEFAULTS;
-    const outer = this.parent?.defaultSettings(type) ?? NO_DEFAULTS;
+    if (!this.compilation.typesWithDefaults.has(type)) return NO_SETTINGS;
+    const outer = this.parent?.defaultSettings(type) ?? NO_SETTINGS;
     const own = this.defaults?.get(type);
     if (!own) return outer;
     return outer.size === 0 ? own : new Map([...outer, ...own]);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { bunraku, stateFlags } from '../support/cli.ts';
 import { repositoryIn, startForge } from '../support/code-hosts.ts';
 import { describeNeeding } from '../support/needs.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
@@ -83,4 +84,11 @@ test('.fixtures.yml is installed once, again when it changes, and never over mod
   for (const name of ['.bunraku.json', 'jam'])
     fs.rmSync(path.join(root, 'spec/fixtures/modules', name), { recursive: true });
   expect((await run()).stderr).toContain('lacks jam');
+});
+
+test('a folder that is no module is refused, and nothing is written to it', async () => {
+  const cwd = scratch();
+  const result = await bunraku(['test', ...stateFlags(scratch())], { cwd });
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('There are no specs, classes') });
+  expect(fs.readdirSync(cwd)).toEqual([]);
 });

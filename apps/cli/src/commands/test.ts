@@ -7,6 +7,7 @@ import {
   prepareFixtures,
   puppetVersionFor,
   readProject,
+  refuseEmptyModule,
   runSpecs,
   SPEC_PATTERN,
   SpecDependencies,
@@ -133,6 +134,7 @@ export default defineCommand({
     const forRspec = [...chosenForRspec(test), ...args];
     const usesSpecs = !options['no-specs'] && (args.length > 0 || options.pattern !== undefined || hasSpecs(project));
     if (!usesSpecs && forRspec.length > 0) throw usageError(`${forRspec[0]} is for specs, and none are run here`);
+    if (!usesSpecs) refuseEmptyModule(project);
     const openCache = (): ReturnType<typeof openModuleCache> => openModuleCache(settings, log);
     await prepareFixtures(project, { refresh: options.fixtures, openCache, log }).finally(clearProgress);
 

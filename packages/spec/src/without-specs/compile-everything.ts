@@ -56,6 +56,16 @@ function planOf(project: Project, settings: CompilerSettings, environment: strin
   ];
 }
 
+const nothingToTest = ({ root }: Project): Error =>
+  problem('nothing-to-test', `There are no specs, classes, examples, nodes or roles in ${root}`, {
+    hint: 'Run it in the root of a module or of a control repository.',
+  });
+
+/** Any folder passes for a module, so this comes before fixtures are written into it. */
+export function refuseEmptyModule(project: Project): void {
+  if (project.moduleName !== undefined && moduleSubjects(project.root).length === 0) throw nothingToTest(project);
+}
+
 const lacksOnlyParameters = ({ className }: Subject, { message }: Diagnostic): boolean =>
   message.toLowerCase().startsWith(`class[${className}]:`) &&
   message.split('\n').every((line) => line.endsWith(']:') || line.includes('expects a value for parameter'));
@@ -76,11 +86,7 @@ export async function* compileEverything(
 ): AsyncIterable<Trial> {
   const { compiler, environment } = site.options;
   const [version, subjects] = planOf(project, compiler, environment);
-  if (subjects.length === 0) {
-    throw problem('nothing-to-test', `There are no specs, classes, examples, nodes or roles in ${project.root}`, {
-      hint: 'Run it in the root of a module or of a control repository.',
-    });
-  }
+  if (subjects.length === 0) throw nothingToTest(project);
   const pool = new WorkerPool<TrialJob, Diagnostic[], Question>({
     script: new URL('trial-worker.js', import.meta.url),
     settings: { compiler, version, hasStore: site.store !== undefined } satisfies TrialSettings,

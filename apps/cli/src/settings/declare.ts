@@ -43,7 +43,7 @@ const splitOn = (separator: string, text: string): string[] =>
 const wholeNumber = (text: string, limit: number): number | typeof INVALID =>
   /^\d+$/.test(text) && Number(text) <= limit ? Number(text) : INVALID;
 
-const declareSwitch = kind(undefined, 'true or false', (text) => {
+export const declareSwitch = kind(undefined, 'true or false', (text) => {
   if (/^(true|yes)$/i.test(text)) return true;
   return /^(false|no)$/i.test(text) ? false : INVALID;
 });

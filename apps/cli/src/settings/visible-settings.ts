@@ -55,6 +55,7 @@ function inPuppetsForm(settings: Settings): Visible {
     ca_server: settings.get('ca_server') ?? server,
     report_server: settings.get('report_server') ?? server,
     server_list: listOf(settings.text('server_list')).map((entry) => entry.split(':')),
+    storeconfigs: settings.get('storeconfigs') ?? false,
     prerun_command: settings.text('prerun_command'),
     postrun_command: settings.text('postrun_command'),
   };

@@ -26,7 +26,7 @@ export function compilerSettings(settings: Settings): CompilerSettings {
     puppetVersion: settings.get('puppet_version'),
     followsNodeVersion: !settings.isSet('puppet_version'),
     implementation: settings.get('puppet_implementation'),
-    collectsExports: settings.get('storeconfigs') || !settings.isSet('storeconfigs'),
+    collectsExports: settings.get('storeconfigs') ?? true,
     compileTimeoutSeconds: settings.get('compile_timeout'),
     cacheDirectory: path.join(settings.get('vardir'), 'parsed'),
     ...visibleSettings(settings),

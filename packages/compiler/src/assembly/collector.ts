@@ -61,7 +61,11 @@ export class Collector extends RichValue implements Collection {
   collect(): boolean {
     const { scope, kind, filter, exported, span } = this.text;
     const { resourceTable, settings } = scope.compilation;
-    if (exported && !settings.collectsExports) return false;
+    if (exported && !settings.collectsExports) {
+      const message = 'Nothing is collected, because storeconfigs is false';
+      scope.compilation.warnOnce('', warningDiagnostic('no-storeconfigs', message, { at: span }));
+      return false;
+    }
     const { candidates, next } = resourceTable.logOf(kind.type).read(filter, this.position);
     this.position = next;
     const found: Resource[] = [];

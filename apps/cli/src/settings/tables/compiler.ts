@@ -1,4 +1,4 @@
-import { duration, flag, location, oneOf, optional, searchPath, text } from '../declare.ts';
+import { duration, declareSwitch, flag, location, oneOf, optional, searchPath, text } from '../declare.ts';
 
 export const COMPILER = {
   codedir: location('$confdir/code', 'The folder for environments and shared modules.'),
@@ -28,7 +28,10 @@ export const COMPILER = {
   strict_variables: { ...flag(false, 'Make reading an unknown variable an error.'), since: { 8: 'true' } },
   include_legacy_facts: { ...flag(true, 'Keep flat facts such as osfamily.'), since: { 8: 'false' } },
   realize_own_exports: flag(false, "Let a plain <| |> collector realize the node's own exports, as Puppet does."),
-  storeconfigs: flag(false, 'Set to false, it keeps <<| |>> from collecting, as in Puppet. Unset, exports work.'),
+  storeconfigs: optional(
+    declareSwitch,
+    'Set to false, it keeps <<| |>> from collecting, as in Puppet. Unset, exports work.',
+  ),
   compile_timeout: duration('5m', 'How long one compile may take; 0 for no limit.'),
 };
 

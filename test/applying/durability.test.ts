@@ -90,6 +90,18 @@ test('a file that was written ahead gets what its source and its directory hold 
   expect(fs.statSync(bench.at('shared/f40')).gid).toBe(fs.statSync(bench.at('shared')).gid);
 });
 
+test('a directory that changes between two such files has its effect on the later', async () => {
+  const bench = workbench({ 'real/old': '' });
+  fs.symlinkSync('real', bench.at('alias'));
+  const group = process.getuid!() === 0 ? 4321 : process.getgid!();
+  await bench.apply(
+    `${forty("content => 'x'", '@/alias')} file { '@/real': mode => '2775', group => ${group} }
+     file { '@/alias/later': content => 'x' }`,
+    2,
+  );
+  expect(['f40', 'later'].map((name) => fs.statSync(bench.at(`real/${name}`)).gid)).toEqual([process.getgid!(), group]);
+});
+
 test('a file that was written ahead and then skipped leaves nothing behind', async () => {
   const bench = workbench();
   await bench.apply(

@@ -166,6 +166,8 @@ export interface ProviderContext extends Host {
   readonly log: Log;
   /** Counts the changes and refreshes tried so far by other providers than `own`; a cache is good while it stands. */
   foreignChanges(own: Provider): number;
+  /** The same for all providers. The change that is being made is among them. */
+  allChanges(): number;
   /** Calls `read` only once for each `key` while turns of `own` follow one another and change nothing. */
   whileUnchanged<Reading>(own: Provider, key: string, read: () => Reading): Reading;
   /** Only for reading: under noop, what earlier resources would have made is not there. */

@@ -72,6 +72,7 @@ export class Inventory implements RunResources, Surroundings {
       resources: this,
       log: options.log,
       foreignChanges: (own) => this.allAttempts - (this.attempts.get(own) ?? 0),
+      allChanges: () => this.allAttempts,
       whileUnchanged: (own, key, read) => this.whileUnchanged(own, key, read),
       isNoop: (resource) => (resource as RunResource).noop ?? options.noop ?? false,
       endRun: () => (this.endRequested = true),

@@ -2,7 +2,7 @@
 // first run many times slower, so the files that come next are written ahead to a hidden folder and synced together.
 import fs from 'node:fs';
 import path from 'node:path';
-import { commandOutput } from '../../system/command.ts';
+import { runChecked } from '../../system/command.ts';
 import { atPath, inspectPath, removeTree } from '../../system/pinned-path.ts';
 import { StagedFile, syncDirectory, type Access } from '../../system/replace-file.ts';
 import { readXattrs } from '../../system/xattrs.ts';
@@ -16,6 +16,8 @@ const SPOOL_NAME = '.bunraku-spool';
 /** Fewer files are as quickly synced one by one. */
 const MIN_FILES = 16;
 const MAX_LOOK_AHEAD = 512;
+/** The disk works on one part while the next is written, or the one before is put in place. */
+const FILES_PER_SYNC = 256;
 /** The run logs nothing and hears no stop meanwhile. */
 const MAX_WRITING_MS = 2000;
 const SET_GID = 0o2000;
@@ -49,11 +51,25 @@ function isNewFile(spec: FileSpec): boolean {
   );
 }
 
+const syncFileSystem = (directory: string): Promise<boolean> =>
+  runChecked(['sync', '-f', '--', directory]).then(
+    () => true,
+    () => false,
+  );
+
+interface WrittenAhead {
+  readonly staged: StagedFile;
+  /** That of a source. */
+  readonly checksum: string | undefined;
+  isOnDisk?: Promise<boolean>;
+}
+
 export class Spool {
-  /** `checksum` is that of a source. */
-  private readonly ready = new Map<FileSpec, { staged: StagedFile; checksum: string | undefined }>();
+  private readonly ready = new Map<FileSpec, WrittenAhead>();
+  private readonly syncs: Promise<boolean>[] = [];
   private readonly considered = new WeakSet<FileSpec>();
   private folder: { readonly descriptor: number; readonly heritage: string } | undefined;
+  private lastDelivery: { readonly directory: string; readonly change: number } | undefined;
 
   constructor(private readonly context: ProviderContext) {}
 
@@ -72,8 +88,9 @@ export class Spool {
       for (const [at, spec] of specs.entries()) {
         if (performance.now() < deadline) await this.stage(spec, `/proc/self/fd/${descriptor}/${at}`);
         else this.considered.delete(spec);
+        if ((at + 1) % FILES_PER_SYNC === 0) this.beginSync(directory);
       }
-      await commandOutput(['sync', '-f', '--', directory]);
+      this.beginSync(directory);
     } catch {
       await this.clear();
     }
@@ -84,10 +101,12 @@ export class Spool {
     const found = this.ready.get(spec);
     if (!found) return false;
     try {
-      if (found.checksum !== content?.checksum || heritageOf(path.dirname(pinned)) !== this.folder!.heritage)
-        return false;
+      const directory = path.dirname(spec.path);
+      const isRight = found.checksum === content?.checksum && (await found.isOnDisk);
+      if (!isRight || !this.suits(directory, path.dirname(pinned))) return false;
       found.staged.setAccess(access);
       found.staged.commit({ durable: false, destination: pinned });
+      this.lastDelivery = { directory, change: this.context.allChanges() };
       return true;
     } catch {
       return false;
@@ -103,8 +122,25 @@ export class Spool {
     for (const { staged } of this.ready.values()) staged.discard();
     this.ready.clear();
     fs.closeSync(this.folder.descriptor);
-    this.folder = undefined;
+    this.folder = this.lastDelivery = undefined;
+    await Promise.all(this.syncs.splice(0));
     await removeSpool(this.context.vardir);
+  }
+
+  /** A delivery leaves the directory as it was, so one that follows another needs no new look. */
+  private suits(directory: string, pinned: string): boolean {
+    const { lastDelivery: last } = this;
+    if (last?.directory === directory && last.change === this.context.allChanges() - 1) return true;
+    return heritageOf(pinned) === this.folder!.heritage;
+  }
+
+  private beginSync(directory: string): void {
+    const unsynced = [...this.ready.values()].filter(({ isOnDisk }) => !isOnDisk);
+    if (unsynced.length === 0) return;
+    this.syncs.push(syncFileSystem(directory));
+    // A failure to write is reported once, and an earlier sync may have been the one to hear of it.
+    const isOnDisk = Promise.all(this.syncs).then((results) => results.every(Boolean));
+    for (const file of unsynced) file.isOnDisk = isOnDisk;
   }
 
   private choose(current: FileSpec, upcoming: Iterable<FileSpec>, heritage: string): FileSpec[] {

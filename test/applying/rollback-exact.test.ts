@@ -93,6 +93,29 @@ describeNeeding(['isolation', 'xattrs'], 'rollback is exact', () => {
   });
 });
 
+describeNeeding(['isolation'], 'a journal of release 57fa104', () => {
+  async function withLenientJournal() {
+    const machine = isolatedMachine();
+    await machine.sh(`mkdir -p /srv/example var/state; cp -r ${RELEASED}/lenient/journal var/state/
+      printf new >/srv/example/file; chmod 644 /srv/example/file`);
+    return machine;
+  }
+
+  test('refreshes subscribers whose values are now refused', async () => {
+    const machine = await withLenientJournal();
+    const { status, output } = await machine.bunraku('rollback');
+    expect(status, output).toBe(0);
+    expect(await machine.sh('cd /srv/example; cat file by-service by-exec; stat -c %a by-exec')).toBe('oldoldold600\n');
+  });
+
+  test('is not removed for its size', async () => {
+    const machine = await withLenientJournal();
+    for (const word of ['a', 'b'])
+      await machine.apply(`file { '/srv/${word}': content => '' }`, 2, '--journal_max_size=100k');
+    expect(await machine.sh('ls var/state/journal')).toBe('1\n3\n');
+  });
+});
+
 test('a state.json of release 57fa104 opens', () => {
   vi.setSystemTime('2027-01-01');
   onTestFinished(() => void vi.useRealTimers());

@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { upgradeEntry } from './format-1.ts';
 import { bootId, folderOfRun, readLog, runNumbers } from './format.ts';
 import type { Begun, Entry, Finished, Header, Junction, PathUndo, RepeatedUndo, RolledBack } from './format.ts';
 import type { Standing, StoredUndo } from './format.ts';
@@ -57,8 +58,9 @@ function addForeseen(changes: Map<number, RecordedChange>, entries: readonly Ent
 /** Undefined if the run has no journal, or died before its first change. */
 export function readRun(statedir: string, run: number): RecordedRun | undefined {
   const folder = folderOfRun(statedir, run);
-  const { entries, length } = readLog(folder);
-  const header = entries[0] as Header | undefined;
+  const { entries: stored, length } = readLog(folder);
+  const header = stored[0] as Header | undefined;
+  const entries = header?.format === 1 ? stored.map(upgradeEntry) : stored;
   const changes = changesIn(entries);
   if (!header || changes.size === 0) return undefined;
 

@@ -93,6 +93,14 @@ onBothDatabases((fresh) => {
     expect((await store.fleet(50).find('web2'))!.state).toBe('unchanged');
   });
 
+  test('a node that had only noop runs goes on publishing by them', async () => {
+    const old = await oldStore(fresh());
+    await old.tables.select("update reports set noop = 1 where node = 'web1' returning id");
+    const { store } = await open(old.location);
+    const publishes = (node: string) => publish(store, node, [], { trial: true });
+    expect([await publishes('web1'), await publishes('lb')]).toEqual([true, false]);
+  });
+
   test('an upgrade that is stopped after any batch is taken up again', async () => {
     const old = await oldStore(fresh());
     const stops: string[] = [];

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { startCompilePool } from '@bunraku/site/compile-pool';
-import { startStoreThread } from '@bunraku/store/thread';
+import { startStoreThread, stopStoreThread } from '@bunraku/store/thread';
 import { problem } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
@@ -17,6 +17,6 @@ export async function start(settings: Settings): Promise<void> {
   try {
     await (await import('./serve.ts')).serve(settings, { poolSettings, pool, storeThread });
   } finally {
-    await Promise.all([pool.close(), storeThread.terminate()]);
+    await Promise.all([pool.close(), stopStoreThread(storeThread)]);
   }
 }

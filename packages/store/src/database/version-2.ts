@@ -5,6 +5,7 @@ const putAside = [
   'alter table schema_version add column converting integer not null default 0',
   ...['facts', 'catalogs', 'report_bodies', 'reports'].map((table) => `alter table ${table} rename to v1_${table}`),
   'drop index reports_by_node',
+  'create index v1_reports_by_noop on v1_reports (node, noop)',
   'alter table nodes add column expired integer not null default 0',
   'alter table nodes add column latest_report_id bigint',
   'alter table nodes add column failed_at bigint',

@@ -5,7 +5,7 @@ import type { Publication } from '../nodes.ts';
 import type { UpgradeWatcher } from '../progress.ts';
 import { Queries } from '../query/queries.ts';
 import type { Store } from '../store.ts';
-import { OPENING, type StoreCall, type StoreMessage } from './messages.ts';
+import { OPENING, STOP, type StoreCall, type StoreMessage } from './messages.ts';
 
 /** Its garbage is short-lived, and a larger nursery would only add to the server's memory. */
 const NURSERY_MIB = 8;
@@ -17,6 +17,13 @@ export const startStoreThread = (): Worker =>
   new Worker(new URL('store-worker.cjs', import.meta.url), {
     resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MIB },
   });
+
+/** It ends itself between two steps. `terminate` could catch it inside libsql, which then aborts the process. */
+export async function stopStoreThread(worker: Worker): Promise<void> {
+  if (worker.threadId === -1) return;
+  worker.postMessage(STOP);
+  await new Promise((resolve) => worker.once('exit', resolve));
+}
 
 /** One life of the thread. */
 class Link {
@@ -55,7 +62,7 @@ class Link {
     try {
       if (!this.hasEnded) await this.call({ part: undefined, method: 'close', args: [] });
     } finally {
-      await this.worker.terminate();
+      await stopStoreThread(this.worker);
     }
   }
 

@@ -15,3 +15,6 @@ export type StoreMessage =
   | { readonly id: number; readonly outcome: Settled<unknown> }
   | { readonly progress: [what: string, done: number, total: number] }
   | { readonly warning: string };
+
+/** Sent to the thread, at any time. */
+export const STOP = null;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import { settleError } from '@bunraku/values';
 import { openStore, type Store } from '../store.ts';
-import { OPENING, type StoreCall, type StoreMessage } from './messages.ts';
+import { OPENING, STOP, type StoreCall, type StoreMessage } from './messages.ts';
 
 type Methods = Record<string, (...args: readonly unknown[]) => Promise<unknown>>;
 
@@ -21,6 +21,9 @@ function perform(store: Store, { part, method, args }: StoreCall): Promise<unkno
   const owner = typeof part === 'object' ? store.fleet(part.staleAfter) : part ? store[part as keyof Store] : store;
   return (owner as unknown as Methods)[method]!(...args);
 }
+
+// In a worker, this ends only the thread.
+parentPort!.on('message', (message) => message === STOP && process.exit());
 
 void reply(OPENING, async () => {
   const [setting] = (await once(parentPort!, 'message')) as [string];

@@ -69,12 +69,22 @@ function packStored(gzipped: Uint8Array, exports: readonly string[]): Omit<Packe
   };
 }
 
+interface StoredCatalog {
+  node: string;
+  gzipped: Uint8Array;
+  classification: string | null;
+  time: number;
+  /** Null for a node with no report. */
+  only_noop: number | null;
+}
+
 const convertCatalogs: Converter = async (session, read) => {
   const { sql } = session;
-  const { rows } = await raw<{ node: string; gzipped: Uint8Array; classification: string | null; time: number }>`
-    select node, gzipped, classification, (select coalesce(compiled_at, seen_at) from nodes where name = node) as time
+  const { rows } = await raw<StoredCatalog>`
+    select node, gzipped, classification, (select coalesce(compiled_at, seen_at) from nodes where name = node) as time,
+      (select min(noop) from v1_reports where v1_reports.node = v1_catalogs.node) as only_noop
     from v1_catalogs order by node limit ${NODES_PER_BATCH}`.execute(sql);
-  for (const { node, gzipped, classification, time } of rows) {
+  for (const { node, gzipped, classification, time, only_noop } of rows) {
     const stored = await sql
       .selectFrom('exports')
       .select('resource')
@@ -89,6 +99,8 @@ const convertCatalogs: Converter = async (session, read) => {
     await listOrigin(sql, origin);
     await replaceCatalog(session, { node, origin, held: undefined }, catalog, {
       classification: classification ?? undefined,
+      // Otherwise the exports of a node that never runs for real would stay as they are for good.
+      trial: only_noop === 1,
     });
   }
   return remove(

@@ -209,9 +209,6 @@ importers:
       '@bunraku/values':
         specifier: workspace:*
         version: link:../values
-      chevrotain:
-        specifier: ~11.2.0
-        version: 11.2.0
 
   packages/pki:
     dependencies:

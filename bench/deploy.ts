@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -8,13 +8,21 @@ import { printMachine, progress } from './support/markdown.ts';
 import { BUNRAKU, median, requireProgram } from './support/processes.ts';
 import { printRows } from './table/row.ts';
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 /** Gives each module about 100 files. */
 const MODULE_SIZE = 25;
-const STEPS = ['Cold: no cache', 'Warm: nothing has changed', 'Warm: a new commit', 'Warm: a new branch'] as const;
+const STEPS = [
+  'Cold: no cache',
+  'Warm: nothing has changed',
+  'Warm: a new commit',
+  'Warm: a new commit, and an old version to prune',
+  'Warm: a new branch',
+] as const;
 
 /** The Forge is in this process, so it must not be blocked. */
 async function elapsedMs([program, ...args]: readonly string[]): Promise<number> {
+  // So that neither side waits for the disk to take what the other has written.
+  execFileSync('sync', ['-f', '.']);
   const startedAt = performance.now();
   await promisify(execFile)(program!, args);
   return performance.now() - startedAt;
@@ -31,7 +39,8 @@ function toolsIn(folder: string, remote: string, forge: string): { command: stri
       config,
       JSON.stringify({ cachedir: `${home}/cache`, forge: { baseurl: forge }, forge_base_url: forge, sources }),
     );
-    const ours = [...BUNRAKU, 'deploy', '--confdir', home, '--vardir', `${home}/var`, '--r10k_config', config];
+    const state = ['--confdir', home, '--vardir', `${home}/var`];
+    const ours = [...BUNRAKU, 'deploy', ...state, '--r10k_config', config, '--deploy_keep', '2'];
     return { command: tool === 'g10k' ? ['g10k', '-config', config] : ours, environments };
   });
 }
@@ -46,8 +55,8 @@ export async function deploy(): Promise<boolean> {
     progress(`round ${round + 1} of ${ROUNDS}`);
     const tools = toolsIn(`round-${round}`, `file://${control.url}`, forge.url);
     for (const step of STEPS.keys()) {
-      if (step === 2) control.commit({ 'manifests/site.pp': `notify { 'round ${round}': }\n` });
-      if (step === 3) control.git('branch', 'topic');
+      if (step === 2 || step === 3) control.commit({ 'manifests/site.pp': `notify { '${round}.${step}': }\n` });
+      if (step === 4) control.git('branch', 'topic');
       for (const side of round % 2 === 0 ? [0, 1] : [1, 0])
         times[step]![side]!.push(await elapsedMs(tools[side]!.command));
     }

@@ -19,7 +19,7 @@ const ENTRIES = {
   'trial-worker': 'packages/spec/src/without-specs/trial-worker.ts',
   'spec-worker': 'packages/spec/src/rspec/spec-worker.ts',
 };
-/** The threads that start from the precompiled script, each with the command whose bytecode has most of its code. */
+/** The threads that start from a precompiled script, each with the command whose bytecode has most of its code. */
 const PRECOMPILED_THREADS = { 'compile-worker': 'compile', 'store-worker': 'deploy' };
 const ASSETS = {
   'lib/ruby': 'packages/ruby/ruby',

@@ -89,8 +89,9 @@ export async function precompile(options) {
     ...options,
     plugins: [onlyCommands(commands), sharedBuiltins, loadedAtFirstCall, librariesLeftOut(libraries)],
   });
-  const sharing = launcher.PRECOMPILED_COMMANDS.filter((name) => name !== 'server');
-  await writeScript('commands', 'apps/cli/src/precompiled.ts', withOnly(sharing));
+  const sharing = launcher.PRECOMPILED_COMMANDS.filter((name) => !launcher.COMMANDS_APART.includes(name));
+  await writeScript('commands', 'apps/cli/src/precompiled/commands.ts', withOnly(sharing));
+  await writeScript('deploy', 'apps/cli/src/precompiled/deploy.ts', withOnly(['deploy']));
   await writeScript('server', 'apps/cli/src/main.ts', withOnly(['server']));
   await Promise.all(Array.from(libraries, ([name, entry]) => writeScript(name, entry, options)));
   rehearse();

@@ -14,14 +14,23 @@ const loadedBy = async (...words: string[]) => {
   return JSON.parse(stdout.trimEnd().split('\n').at(-1)!) as unknown;
 };
 
-test.each(['agent', 'apply', 'compile', 'facts', 'server'])('V8 accepts the bytecode of %s', async (command) => {
-  expect(await loadedBy(command, '--help')).toEqual({ [command]: true });
-});
+const readingYaml = () => ['--hiera_config', `${scratch({ 'hiera.yaml': 'version: 5' })}/hiera.yaml`];
+const LOOKUP = `notice(lookup(a, { default_value => 1 }))`;
 
-test('the parser is loaded only for code that has not been parsed before', async () => {
-  const words = ['apply', '-e', 'notify { parsed: }', ...stateFlags(scratch())];
-  expect(await loadedBy(...words)).toEqual({ apply: true, chevrotain: true });
-  expect(await loadedBy(...words)).toEqual({ apply: true });
+test.each(['agent', 'apply', 'compile', 'deploy', 'facts', 'server'])(
+  'V8 accepts the bytecode of %s',
+  async (command) => {
+    expect(await loadedBy(command, '--help')).toEqual({
+      [command]: true,
+      ...(command === 'deploy' && { kysely: true }),
+    });
+  },
+);
+
+test('a library is loaded only by a run that needs it', async () => {
+  const applying = (...words: string[]) => loadedBy('apply', '-e', ...words, ...stateFlags(scratch()));
+  expect(await applying('notify { plain: }')).toEqual({ apply: true });
+  expect(await applying(LOOKUP, ...readingYaml())).toEqual({ apply: true, 'js-yaml': true });
 });
 
 test("V8 knows the flags that a run is tuned by, and takes a library's bytecode after they have been set", async () => {
@@ -34,7 +43,7 @@ test("V8 knows the flags that a run is tuned by, and takes a library's bytecode 
       }
     };`;
   const root = scratch({ 'watch.cjs': watch });
-  const words = ['apply', '-e', 'notify { tuned: }', ...stateFlags(root)];
+  const words = ['apply', '-e', LOOKUP, ...readingYaml(), ...stateFlags(root)];
   const { stdout, stderr } = await run([process.execPath, '--require', `${root}/watch.cjs`, CLI[1], ...words]);
   expect([stdout.match(/rejected: .*/g), stderr]).toEqual([['rejected: false', 'rejected: false'], '']);
 });

@@ -10,8 +10,9 @@ const SCRIPTS = `${__dirname}/lib/precompiled`;
 // V8 does not tell every pair of builds apart, and it trusts the bytecode that it accepts.
 const BYTECODE = `${SCRIPTS}/${process.version}-${process.arch}`;
 
-/** The server's code would only weigh on the other commands. */
-const hasOwnScript = (name) => name === 'server' || LIBRARIES.includes(name);
+/** These have little in common with the others, which share one script. */
+const COMMANDS_APART = ['deploy', 'server'];
+const hasOwnScript = (name) => COMMANDS_APART.includes(name) || LIBRARIES.includes(name);
 const scriptOf = (name) => `${SCRIPTS}/${hasOwnScript(name) ? name.replace('/', '+') : 'commands'}.cjs`;
 const bytecodeOf = (name) => `${BYTECODE}/${name.replace('/', '+')}.bytecode`;
 
@@ -36,6 +37,7 @@ function shutDebuggerOut() {
 /**
  * V8 is tuned for programs that run long. A run on a node mostly ends before the optimizing compiler and a large young
  * generation have repaid their third of its memory. These hold the usual value and ours, by V8's version.
+ * Add no flag that the optimizer's own thread reads, such as a limit on inlining: V8 aborts if one changes under it.
  */
 const LATE_OPTIMIZING = { 11: { 'ticks-before-optimization': [3, 100], 'max-bytecode-size-for-early-opt': [81, 0] } };
 LATE_OPTIMIZING[12] = {
@@ -69,7 +71,7 @@ function withUsualFlags(work) {
 /** By the name of the command or library. */
 const loaded = new Map();
 
-/** The commands share one script, but each has only the bytecode that it uses. */
+/** A command has only the bytecode that it uses. */
 function runPrecompiled(name) {
   if (loaded.has(name)) return loaded.get(name).module.exports;
   const { Script } = require('node:vm');
@@ -97,4 +99,14 @@ function main() {
 }
 
 if (require.main === module) main();
-else module.exports = { bytecodeOf, LIBRARIES, loaded, PREAMBLE, PRECOMPILED_COMMANDS, runPrecompiled, scriptOf };
+else
+  module.exports = {
+    bytecodeOf,
+    COMMANDS_APART,
+    LIBRARIES,
+    loaded,
+    PREAMBLE,
+    PRECOMPILED_COMMANDS,
+    runPrecompiled,
+    scriptOf,
+  };

@@ -247,6 +247,34 @@ test("r10k.yaml's names, lock and postrun hold however its source is reached", a
   configure({ write_lock: 'frozen' });
   for (const args of [[], ['b_production', '--revert']])
     expect((await site.deploy(...args)).stderr).toContain('write_lock: frozen');
+  const { url } = site.control;
+  for (const spelling of [`${url}/`, `file://${url}`, path.relative(site.root, url)])
+    expect((await site.command('deploy', '--source', spelling)).stderr).toContain('write_lock: frozen');
+});
+
+test("r10k.yaml's patterns are Ruby's, and a source that belongs elsewhere is refused by name too", async () => {
+  const site = await deployment();
+  const data = site.repository('data');
+  data.commit({ 'common.yaml': 'a: b' });
+  site.control.commit(says('code'), 'feature/x');
+  const sources = {
+    code: { remote: site.control.url, basedir: site.environments, strip_component: String.raw`/\Afeature./` },
+    data: { remote: data.url, basedir: `${site.root}/data` },
+  };
+  writeFiles(site.root, { 'conf/r10k.yaml': JSON.stringify({ sources }) });
+  expect(await site.deploy()).toMatchObject({ status: 0 });
+  const refused = await site.command('deploy', '--source', data.url);
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('The source data is left out') });
+  expect(site.names()).toEqual(['x']);
+});
+
+test("a module's SELinux policy is no manifest, and a Puppetfile's comment may be in Latin-1", async () => {
+  const site = await deployment();
+  const latin1 = (text: string) => Buffer.from(text, 'latin1');
+  site.control.commit({ 'modules/own/files/local.pp': latin1('\x8f\xff|\xf9'), Puppetfile: latin1('# Jörg\n') });
+  expect(await site.deploy()).toMatchObject({ status: 0, stderr: '' });
+  site.control.commit({ Puppetfile: latin1("moduledir 'ö'\n") });
+  expect((await site.deploy()).stderr).toContain('not UTF-8');
 });
 
 test('a deleted branch whose name could be a commit gives way to the default one', async () => {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { CLI, run } from '../support/cli.ts';
 import { describeNeeding } from '../support/needs.ts';
+import { scratch } from '../support/scratch.ts';
 import { classSaying, deployment, says } from './support.ts';
 
 describeNeeding(['strace'], 'a power cut', () => {
@@ -32,4 +33,18 @@ describeNeeding(['strace'], 'a power cut', () => {
     expect(published).toHaveLength(5);
     expect(published.filter(([, isAtRisk]) => isAtRisk)).toEqual([]);
   });
+});
+
+test('a flush that fails once costs one environment, and not the others', async () => {
+  const site = await deployment();
+  site.forge.release('acme-f', '1.0.0', classSaying('f', 'Forge'));
+  for (const branch of ['first', 'second']) site.control.commit({ Puppetfile: "mod 'acme/f', '1.0.0'" }, branch);
+  const tools = scratch({
+    sync: '#!/bin/sh\ncase $3 in */modules) mkdir "$0.failed" 2>/dev/null && exit 1;; esac\nexec /bin/sync "$@"\n',
+  });
+  fs.chmodSync(`${tools}/sync`, 0o755);
+  const env = { ...process.env, PATH: `${tools}:${process.env.PATH}` };
+  const result = await run([...CLI, 'deploy', '--source', site.control.url, ...site.flags], { env });
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('Could not deploy first') });
+  expect(site.names()).toEqual(['second']);
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { archiveOf, startForge } from '../../../test/support/code-hosts.ts';
+import { archiveOf, repositoryIn, startForge } from '../../../test/support/code-hosts.ts';
 import { scratch } from '../../../test/support/scratch.ts';
 import { treeOf } from '../../../test/support/tree.ts';
 import { unpackModule } from '../src/cache/archive.ts';
@@ -80,4 +80,53 @@ test('the Forge that a module names is used unless one is set, and a proxy is go
   await expect(installed({ forgeProxy: 'socks5://me:secret@127.0.0.1:1' })).rejects.toThrow(
     "'socks5://me@127.0.0.1:1' is not supported",
   );
+});
+
+test('what a job fetched before it failed is there for the next, with no remote', async () => {
+  const [folder, remote] = [scratch(), repositoryIn(scratch())];
+  remote.commit({ a: 'kept' });
+  remote.git('tag', 'v1');
+  const modules = [{ name: 'm', folder: 'm', wanted: { kind: 'git', url: remote.url, refs: ['v1'] } }] as const;
+  const first = new ModuleCache({ folder });
+  const failing = first.installing(scratch(), () => first.lock(modules).then(() => Promise.reject(new Error('later'))));
+  await expect(failing).rejects.toThrow('later');
+  expect(['git', 'modules'].flatMap((part) => fs.readdirSync(`${folder}/${part}`)).join()).not.toContain('.draft');
+
+  fs.rmSync(remote.url, { recursive: true });
+  const [second, root] = [new ModuleCache({ folder }), scratch()];
+  await second.install(await second.lock(modules), root);
+  expect(fs.readFileSync(`${root}/m/a`, 'utf8')).toBe('kept');
+});
+
+test('a repository that has been fetched often is packed, and keeps commits that the remote has lost', async () => {
+  const [folder, remote] = [scratch(), repositoryIn(scratch())];
+  const mirror = () => new ModuleCache({ folder }).mirror(`file://${remote.url}`);
+  const git = (...args: string[]) => execFileSync('git', ['--git-dir', mirror().folder, ...args], { encoding: 'utf8' });
+  const start = remote.commit({ a: 'first' });
+  await mirror().branches();
+  const lost = remote.commit({ a: 'lost' });
+  await mirror().checkOut(lost, scratch());
+  const fetched = `${mirror().folder}/refs/fetched`;
+  for (let later = 1; later <= 200; later++) fs.writeFileSync(`${fetched}/${Date.now() + later}`, `${start}\n`);
+  fs.rmSync(remote.url, { recursive: true });
+  expect(git('count-objects')).toMatch(/^[1-9]/);
+
+  await mirror().tidy();
+  expect([git('count-objects'), fs.readdirSync(fetched).length]).toEqual([expect.stringMatching(/^0 objects/), 50]);
+  expect(git('for-each-ref')).not.toContain(lost);
+  const files = scratch();
+  await mirror().checkOut(lost, files);
+  expect(fs.readFileSync(`${files}/a`, 'utf8')).toBe('lost');
+});
+
+test('an edited module is in the cache at every moment while two jobs mend it', async () => {
+  const [folder, remote] = [scratch(), repositoryIn(scratch())];
+  const origin = { kind: 'git', url: remote.url, commit: remote.commit({ a: 'sound' }) } as const;
+  const modules = [{ name: 'm', folder: 'm', origin }];
+  const [tree] = await new ModuleCache({ folder }).treesOf(modules);
+  fs.writeFileSync(`${tree}/a`, 'edited');
+  fs.utimesSync(`${tree}/a`, new Date(), new Date(Date.now() + 1000));
+  const mend = (cache: ModuleCache) =>
+    cache.installing(scratch(), () => cache.treesOf(modules).then(() => fs.readFileSync(`${tree}/a`, 'utf8')));
+  expect(await Promise.all([1, 2].map(() => mend(new ModuleCache({ folder }))))).toEqual(['sound', 'sound']);
 });

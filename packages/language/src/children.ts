@@ -20,7 +20,7 @@ function visitAttributes(attributes: readonly Attribute[], visit: Visit): void {
 }
 
 /** Calls `visit` with each expression directly inside `node`. */
-export function forEachChild(node: Expression, visit: Visit, { intoLambdas = true } = {}): void {
+export function forEachChild(node: Expression, visit: Visit, options?: { readonly intoLambdas: boolean }): void {
   switch (node.kind) {
     case 'interpolation':
       for (const part of node.parts) if (typeof part !== 'string') visit(part);
@@ -50,7 +50,7 @@ export function forEachChild(node: Expression, visit: Visit, { intoLambdas = tru
     case 'call':
       visit(node.callee);
       node.args.forEach(visit);
-      if (node.lambda && intoLambdas) visitLambda(node.lambda, visit);
+      if (node.lambda && options?.intoLambdas !== false) visitLambda(node.lambda, visit);
       return;
     case 'block':
       return node.statements.forEach(visit);

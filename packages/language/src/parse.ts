@@ -17,8 +17,6 @@ const MAX_EMBEDDING = 16;
 /** Each missing quote has the whole text read again. */
 const MAX_REPAIRS = 8;
 
-let grammar: Grammar | undefined;
-
 const NO_TREE: Template = { body: { kind: 'block', offset: 0, length: 0, statements: [] } };
 
 /** `text` is the source's, or that with some of its faults blanked out. */
@@ -29,8 +27,6 @@ function parse(
   text = source.text,
   repairs = 0,
 ): ParseResult<Template> {
-  // First, because building the grammar numbers the token types.
-  grammar ??= Grammar.build();
   const findings = new Findings(source);
   const checkHeredoc = (node: Heredoc): void => {
     if (node.text.kind !== 'string') return;
@@ -39,7 +35,8 @@ function parse(
   };
   const tokens = tokenize(text, language, findings);
   try {
-    const { tree, isSound } = grammar.run(grammar[language], text, tokens, findings);
+    const grammar = new Grammar(text, tokens, findings);
+    const tree = grammar[language]();
     const runaway = findings.hasErrors ? findRunaway(text, tokens) : undefined;
     const known = runaway === undefined ? undefined : upToRunaway(source, findings.diagnostics, runaway);
     if (runaway !== undefined && known) {
@@ -54,7 +51,7 @@ function parse(
       const later = diagnostics.filter(({ place }) => place!.line! > source.lineAt(runaway));
       return { tree: repaired, diagnostics: [...known, ...later] };
     }
-    if (isSound) checkTree(tree, language, findings, checkHeredoc);
+    if (grammar.isSound) checkTree(tree, language, findings, checkHeredoc);
     return { tree, diagnostics: findings.diagnostics };
   } catch (error) {
     if (!(error instanceof FatalFinding)) throw error;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { recipeOf, type ControlSource, type DeploySettings } from '@bunraku/fleet/deploy';
 import type { R10kConfig, R10kSource } from '@bunraku/fleet/r10k';
 import type { Store } from '@bunraku/store';
-import type { Log } from '@bunraku/values';
+import { problem, type Log } from '@bunraku/values';
 import type { Settings } from '../settings/settings.ts';
 import { usageError } from '../shell/command.ts';
 import { compilerSettings } from '../site/compiler-settings.ts';
@@ -16,12 +16,20 @@ import { cacheSettings } from '../site/module-cache.ts';
 const absolute = (url: string): string => (fs.existsSync(url) ? path.resolve(url) : url);
 
 /** Where they come from, their `basedir` is where this machine's environments already are. */
-function r10kSources(sources: readonly R10kSource[], settings: Settings, log: Log): readonly ControlSource[] {
+function r10kSources(
+  r10k: R10kConfig,
+  url: string | undefined,
+  settings: Settings,
+  log: Log,
+): readonly ControlSource[] {
+  const sources = r10k.sources(url);
+  if (r10k.hasOneBasedir) return sources;
   const environmentpath = settings.get('environmentpath');
   const isOnPath = ({ basedir = '' }: R10kSource): boolean => environmentpath.includes(path.resolve(basedir));
-  if (new Set(sources.map(({ basedir = '' }) => path.resolve(basedir))).size === 1) return sources;
   for (const { name } of sources.filter((source) => !isOnPath(source))) {
-    log({ level: 'warning', message: `The source ${name} is left out, since its basedir is not on environmentpath` });
+    const message = `The source ${name} is left out, since its basedir is not on environmentpath`;
+    if (url !== undefined && !sources.some(isOnPath)) throw problem('bad-source', message);
+    log({ level: 'warning', message });
   }
   return sources.filter(isOnPath);
 }
@@ -33,7 +41,7 @@ export async function chooseSources(
   { settings, r10k, store, log }: { settings: Settings; r10k: R10kConfig | undefined; store: Store; log: Log },
 ): Promise<readonly ControlSource[]> {
   const url = given ?? settings.get('deploy_source');
-  const sources = r10kSources(r10k?.sources(url) ?? [], settings, log);
+  const sources = r10k ? r10kSources(r10k, url, settings, log) : [];
   if (sources.length > 0) {
     checkWriteLock(r10k);
     for (const name of r10k!.unsupported) {

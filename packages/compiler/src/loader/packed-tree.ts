@@ -44,14 +44,13 @@ export function packTree(root: object): string {
   const records: number[] = [];
 
   function addValue(value: unknown): number {
-    if (!values.has(value)) values.set(value, values.size);
-    return values.get(value)!;
+    return values.get(value) ?? values.set(value, values.size).size - 1;
   }
 
   function addObject(object: Record<string, unknown>): void {
     const kind = typeof object.kind === 'string' ? object.kind : null;
-    if (!kinds.has(kind)) kinds.set(kind, new Branch([kind, []]));
-    let branch = kinds.get(kind)!;
+    let branch = kinds.get(kind);
+    if (!branch) kinds.set(kind, (branch = new Branch([kind, []])));
     const numbers: number[] = [];
     for (const key in object) {
       const value = object[key];
@@ -61,7 +60,8 @@ export function packTree(root: object): string {
       if (holds === 'part') add(value);
       else numbers.push(holds === 'integer' ? (value as number) : addValue(value));
     }
-    records.push((branch.number ??= shapes.push(branch.shape) - 1), ...numbers);
+    records.push((branch.number ??= shapes.push(branch.shape) - 1));
+    for (let at = 0; at < numbers.length; at++) records.push(numbers[at]!);
   }
 
   function add(part: unknown): void {

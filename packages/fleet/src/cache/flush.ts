@@ -1,17 +1,7 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { messageOf, problem } from '@bunraku/values';
+import { runTool } from './tools.ts';
 
 /** By folder: the latest flush, and whether it has yet to begin. */
 const flushes = new Map<string, { readonly done: Promise<void>; isWaiting: boolean }>();
-
-async function syncFileSystem(folder: string): Promise<void> {
-  try {
-    await promisify(execFile)('sync', ['-f', '--', folder], { env: { PATH: process.env.PATH } });
-  } catch (error) {
-    throw problem('not-written', `Could not write out the files in ${folder}: ${messageOf(error).trim()}`);
-  }
-}
 
 /**
  * Ends once all that has been written below `folder` is on the disk. Thousands of files are too many to sync one by one,
@@ -22,9 +12,9 @@ export function flush(folder: string): Promise<void> {
   if (latest?.isWaiting) return latest.done;
   const next = {
     isWaiting: true,
-    done: Promise.allSettled([latest?.done]).then(() => {
+    done: Promise.allSettled([latest?.done]).then(async () => {
       next.isWaiting = false;
-      return syncFileSystem(folder);
+      await runTool(`write out the files in ${folder}`, ['sync', '-f', '--', folder]);
     }),
   };
   flushes.set(folder, next);

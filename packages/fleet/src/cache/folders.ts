@@ -4,13 +4,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
 import { flush } from './flush.ts';
+import { runTool } from './tools.ts';
 
 const DRAFT = '.draft-';
 const ABANDONED_AFTER_MS = 86_400_000;
 
 export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
 
-export const remove = (file: string): void => fs.rmSync(file, { recursive: true, force: true });
+export const isThere = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+
+/** Most are not there, which `rmSync` is slow to find out. */
+export function remove(file: string): void {
+  if (isThere(file)) fs.rmSync(file, { recursive: true, force: true });
+}
 
 export const namesIn = (folder: string): string[] => (fs.existsSync(folder) ? fs.readdirSync(folder) : []);
 
@@ -33,9 +39,13 @@ export async function withDraft<Result>(parent: string, work: (draft: string) =>
   }
 }
 
-/** If another process got there first, its folder is as good. */
 export async function publish(draft: string, folder: string): Promise<void> {
   await flush(path.dirname(draft));
+  giveName(draft, folder);
+}
+
+/** For a draft that has been flushed. If another process got there first, its folder is as good. */
+export function giveName(draft: string, folder: string): void {
   try {
     fs.renameSync(draft, folder);
   } catch (error) {
@@ -49,15 +59,19 @@ export function writeWhole(file: string, text: string): void {
   fs.renameSync(draft, file);
 }
 
-/** Takes a folder away in one step. */
-export function discard(folder: string): void {
+/** Takes a folder away in one step, if it is there, and gives the draft that it has become. */
+export function setAside(folder: string): string {
   const draft = draftIn(path.dirname(folder));
   try {
     fs.renameSync(folder, draft);
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error;
   }
-  remove(draft);
+  return draft;
+}
+
+export async function discard(folder: string): Promise<void> {
+  await runTool(`remove ${folder}`, ['rm', '-rf', '--', setAside(folder)]);
 }
 
 /** Marks a folder as used. */
@@ -84,14 +98,14 @@ export const isInside = (root: string, file: string): boolean => `${file}/`.star
 
 /** Makes the folders above `relative`, and gives its real path. No link may lead out of `root` on the way. */
 export function makeWayTo(root: string, relative: string): string {
-  const top = fs.realpathSync(root);
+  const top = fs.realpathSync.native(root);
   let folder = top;
   const outside = (): Error => problem('outside-folder', `'${relative}' leads out of the folder that it belongs in`);
   if (!isInside(top, path.resolve(top, relative)) || path.resolve(top, relative) === top) throw outside();
   for (const name of path.dirname(path.normalize(relative)).split('/')) {
     const next = path.join(folder, name);
-    if (!fs.lstatSync(next, { throwIfNoEntry: false })) fs.mkdirSync(next);
-    if (!fs.existsSync(next) || !isInside(top, (folder = fs.realpathSync(next)))) throw outside();
+    if (!isThere(next)) fs.mkdirSync(next);
+    if (!fs.existsSync(next) || !isInside(top, (folder = fs.realpathSync.native(next)))) throw outside();
   }
   return path.join(folder, path.basename(relative));
 }

@@ -7,9 +7,10 @@ const TIMEOUT_MS = 30 * 60_000;
 /** A hook that deploys has these set to its own repository. */
 const OF_ANOTHER_REPOSITORY =
   /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|QUARANTINE_PATH|(?:ALTERNATE_)?OBJECT_DIRECTOR\w+)$/;
-/** A commit gives the same files on every machine, and a server that stalls is given up on. */
+/** A commit gives the same files on every machine, a power cut spoils no repository, and a server that stalls is given up on. */
 const CONFIG = {
   'core.autocrlf': 'false',
+  'core.fsync': 'objects,pack-metadata,reference',
   'core.hooksPath': '/dev/null',
   'core.sparseCheckout': 'false',
   'maintenance.auto': 'false',

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { problem } from '@bunraku/values';
-import { draftIn, publish, remove, withDraft, writeWhole } from './folders.ts';
+import type { Additions } from './additions.ts';
+import { draftIn, namesIn, remove, writeWhole } from './folders.ts';
 import { askGit, git, type GitAccess } from './git.ts';
 import type { WantedFromGit } from './origins.ts';
 import { packedRefsOf, parseRefs, type Refs } from './refs.ts';
@@ -11,16 +12,19 @@ import { publicUrl } from './urls.ts';
 export const FULL_COMMIT = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 /** Also as `git describe` prints it. */
 const SHORT_COMMIT = /^(?:\w.*-g)?[\da-f]{4,64}$/i;
+const LISTING = 'remote-refs';
+const FETCHED = 'refs/fetched';
+/** Each fetch leaves objects and refs of its own, which slow the later ones. */
+const [MAX_FETCHES, KEPT_FETCHES] = [200, 50];
 
 /**
  * The objects of one repository. Its refs are listed in a file, and each fetch writes new ones: processes then
  * share it without git's locks, which one that is killed would leave behind. The remote is asked at most once.
  */
 export class Mirror {
-  private readonly listing: string;
   /** Commits that the remote has named for the first time, and that are most likely not here. */
   private readonly news = new Set<string>();
-  private cloning: Promise<boolean> | undefined;
+  private cloning: Promise<Refs | undefined> | undefined;
   private asking: Promise<Refs> | undefined;
   private fetching: Promise<unknown> | undefined;
 
@@ -28,9 +32,8 @@ export class Mirror {
     readonly folder: string,
     private readonly url: string,
     private readonly access: GitAccess,
-  ) {
-    this.listing = path.join(folder, 'remote-refs');
-  }
+    private readonly additions: Additions,
+  ) {}
 
   /** As the remote has them now. */
   async branches(): Promise<Map<string, string>> {
@@ -72,11 +75,20 @@ export class Mirror {
     }
   }
 
+  /** Packs what many fetches have left. No object is dropped, and unlike `git gc` it takes no lock. */
+  async tidy(): Promise<void> {
+    const fetches = namesIn(path.join(this.place, FETCHED)).sort();
+    if (fetches.length <= MAX_FETCHES) return;
+    // First, so that other processes see no need to do the same.
+    for (const name of fetches.slice(0, -KEPT_FETCHES)) remove(path.join(this.place, FETCHED, name));
+    await this.git(['repack', '-a', '-d', '-n', '--keep-unreachable', '--no-write-bitmap-index', '--quiet']);
+  }
+
   private async find(ref: string, prefersBranch: boolean): Promise<string | undefined> {
-    const isFresh = await this.clone();
-    if (FULL_COMMIT.test(ref)) return isFresh && [...this.knownRefs().values()].includes(ref) ? ref : this.obtain(ref);
+    const cloned = await this.clone();
+    if (FULL_COMMIT.test(ref)) return cloned && [...cloned.values()].includes(ref) ? ref : this.obtain(ref);
     const [tag, branch] = [`refs/tags/${ref}`, `refs/heads/${ref}`];
-    const known = this.knownRefs();
+    const known = cloned ?? parseRefs(this.lastListing());
     const mayBeCommit = SHORT_COMMIT.test(ref) && !known.has(branch);
     if (!(prefersBranch && known.has(branch))) {
       const pinned = known.get(tag) ?? (ref.startsWith('refs/tags/') ? known.get(ref) : undefined);
@@ -107,52 +119,57 @@ export class Mirror {
 
   /** The refs that this leaves only tell later fetches what is here. */
   private fetch(...names: string[]): Promise<string> {
-    const own = `refs/fetched/${randomUUID()}`;
+    const own = `${FETCHED}/${Date.now()}-${randomUUID()}`;
     const specs = names.map((name) => `${name}:${own}/${name}`);
     return this.git(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--', publicUrl(this.url), ...specs]);
   }
 
   /** The clone may still have a branch of that name, such as 1234, which the remote has deleted. */
   private async commitOf(revision: string): Promise<string | undefined> {
-    const commit = await askGit([`--git-dir=${this.folder}`, 'rev-parse', '--verify', '-q', `${revision}^{commit}`]);
+    const commit = await askGit([`--git-dir=${this.place}`, 'rev-parse', '--verify', '-q', `${revision}^{commit}`]);
     const isName = !FULL_COMMIT.test(revision) && !commit?.startsWith(revision.replace(/^.*-g/, '').toLowerCase());
     return isName ? undefined : commit;
   }
 
-  private knownRefs(): Refs {
-    return parseRefs(fs.readFileSync(this.listing, 'utf8'));
+  private get place(): string {
+    return this.additions.placeOf(this.folder);
+  }
+
+  private lastListing(): string {
+    return fs.readFileSync(path.join(this.place, LISTING), 'utf8');
   }
 
   private currentRefs(): Promise<Refs> {
     const ask = async (): Promise<Refs> => {
-      if (await this.clone()) return this.knownRefs();
+      const cloned = await this.clone();
+      if (cloned) return cloned;
       const listing = await this.git(['ls-remote', '--', publicUrl(this.url)]);
-      const [refs, before] = [parseRefs(listing), fs.readFileSync(this.listing, 'utf8')];
+      const [refs, before] = [parseRefs(listing), this.lastListing()];
       if (listing === before) return refs;
       const known = new Set(parseRefs(before).values());
       for (const commit of refs.values()) if (!known.has(commit)) this.news.add(commit);
-      writeWhole(this.listing, listing);
+      writeWhole(path.join(this.place, LISTING), listing);
       return refs;
     };
     return (this.asking ??= ask());
   }
 
-  /** Whether it had to be made, and so is up to date. */
-  private clone(): Promise<boolean> {
+  /** If it had to be made, gives the refs that it found. Another process's clone, which may know less, can still win. */
+  private clone(): Promise<Refs | undefined> {
     const { folder, url, access } = this;
-    const make = async (draft: string): Promise<boolean> => {
-      await git(['clone', '--mirror', '--quiet', '--template=', '--', publicUrl(url), draft], { ...access, url });
+    const make = async (draft: string): Promise<Refs> => {
+      // It is flushed as a whole.
+      const clone = ['-c', 'core.fsync=none', 'clone', '--mirror', '--quiet', '--template='];
+      await git([...clone, '--', publicUrl(url), draft], { ...access, url });
       const listing = packedRefsOf(draft) ?? (await askGit([`--git-dir=${draft}`, 'show-ref', '--head', '-d']));
       if (listing === undefined) throw problem('empty-repository', `${publicUrl(url)} has no commits`);
-      fs.writeFileSync(path.join(draft, path.basename(this.listing)), listing);
-      await publish(draft, folder);
-      // If another process's clone won, this one may know more.
-      return !fs.existsSync(draft);
+      fs.writeFileSync(path.join(draft, LISTING), listing);
+      return parseRefs(listing);
     };
-    return (this.cloning ??= fs.existsSync(folder) ? Promise.resolve(false) : withDraft(path.dirname(folder), make));
+    return (this.cloning ??= fs.existsSync(this.place) ? Promise.resolve(undefined) : this.additions.add(folder, make));
   }
 
   private git(args: readonly string[], variables: NodeJS.ProcessEnv = {}): Promise<string> {
-    return git([`--git-dir=${this.folder}`, ...args], { ...this.access, url: this.url, variables });
+    return git([`--git-dir=${this.place}`, ...args], { ...this.access, url: this.url, variables });
   }
 }

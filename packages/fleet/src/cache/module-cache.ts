@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import path from 'node:path';
 import { Slots } from '@bunraku/site/pool';
 import { DiagnosticError, messageOf, problem, type Log } from '@bunraku/values';
+import { Additions } from './additions.ts';
 import * as folders from './folders.ts';
 import { Forge, forgeUrlOf, PUBLIC_FORGE } from './forge.ts';
 import type { GitAccess } from './git.ts';
@@ -40,6 +41,16 @@ function kept<Item>(items: Map<string, Item>, key: string, make: () => Item): It
   return items.get(key)!;
 }
 
+async function removeUnused(cache: string): Promise<void> {
+  folders.sweepDrafts(path.join(cache, 'git'));
+  for (const parent of ['modules', 'views'].map((name) => path.join(cache, name))) {
+    folders.sweepDrafts(parent);
+    for (const entry of folders.namesIn(parent).map((name) => path.join(parent, name))) {
+      if (folders.isOlderThan(entry, UNUSED_FOR_MS)) await folders.discard(entry);
+    }
+  }
+}
+
 /**
  * Repositories, releases and their unpacked files, which any number of processes may share. One instance asks each
  * remote what is newest only once, so it is for one job.
@@ -48,6 +59,7 @@ export class ModuleCache {
   readonly logins = new Logins();
   private readonly mirrors = new Map<string, Mirror>();
   private readonly forges = new Map<string, Forge>();
+  private readonly additions = new Additions();
   private readonly trees: Trees;
   /** The trees that this job has made, or found sound. */
   private readonly sound = new Map<string, Promise<void>>();
@@ -57,7 +69,7 @@ export class ModuleCache {
     readonly settings: CacheSettings,
     private readonly watcher: CacheWatcher = {},
   ) {
-    this.trees = new Trees(path.join(settings.folder, 'trees'));
+    this.trees = new Trees(path.join(settings.folder, 'modules'), this.additions);
     this.slots = new Slots(settings.parallel ?? PARALLEL_DOWNLOADS);
     for (const url of settings.logins ?? []) this.logins.learn(url);
     if (settings.forge !== undefined) this.logins.learn(forgeUrlOf(settings.forge));
@@ -68,7 +80,12 @@ export class ModuleCache {
     const shown = this.logins.learn(given);
     const url = this.logins.complete(shown);
     const make = (): Mirror =>
-      new Mirror(path.join(folder, 'git', folderNameOf(shown)), url, { ...git, ...repositories?.[shown] });
+      new Mirror(
+        path.join(folder, 'git', folderNameOf(shown)),
+        url,
+        { ...git, ...repositories?.[shown] },
+        this.additions,
+      );
     return kept(this.mirrors, url, make);
   }
 
@@ -104,7 +121,12 @@ export class ModuleCache {
 
   /** For installing in steps. Their work is done in a hidden folder in `parent`. */
   installing<Result>(parent: string, work: (installation: Installation) => Promise<Result>): Promise<Result> {
-    return Installation.use(parent, this.trees, (modules) => this.treesOf(modules), work);
+    return this.additions.gather(() => Installation.use(parent, this.trees, (modules) => this.treesOf(modules), work));
+  }
+
+  /** For when all modules have been fetched and put in place, and the disk would otherwise be idle. */
+  beginFlush(): void {
+    this.additions.beginFlush();
   }
 
   /** Whether a module's files are here, so that `treesOf` most likely needs no network. */
@@ -127,22 +149,25 @@ export class ModuleCache {
     return this.trees.noteOn(keyOf(origin), name);
   }
 
-  /** Removes the files of modules that nothing has asked for in a month. Installed modules have links of their own, and lose nothing. */
-  sweep(): void {
-    folders.sweepDrafts(path.join(this.settings.folder, 'git'));
-    for (const parent of ['trees', 'views'].map((name) => path.join(this.settings.folder, name))) {
-      folders.sweepDrafts(parent);
-      for (const entry of folders.namesIn(parent).map((name) => path.join(parent, name))) {
-        if (folders.isOlderThan(entry, UNUSED_FOR_MS)) folders.discard(entry);
-      }
-    }
+  /**
+   * Tidies this job's repositories, and removes the files of modules that nothing has asked for in a month. Installed
+   * modules have links of their own, and lose nothing. A failure is only logged.
+   */
+  async sweep(): Promise<void> {
+    const { folder } = this.settings;
+    const warn = (error: unknown): void =>
+      this.watcher.log?.({ level: 'warning', message: `Could not tidy ${folder}: ${messageOf(error)}` });
+    for (const mirror of this.mirrors.values()) await mirror.tidy().catch(warn);
+    await removeUnused(folder).catch(warn);
   }
 
   private ensure(origin: Origin, isEdited: boolean): Promise<void> {
     const key = keyOf(origin);
     return kept(this.sound, key, async () => {
-      if (this.trees.has(key) && !isEdited) this.trees.markUsed(key);
-      else await this.trees.make(key, isEdited, (folder) => this.fill(origin, folder));
+      const fill = (folder: string): Promise<void> => this.fill(origin, folder);
+      if (isEdited) await this.trees.mend(key, fill);
+      else if (this.trees.has(key)) this.trees.markUsed(key);
+      else await this.trees.make(key, fill);
     });
   }
 

@@ -1,46 +1,61 @@
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import { messageOf, problem } from '@bunraku/values';
-import { discard, publish, remove, touch, withDraft } from './folders.ts';
+import type { Additions } from './additions.ts';
+import { flush } from './flush.ts';
+import { giveName, remove, setAside, touch, withDraft } from './folders.ts';
+import { runTool } from './tools.ts';
 
-const [FILES, STAMP] = ['files', 'made'];
+const STAMP = 'made';
 /** `find` compares each file's path with that of every tree in its batch. */
 const BATCH_SIZE = 32;
 
-/**
- * Modules' unpacked files, by key. Work on all their files is left to `find` and `cp`, which are twice as fast as Node
- * at it and use another core.
- */
+type Fill = (folder: string) => Promise<void>;
+
+async function write(draft: string, key: string, fill: Fill): Promise<void> {
+  fs.mkdirSync(path.join(draft, key));
+  await fill(path.join(draft, key));
+  fs.writeFileSync(path.join(draft, STAMP), '');
+}
+
+/** Modules' unpacked files, by key. */
 export class Trees {
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly additions: Additions,
+  ) {}
 
   has(key: string): boolean {
     return fs.existsSync(this.noteOn(key, STAMP));
   }
 
+  /** Named by the key again, so that one `cp` can put many side by side. */
   filesOf(key: string): string {
-    return path.join(this.folder, key, FILES);
+    return path.join(this.placeOf(key), key);
   }
 
   /** The path of a file that lasts as long as the tree does. */
   noteOn(key: string, name: string): string {
-    return path.join(this.folder, key, name);
+    return path.join(this.placeOf(key), name);
   }
 
   markUsed(key: string): void {
-    touch(path.join(this.folder, key));
+    touch(this.placeOf(key));
   }
 
-  /** `fill` is given an empty folder. A tree that is there stays, unless it `isSpoilt`. */
-  make(key: string, isSpoilt: boolean, fill: (folder: string) => Promise<void>): Promise<void> {
+  /** `fill` is given an empty folder. A tree that is there stays. */
+  make(key: string, fill: Fill): Promise<void> {
+    return this.additions.add(path.join(this.folder, key), (draft) => write(draft, key, fill));
+  }
+
+  /** Others may be reading the edited tree, so it gives way only at the last moment, and a later sweep removes it. */
+  mend(key: string, fill: Fill): Promise<void> {
+    const tree = path.join(this.folder, key);
     return withDraft(this.folder, async (draft) => {
-      fs.mkdirSync(path.join(draft, FILES));
-      await fill(path.join(draft, FILES));
-      fs.writeFileSync(path.join(draft, STAMP), '');
-      if (isSpoilt) discard(path.join(this.folder, key));
-      await publish(draft, path.join(this.folder, key));
+      await write(draft, key, fill);
+      await flush(this.folder);
+      // Another process may have mended it meanwhile.
+      if (this.has(key) && (await this.edited([key])).size > 0) touch(setAside(tree));
+      giveName(draft, tree);
     });
   }
 
@@ -48,31 +63,29 @@ export class Trees {
   async edited(keys: readonly string[]): Promise<Set<string>> {
     const outputs = batchesOf(keys).map((batch) => {
       const tests = batch.flatMap((key) => ['-o', '-path', `${key}/*`, '-newer', `${key}/${STAMP}`]).slice(1);
-      return this.run('find', [...batch.map((key) => `${key}/${FILES}`), '(', ...tests, ')', '!', '-type', 'd']);
+      return this.run('find', ...batch.map((key) => `${key}/${key}`), '(', ...tests, ')', '!', '-type', 'd');
     });
     return new Set((await Promise.all(outputs)).join('').match(/^[^/\n]+/gm));
   }
 
   /** Copies trees into a new folder, as hard links where the file system has them. Gives where each one's files are. */
   async copy(keys: readonly string[], folder: string): Promise<string[]> {
+    const sources = keys.map((key) => path.relative(this.folder, this.filesOf(key)));
     const copy = (flags: string): Promise<string> => {
       remove(folder);
       fs.mkdirSync(folder);
-      return this.run('cp', [flags, ...keys, path.resolve(folder)]);
+      return this.run('cp', flags, ...sources, path.resolve(folder));
     };
     await copy('-RPl').catch(() => copy('-RP'));
-    return keys.map((key) => path.join(folder, key, FILES));
+    return keys.map((key) => path.join(folder, key));
   }
 
-  private async run(program: string, args: readonly string[]): Promise<string> {
-    try {
-      // No locale, in which matching a path is slow.
-      const options = { cwd: this.folder, env: { PATH: process.env.PATH }, maxBuffer: Infinity };
-      return (await promisify(execFile)(program, args, options)).stdout;
-    } catch (error) {
-      const reason = (error as { stderr?: string }).stderr?.split('\n')[0] || messageOf(error);
-      throw problem('module-cache', `Could not use the modules in ${this.folder}: ${reason}`);
-    }
+  private placeOf(key: string): string {
+    return this.additions.placeOf(path.join(this.folder, key));
+  }
+
+  private run(...command: string[]): Promise<string> {
+    return runTool(`use the modules in ${this.folder}`, command, this.folder);
   }
 }
 

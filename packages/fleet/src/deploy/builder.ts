@@ -1,10 +1,12 @@
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CompilerSettings } from '@bunraku/compiler';
 import type { CodeVersion } from '@bunraku/site';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError, logEntryOf, problem, type Diagnostic, type Log } from '@bunraku/values';
-import { publish, withDraft } from '../cache/folders.ts';
+import { flush } from '../cache/flush.ts';
+import { giveName, withDraft } from '../cache/folders.ts';
 import type { Installation } from '../cache/installation.ts';
 import type { ModuleCache } from '../cache/module-cache.ts';
 import type { LockedModule } from '../cache/origins.ts';
@@ -92,10 +94,12 @@ export class Builder {
 
     if (sameCommit) await checkOut();
     await installation.finish(modules, draft);
+    cache.beginFlush();
     if (id !== replaces) await this.validate(environment, draft, modules, inUse, cache);
     leaveMarks(draft, recipe, cache.mirror(url).folder);
-    await store.deploys.add({ environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor });
-    await publish(draft, shelf.folderOf(environment, id));
+    const stored = { environment, id, recipe: JSON.stringify(recipe), builtBy: settings.actor };
+    await Promise.all([flush(path.dirname(draft)), store.deploys.add(stored)]);
+    giveName(draft, shelf.folderOf(environment, id));
     return built;
   }
 
@@ -111,7 +115,8 @@ export class Builder {
     const { errorsIn } = await import('./validation.ts');
     const live = new Set(inUse.map((module) => JSON.stringify(module)));
     // Branches share most of their modules, so the cache remembers those that have passed.
-    const pass = ({ name, origin }: LockedModule): string => cache.noteOn(origin, `valid-${name}-${compiler.strict}`);
+    const pass = ({ folder, origin }: LockedModule): string =>
+      cache.noteOn(origin, `valid-${hash('sha256', folder)}-${compiler.strict}`);
     const isTrusted = (module: LockedModule): boolean =>
       module.origin.kind === 'forge' || live.has(JSON.stringify(module)) || fs.existsSync(pass(module));
     const [trusted, unchecked] = [modules.filter(isTrusted), modules.filter((module) => !isTrusted(module))];

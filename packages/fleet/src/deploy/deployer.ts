@@ -41,7 +41,7 @@ export class Deployer {
     private readonly store: Store,
     private readonly settings: DeploySettings,
   ) {
-    this.versions = new Versions(store, settings.compiler.environmentpath, () => settings.cache);
+    this.versions = new Versions(store, settings.compiler.environmentpath, () => settings.cache, settings.log);
     this.builder = new Builder(store, this.versions.shelf, settings);
   }
 
@@ -75,7 +75,7 @@ export class Deployer {
       if (live === null || chosen.has(environment) || !(await this.isFromSources(environment, live))) continue;
       yield await orFailure(environment, this.remove(environment, live));
     }
-    cache.sweep();
+    await cache.sweep();
   }
 
   /** Goes back to the version that was live before this one. */

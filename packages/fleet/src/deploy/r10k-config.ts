@@ -1,4 +1,5 @@
 /** What an `r10k.yaml` says. */
+import path from 'node:path';
 import { Hash, isArray, problem, readSource, type Value } from '@bunraku/values';
 import type { GitAccess } from '../cache/git.ts';
 import type { CacheSettings } from '../cache/module-cache.ts';
@@ -12,6 +13,8 @@ export interface R10kSource extends ControlSource {
 export interface R10kConfig {
   /** All, or those of one repository. One that cannot be used is refused only when it is asked for. */
   sources(url?: string): R10kSource[];
+  /** Of all the sources. */
+  readonly hasOneBasedir: boolean;
   readonly cache: Omit<CacheSettings, 'folder'>;
   readonly defaultRef: string | undefined;
   readonly excludeSpec: boolean | undefined;
@@ -86,6 +89,12 @@ function sourceOf(name: string, section: Section): R10kSource {
   };
 }
 
+/** The same for the usual spellings of one repository. */
+function repositoryAt(url: string): string {
+  const plain = publicUrl(url).replace(/^file:\/\//, '');
+  return (/^[^/]*:/.test(plain) ? plain : path.resolve(plain)).replace(/\/*(?:\.git\/*)?$/, '');
+}
+
 const accessOf = (section: Section, outer: GitAccess): GitAccess => ({
   proxy: section.text('proxy') ?? outer.proxy,
   privateKey: section.text('private_key') ?? outer.privateKey,
@@ -106,8 +115,10 @@ export async function readR10kConfig(file: string): Promise<R10kConfig> {
   return {
     sources: (url) =>
       listed.keys
-        .filter((name) => url === undefined || publicUrl(remoteOf(name)) === publicUrl(url))
+        .filter((name) => url === undefined || repositoryAt(remoteOf(name)) === repositoryAt(url))
         .map((name) => sourceOf(name, listed.section(name))),
+    hasOneBasedir:
+      new Set(listed.keys.map((name) => path.resolve(listed.section(name).text('basedir') ?? ''))).size === 1,
     cache: {
       forge: forge.text('baseurl'),
       allowsOverride: forge.get('allow_puppetfile_override') === true,

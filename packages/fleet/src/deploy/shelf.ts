@@ -2,12 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CodeVersion } from '@bunraku/site';
 import { problem } from '@bunraku/values';
-import { discard, draftIn, isDraft, namesIn, sweepDrafts } from '../cache/folders.ts';
+import { discard, draftIn, isDraft, isThere, namesIn, sweepDrafts } from '../cache/folders.ts';
 
 const VERSIONS = '.versions';
 const REPLACED = '.replaced';
-
-const isThere = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 
 /**
  * The versions on this machine's disk: `.versions/NAME/ID` in the first folder of `environmentpath`, and beside that a
@@ -65,8 +63,8 @@ export class Shelf {
     return namesIn(this.folderOf(environment)).filter((name) => !isDraft(name));
   }
 
-  remove(environment: string, ids: readonly string[]): void {
-    for (const id of ids) if (id !== this.linked(environment)) discard(this.folderOf(environment, id));
+  async remove(environment: string, ids: readonly string[]): Promise<void> {
+    for (const id of ids) if (id !== this.linked(environment)) await discard(this.folderOf(environment, id));
     sweepDrafts(this.folderOf(environment));
   }
 

@@ -1,6 +1,6 @@
 /** Which environments a repository's branches become, named as r10k names them. */
 import { spawnSync } from 'node:child_process';
-import { problem, type Log } from '@bunraku/values';
+import { messageOf, problem, Regexp, type Log, type Match } from '@bunraku/values';
 import type { ModuleCache } from '../cache/module-cache.ts';
 import { publicUrl } from '../cache/urls.ts';
 
@@ -31,9 +31,19 @@ export interface Branch {
 /** One for each byte, as r10k has it. */
 const underscores = (character: string): string => '_'.repeat(Buffer.byteLength(character));
 
+function withoutMatches(branch: string, pattern: string): string {
+  try {
+    const cut = (text: string, match: Match): string =>
+      text.slice(0, match.index) + text.slice(match.index + match[0].length);
+    return Regexp.of(pattern).matchAll(branch).reduceRight(cut, branch);
+  } catch (error) {
+    throw problem('bad-source', `strip_component is not a valid pattern: ${messageOf(error)}`);
+  }
+}
+
 function stripped(branch: string, component: string | undefined): string {
   if (!component) return branch;
-  if (/^\/.*\/$/.test(component)) return branch.replaceAll(new RegExp(component.slice(1, -1), 'g'), '');
+  if (/^\/.*\/$/.test(component)) return withoutMatches(branch, component.slice(1, -1));
   return branch.startsWith(component) ? branch.slice(component.length) : branch;
 }
 

@@ -8,7 +8,7 @@ import type { Diagnostic } from '@bunraku/values';
 import { isInside } from '../cache/folders.ts';
 
 /** Folders of an environment or a module that no compile reads as Puppet code or data. */
-const NOT_COMPILED = new Set(['spec', 'examples', 'tests', 'plans', 'vendor', 'lib', 'docs']);
+const NOT_COMPILED = new Set(['files', 'tasks', 'spec', 'examples', 'tests', 'plans', 'vendor', 'lib', 'docs']);
 
 /** The errors in a version's code and data, apart from the modules in `trusted`, which are folders relative to `root`. */
 export function errorsIn(

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { CodeVersion } from '@bunraku/site';
 import type { Store } from '@bunraku/store';
-import { DiagnosticError, messageOf, problem } from '@bunraku/values';
+import { DiagnosticError, messageOf, problem, type Log } from '@bunraku/values';
 import { publish, withDraft } from '../cache/folders.ts';
-import type { CacheSettings } from '../cache/module-cache.ts';
+import type { CacheSettings, ModuleCache } from '../cache/module-cache.ts';
 import { leaveMarks } from './marks.ts';
 import { recipeOf, type Recipe } from './recipe.ts';
 import { Shelf } from './shelf.ts';
@@ -21,6 +21,7 @@ export class Versions {
     private readonly store: Store,
     environmentpath: readonly string[],
     private readonly cacheSettings: () => CacheSettings | Promise<CacheSettings>,
+    private readonly log: Log,
   ) {
     this.shelf = new Shelf(environmentpath);
   }
@@ -70,11 +71,10 @@ export class Versions {
     const found = environments.map((environment) => [environment, this.shelf.ids(environment)] as const);
     if (found.every(([, ids]) => ids.length === 0)) return;
     const kept = new Set((await this.store.deploys.kept()).map(({ id }) => id));
-    for (const [environment, ids] of found)
-      this.shelf.remove(
-        environment,
-        ids.filter((id) => !kept.has(id)),
-      );
+    for (const [environment, ids] of found) {
+      const pruned = ids.filter((id) => !kept.has(id));
+      await this.shelf.remove(environment, pruned);
+    }
   }
 
   private buildOnce(environment: string, id: string): Promise<boolean> {
@@ -92,21 +92,23 @@ export class Versions {
     const stored = await this.store.deploys.version(environment, id);
     if (!stored) return false;
     try {
+      const { ModuleCache } = await import('../cache/module-cache.ts');
+      const cache = new ModuleCache(await this.cacheSettings(), { log: this.log });
       await withDraft(this.shelf.folderOf(environment), async (draft) => {
-        await this.write(recipeOf(stored), draft);
+        await this.write(recipeOf(stored), draft, cache);
         await publish(draft, this.shelf.folderOf(environment, id));
       });
+      // Nodes are waiting for the version, and need not wait for this.
+      void cache.sweep();
     } catch (error) {
       throw problem('version-unavailable', `Could not build version ${id} of '${environment}': ${messageOf(error)}`);
     }
     return true;
   }
 
-  private async write(recipe: Recipe, folder: string): Promise<void> {
+  private async write(recipe: Recipe, folder: string, cache: ModuleCache): Promise<void> {
     const { url, branch, commit, puppetfile, modules } = recipe;
-    const { ModuleCache } = await import('../cache/module-cache.ts');
     const { readPuppetfile } = await import('../puppetfile/puppetfile.ts');
-    const cache = new ModuleCache(await this.cacheSettings());
     await cache.mirror(url).checkOut(commit, folder);
     try {
       // Only for the passwords in its URLs, which the recipe lacks.
@@ -116,6 +118,5 @@ export class Versions {
     }
     await cache.install(modules, folder);
     leaveMarks(folder, recipe, cache.mirror(url).folder);
-    cache.sweep();
   }
 }

@@ -1,7 +1,7 @@
 /** What a Puppetfile's calls mean, as they do to r10k. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { didYouMean, readSource, type Place, type Source } from '@bunraku/values';
+import { didYouMean, readBytes, readSource, Source, type Place } from '@bunraku/values';
 import type { Wanted, WantedModule } from '../cache/origins.ts';
 import { readCalls, type Argument, type Call, type Options } from './calls.ts';
 import { refusal } from './tokens.ts';
@@ -110,6 +110,12 @@ export function parsePuppetfile(source: Source, context: PuppetfileContext = {})
   );
 }
 
+/** As in Ruby, a comment may be in any encoding. */
+function sourceIn(file: string): Source {
+  const text = new TextDecoder().decode(readBytes(file));
+  return /^[^#\n]*\ufffd/m.test(text) ? readSource(file) : new Source(file, text);
+}
+
 /** None if there is no such file. */
 export const readPuppetfile = (file: string, context?: PuppetfileContext): WantedModule[] =>
-  fs.lstatSync(file, { throwIfNoEntry: false }) ? parsePuppetfile(readSource(file), context) : [];
+  fs.lstatSync(file, { throwIfNoEntry: false }) ? parsePuppetfile(sourceIn(file), context) : [];

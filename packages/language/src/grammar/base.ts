@@ -1,10 +1,8 @@
-import { createToken, EmbeddedActionsParser, type IParserErrorMessageProvider, type TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
 import { FatalFinding, MAX_NESTING, nestedTooDeeply, type Findings } from '../findings.ts';
-import { Tokens, type Token } from '../lexer/tokens.ts';
-import { NextTokenStrategy } from './lookahead.ts';
+import { belongsTo, makeToken, Tokens, type Token, type TokenType } from '../lexer/tokens.ts';
 
-/** The token that the grammar could not place, and what it wanted there, if it can say. */
+/** The token that the grammar could not place, and what it wanted there, if it can say. `describeUnexpected` words the rest. */
 export class UnexpectedToken extends Error {
   constructor(
     readonly token: Token,
@@ -14,55 +12,52 @@ export class UnexpectedToken extends Error {
   }
 }
 
-/** Chevrotain's message is only what was expected; `describeUnexpected` words the rest. */
-const EXPECTATIONS: IParserErrorMessageProvider = {
-  buildMismatchTokenMessage: ({ expected }) => expected.name,
-  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription ?? 'a value',
-  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription ?? 'a value',
-  buildNotAllInputParsedMessage: () => '',
-};
+/** What the rules share: a position among one text's tokens. Each rule is a method, and decides by the next token or two. */
+export abstract class GrammarBase {
+  /** Whoever catches an error puts it back. */
+  protected depth = 0;
+  private position = 0;
+  private next: Token;
+  private readonly end: Token;
 
-/** Creating one token that belongs to every type numbers them all, and links them to their categories, in one pass. */
-function vocabulary(): TokenType[] {
-  const types = Object.values(Tokens);
-  createToken({ name: 'any', categories: types });
-  return types;
-}
-
-/**
- * What the rules share. Chevrotain runs each rule once with dummy tokens to record the grammar, so whatever
- * inspects a result or has an effect is wrapped in `ACTION`.
- */
-export abstract class GrammarBase extends EmbeddedActionsParser {
-  protected findings!: Findings;
-  private depth = 0;
-
-  constructor() {
-    // One token of lookahead, with a gate where that is not enough, keeps construction cheap.
-    super(vocabulary(), {
-      lookaheadStrategy: new NextTokenStrategy(),
-      maxLookahead: 1,
-      skipValidations: true,
-      errorMessageProvider: EXPECTATIONS,
-    });
+  constructor(
+    protected readonly text: string,
+    protected readonly tokens: readonly Token[],
+    protected readonly findings: Findings,
+  ) {
+    this.end = makeToken(Tokens.End, '', text.length, 1);
+    this.next = tokens[0] ?? this.end;
   }
 
-  protected begin(tokens: Token[], findings: Findings): void {
-    this.input = tokens;
-    this.findings = findings;
-    this.depth = 0;
-  }
-
+  /** 1 is the next token, and 0 the one that was taken last. */
   protected peek(distance = 1): Token {
-    return this.LA(distance) as Token;
+    return distance === 1 ? this.next : (this.tokens[this.position + distance - 1] ?? this.end);
   }
 
-  protected sees(type: TokenType, distance = 1): boolean {
-    return this.LA(distance).tokenType === type;
+  protected sees(type: TokenType): boolean {
+    const { tokenType } = this.next;
+    return tokenType === type || (tokenType.groups & type.bit) !== 0;
+  }
+
+  protected seesAfterNext(type: TokenType): boolean {
+    const token = this.peek(2);
+    return token.tokenType === type || belongsTo(token, type);
+  }
+
+  protected advance(): Token {
+    const token = this.next;
+    this.next = ++this.position < this.tokens.length ? this.tokens[this.position]! : this.end;
+    return token;
   }
 
   protected take(type: TokenType): Token {
-    return this.CONSUME(type) as Token;
+    return this.sees(type) ? this.advance() : this.unexpected(type.name);
+  }
+
+  protected skipIf(type: TokenType): boolean {
+    if (!this.sees(type)) return false;
+    this.advance();
+    return true;
   }
 
   /** The length from `start` to the end of the last token taken. */
@@ -75,16 +70,11 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
     return { offset: start.offset, length: this.lengthFrom(start) };
   }
 
-  protected nested<Result>(parse: () => Result): Result {
-    if (++this.depth > MAX_NESTING) throw nestedTooDeeply(this.peek());
-    try {
-      return parse();
-    } finally {
-      this.depth--;
-    }
+  protected descend(): void {
+    if (++this.depth > MAX_NESTING) throw nestedTooDeeply(this.next);
   }
 
-  protected unexpected(expected: string, token = this.peek()): never {
+  protected unexpected(expected: string, token = this.next): never {
     throw new UnexpectedToken(token, expected);
   }
 
@@ -92,20 +82,10 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
     throw new FatalFinding({ code, at, message, hint });
   }
 
-  /** Items between commas, up to but not including `closer`. A rule may hold one such list. */
-  protected commaList<Item>(closer: TokenType, item: () => Item, { trailingComma = true } = {}): Item[] {
-    const items: Item[] = [];
-    this.OPTION8(() => {
-      items.push(item());
-      this.MANY8({
-        GATE: () => !trailingComma || !this.sees(closer, 2),
-        DEF: () => {
-          this.take(Tokens.Comma);
-          items.push(item());
-        },
-      });
-      this.OPTION9(() => this.take(Tokens.Comma));
-    });
+  /** One item or more, between commas, up to but not including `closer`. */
+  protected commaList<Item>(closer: TokenType, item: () => Item, trailingComma = true): Item[] {
+    const items = [item()];
+    while (this.skipIf(Tokens.Comma) && !(trailingComma && this.sees(closer))) items.push(item());
     return items;
   }
 }

@@ -1,5 +1,4 @@
-import { tokenMatcher } from 'chevrotain';
-import { Tokens, type Token } from '../lexer/tokens.ts';
+import { belongsTo, Tokens, type Token } from '../lexer/tokens.ts';
 
 /** A string with interpolations and a `<%= %>` tag enclose code too. */
 export type BracketKind = 'brace' | 'bracket' | 'parenthesis' | 'string' | 'tag';
@@ -8,8 +7,8 @@ export function opens(token: Token): BracketKind | undefined {
   if (token.tokenType === Tokens.OpenBrace) return 'brace';
   if (token.tokenType === Tokens.StringStart) return 'string';
   if (token.tokenType === Tokens.RenderOpen) return 'tag';
-  if (tokenMatcher(token, Tokens.AnyBracket)) return 'bracket';
-  return tokenMatcher(token, Tokens.AnyParenthesis) ? 'parenthesis' : undefined;
+  if (belongsTo(token, Tokens.AnyBracket)) return 'bracket';
+  return belongsTo(token, Tokens.AnyParenthesis) ? 'parenthesis' : undefined;
 }
 
 export function closes({ tokenType }: Token): BracketKind | undefined {

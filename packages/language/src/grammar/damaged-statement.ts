@@ -1,5 +1,4 @@
-import { tokenMatcher } from 'chevrotain';
-import { Tokens, type Token } from '../lexer/tokens.ts';
+import { belongsTo, Tokens, type Token } from '../lexer/tokens.ts';
 import { closes, OpenBrackets } from './brackets.ts';
 import type { Layout } from './layout.ts';
 
@@ -21,7 +20,7 @@ const STATEMENT_STARTS = new Set([
 
 /** After one of these, a word was the name of an attribute, a title or an item. */
 const followsItem = (token: Token): boolean =>
-  token.tokenType === Tokens.Colon || token.tokenType === Tokens.Comma || tokenMatcher(token, Tokens.AttributeArrow);
+  token.tokenType === Tokens.Colon || token.tokenType === Tokens.Comma || belongsTo(token, Tokens.AttributeArrow);
 
 /**
  * Finds the end of a statement with a syntax error, as its tokens are passed over. Brackets decide where they pair up

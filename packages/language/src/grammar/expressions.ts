@@ -1,7 +1,6 @@
-import { tokenMatcher, type IOrAlt, type ParserMethod } from 'chevrotain';
 import type { Expression } from '../ast.ts';
 import type * as Ast from '../ast.ts';
-import { Tokens, type Token } from '../lexer/tokens.ts';
+import { belongsTo, Tokens, type Token, type TokenType } from '../lexer/tokens.ts';
 import { gatherPairs, scalarNode, typeName, type HashEntry } from './nodes.ts';
 import { RecoveringGrammar } from './recovery.ts';
 
@@ -30,236 +29,213 @@ const STATEMENT_KINDS: ReadonlySet<string> = new Set([
   'override',
 ]);
 
-export type Rule<Result, Args extends unknown[] = []> = ParserMethod<Args, Result>;
-
 /** Values, operators and calls. */
 export abstract class ExpressionGrammar extends RecoveringGrammar {
   /** An expression, or a resource, chain or assignment. */
-  protected abstract readonly statement: Rule<Expression>;
-  protected abstract readonly block: Rule<Ast.Block>;
-  protected abstract readonly attributes: Rule<Ast.Attribute[]>;
-  /** The expressions that begin with a keyword or a template tag. */
-  protected abstract compoundForms(): IOrAlt<Expression>[];
-
-  private operandForms: IOrAlt<Expression>[] | undefined;
+  protected abstract statement(): Expression;
+  protected abstract block(): Ast.Block;
+  protected abstract attributes(): Ast.Attribute[];
+  /** An expression that begins with a keyword or a template tag. */
+  protected abstract compound(): Expression;
 
   /** Takes the operators that bind tighter than `floor`. */
-  protected readonly expression: Rule<Expression, [floor?: number]> = this.RULE('expression', (floor = 0) =>
-    this.nested(() => {
-      let left = this.OR((this.operandForms ??= [...this.simpleForms(), ...this.compoundForms()]));
-      this.MANY({
-        GATE: () => precedenceOf(this.peek()) > floor,
-        DEF: () => (left = this.SUBRULE(this.suffix, { ARGS: [left] })),
-      });
-      return left;
-    }),
-  );
-
-  private simpleForms(): IOrAlt<Expression>[] {
-    return [
-      { ALT: () => this.scalar(this.take(Tokens.Scalar)) },
-      { ALT: () => this.SUBRULE(this.interpolation) },
-      { ALT: () => this.SUBRULE(this.array) },
-      { ALT: () => this.SUBRULE(this.hash) },
-      {
-        ALT: () => {
-          const { image, offset, length } = this.take(Tokens.UnaryOperator);
-          const operand = this.SUBRULE(this.expression, { ARGS: [UNARY_PRECEDENCE] });
-          return { kind: UNARY_KINDS[image as keyof typeof UNARY_KINDS], offset, length, operand };
-        },
-      },
-      {
-        ALT: () => {
-          const open = this.take(Tokens.AnyParenthesis);
-          const operand = this.SUBRULE(this.statement);
-          this.take(Tokens.CloseParenthesis);
-          return { kind: 'parenthesized', ...this.spanFrom(open), operand };
-        },
-      },
-      {
-        ALT: () => {
-          const { image, offset, length } = this.take(Tokens.HeredocSyntax);
-          const text = this.OR1<Expression>([
-            { ALT: () => this.scalar(this.take(Tokens.String)) },
-            { ALT: () => this.SUBRULE(this.interpolation) },
-          ]);
-          return { kind: 'heredoc', offset, length, syntax: image, text: text as Ast.Heredoc['text'] };
-        },
-      },
-    ];
+  protected expression(floor = 0): Expression {
+    this.descend();
+    let left = this.sees(Tokens.Scalar) ? scalarNode(this.advance(), this.findings) : this.operand();
+    while (this.sees(Tokens.Suffix) && precedenceOf(this.peek()) > floor) left = this.suffix(left);
+    this.depth--;
+    return left;
   }
 
-  protected scalar(token: Token): Expression {
-    return this.RECORDING_PHASE ? typeName(token) : scalarNode(token, this.findings);
+  /** One of more than one token. */
+  private operand(): Expression {
+    if (this.sees(Tokens.StringStart)) return this.interpolation();
+    if (this.sees(Tokens.AnyBracket)) return this.array();
+    if (this.sees(Tokens.OpenBrace)) return this.hash();
+    if (this.sees(Tokens.UnaryOperator)) return this.unary();
+    if (this.sees(Tokens.AnyParenthesis)) return this.parenthesized();
+    return this.sees(Tokens.HeredocSyntax) ? this.heredoc() : this.compound();
   }
 
-  private readonly suffix: Rule<Expression, [Expression]> = this.RULE('suffix', (left: Expression) =>
-    this.OR<Expression>([
-      {
-        ALT: () => {
-          const token = this.take(Tokens.BinaryOperator);
-          const right = this.SUBRULE(this.expression, { ARGS: [precedenceOf(token)] });
-          const operator = token.image as Ast.Binary['operator'];
-          return { kind: 'binary', offset: token.offset, length: token.length, operator, left, right };
-        },
-      },
-      { ALT: () => this.SUBRULE(this.access, { ARGS: [left, true] }) },
-      { ALT: () => this.SUBRULE(this.functionCall, { ARGS: [left] }) },
-      { ALT: () => this.SUBRULE(this.methodCall, { ARGS: [left] }) },
-      { ALT: () => this.SUBRULE(this.selector, { ARGS: [left] }) },
-      { ALT: () => this.SUBRULE(this.collector, { ARGS: [left] }) },
-    ]),
-  );
+  private unary(): Expression {
+    const { image, offset, length } = this.advance();
+    const operand = this.expression(UNARY_PRECEDENCE);
+    return { kind: UNARY_KINDS[image as keyof typeof UNARY_KINDS], offset, length, operand };
+  }
 
-  private readonly interpolation = this.RULE('interpolation', (): Ast.Interpolation => {
+  private parenthesized(): Expression {
+    const open = this.advance();
+    const operand = this.statement();
+    this.take(Tokens.CloseParenthesis);
+    return { kind: 'parenthesized', offset: open.offset, length: this.lengthFrom(open), operand };
+  }
+
+  private heredoc(): Ast.Heredoc {
+    const { image, offset, length } = this.advance();
+    const text = this.sees(Tokens.String) ? scalarNode(this.advance(), this.findings) : this.interpolation();
+    return { kind: 'heredoc', offset, length, syntax: image, text: text as Ast.Heredoc['text'] };
+  }
+
+  private suffix(left: Expression): Expression {
+    if (this.sees(Tokens.OpenBracket)) return this.access(left, true);
+    if (this.sees(Tokens.OpenParenthesis)) return this.functionCall(left);
+    if (this.sees(Tokens.Dot)) return this.methodCall(left);
+    if (this.sees(Tokens.Question)) return this.selector(left);
+    if (this.sees(Tokens.CollectorOpen)) return this.collector(left);
+    const token = this.advance();
+    const right = this.expression(precedenceOf(token));
+    const operator = token.image as Ast.Binary['operator'];
+    return { kind: 'binary', offset: token.offset, length: token.length, operator, left, right };
+  }
+
+  private interpolation(): Ast.Interpolation {
     const start = this.take(Tokens.StringStart);
-    const parts = [start.image, this.SUBRULE(this.statement)];
-    this.MANY(() => parts.push(this.take(Tokens.StringMiddle).image, this.SUBRULE(this.statement)));
-    parts.push(this.take(Tokens.StringEnd).image);
-    return { kind: 'interpolation', ...this.spanFrom(start), parts: parts.filter((part) => part !== '') };
-  });
+    const parts: (string | Expression)[] = [];
+    for (let text = start; ; text = this.sees(Tokens.StringMiddle) ? this.advance() : this.take(Tokens.StringEnd)) {
+      if (text.image !== '') parts.push(text.image);
+      if (text.tokenType === Tokens.StringEnd) break;
+      parts.push(this.statement());
+    }
+    return { kind: 'interpolation', offset: start.offset, length: this.lengthFrom(start), parts: parts.slice() };
+  }
 
   /** `type` and `function` are plain strings when they stand alone in a collection. */
-  private readonly entry = this.RULE('entry', (): Expression =>
-    this.OR([
-      {
-        GATE: () => ENDS_AN_ENTRY.has(this.peek(2).tokenType),
-        ALT: () => this.scalar(this.take(Tokens.EntryKeyword)),
-      },
-      { ALT: () => this.SUBRULE(this.statement) },
-    ]),
-  );
+  private entry(): Expression {
+    const isString = this.sees(Tokens.EntryKeyword) && ENDS_AN_ENTRY.has(this.peek(2).tokenType);
+    return isString ? scalarNode(this.advance(), this.findings) : this.statement();
+  }
 
-  private readonly item = this.RULE('item', (list: 'array' | 'call' | 'access'): Expression | HashEntry => {
+  private item(list: 'array' | 'call' | 'access'): Expression | HashEntry {
     const first = this.peek();
-    const key = this.SUBRULE(this.entry);
-    const value = this.OPTION(() => (this.take(Tokens.FatArrow), this.SUBRULE(this.entry)));
-    if (value) return { key, value };
-    if (list !== 'array' && key.kind === 'string' && tokenMatcher(first, Tokens.EntryKeyword)) this.unexpected("'=>'");
+    const key = this.entry();
+    if (this.skipIf(Tokens.FatArrow)) return { key, value: this.entry() };
+    if (list !== 'array' && key.kind === 'string' && belongsTo(first, Tokens.EntryKeyword)) this.unexpected("'=>'");
     if (list === 'access' && STATEMENT_KINDS.has(key.kind)) {
       this.refuse('syntax-error', key, 'Syntax error: between these brackets, this needs parentheses around it');
     }
     return key;
-  });
+  }
 
-  protected readonly array = this.RULE('array', (): Ast.ArrayLiteral => {
-    const open = this.take(Tokens.AnyBracket);
-    const items = this.commaList(Tokens.CloseBracket, () => this.SUBRULE(this.item, { ARGS: ['array'] }));
-    this.take(Tokens.CloseBracket);
-    return { kind: 'array', ...this.spanFrom(open), items: this.ACTION(() => gatherPairs(items)) };
-  });
+  /** They may be none. Takes `closer` too. */
+  private itemsUpTo(closer: TokenType, list: 'array' | 'call' | 'access', trailingComma: boolean): Expression[] {
+    const items = this.sees(Tokens.StatementStart) ? this.commaList(closer, () => this.item(list), trailingComma) : [];
+    this.take(closer);
+    return gatherPairs(items);
+  }
 
-  protected readonly hash = this.RULE('hash', (): Ast.HashLiteral => {
-    const open = this.take(Tokens.OpenBrace);
-    const entries = this.commaList(Tokens.CloseBrace, () => {
-      const key = this.SUBRULE(this.entry);
-      this.take(Tokens.FatArrow);
-      return { key, value: this.SUBRULE(this.entry) };
-    });
+  private array(): Ast.ArrayLiteral {
+    const open = this.advance();
+    const items = this.itemsUpTo(Tokens.CloseBracket, 'array', true);
+    return { kind: 'array', offset: open.offset, length: this.lengthFrom(open), items };
+  }
+
+  protected hash(): Ast.HashLiteral {
+    const open = this.advance();
+    const entries = this.sees(Tokens.StatementStart) ? this.commaList(Tokens.CloseBrace, () => this.pair()) : [];
     this.take(Tokens.CloseBrace);
-    return { kind: 'hash', ...this.spanFrom(open), entries };
-  });
+    return { kind: 'hash', offset: open.offset, length: this.lengthFrom(open), entries };
+  }
 
-  protected readonly access = this.RULE('access', (target: Expression, trailingComma: boolean): Ast.Access => {
-    this.take(Tokens.OpenBracket);
-    const key = (): Expression | HashEntry => this.SUBRULE(this.item, { ARGS: ['access'] });
-    const keys = this.commaList(Tokens.CloseBracket, key, { trailingComma });
-    if (keys.length === 0) this.unexpected('a key or an index');
-    this.take(Tokens.CloseBracket);
-    return this.ACTION(() => ({ kind: 'access', ...this.spanFrom(target), target, keys: gatherPairs(keys) }));
-  });
+  private pair(): HashEntry {
+    const key = this.entry();
+    this.take(Tokens.FatArrow);
+    return { key, value: this.entry() };
+  }
 
-  private readonly argumentList = this.RULE('argumentList', (trailingComma: boolean): Expression[] => {
-    this.take(Tokens.OpenParenthesis);
-    const argument = (): Expression | HashEntry => this.SUBRULE(this.item, { ARGS: ['call'] });
-    const args = this.commaList(Tokens.CloseParenthesis, argument, { trailingComma });
-    this.take(Tokens.CloseParenthesis);
-    return this.ACTION(() => gatherPairs(args));
-  });
+  private access(target: Expression, trailingComma: boolean): Ast.Access {
+    this.advance();
+    if (!this.sees(Tokens.StatementStart)) this.unexpected('a key or an index');
+    const keys = this.itemsUpTo(Tokens.CloseBracket, 'access', trailingComma);
+    return { kind: 'access', offset: target.offset, length: this.lengthFrom(target), target, keys };
+  }
 
-  private readonly functionCall = this.RULE('functionCall', (callee: Expression): Ast.Call => {
-    const args = this.SUBRULE(this.argumentList, { ARGS: [true] });
-    const at = this.ACTION(() => this.spanFrom(callee));
-    return { kind: 'call', ...at, callee, args, lambda: this.OPTION(() => this.SUBRULE(this.lambda)), isMethod: false };
-  });
+  private functionCall(callee: Expression): Ast.Call {
+    this.advance();
+    const args = this.itemsUpTo(Tokens.CloseParenthesis, 'call', true);
+    const length = this.lengthFrom(callee);
+    return { kind: 'call', offset: callee.offset, length, callee, args, lambda: this.lambda(), isMethod: false };
+  }
 
   /** Puppet places a method call at its parenthesis, or at its dot if it has none. */
-  private readonly methodCall = this.RULE('methodCall', (receiver: Expression): Ast.Call => {
-    const dot = this.take(Tokens.Dot);
-    const { image, offset, length } = this.take(Tokens.MethodName);
-    const next = this.peek();
-    const rest = this.OPTION(() => this.SUBRULE(this.argumentList, { ARGS: [false] }));
-    const at = this.spanFrom(rest ? next : dot);
-    const lambda = this.OPTION1(() => this.SUBRULE(this.lambda));
-    const callee: Ast.Word = { kind: 'word', offset, length, value: image };
-    return { kind: 'call', ...at, callee, args: [receiver].concat(rest ?? []), lambda, isMethod: true };
-  });
+  private methodCall(receiver: Expression): Ast.Call {
+    const dot = this.advance();
+    const name = this.take(Tokens.MethodName);
+    const start = this.sees(Tokens.OpenParenthesis) ? this.advance() : dot;
+    const args = [receiver].concat(start === dot ? [] : this.itemsUpTo(Tokens.CloseParenthesis, 'call', false));
+    const length = this.lengthFrom(start);
+    const callee: Ast.Word = { kind: 'word', offset: name.offset, length: name.length, value: name.image };
+    return { kind: 'call', offset: start.offset, length, callee, args, lambda: this.lambda(), isMethod: true };
+  }
 
-  private readonly lambda = this.RULE('lambda', (): Ast.Lambda => {
+  private lambda(): Ast.Lambda | undefined {
+    if (!this.sees(Tokens.Pipe)) return undefined;
     const start = this.peek();
-    const parameters = this.SUBRULE(this.pipedParameters);
-    const returnType = this.OPTION(() => this.SUBRULE(this.returnType));
-    const body = this.SUBRULE(this.block);
-    return { ...this.spanFrom(start), parameters, returnType, body };
-  });
+    const parameters = this.pipedParameters();
+    const returnType = this.returnType();
+    const body = this.block();
+    return { offset: start.offset, length: this.lengthFrom(start), parameters, returnType, body };
+  }
 
-  protected readonly pipedParameters = this.RULE('pipedParameters', (): Ast.Parameter[] => {
-    this.take(Tokens.Pipe);
-    const parameters = this.commaList(Tokens.Pipe, () => this.SUBRULE(this.parameter));
-    this.take(Tokens.Pipe);
+  protected pipedParameters(): Ast.Parameter[] {
+    this.advance();
+    return this.parametersUpTo(Tokens.Pipe);
+  }
+
+  /** They may be none. Takes `closer` too. */
+  protected parametersUpTo(closer: TokenType): Ast.Parameter[] {
+    const hasAny = this.sees(Tokens.TypeName) || this.sees(Tokens.Star) || this.sees(Tokens.Variable);
+    const parameters = hasAny ? this.commaList(closer, () => this.parameter()) : [];
+    this.take(closer);
     return parameters;
-  });
+  }
 
-  protected readonly parameter = this.RULE('parameter', (): Ast.Parameter => {
-    const type = this.OPTION(() => this.SUBRULE(this.typeReference));
-    const capturesRest = this.OPTION1(() => this.take(Tokens.Star)) !== undefined;
+  private parameter(): Ast.Parameter {
+    const type = this.sees(Tokens.TypeName) ? this.typeReference() : undefined;
+    const capturesRest = this.skipIf(Tokens.Star);
     const { image: name, offset, length } = this.take(Tokens.Variable);
-    const value = this.OPTION2(() => (this.take(Tokens.Equals), this.SUBRULE(this.expression)));
+    const value = this.skipIf(Tokens.Equals) ? this.expression() : undefined;
     return { offset, length, name, type, default: value, capturesRest };
-  });
+  }
 
-  protected readonly typeReference = this.RULE('typeReference', (trailingComma: boolean = false): Expression => {
+  protected typeReference(trailingComma = false): Expression {
     const name = typeName(this.take(Tokens.TypeName));
-    return this.OPTION(() => this.SUBRULE(this.access, { ARGS: [name, trailingComma] })) ?? name;
-  });
+    return this.sees(Tokens.OpenBracket) ? this.access(name, trailingComma) : name;
+  }
 
-  protected readonly returnType = this.RULE('returnType', (): Expression => {
-    this.take(Tokens.ShiftRight);
-    return this.SUBRULE(this.typeReference);
-  });
+  protected returnType(): Expression | undefined {
+    return this.skipIf(Tokens.ShiftRight) ? this.typeReference() : undefined;
+  }
 
-  private readonly selector = this.RULE('selector', (test: Expression): Ast.Selector => {
-    this.take(Tokens.Question);
-    const option = (): Ast.Selector['options'][number] => {
-      const match = this.SUBRULE(this.expression);
-      this.take(Tokens.FatArrow);
-      return { match, value: this.SUBRULE(this.expression) };
-    };
-    const braced = (): Ast.Selector['options'] => {
-      this.take(Tokens.OpenBrace);
-      const options = this.commaList(Tokens.CloseBrace, option);
-      if (options.length === 0) this.unexpected('a value to match');
-      this.take(Tokens.CloseBrace);
-      return options;
-    };
-    const options = this.OR([{ ALT: braced }, { ALT: () => [option()] }]);
-    return this.ACTION(() => ({ kind: 'selector', offset: test.offset, length: test.length, test, options }));
-  });
+  private selector(test: Expression): Ast.Selector {
+    this.advance();
+    const options = this.skipIf(Tokens.OpenBrace) ? this.bracedOptions() : [this.selectorOption()];
+    return { kind: 'selector', offset: test.offset, length: test.length, test, options };
+  }
 
-  private readonly collector = this.RULE('collector', (type: Expression): Ast.Collector => {
-    const exported = this.take(Tokens.CollectorOpen).image === '<<|';
-    const query = this.OPTION(() => this.SUBRULE(this.expression));
+  private bracedOptions(): Ast.Selector['options'] {
+    if (!this.sees(Tokens.ValueStart)) this.unexpected('a value to match');
+    const options = this.commaList(Tokens.CloseBrace, () => this.selectorOption());
+    this.take(Tokens.CloseBrace);
+    return options;
+  }
+
+  private selectorOption(): Ast.Selector['options'][number] {
+    const match = this.expression();
+    this.take(Tokens.FatArrow);
+    return { match, value: this.expression() };
+  }
+
+  private collector(type: Expression): Ast.Collector {
+    const exported = this.advance().image === '<<|';
+    const query = this.sees(Tokens.ValueStart) ? this.expression() : undefined;
     const close = this.take(Tokens.CollectorClose);
     const closer = exported ? '|>>' : '|>';
-    this.ACTION(() => close.image === closer || this.unexpected(`'${closer}'`, close));
-    const attributes = this.OPTION1(() => {
-      this.take(Tokens.OpenBrace);
-      const inside = this.SUBRULE(this.attributes);
+    if (close.image !== closer) this.unexpected(`'${closer}'`, close);
+    let attributes: Ast.Attribute[] = [];
+    if (this.skipIf(Tokens.OpenBrace)) {
+      attributes = this.attributes();
       this.take(Tokens.CloseBrace);
-      return inside;
-    });
-    return this.ACTION(() => {
-      return { kind: 'collector', ...this.spanFrom(type), type, exported, query, attributes: attributes ?? [] };
-    });
-  });
+    }
+    return { kind: 'collector', ...this.spanFrom(type), type, exported, query, attributes };
+  }
 }

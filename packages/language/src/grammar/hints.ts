@@ -1,7 +1,6 @@
 /** Guesses at the slip behind a syntax error, from the tokens around it. */
 import { didYouMean } from '@bunraku/values';
-import { tokenMatcher } from 'chevrotain';
-import { KEYWORDS, Tokens, type Token } from '../lexer/tokens.ts';
+import { belongsTo, KEYWORDS, Tokens, type Token } from '../lexer/tokens.ts';
 import { nestingChange } from './brackets.ts';
 
 export const CLOSERS = /^'[\])}|]'$/;
@@ -30,7 +29,7 @@ function strayCharacter({ tokenType: type, image }: Token, next: Token | undefin
 function wordBefore(tokens: readonly Token[], index: number): string | undefined {
   const words = (reach: number): Token[] =>
     tokens.slice(Math.max(0, index - reach), index).filter((earlier, at, recent) => {
-      return earlier.tokenType === Tokens.Name && tokenMatcher(recent[at + 1] ?? tokens[index]!, Tokens.Scalar);
+      return earlier.tokenType === Tokens.Name && belongsTo(recent[at + 1] ?? tokens[index]!, Tokens.Scalar);
     });
   const foreign = words(REACH).findLast(({ image }) => FOREIGN_KEYWORDS.has(image));
   const word = words(6).at(-1);
@@ -60,9 +59,9 @@ export function hintFor(tokens: readonly Token[], index: number, expected: strin
     if (next?.tokenType === Tokens.Colon) return "Resource bodies are separated by ';'.";
     return nestingChange(token) < 0 ? "Remove the ',' before it." : undefined;
   }
-  const startsAnItem = tokenMatcher(token, Tokens.Scalar) || next?.tokenType === Tokens.FatArrow;
+  const startsAnItem = belongsTo(token, Tokens.Scalar) || next?.tokenType === Tokens.FatArrow;
   if (CLOSERS.test(expected) && (startsAnItem || type === Tokens.StringStart)) return 'Is a comma missing before it?';
-  if (previous && KEYWORDS.get(previous.image) === before && tokenMatcher(token, Tokens.Separator)) {
+  if (previous && KEYWORDS.get(previous.image) === before && belongsTo(token, Tokens.Separator)) {
     return `'${previous.image}' is a keyword; quote it to use it as a string.`;
   }
   return wordBefore(tokens, index);

@@ -1,10 +1,9 @@
-import { tokenMatcher } from 'chevrotain';
 import { isBlank } from '../lexer/cursor.ts';
-import { Tokens, type Token } from '../lexer/tokens.ts';
+import { belongsTo, Tokens, type Token } from '../lexer/tokens.ts';
 import { OpenBrackets, type BracketKind } from './brackets.ts';
 
 const marksPair = (token: Token): boolean =>
-  token.tokenType === Tokens.Colon || tokenMatcher(token, Tokens.AttributeArrow);
+  token.tokenType === Tokens.Colon || belongsTo(token, Tokens.AttributeArrow);
 
 /** What lines, indentation and brackets say about a text that the grammar cannot read. Made at its first error. */
 export class Layout {

@@ -1,55 +1,47 @@
-import { tokenMatcher, type IOrAlt } from 'chevrotain';
 import type { Expression } from '../ast.ts';
 import type * as Ast from '../ast.ts';
 import { Tokens, type Token } from '../lexer/tokens.ts';
 import { closes, nestingChange } from './brackets.ts';
-import { ExpressionGrammar, type Rule } from './expressions.ts';
+import { ExpressionGrammar } from './expressions.ts';
 import { isStatementFunction, joinStatementCalls, untitledBraces, withForm, type Statement } from './nodes.ts';
 
 const BOLT_HINT = 'Plans, tasks and apply blocks belong to Bolt; run them with it.';
 
-type UnplacedBody = Omit<Ast.ResourceBody, keyof Ast.Located>;
+/** Its place is that of the whole declaration, and so is known last. */
+type GrowingBody = { -readonly [Key in keyof Ast.ResourceBody]: Ast.ResourceBody[Key] };
 
 /** Blocks, resources, conditionals and template tags. */
 export abstract class StatementGrammar extends ExpressionGrammar {
   /** The token that the latest statement or chain member began with: only there may `class {` stand. */
   protected resourceStart: Token | undefined;
 
-  protected compoundForms(): IOrAlt<Expression>[] {
-    return [
-      { ALT: () => this.SUBRULE(this.ifChain) },
-      { ALT: () => this.SUBRULE(this.unless) },
-      { ALT: () => this.SUBRULE(this.caseStatement) },
-      { ALT: () => this.SUBRULE(this.renderTag) },
-    ];
+  protected compound(): Expression {
+    if (this.sees(Tokens.If)) return this.ifChain();
+    if (this.sees(Tokens.Unless)) return this.unless();
+    if (this.sees(Tokens.Case)) return this.caseStatement();
+    return this.sees(Tokens.RenderOpen) ? this.renderTag() : this.unexpected('a value');
   }
 
   /** Up to the `}` of `block`, or without one to the end. `read` holds what came before, in a template. */
-  protected readonly statements = this.RULE(
-    'statements',
-    (block: Token | undefined, read: Statement[] = []): Expression[] => {
-      let first!: Token;
-      const readNext = (): void => {
-        first = this.peek();
-        const separator = this.OPTION(() => this.take(Tokens.Separator));
-        if (!separator && !isStatementFunction(read.at(-1)?.expression)) this.refusePlan();
-        const comma = separator?.tokenType === Tokens.Comma ? separator : undefined;
-        read.push({ expression: this.SUBRULE(this.statement), first, comma });
-      };
-      const GATE = (): boolean => read.length > 0 || !tokenMatcher(this.peek(), Tokens.Separator);
-      for (;;) {
-        try {
-          this.MANY({ GATE, DEF: readNext });
-          if (this.RECORDING_PHASE || this.atEnd || (block && this.seesEndOfBlock())) break;
-          first = this.peek();
+  protected statements(block: Token | undefined, read: Statement[] = []): Expression[] {
+    const { depth } = this;
+    for (;;) {
+      const first = this.peek();
+      try {
+        const isSeparated = read.length > 0 && this.skipIf(Tokens.Separator);
+        if (!isSeparated && !this.sees(Tokens.StatementStart)) {
+          if (this.sees(Tokens.End) || (block && this.seesEndOfBlock())) break;
           this.unexpected(block ? "'}'" : '');
-        } catch (error) {
-          this.recover(error, first, read, block);
         }
+        if (!isSeparated && first.image === 'plan') this.refusePlan(read.at(-1)?.expression);
+        read.push({ expression: this.statement(), first, comma: first.tokenType === Tokens.Comma ? first : undefined });
+      } catch (error) {
+        this.depth = depth;
+        this.recover(error, first, read, block);
       }
-      return this.ACTION(() => joinStatementCalls(read, this.findings));
-    },
-  );
+    }
+    return joinStatementCalls(read, this.findings);
+  }
 
   /** A block cannot outlast the interpolation or tag that it began in. */
   private seesEndOfBlock(): boolean {
@@ -58,158 +50,151 @@ export abstract class StatementGrammar extends ExpressionGrammar {
   }
 
   protected readBlock(): void {
-    const open = this.take(Tokens.OpenBrace);
-    this.SUBRULE(this.statements, { ARGS: [open] });
-    if (this.sees(Tokens.CloseBrace)) this.take(Tokens.CloseBrace);
+    this.statements(this.advance());
+    this.skipIf(Tokens.CloseBrace);
   }
 
-  private refusePlan(): void {
-    if (this.peek().image === 'plan' && this.sees(Tokens.Name) && this.sees(Tokens.Name, 2)) {
+  private refusePlan(previous: Expression | undefined): void {
+    if (this.sees(Tokens.Name) && this.seesAfterNext(Tokens.Name) && !isStatementFunction(previous)) {
       this.refuse('unsupported-plan', this.peek(), 'Plans are not supported', BOLT_HINT);
     }
   }
 
-  protected readonly block: Rule<Ast.Block> = this.RULE('block', (): Ast.Block => {
+  protected block(): Ast.Block {
     const open = this.take(Tokens.OpenBrace);
-    const statements = this.SUBRULE(this.statements, { ARGS: [open] });
+    const statements = this.statements(open);
     this.take(Tokens.CloseBrace);
     return { kind: 'block', offset: open.offset, length: this.lengthFrom(open), statements };
-  });
-
-  protected readonly statement: Rule<Expression> = this.RULE('statement', (): Expression => {
-    let left = this.SUBRULE(this.resource);
-    this.MANY(() => {
-      const { image, offset, length } = this.take(Tokens.ChainingArrow);
-      const operator = image as Ast.Relationship['operator'];
-      left = { kind: 'relationship', offset, length, operator, left, right: this.SUBRULE(this.resource) };
-    });
-    this.OPTION(() => {
-      const token = this.take(Tokens.AssignmentOperator);
-      const value = this.nested(() => this.SUBRULE(this.statement));
-      if (token.tokenType === Tokens.AssignmentOperator) {
-        const message = `The operator '${token.image}' is no longer supported`;
-        this.findings.error('removed-operator', token, message, 'Assign the result to a new variable.');
-      }
-      left = { kind: 'assignment', offset: token.offset, length: token.length, target: left, value };
-    });
-    return left;
-  });
-
-  private readonly resource = this.RULE('resource', (): Expression => {
-    const marker = this.OPTION(() => this.take(Tokens.At));
-    this.resourceStart = this.peek();
-    let node = this.SUBRULE(this.expression);
-    this.MANY(() => (node = this.nested(() => this.SUBRULE(this.resourceBraces, { ARGS: [node] }))));
-    return marker ? this.ACTION(() => withForm(marker, node, this.findings)) : node;
-  });
-
-  private readonly resourceBraces = this.RULE('resourceBraces', (type: Expression): Expression => {
-    if (type?.kind === 'call' && type.callee.kind === 'word' && type.callee.value === 'apply') {
-      this.refuse('unsupported-apply-block', type, 'Apply blocks are not supported', BOLT_HINT);
-    }
-    const open = this.take(Tokens.OpenBrace);
-    const titled = (): Expression => {
-      const bodies = [this.SUBRULE(this.resourceBody)];
-      this.MANY({
-        GATE: () => !this.sees(Tokens.CloseBrace, 2),
-        DEF: () => (this.take(Tokens.Semicolon), bodies.push(this.SUBRULE(this.resourceBody))),
-      });
-      this.OPTION(() => this.take(Tokens.Semicolon));
-      this.take(Tokens.CloseBrace);
-      return this.ACTION(() => {
-        const at = this.spanFrom(type);
-        return { kind: 'resource', ...at, form: 'regular', type, bodies: bodies.map((body) => ({ ...at, ...body })) };
-      });
-    };
-    const untitled = (): Expression => {
-      const attributes = this.SUBRULE(this.attributes);
-      this.take(Tokens.CloseBrace);
-      return this.ACTION(() => untitledBraces(type, attributes, this.spanFrom(open), this.findings));
-    };
-    return this.OR([{ GATE: () => !this.seesAttribute(), ALT: titled }, { ALT: untitled }]);
-  });
-
-  private seesAttribute(): boolean {
-    return tokenMatcher(this.peek(), Tokens.AttributeName) && tokenMatcher(this.peek(2), Tokens.AttributeArrow);
   }
 
-  private readonly resourceBody = this.RULE('resourceBody', (): UnplacedBody => {
-    const title = this.SUBRULE(this.expression);
+  protected statement(): Expression {
+    let left = this.resource();
+    while (this.sees(Tokens.ChainingArrow)) {
+      const { image, offset, length } = this.advance();
+      const operator = image as Ast.Relationship['operator'];
+      left = { kind: 'relationship', offset, length, operator, left, right: this.resource() };
+    }
+    return this.sees(Tokens.AssignmentOperator) ? this.assignment(left) : left;
+  }
+
+  private assignment(target: Expression): Expression {
+    const token = this.advance();
+    this.descend();
+    const value = this.statement();
+    this.depth--;
+    if (token.tokenType !== Tokens.Equals) {
+      const message = `The operator '${token.image}' is no longer supported`;
+      this.findings.error('removed-operator', token, message, 'Assign the result to a new variable.');
+    }
+    return { kind: 'assignment', offset: token.offset, length: token.length, target, value };
+  }
+
+  private resource(): Expression {
+    const marker = this.sees(Tokens.At) ? this.advance() : undefined;
+    this.resourceStart = this.peek();
+    let node = this.expression();
+    while (this.sees(Tokens.OpenBrace)) {
+      this.descend();
+      node = this.resourceBraces(node);
+      this.depth--;
+    }
+    return marker ? withForm(marker, node, this.findings) : node;
+  }
+
+  private resourceBraces(type: Expression): Expression {
+    if (type.kind === 'call' && type.callee.kind === 'word' && type.callee.value === 'apply') {
+      this.refuse('unsupported-apply-block', type, 'Apply blocks are not supported', BOLT_HINT);
+    }
+    const open = this.advance();
+    if (this.seesTitle()) return this.declaration(type);
+    const attributes = this.attributes();
+    this.take(Tokens.CloseBrace);
+    return untitledBraces(type, attributes, this.spanFrom(open), this.findings);
+  }
+
+  private seesTitle(): boolean {
+    if (!this.sees(Tokens.AttributeName)) return !this.sees(Tokens.Comma) && !this.sees(Tokens.CloseBrace);
+    return this.sees(Tokens.ValueStart) && !this.seesAfterNext(Tokens.AttributeArrow);
+  }
+
+  private declaration(type: Expression): Ast.ResourceDeclaration {
+    const bodies = [this.resourceBody(type)];
+    while (this.skipIf(Tokens.Semicolon) && !this.sees(Tokens.CloseBrace)) bodies.push(this.resourceBody(type));
+    this.take(Tokens.CloseBrace);
+    const length = this.lengthFrom(type);
+    for (const body of bodies) body.length = length;
+    return { kind: 'resource', offset: type.offset, length, form: 'regular', type, bodies };
+  }
+
+  private resourceBody({ offset }: Expression): GrowingBody {
+    const title = this.expression();
     this.take(Tokens.Colon);
-    return { title, attributes: this.SUBRULE(this.attributes) };
-  });
+    return { offset, length: 0, title, attributes: this.attributes() };
+  }
 
   /** The first attribute may be missing, so a comma may lead as well as trail. */
-  protected readonly attributes: Rule<Ast.Attribute[]> = this.RULE('attributes', (): Ast.Attribute[] => {
-    const attributes: Ast.Attribute[] = [];
-    this.OPTION(() => attributes.push(this.SUBRULE(this.attribute)));
-    this.MANY({
-      GATE: () => tokenMatcher(this.peek(2), Tokens.AttributeName),
-      DEF: () => (this.take(Tokens.Comma), attributes.push(this.SUBRULE(this.attribute))),
-    });
-    this.OPTION1(() => this.take(Tokens.Comma));
+  protected attributes(): Ast.Attribute[] {
+    const attributes = this.sees(Tokens.AttributeName) ? [this.attribute()] : [];
+    while (this.skipIf(Tokens.Comma) && this.sees(Tokens.AttributeName)) attributes.push(this.attribute());
     return attributes;
-  });
+  }
 
-  private readonly attribute = this.RULE('attribute', (): Ast.Attribute => {
-    const name = this.take(Tokens.AttributeName);
+  private attribute(): Ast.Attribute {
+    const name = this.advance();
     const arrow = this.take(Tokens.AttributeArrow);
-    if (name.image === '*' && arrow.image !== '=>') this.unexpected("'=>'", arrow);
-    const value = this.SUBRULE(this.expression);
+    if (name.tokenType === Tokens.Star && arrow.tokenType !== Tokens.FatArrow) this.unexpected("'=>'", arrow);
+    const value = this.expression();
     const operator = arrow.image as Ast.Attribute['operator'];
     return { offset: name.offset, length: this.lengthFrom(name), name: name.image, operator, value };
-  });
+  }
 
-  private branch(kind: Ast.Conditional['kind'], { offset, length }: Token): Ast.Conditional {
-    return { kind, offset, length, test: this.SUBRULE(this.expression), body: this.SUBRULE(this.block) };
+  private branch(kind: Ast.Conditional['kind']): Ast.Conditional {
+    const { offset, length } = this.advance();
+    return { kind, offset, length, test: this.expression(), body: this.block() };
   }
 
   private elseBlock(): Ast.Block | undefined {
-    return this.OPTION(() => (this.take(Tokens.Else), this.SUBRULE(this.block)));
+    return this.skipIf(Tokens.Else) ? this.block() : undefined;
   }
 
-  private readonly ifChain = this.RULE('ifChain', (): Ast.Conditional => {
-    const first = this.branch('if', this.take(Tokens.If));
+  private ifChain(): Ast.Conditional {
+    const first = this.branch('if');
     const others: Ast.Conditional[] = [];
-    this.MANY(() => others.push(this.branch('if', this.take(Tokens.Elsif))));
+    while (this.sees(Tokens.Elsif)) others.push(this.branch('if'));
     let otherwise: Ast.Conditional['otherwise'] = this.elseBlock();
     for (const branch of others.reverse()) otherwise = { ...branch, otherwise };
     return { ...first, otherwise };
-  });
+  }
 
-  private readonly unless = this.RULE('unless', (): Ast.Conditional => {
-    return { ...this.branch('unless', this.take(Tokens.Unless)), otherwise: this.elseBlock() };
-  });
+  private unless(): Ast.Conditional {
+    return { ...this.branch('unless'), otherwise: this.elseBlock() };
+  }
 
-  private readonly caseStatement = this.RULE('caseStatement', (): Ast.Case => {
-    const { offset, length } = this.take(Tokens.Case);
-    const test = this.SUBRULE(this.expression);
+  private caseStatement(): Ast.Case {
+    const { offset, length } = this.advance();
+    const test = this.expression();
     const options: Ast.Case['options'][number][] = [];
     this.take(Tokens.OpenBrace);
-    this.AT_LEAST_ONE(() => {
-      const values = [this.SUBRULE(this.expression)];
-      this.MANY(() => (this.take(Tokens.Comma), values.push(this.SUBRULE(this.expression))));
+    do {
+      const values = this.commaList(Tokens.Colon, () => this.expression(), false);
       this.take(Tokens.Colon);
-      options.push({ values, body: this.SUBRULE(this.block) });
-    });
+      options.push({ values, body: this.block() });
+    } while (this.sees(Tokens.ValueStart));
     this.take(Tokens.CloseBrace);
     return { kind: 'case', offset, length, test, options };
-  });
+  }
 
-  private readonly renderTag = this.RULE('renderTag', (): Ast.RenderExpression => {
-    const open = this.take(Tokens.RenderOpen);
-    const operand = this.OR<Expression>([
-      { GATE: () => this.seesBlock(), ALT: () => this.SUBRULE(this.block) },
-      { ALT: () => this.SUBRULE(this.expression) },
-    ]);
+  private renderTag(): Ast.RenderExpression {
+    const open = this.advance();
+    const operand = this.seesBlock() ? this.block() : this.expression();
     this.take(Tokens.RenderClose);
-    return { kind: 'renderExpression', ...this.spanFrom(open), operand };
-  });
+    return { kind: 'renderExpression', offset: open.offset, length: this.lengthFrom(open), operand };
+  }
 
   /** In `<%= { … } %>` the braces are a hash if they are empty or hold a `=>` of their own. */
   private seesBlock(): boolean {
-    if (!this.sees(Tokens.OpenBrace) || this.sees(Tokens.CloseBrace, 2)) return false;
-    for (let distance = 2, depth = 1; depth > 0 && !Number.isNaN(this.peek(distance).startOffset); distance++) {
+    if (!this.sees(Tokens.OpenBrace) || this.seesAfterNext(Tokens.CloseBrace)) return false;
+    for (let distance = 2, depth = 1; depth > 0 && this.peek(distance).tokenType !== Tokens.End; distance++) {
       const token = this.peek(distance);
       if (token.tokenType === Tokens.FatArrow && depth === 1) return false;
       depth += nestingChange(token);

@@ -1,10 +1,8 @@
-import type { TokenType } from 'chevrotain';
 import { isBlank, type Cursor } from './cursor.ts';
 import { readHeredoc } from './heredoc.ts';
 import { DOUBLE_QUOTED, readSingleQuoted, readText, VARIABLE_NAME } from './strings.ts';
-import { KEYWORDS, PUNCTUATION, Tokens } from './tokens.ts';
+import { KEYWORDS, PUNCTUATION, Tokens, type TokenType } from './tokens.ts';
 
-const BLANKS = /[ \t\r]+/y;
 const COMMENT = /#[^\n]*/y;
 const BARE_WORD = /(?:::)?[a-z_](?:[\w-]*\w)?(?:::[a-z_](?:[\w-]*\w)?)*/y;
 const NOT_A_NAME = /-|(?:^|:)_/;
@@ -115,8 +113,14 @@ export function readCode(cursor: Cursor): void {
     case ' ':
     case '\t':
     case '\r':
-      cursor.take(BLANKS);
+      while (text[++cursor.position] === ' ');
       return;
+    case '{':
+    case '}':
+    case ']':
+    case ')':
+    case ',':
+      return readCharacter(cursor, PUNCTUATION.get(character)!);
     case '\n':
       return startNextLine(cursor);
     case '#':

@@ -1,7 +1,6 @@
-import type { TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
 import { FatalFinding, type Findings } from '../findings.ts';
-import { invalidToken, makeToken, Tokens, type Token } from './tokens.ts';
+import { invalidToken, makeToken, Tokens, type Token, type TokenType } from './tokens.ts';
 
 const MAX_TOKENS = 2_000_000;
 

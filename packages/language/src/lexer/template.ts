@@ -74,6 +74,7 @@ export function readTemplateText(cursor: Cursor): OpenTag | undefined {
 /** Moves past the end of the open tag, if it is here. */
 export function closeTag(cursor: Cursor, { renders }: OpenTag): boolean {
   const start = cursor.position;
+  if (cursor.text[start] !== '%' && cursor.text[start] !== '-') return false;
   const end = cursor.take(TAG_END);
   if (end !== undefined && renders) cursor.emit(Tokens.RenderClose, end, start);
   return end !== undefined;

@@ -1,43 +1,65 @@
-import type { IToken, TokenType } from 'chevrotain';
 import type { Located } from '../ast.ts';
 import type { Finding } from '../findings.ts';
 
-/** `image` is what the token means: a string's text after escapes, a variable's name without its `$`. */
-export interface Token extends IToken, Located {
+/** A kind of token, or a group of kinds. */
+export interface TokenType {
+  readonly name: string;
+  /** A group's own bit; 0 for any other. */
+  readonly bit: number;
+  /** That, and the bits of all the groups that it is in. */
+  readonly groups: number;
+}
+
+export interface Token extends Located {
+  readonly tokenType: TokenType;
+  /** What it means: a string's text after escapes, a variable's name without its `$`. */
+  readonly image: string;
   /** Why it is `Invalid`. It is reported when the grammar gets there, so that errors come in order. */
   readonly finding?: Finding;
 }
 
-/** Chevrotain completes these when the grammar is built; `createToken` would do that work at import time. */
-const define = (name: string, ...categories: TokenType[]): TokenType => ({ name, CATEGORIES: categories });
+export const belongsTo = ({ tokenType }: Token, group: TokenType): boolean => (tokenType.groups & group.bit) !== 0;
 
-const AttributeName = define('an attribute name');
-const AttributeArrow = define("'=>'");
-const AssignmentOperator = define('an assignment');
-const BinaryOperator = define('an operator');
-const ChainingArrow = define('a chaining arrow');
-const CollectorOpen = define('a query');
-const DefinitionName = define('a name');
-const EntryKeyword = define('a keyword');
-const HostnamePart = define('a host name');
-const MethodName = define('a function name');
-const AnyBracket = define("an array's '['");
-const AnyParenthesis = define("a list's '('");
-const Scalar = define('a value');
-const Separator = define('a separator');
-const UnaryOperator = define('a sign');
+function define(name: string, ...within: TokenType[]): TokenType {
+  return { name, bit: 0, groups: within.reduce((bits, { groups }) => bits | groups, 0) };
+}
 
-const keyword = (word: string, ...categories: TokenType[]): TokenType =>
-  define(`'${word}'`, AttributeName, ...categories);
+let groupCount = 0;
+
+function group(name: string, ...within: TokenType[]): TokenType {
+  const bit = 1 << groupCount++;
+  return { name, bit, groups: bit | define(name, ...within).groups };
+}
+
+const StatementStart = group('a statement');
+const ValueStart = group('a value', StatementStart);
+/** What may go on from a value. */
+const Suffix = group('a suffix');
+const AttributeName = group('an attribute name');
+const AttributeArrow = group("'=>'");
+const AssignmentOperator = group('an assignment');
+const BinaryOperator = group('an operator', Suffix);
+const DefinitionName = group('a name');
+const EntryKeyword = group('a keyword', ValueStart);
+const HostnamePart = group('a host name');
+const MethodName = group('a function name');
+const AnyBracket = group("an array's '['", ValueStart);
+const AnyParenthesis = group("a list's '('", ValueStart);
+const Scalar = group('a value', ValueStart);
+const Separator = group('a separator');
+const UnaryOperator = group('a sign', ValueStart);
+
+const keyword = (word: string, ...within: TokenType[]): TokenType => define(`'${word}'`, AttributeName, ...within);
 
 /** A token type's name is how a message refers to it. */
 export const Tokens = {
+  StatementStart,
+  ValueStart,
+  Suffix,
   AttributeName,
   AttributeArrow,
   AssignmentOperator,
   BinaryOperator,
-  ChainingArrow,
-  CollectorOpen,
   DefinitionName,
   EntryKeyword,
   HostnamePart,
@@ -57,56 +79,60 @@ export const Tokens = {
   Boolean: define('a Boolean', Scalar),
   Regex: define('a regular expression', Scalar),
   String: define('a string', Scalar),
-  StringStart: define('the start of a string'),
+  StringStart: define('the start of a string', ValueStart),
   StringMiddle: define("the interpolation's end"),
   StringEnd: define("the interpolation's '}'"),
   /** Comes before the text of a heredoc that names a syntax. */
-  HeredocSyntax: define('a heredoc'),
+  HeredocSyntax: define('a heredoc', ValueStart),
   RenderText: define('template text', Scalar),
-  RenderOpen: define("'<%='"),
+  RenderOpen: define("'<%='", ValueStart),
   RenderClose: define("'%>'"),
 
-  Case: keyword('case'),
-  Class: keyword('class'),
+  Case: keyword('case', ValueStart),
+  Class: keyword('class', ValueStart),
   Default: keyword('default', Scalar),
-  Define: keyword('define'),
+  Define: keyword('define', ValueStart),
   Else: keyword('else'),
   Elsif: keyword('elsif'),
   Function: keyword('function', EntryKeyword),
-  If: keyword('if'),
+  If: keyword('if', ValueStart),
   Inherits: keyword('inherits'),
-  Node: keyword('node'),
+  Node: keyword('node', ValueStart),
   Type: keyword('type', EntryKeyword, MethodName),
   Undef: keyword('undef', Scalar),
-  Unless: keyword('unless'),
+  Unless: keyword('unless', ValueStart),
   WordOperator: define("'and', 'or' or 'in'", AttributeName, BinaryOperator),
   Reserved: define('a reserved word', AttributeName, Scalar),
 
-  OpenBrace: define("'{'"),
+  OpenBrace: define("'{'", ValueStart),
   CloseBrace: define("'}'"),
   /** Touches what is before it, and so indexes it. */
-  OpenBracket: define("'['", AnyBracket),
+  OpenBracket: define("'['", AnyBracket, Suffix),
   SpacedBracket: define("'[' after a space", AnyBracket),
   CloseBracket: define("']'"),
   /** Follows something on its line, and so calls it. */
-  OpenParenthesis: define("'('", AnyParenthesis),
+  OpenParenthesis: define("'('", AnyParenthesis, Suffix),
   LeadingParenthesis: define("'(' at the start of a line", AnyParenthesis),
   CloseParenthesis: define("')'"),
+  ChainingArrow: define('a chaining arrow'),
+  CollectorOpen: define('a query', Suffix),
   CollectorClose: define("'|>' or '|>>'"),
-  At: define("'@'"),
+  At: define("'@'", StatementStart),
   Colon: define("':'"),
   Comma: define("','", Separator),
   Semicolon: define("';'", Separator),
-  Dot: define("'.'"),
+  Dot: define("'.'", Suffix),
   Equals: define("'='", AssignmentOperator),
   FatArrow: define("'=>' and a value", AttributeArrow),
   Minus: define("'-'", BinaryOperator, UnaryOperator),
   Star: define("'*'", BinaryOperator, UnaryOperator, AttributeName),
   ShiftRight: define("'>>'", BinaryOperator),
   Pipe: define("'|'"),
-  Question: define("'?'"),
+  Question: define("'?'", Suffix),
   /** A character that the language has no use for, or text that the lexer could not read. */
   Invalid: define('an invalid token'),
+  /** What the grammar sees past the last token. */
+  End: define('the end'),
 } as const;
 
 export const KEYWORDS: ReadonlyMap<string, TokenType> = new Map(
@@ -140,8 +166,8 @@ const spellings = (type: TokenType, all: string): [string, TokenType][] => all.s
 export const PUNCTUATION: ReadonlyMap<string, TokenType> = new Map([
   ...spellings(BinaryOperator, '+ / % << == != =~ !~ < <= > >='),
   ...spellings(AssignmentOperator, '+= -='),
-  ...spellings(ChainingArrow, '-> ~> <- <~'),
-  ...spellings(CollectorOpen, '<| <<|'),
+  ...spellings(Tokens.ChainingArrow, '-> ~> <- <~'),
+  ...spellings(Tokens.CollectorOpen, '<| <<|'),
   ...spellings(Tokens.CollectorClose, '|> |>>'),
   ...spellings(Tokens.At, '@ @@'),
   ...Object.entries({
@@ -167,9 +193,7 @@ export const PUNCTUATION: ReadonlyMap<string, TokenType> = new Map([
 
 export const makeToken = (tokenType: TokenType, image: string, offset: number, length: number): Token => ({
   tokenType,
-  tokenTypeIdx: tokenType.tokenTypeIdx!,
   image,
-  startOffset: offset,
   offset,
   length,
 });

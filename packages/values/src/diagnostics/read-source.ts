@@ -22,7 +22,7 @@ function readStream(path: string, maxBytes: number): Buffer | undefined {
   }
 }
 
-export function readBytes(path: string, maxBytes: number): Buffer {
+export function readBytes(path: string, maxBytes: number = MAX_SOURCE_BYTES): Buffer {
   let bytes: Buffer | undefined;
   try {
     const stat = fs.statSync(path);
@@ -36,7 +36,7 @@ export function readBytes(path: string, maxBytes: number): Buffer {
 
 /** Reads a user's text file. A byte-order mark is dropped; line endings stay as they are. */
 export function readSource(path: string): Source {
-  const bytes = readBytes(path, MAX_SOURCE_BYTES);
+  const bytes = readBytes(path);
   const source = new Source(path, new TextDecoder().decode(bytes));
   if (isUtf8(bytes)) return source;
   const offset = source.text.indexOf('\ufffd');

@@ -79,3 +79,36 @@ test('plugins alone and a served file alone are tried on one node first, and pos
   expect(output).not.toContain('plugins');
   expect(fs.readFileSync(`${hooks}/ran`, 'utf8')).toBe('production\nproduction\n');
 });
+
+test('a first node on which an old failure holds the change back lets it reach only one more', SLOW, async () => {
+  const site = await rig(['web1', 'web2', 'web3']);
+  const code = (
+    mode: string,
+  ) => `exec { 'pre': command => '/bin/false', onlyif => "/usr/bin/test \${trusted[certname]} = web1" }
+    -> exec { 'later': command => '/bin/false', onlyif => '/bin/${mode}' }`;
+  site.commit('listen 80', code('false'));
+  expect(await site.command('deploy', 'production')).toMatchObject({ status: 0 });
+  site.commit('listen 80', code('true'));
+  const heard = site.agents[2].service.lines.length;
+  const { status, stdout } = await site.command('rollout', 'production', '--yes', '--wait', '120');
+  expect(stdout).toMatch(
+    /web1 has the new version \(it did not apply Exec\[later\]\).*Turning back: web2: Exec\[later\]/s,
+  );
+  expect([status, site.agents[2].service.lines.length]).toEqual([1, heard]);
+});
+
+test('a collector is judged again after a later export, and what tidy removed is named', SLOW, async () => {
+  const site = await rig(['web1', 'web2']);
+  const code = (word: string) => `file { "\${home}/own": content => '${word}' }
+    @@file { "${site.out}/from-\${trusted[certname]}": content => '${word}', validate_cmd => '/bin/grep good %', tag => $trusted[certname] }
+    if $trusted[certname] == web1 { File <<| tag == web2 |>> }`;
+  const tidy = `tidy { "\${home}/stray": }`;
+  site.commit('listen 80', code('good'));
+  await site.command('deploy', 'production');
+  for (const node of ['web2', 'web1']) await site.command('run', '--wait', '120', node);
+  fs.writeFileSync(`${site.out}/web1/stray`, '');
+  site.commit('listen 80', code('bad') + tidy);
+  const { status, stdout } = await site.command('rollout', 'production', '--yes', '--wait', '120');
+  expect(stdout).toMatch(/no undo:\n {2}Tidy.*Turning back: web1: File\[\S*from-web2\].*Not undone on web1: Tidy\[/s);
+  expect(status).toBe(1);
+});

@@ -21,6 +21,8 @@ test('every changed node gets one stage, no stage is empty, and the first has ea
     const listeners = new Set([...kinds.keys()].filter((_, at) => fleet[at][1]));
     const plan = planStages(parseStages(sizes.map((size) => size.join('')).join()), {
       kinds,
+      targets: new Map(),
+      collectors: new Set(),
       unchanged: [],
       listeners,
     });
@@ -52,6 +54,99 @@ onBothDatabases((fresh) => {
     expect(await site.states()).toEqual({ a: 'passed', b: 'passed', c: 'passed' });
     expect(site.nodes.quiet.versions()).toEqual(['old']);
     expect(await site.store.deploys.get('production')).toMatchObject({ live: 'new', holder: null });
+  });
+
+  test('an old failure that looks like an outage does not count either', async () => {
+    const site = await simulation({
+      a: { effect: () => ({ fails: { 'File[x]': 'read ECONNRESET', 'Exec[y]': 'no' } }) },
+    });
+    await site.start();
+    expect(await site.finish()).toMatchObject({ state: 'done' });
+  });
+
+  const OLD_FAILURE = { 'Exec[pre]': 'no' };
+  test.each([
+    ['skips what changes', { effect: () => ({ fails: OLD_FAILURE, skips: ['File[a]'] }) }],
+    ['has no schedule for what changes', { effect: () => ({ skips: ['File[a]'] }) }],
+    ['has noop on what changes', onNew({ noops: ['File[a]'] })],
+    ['has secret titles', { targets: ['Exec[[redacted]]'], effect: () => ({ skips: ['Exec[hunter2]'] }) }],
+    ['fails at what changes', { effect: () => ({ fails: { 'File[a]': 'no' } }) }],
+    [
+      'skips what is new',
+      { effect: (version) => ({ fails: OLD_FAILURE, skips: version === 'new' ? ['File[b]'] : [] }) },
+    ],
+  ])('a first node that %s vouches for no other', async (_name, a) => {
+    const site = await simulation({ a, b: BREAKS, c: BREAKS });
+    await site.start();
+    await site.finish();
+    expect(await site.states()).toEqual({ a: 'rolled-back', b: 'rolled-back', c: 'untouched' });
+  });
+
+  test('one whose schedule lets only its first run apply the change does vouch', async () => {
+    const once: Behaviour = {
+      effect: (version, earlier) => (version === 'new' && earlier > 0 ? { skips: ['File[a]'] } : {}),
+    };
+    const site = await simulation({ a: once, b: {} });
+    const id = await site.start();
+    await site.finish();
+    expect(await site.store.rollouts.nodes(id)).toMatchObject([{ stage: 1, detail: null }, { stage: 2 }]);
+  });
+
+  test('a part that no node applies is offered to ever more at a time, and goes live with all skipped', async () => {
+    const names = Array.from({ length: 12 }, (_, at) => `n${at}`);
+    const partly = { ...onNew({ noops: ['File[b]'] }), targets: ['File[a]', 'File[b]'] };
+    const site = await simulation(Object.fromEntries(names.map((name) => [name, partly])));
+    const id = await site.start();
+    const reached = new Set<number>();
+    await site.until(async () => {
+      reached.add(names.filter((name) => site.nodes[name].versions().includes('new')).length);
+      return (await site.rollout()).state === 'done';
+    });
+    expect([...reached]).toEqual([0, 1, 2, 3, 4, 6, 9, 12]);
+    const all = await site.store.rollouts.nodes(id);
+    expect(all).toMatchObject(names.map(() => ({ state: 'skipped', detail: 'it did not apply File[b]' })));
+  });
+
+  test('a version of which nothing was applied does not go live', async () => {
+    const site = await simulation({ a: onNew({ changes: [], skips: ['File[a]'] }) });
+    await site.start();
+    expect(await site.finish()).toMatchObject({
+      state: 'turned-back',
+      reason: 'none of the changed nodes applied File[a]',
+    });
+  });
+
+  const EXPORTER: Behaviour = { effect: (version) => ({ exports: [version] }) };
+  test.each([
+    ['has passed before them', 'a', 'b'],
+    ['is still on the old version', 'b', 'a'],
+  ])('new exports fail the rollout if they break a collector that %s', async (_when, collector, exporter) => {
+    const effect = (): Effect =>
+      site?.nodes[exporter].versions().at(-1) === 'new'
+        ? { collects: [[exporter, 'new']], fails: { 'File[b]': 'bad' } }
+        : {};
+    let site: Awaited<ReturnType<typeof simulation>> | undefined = undefined;
+    site = await simulation({ [collector]: { isCollector: true, effect }, [exporter]: EXPORTER });
+    await site.start();
+    expect(await site.finish()).toMatchObject({ state: 'turned-back', reason: `${collector}: File[b]: bad` });
+  });
+
+  test('a failure under a version that was turned back is no old failure', async () => {
+    const effect = (version: string): Effect => (version === 'old' ? {} : { fails: { 'Service[app]': version } });
+    const site = await simulation({ stock: { effect, listens: false } });
+    for (const version of ['new', 'newer']) {
+      await site.start('100%', version);
+      await site.tick();
+      await site.nodes.stock.run();
+      expect(await site.finish()).toMatchObject({ reason: `stock: Service[app]: ${version}` });
+    }
+  });
+
+  test('a first node that always skips something else vouches for the others', async () => {
+    const site = await simulation({ a: { effect: () => ({ fails: OLD_FAILURE, skips: ['File[z]'] }) }, b: {} });
+    const id = await site.start();
+    await site.finish();
+    expect(await site.store.rollouts.nodes(id)).toMatchObject([{ stage: 1, detail: null }, { stage: 2 }]);
   });
 
   test('a node that falls silent with the new plugins, before any catalog, has failed', async () => {

@@ -12,6 +12,8 @@ const environment = 'production';
 export interface Effect {
   changes?: string[];
   fails?: Record<string, string>;
+  skips?: string[];
+  noops?: string[];
   exports?: string[];
   /** Exporters and titles. */
   collects?: [string, string][];
@@ -23,6 +25,8 @@ export interface Behaviour {
   effect?: (version: string, earlier: number) => Effect;
   listens?: boolean;
   kinds?: number[];
+  targets?: string[];
+  isCollector?: boolean;
 }
 
 const statusOf = (title: string, status: string, message: string) => [title, { events: [{ status, message }] }];
@@ -41,7 +45,7 @@ export async function simulationIn(database: string, behaviours: Record<string, 
   let now = Date.parse('2030-01-01');
   const store = await openStore(database, { now: () => now });
   onTestFinished(() => store.close());
-  for (const id of ['old', 'new']) await store.deploys.add({ environment, id, recipe: '{}', builtBy: 'test' });
+  for (const id of ['old', 'new', 'newer']) await store.deploys.add({ environment, id, recipe: '{}', builtBy: 'test' });
   await store.deploys.switch({ environment, from: null, to: 'old', actor: 'test', kind: 'deploy', detail: '' });
 
   function pretend(node: string, { effect, listens = true }: Behaviour) {
@@ -55,6 +59,8 @@ export async function simulationIn(database: string, behaviours: Record<string, 
       const {
         changes = [],
         fails = {},
+        skips = [],
+        noops = [],
         exports = [],
         collects = [],
         losesReport,
@@ -83,6 +89,8 @@ export async function simulationIn(database: string, behaviours: Record<string, 
       const statuses = [
         ...changes.map((title) => statusOf(title, 'success', 'changed')),
         ...Object.entries(fails).map(([title, message]) => statusOf(title, 'failure', message)),
+        ...noops.map((title) => statusOf(title, 'noop', 'should be')),
+        ...skips.map((title) => [title, { skipped: true, events: [] }]),
       ];
       const report = {
         host: node,
@@ -167,15 +175,17 @@ export async function simulationIn(database: string, behaviours: Record<string, 
     states: async () => Object.fromEntries((await store.rollouts.nodes(id)).map(({ node, state }) => [node, state])),
     exports: async () => (await store.exports.list({}, { offset: 0, limit: 9 })).rows.map(({ title }) => title),
     /** A node with no kinds is unchanged. */
-    async start(stages = '1,100%') {
+    async start(stages = '1,100%', to = 'new') {
       const all = Object.entries(behaviours).map(([name, { kinds = [1] }]) => [name, kinds] as const);
       const plan = planStages(parseStages(stages), {
         kinds: new Map(all.filter(([, kinds]) => kinds.length > 0)),
+        targets: new Map(Object.entries(behaviours).map(([name, { targets = ['File[a]'] }]) => [name, targets])),
+        collectors: new Set(Object.keys(behaviours).filter((name) => behaviours[name].isCollector)),
         unchanged: all.filter(([, kinds]) => kinds.length === 0).map(([name]) => name),
         listeners: new Set(await store.steering.listeners(environment)),
       });
       const rules = { width: 10, answerSeconds: 5, staleSeconds: 3600, keep: 5 };
-      return (id = await store.rollouts.start({ environment, from: 'old', to: 'new', actor: 'test', rules, ...plan }));
+      return (id = await store.rollouts.start({ environment, from: 'old', to, actor: 'test', rules, ...plan }));
     },
   };
 }

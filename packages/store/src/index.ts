@@ -11,7 +11,7 @@ export { QUERY_SECONDS, type Answer, type Queries, type QueryOptions } from './q
 export { openStoreToRead, type ReadableStore } from './reading.ts';
 export type { RunSummary, StoredReport } from './reports/reports.ts';
 export type * from './rollouts/records.ts';
-export type { Move, TrackedNode } from './rollouts/steering.ts';
+export type { Move, RolloutReport, TrackedNode } from './rollouts/steering.ts';
 export { openStore, type Retention, type Store } from './store.ts';
 export type { ChangeGroup, Happening } from './survey/changes.ts';
 export type { FactPath } from './survey/facts.ts';

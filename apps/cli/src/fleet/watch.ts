@@ -38,7 +38,7 @@ function headline({ id, state, stage, stages, reason }: Rollout): string | undef
 function conclude({ id, environment, state, from, to }: Rollout, nodes: readonly RolloutNode[]): number {
   const total = (wanted: RolloutNodeState): number => nodes.filter((node) => node.state === wanted).length;
   if (state === 'done') {
-    const skipped = total('skipped') > 0 ? `, and ${total('skipped')} skipped, which get it at their next run` : '';
+    const skipped = total('skipped') > 0 ? `, and ${total('skipped')} skipped, which get it later` : '';
     say(`Rollout ${id} is done: ${environment} is at ${to}; ${counted(total('passed'), 'node')} moved${skipped}`);
     return skipped ? 2 : 0;
   }

@@ -2,6 +2,7 @@
 import type { Leftover, RollbackResult } from '@bunraku/catalog';
 import type { Store } from '@bunraku/store';
 import { isOutage } from './evidence.ts';
+import { TIDIED } from './kinds.ts';
 import type { Member, Step } from './step.ts';
 
 const MAX_ATTEMPTS = 3;
@@ -22,7 +23,12 @@ async function begin(step: Step, member: Member, store: Store): Promise<void> {
 
 function leftoversOf({ notes }: Member, results: readonly RollbackResult[]): Leftover[] {
   const left = new Map(results.flatMap((result) => result.left).map((each) => [JSON.stringify(each), each]));
-  return [...left.values(), ...(results.length < notes.changingRuns ? [wholeRun('its journal was not kept')] : [])];
+  const tidied = notes.tidied.map((resource): Leftover => ({ resource, outcome: 'irreversible', reason: TIDIED }));
+  return [
+    ...left.values(),
+    ...tidied,
+    ...(results.length < notes.changingRuns ? [wholeRun('its journal was not kept')] : []),
+  ];
 }
 
 function followUndoing(step: Step, member: Member): void {

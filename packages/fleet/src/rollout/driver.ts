@@ -14,8 +14,8 @@ const ENDED_REST_MS = 2000;
 interface Charge {
   readonly attentiveSince: number;
   dueAt: number;
-  /** Of the stage that it was started for. */
-  check?: { readonly stage: number; readonly run: Check } | undefined;
+  /** Of the stage that it was started for, as large as that then was. */
+  check?: { readonly stage: number; readonly size: number; readonly run: Check } | undefined;
 }
 
 /** Every server has one. All that it knows is in the store, so another can take over at any step. */
@@ -82,7 +82,8 @@ export class RolloutDriver {
   private check(rollout: Rollout, charge: Charge, nodes: readonly string[]): CheckResult | undefined {
     const { stage, rules } = rollout;
     if (!rules.check) return { failure: undefined };
-    if (charge.check?.stage !== stage) charge.check = { stage, run: new Check(rollout, nodes) };
+    if (charge.check?.stage !== stage || charge.check.size !== nodes.length)
+      charge.check = { stage, size: nodes.length, run: new Check(rollout, nodes) };
     return charge.check.run.result;
   }
 }

@@ -1,3 +1,4 @@
+import type { RolloutReport } from '@bunraku/store';
 import { fieldsOf, itemsOf, reportDetail, textOf } from '@bunraku/store/light';
 
 /** How our agent and Puppet's say that a server was not there. */
@@ -7,8 +8,7 @@ const OUTAGE =
 export const isOutage = (message: string): boolean => OUTAGE.test(message);
 
 /** What a report says that bears on a rollout. */
-export interface Evidence {
-  readonly number: number;
+export interface Evidence extends Omit<RolloutReport, 'document'> {
   readonly environment: string | undefined;
   readonly codeId: string | undefined;
   readonly isNoop: boolean;
@@ -19,13 +19,20 @@ export interface Evidence {
   readonly changed: readonly string[];
   /** Without those for which an outage is to blame. */
   readonly failures: readonly { readonly resource: string; readonly message: string }[];
-  readonly metOutage: boolean;
+  /** The resources that met one, and whether anything else did. */
+  readonly unreachable: readonly string[];
+  readonly lostServer: boolean;
+  readonly skipped: readonly string[];
+  /** Those that would have changed but for noop, or a hold. */
+  readonly withheld: readonly string[];
+  /** The `tidy` resources that found something to remove. */
+  readonly tidied: readonly string[];
   readonly firstError: string | undefined;
 }
 
-export function evidenceOf({ number, document }: { number: number; document: string }): Evidence {
+export function evidenceOf({ document, ...known }: RolloutReport): Evidence {
   const report = fieldsOf(JSON.parse(document));
-  const { changes, logs } = reportDetail(document);
+  const { changes, logs, skipped } = reportDetail(document);
   const errors = logs.filter(({ level }) => level === 'err');
   const failures = changes
     .filter(({ status }) => status === 'failure')
@@ -33,11 +40,18 @@ export function evidenceOf({ number, document }: { number: number; document: str
       const logged = errors.find(({ source }) => source.includes(resource))?.message;
       return { resource, message: message.endsWith('see the log') ? (logged ?? message) : message };
     });
+  const outages = errors.filter(({ message }) => isOutage(message));
+  // Puppet logs some failures a second time, without their resource.
+  const isOf = ({ resource, message }: Evidence['failures'][number], error: (typeof errors)[number]): boolean =>
+    error.source.includes(resource) || message.includes(error.message);
+  const unreachable = failures.filter(
+    (failure) => isOutage(failure.message) || outages.some((error) => isOf(failure, error)),
+  );
   const changed = Object.entries(fieldsOf(report.resource_statuses))
     .filter(([, status]) => itemsOf(fieldsOf(status).events).some((event) => fieldsOf(event).status === 'success'))
     .map(([resource]) => resource);
   return {
-    number,
+    ...known,
     environment: textOf(report.environment),
     codeId: textOf(report.code_id),
     isNoop: report.noop === true,
@@ -46,7 +60,13 @@ export function evidenceOf({ number, document }: { number: number; document: str
     isFailed: report.status === 'failed',
     changed: changed.filter((resource) => !resource.startsWith('Notify[')),
     failures: failures.filter(({ message }) => !isOutage(message)),
-    metOutage: [...errors, ...failures].some(({ message }) => isOutage(message)),
+    unreachable: unreachable.map(({ resource }) => resource),
+    lostServer: outages.some((error) => !unreachable.some((failure) => isOf(failure, error))),
+    skipped,
+    withheld: changes.filter(({ status }) => status === 'noop').map(({ resource }) => resource),
+    tidied: logs.flatMap(
+      ({ source, message }) => (/^Tidying [1-9]/.test(message) && /Tidy\[.*\]$/s.exec(source)) || [],
+    ),
     firstError: errors[0]?.message ?? failures[0]?.message,
   };
 }

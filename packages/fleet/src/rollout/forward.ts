@@ -1,9 +1,9 @@
 /** A rollout on its way ahead. */
 import type { Store } from '@bunraku/store';
-import type { CheckResult } from './check.ts';
 import { evidenceOf } from './evidence.ts';
 import { judge, type Verdict } from './judge.ts';
-import { cover } from './kinds.ts';
+import { hasTriedAll } from './notes.ts';
+import { endStage, type Surroundings } from './stage-end.ts';
 import type { Member, Step } from './step.ts';
 
 /** A second is needed only if the first changed something, to tell what it mended from what changes at every run. */
@@ -13,30 +13,28 @@ const MAX_MOVING_RUNS = 6;
 /** A node that has the new version may be restarting because of it, and gets so many times as long to answer. */
 const RESTART_PATIENCE = 10;
 
-export interface Surroundings {
-  readonly store: Store;
-  /** Undefined while the check of these nodes is still running. */
-  readonly check: (nodes: readonly string[]) => CheckResult | undefined;
-}
-
-function turnBack(step: Step, reason: string): void {
-  if (step.state !== 'turning-back') Object.assign(step, { state: 'turning-back', reason });
-}
-
 function conclude(step: Step, member: Member, verdict: Verdict): void {
-  if (verdict.is === 'passed') return step.put(member, 'passed');
+  const { notes } = member;
+  if (verdict.is === 'passed') {
+    notes.exportersSeen = step.exporters;
+    return step.put(member, 'passed', hasTriedAll(notes) ? null : `it did not apply ${notes.untried!.named}`);
+  }
   if (verdict.is === 'skipped') return step.put(member, 'skipped', verdict.why);
   member.detail = verdict.why;
-  turnBack(step, `${member.name}: ${verdict.why}`);
+  step.turnBack(`${member.name}: ${verdict.why}`);
 }
 
-/** Nodes that have passed are read too, since a failure may take its time. */
-async function readReports(step: Step, store: Store): Promise<void> {
-  for (const member of step.in('preparing', 'moving', 'passed')) {
-    const { tracked, notes } = member;
+/** Nodes that have passed are read too, since a failure may take its time. So are those that an export has reached early. */
+async function readReports(step: Step, { steering }: Store): Promise<void> {
+  const { rollout } = step;
+  const reached = step.in('waiting').filter(({ tracked }) => tracked.isReached);
+  for (const member of [...step.in('preparing', 'moving', 'passed'), ...reached]) {
+    const { name, tracked, notes } = member;
+    const lastOld = notes.movedAfter ?? tracked.latestReport;
+    notes.read ??= ((await steering.lastOrdinaryReport(rollout, name, lastOld)) ?? 1) - 1;
     if (tracked.latestReport <= notes.read) continue;
-    for (const report of await store.steering.reports(member.name, notes.read, tracked.latestReport)) {
-      const verdict = judge(step.rollout, { ...tracked, state: member.state }, notes, evidenceOf(report));
+    for (const report of await steering.reports(rollout, name, notes.read, tracked.latestReport)) {
+      const verdict = judge(rollout, { ...tracked, state: member.state }, notes, evidenceOf(report));
       if (verdict) conclude(step, member, verdict);
       if (verdict && verdict.is !== 'passed') break;
     }
@@ -50,8 +48,7 @@ function beginMoving(step: Step, member: Member): void {
 }
 
 function enter(step: Step, member: Member): void {
-  const { listens, latestReport, seenAt } = member.tracked;
-  member.notes.read = Math.max(0, latestReport - 1);
+  const { listens, seenAt } = member.tracked;
   if (listens) step.put(member, 'preparing');
   else if (step.clock.now - seenAt > step.rollout.rules.staleSeconds * 1000) step.put(member, 'skipped', 'it is stale');
   else beginMoving(step, member);
@@ -95,31 +92,6 @@ function orderRuns(step: Step, active: readonly Member[]): void {
   const listening = active.filter(({ tracked }) => tracked.listens);
   if (listening.some(({ order }) => order)) return;
   for (const member of listening) step.order(member, 'run');
-}
-
-async function endStage(step: Step, { store, check }: Surroundings): Promise<void> {
-  const [waiting, passed] = [step.in('waiting'), step.in('passed')];
-  const kindsOf = ({ notes }: Member): readonly number[] => notes.kinds;
-  const byReadiness = waiting.toSorted((a, b) => Number(b.tracked.listens) - Number(a.tracked.listens));
-  const substitutes = cover(byReadiness, kindsOf, passed.flatMap(kindsOf));
-  for (const member of substitutes) member.stage = step.stage;
-  if (substitutes.length > 0) return;
-
-  const own = passed.filter(({ stage }) => stage === step.stage).map(({ name }) => name);
-  const checked = own.length > 0 ? check(own) : { failure: undefined };
-  if (!checked) return;
-  if (checked.failure !== undefined) return turnBack(step, `the check of stage ${step.stage} ${checked.failure}`);
-  if (passed.length === 0 && step.in('skipped').length > 0)
-    return turnBack(step, 'none of the changed nodes could try it');
-  if (waiting.length > 0) {
-    step.stage++;
-    return;
-  }
-
-  const newcomers = step.stage > step.rollout.stages ? [] : await store.steering.newcomers(step.rollout);
-  for (const node of newcomers) step.add(node, step.rollout.stages + 1);
-  if (newcomers.length > 0) step.stage = step.rollout.stages + 1;
-  else Object.assign(step, { state: 'done', isSettled: true });
 }
 
 /** While it is paused, reports are still judged, and nothing else is done. */

@@ -4,6 +4,8 @@ import type { Change, ChangeGroup } from '@bunraku/preview/compare';
 const MENDED = 0;
 export const PLUGINS = -1;
 
+export const TIDIED = 'what it removes is not kept';
+
 const typeOf = (reference: string): string => reference.slice(0, reference.indexOf('['));
 
 /** What one declaration does is one kind, whatever title and values it has on each node. */
@@ -38,6 +40,16 @@ export function kindsByNode(
   return new Map(Array.from(kinds, ([node, own]) => [node, [...own]]));
 }
 
+/** The resources that each node gains, or on which it has something new to do. */
+export function targetsByNode(groups: readonly ChangeGroup[]): Map<string, string[]> {
+  const targets = new Map<string, string[]>();
+  for (const { nodes, changes } of groups) {
+    const resources = changes.flatMap((change) => ('resource' in change ? change.resource : []));
+    for (const node of nodes) targets.set(node, (targets.get(node) ?? []).concat(resources));
+  }
+  return targets;
+}
+
 /** Few of the candidates that between them have all their kinds but the `covered` ones. A tie goes to the earlier. */
 export function cover<Candidate>(
   candidates: readonly Candidate[],
@@ -64,6 +76,7 @@ function whyNoUndo(change: Change): string | undefined {
   const after = (name: string): string | undefined => change.values.find((value) => value.name === name)?.after;
   const type = typeOf(change.resource);
   if (type === 'Exec') return 'a command cannot be taken back';
+  if (type === 'Tidy') return TIDIED;
   if (type === 'Package' && after('ensure')?.includes('purged')) return 'its configuration files would be purged';
   if (
     type === 'Package' &&

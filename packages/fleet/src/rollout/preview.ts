@@ -3,7 +3,7 @@ import { assignedEnvironment, type CodeVersion, type Site } from '@bunraku/site'
 import { Slots } from '@bunraku/site/pool';
 import type { Store } from '@bunraku/store';
 import { DiagnosticError } from '@bunraku/values';
-import { changesWithoutUndo, kindsByNode } from './kinds.ts';
+import { changesWithoutUndo, kindsByNode, targetsByNode } from './kinds.ts';
 import { changedPlugins } from './plugins.ts';
 import type { Candidates } from './stages.ts';
 
@@ -46,12 +46,14 @@ export async function previewRollout(site: Site, store: Store, request: PreviewR
   const { environment } = request.to;
   const sideOf = (version: CodeVersion): DiffRequest['to'] => ({ kind: 'code', label: version.deployed!.id, version });
   const [from, to] = [sideOf(request.from), sideOf(request.to)];
+  let collectors = new Set<string>();
   const whole = await diffFleet(site, {
     ...request,
     from,
     to,
     nodes: await nodesIn(site, environment),
     facts: undefined,
+    onCollectors: (nodes) => (collectors = new Set(nodes)),
   });
 
   const failures = whole.failures.filter(({ side }) => side !== from.label);
@@ -68,6 +70,8 @@ export async function previewRollout(site: Site, store: Store, request: PreviewR
     broken: [...new Set([...failed, ...cyclic.flatMap(({ nodes }) => nodes)])],
     withoutUndo: changesWithoutUndo(whole.groups),
     kinds,
+    collectors,
+    targets: targetsByNode(whole.groups),
     unchanged: whole.unchanged.filter((node) => !kinds.has(node)),
     listeners: new Set(await store.steering.listeners(environment)),
   };

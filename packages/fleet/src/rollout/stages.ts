@@ -22,6 +22,9 @@ export function parseStages(text: string): StageSize[] {
 export interface Candidates {
   /** Of the changed nodes. */
   readonly kinds: ReadonlyMap<string, readonly number[]>;
+  /** The resources that change on each. */
+  readonly targets: ReadonlyMap<string, readonly string[]>;
+  readonly collectors: ReadonlySet<string>;
   readonly unchanged: readonly string[];
   /** Nodes that take orders, and so answer at once and can roll back. They go first. */
   readonly listeners: ReadonlySet<string>;
@@ -30,7 +33,7 @@ export interface Candidates {
 /** The first stage grows until it has each kind of change. A stage that would be empty is dropped, and the last takes the rest. */
 export function planStages(
   sizes: readonly StageSize[],
-  { kinds, unchanged, listeners }: Candidates,
+  { kinds, targets, collectors, unchanged, listeners }: Candidates,
 ): Pick<NewRollout, 'stages' | 'nodes'> {
   const kindsOf = (node: string): readonly number[] => kinds.get(node) ?? [];
   const changed = [...kinds.keys()].sort();
@@ -45,7 +48,8 @@ export function planStages(
     if (end > (ends.at(-1) ?? 0)) ends.push(end);
   }
   const entry = (node: string, stage: number | null): NewRollout['nodes'][number] => {
-    return { node, stage, notes: JSON.stringify(firstNotes(kindsOf(node))) };
+    const notes = firstNotes(kindsOf(node), targets.get(node), collectors.has(node));
+    return { node, stage, notes: JSON.stringify(notes) };
   };
   const moved = [...new Set([...first, ...ready, ...others])].map((node, place) =>
     entry(node, ends.findIndex((end) => place < end) + 1),

@@ -56,6 +56,7 @@ export class Step {
   stage: number;
   reason: string | null;
   isSettled = false;
+  private exporterCount: number | undefined;
   private readonly added: Row[] = [];
   private readonly placed: PlacedOrder[] = [];
   private readonly withdrawn: string[] = [];
@@ -78,6 +79,15 @@ export class Step {
     this.withdraw(member);
     Object.assign(member, { state, detail });
     Object.assign(member.notes, { since: this.clock.now, orders: 0 });
+  }
+
+  turnBack(reason: string): void {
+    if (this.state !== 'turning-back') Object.assign(this, { state: 'turning-back', reason });
+  }
+
+  /** How many nodes have new exports by now. */
+  get exporters(): number {
+    return (this.exporterCount ??= this.members.filter(({ tracked }) => tracked.hasNewExports).length);
   }
 
   add(node: string, stage: number): void {

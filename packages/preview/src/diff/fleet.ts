@@ -28,6 +28,7 @@ export interface DiffRequest {
   /** Where parsed code may be kept, outside `vardir`. */
   readonly cacheDirectory: string;
   readonly onProgress: (done: number, total: number) => void;
+  readonly onCollectors?: (nodes: readonly string[]) => void;
 }
 
 const byNameAlone = async (name: string): Promise<SiteNode> => {
@@ -69,6 +70,7 @@ export async function diffFleet(site: Site, request: DiffRequest): Promise<Fleet
     },
   });
   await rounds.run().finally(() => pool.close());
+  request.onCollectors?.(rounds.collectorNames);
   if (rounds.unexamined > 0) {
     const message = `The exports of ${rounds.unexamined} other nodes are taken as they are stored; --all compiles those nodes too`;
     log({ level: 'warning', message });

@@ -57,6 +57,11 @@ export class Rounds {
     this.compared = new Set(names);
   }
 
+  /** The nodes that asked for exports, whether or not there were any. */
+  get collectorNames(): string[] {
+    return [...this.collectors.keys()];
+  }
+
   async run(): Promise<void> {
     const stored = new Set(await this.options.site.nodesWithFacts());
     await this.compareEach([...this.compared], stored);

@@ -1,4 +1,4 @@
-import { sql as raw } from 'kysely';
+import { sql as raw, type RawBuilder } from 'kysely';
 import { insertAct } from '../acts.ts';
 import { insertAll, type Database, type Session, type Sql } from '../database/database.ts';
 import { bit, storableOrNull } from '../database/schema.ts';
@@ -16,6 +16,8 @@ export interface TrackedNode extends RolloutNode {
   /** It was sent a catalog of the new version. */
   readonly isGiven: boolean;
   readonly collects: boolean;
+  /** The new version has changed its exports. */
+  readonly hasNewExports: boolean;
   /** It has had a run that a turn-back must undo. */
   readonly isReached: boolean;
   readonly isActive: boolean;
@@ -26,6 +28,15 @@ export interface TrackedNode extends RolloutNode {
   /** The number of its latest report, or 0. A later report has a higher one. */
   readonly latestReport: number;
   readonly seenAt: number;
+}
+
+export interface RolloutReport {
+  readonly number: number;
+  readonly document: string;
+  /** Its run had the new version, or collected from a node that has it. */
+  readonly isReached: boolean;
+  /** Its run had a version that an earlier rollout turned back. */
+  readonly isOfWithdrawn: boolean;
 }
 
 /** One step of a rollout. */
@@ -40,6 +51,12 @@ const listens = raw<number>`case
   when agents.listened_at > coalesce(nodes.seen_at, 0) - ${SERVICE_GONE_MS} then 1 else 0 end`;
 const isReached = raw<boolean>`exists (
   select 1 from rollout_runs where rollout_runs.rollout = own.rollout and rollout_runs.node = own.node)`;
+
+const runIsReached = ({ id }: Rollout): RawBuilder<boolean> => raw`exists (
+  select 1 from rollout_runs as runs
+  where runs.rollout = ${id} and runs.node = reports.node and runs.transaction_uuid = reports.transaction_uuid)`;
+const runIsOfWithdrawn = ({ from }: Rollout): RawBuilder<boolean> => raw`exists (
+  select 1 from rollouts where state = 'turned-back' and to_version = reports.code_id and to_version != ${from})`;
 
 async function saveNodes(session: Session, rollout: number, nodes: Move['nodes']): Promise<void> {
   const rows = nodes.map(({ node, stage, state, detail, leftovers, notes, orderId }) => {
@@ -111,6 +128,7 @@ export class Steering {
       order: standings.get(row.order_id ?? ''),
       isGiven: row.given === 1,
       collects: row.collects === 1,
+      hasNewExports: row.exported === 1,
       isReached: Boolean(row.reached),
       isActive: row.seen_at !== null && row.deactivated_at === null,
       listens: row.listens === 1,
@@ -143,17 +161,26 @@ export class Steering {
   }
 
   /** A node's reports above one number and up to another, from the oldest. */
-  async reports(node: string, above: number, upTo: number): Promise<{ number: number; document: string }[]> {
+  async reports(rollout: Rollout, node: string, above: number, upTo: number): Promise<RolloutReport[]> {
     const rows = await this.database.sql
       .selectFrom('reports')
       .innerJoin('report_bodies', 'report_id', 'id')
-      .select(['id', 'body'])
+      .select(['id', 'body', runIsReached(rollout).as('reached'), runIsOfWithdrawn(rollout).as('withdrawn')])
       .where('node', '=', node)
       .where('id', '>', above)
       .where('id', '<=', upTo)
       .orderBy('id')
       .execute();
-    return rows.map(({ id, body }) => ({ number: id, document: unpackBody(body) }));
+    return rows.map(({ id, body, reached, withdrawn }) => {
+      return { number: id, document: unpackBody(body), isReached: Boolean(reached), isOfWithdrawn: Boolean(withdrawn) };
+    });
+  }
+
+  /** The number of a node's last report, up to `upTo`, that shows it as it is without any rollout. */
+  async lastOrdinaryReport(rollout: Rollout, node: string, upTo: number): Promise<number | undefined> {
+    const own = this.database.sql.selectFrom('reports').select('id').where('node', '=', node).where('id', '<=', upTo);
+    const ordinary = own.where((eb) => eb.not(eb.or([runIsReached(rollout), runIsOfWithdrawn(rollout)])));
+    return (await ordinary.orderBy('id', 'desc').limit(1).executeTakeFirst())?.id;
   }
 
   /** The node's runs that a turn-back must undo, from the newest. */

@@ -120,7 +120,9 @@ export async function startServer(settings: ServerSettings, parts: ServerParts):
   const { store, classifier, telemetry } = parts;
   const { log } = telemetry;
   const authConf = settings.authConf === undefined ? undefined : readAuthConf(settings.authConf, settings.oidNames);
-  const versions = new Versions(store, settings.compiler.environmentpath, parts.moduleCache);
+  const versions = new Versions(store, settings.compiler.environmentpath, parts.moduleCache, (entry) =>
+    telemetry.relay(entry),
+  );
   const environments = new Environments(settings.compiler, versions);
   const mounts = new Mounts(environments, settings.fileServerConf);
   const catalogs = new Catalogs(settings, {

@@ -12,7 +12,7 @@ import { Slots } from '../pool/slots.ts';
 import { extensionsOf } from '../standing.ts';
 import { vouchFor, type ExternalTrust } from '../vouching.ts';
 import type { CompileOutcome } from './jobs.ts';
-import type { CatalogAnswer, CatalogRequest, OnBehalfAnswer, OnBehalfRequest } from './requests.ts';
+import type { CatalogAnswer, CatalogRequest, OnBehalfAnswer, OnBehalfDocument, OnBehalfRequest } from './requests.ts';
 import { isVisit, type Run } from './trials.ts';
 import { Workers, type CompileObserver, type CompilePool, type PoolSettings } from './workers.ts';
 
@@ -99,6 +99,11 @@ export class Catalogs {
 
   request(request: CatalogRequest): Promise<CatalogAnswer> {
     return this.admission.run(() => this.serve(request), request.signal);
+  }
+
+  /** A document of the wrong shape is a `bad-catalog-request`. */
+  readOnBehalf(document: string): Promise<OnBehalfDocument> {
+    return this.workers.readOnBehalf(document);
   }
 
   /** The node is as its own certificate says, unless the client says otherwise. */

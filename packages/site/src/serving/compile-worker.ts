@@ -23,6 +23,7 @@ import type {
   SentForm,
   WorkerSettings,
 } from './jobs.ts';
+import { readOnBehalfDocument } from './on-behalf-document.ts';
 import { sourcedFiles } from './sourced-files.ts';
 
 /** A manifest that logs in a loop must not fill the server's memory or its log. */
@@ -83,6 +84,7 @@ function start(settings: WorkerSettings, ask: (question: Question) => unknown): 
 
   return (job) => {
     if (job.kind === 'classes') return toJson(listClasses(job.layout, settings.compiler, classFiles));
+    if (job.kind === 'on-behalf') return readOnBehalfDocument(job.document);
     return job.kind === 'compile' ? compile(job) : examineFacts(job);
   };
 }

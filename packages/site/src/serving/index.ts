@@ -1,6 +1,5 @@
 export { Environments } from '../code/environments.ts';
 export { removeFactCopies, type FactsFolder } from '../facts/copies.ts';
 export { Catalogs, type CatalogSettings } from './catalogs.ts';
-export type { OnBehalfRequest } from './requests.ts';
 export type { SourcedFile } from './sourced-files.ts';
 export type { CompileObserver, CompilePool } from './workers.ts';

@@ -6,6 +6,7 @@ import type { LogEntry, Settled } from '@bunraku/values';
 import type { CodeVersion } from '../code/version.ts';
 import type { FactsFolder } from '../facts/copies.ts';
 import type { SiteNode } from '../node.ts';
+import type { OnBehalfDocument } from './requests.ts';
 import type { SourcedFile } from './sourced-files.ts';
 
 export interface WorkerSettings {
@@ -41,9 +42,15 @@ interface ClassesJob {
   readonly layout: EnvironmentLayout;
 }
 
-export type Job = CompileJob | FactsJob | ClassesJob;
+/** Reads a tool's request for a catalog. */
+interface OnBehalfJob {
+  readonly kind: 'on-behalf';
+  readonly document: string;
+}
 
-export type Outcome = CompileOutcome | FactsOutcome | string;
+export type Job = CompileJob | FactsJob | ClassesJob | OnBehalfJob;
+
+export type Outcome = CompileOutcome | FactsOutcome | OnBehalfDocument | string;
 
 /** One of these. A static catalog that has files to describe is not ready for the wire. */
 export interface SentForm {

@@ -44,6 +44,13 @@ export interface OnBehalfRequest extends Request, Pick<SiteNode, 'claimedTrust'>
   readonly wantsDebug?: boolean;
 }
 
+/** Such a request as a tool sends it, once it has been read. */
+export interface OnBehalfDocument {
+  readonly request: Omit<OnBehalfRequest, 'signal'>;
+  readonly capturesLogs: boolean;
+  readonly logLevel: string;
+}
+
 export interface OnBehalfAnswer {
   /** As JSON. */
   readonly catalog: string;

@@ -5,6 +5,7 @@ import { DiagnosticError, type LogEntry } from '@bunraku/values';
 import { answerFrom, type Question } from '../asking/questions.ts';
 import { WorkerPool } from '../pool/worker-pool.ts';
 import type { CompileJob, CompileOutcome, FactsJob, FactsOutcome, Job, Outcome, WorkerSettings } from './jobs.ts';
+import type { OnBehalfDocument } from './requests.ts';
 
 export interface PoolSettings {
   readonly compiler: CompilerSettings;
@@ -49,6 +50,10 @@ export class Workers {
 
   listClasses(layout: EnvironmentLayout): Promise<string> {
     return this.run({ kind: 'classes', layout }) as Promise<string>;
+  }
+
+  readOnBehalf(document: string): Promise<OnBehalfDocument> {
+    return this.run({ kind: 'on-behalf', document }) as Promise<OnBehalfDocument>;
   }
 
   async compile(order: Omit<CompileJob, 'kind' | 'underLoad'>): Promise<CompileOutcome> {

@@ -24,6 +24,9 @@ const PACKAGED_FOLDERS = [
 /** They find no rules. */
 const FILTER_PROGRAMS = ['iptables-save', 'ip6tables-save'];
 
+/** One of the fleet's accounts has it, and a user's shell must exist. */
+const LOGIN_SHELL = '/bin/zsh';
+
 /** Passes connections on to the server, and counts what TCP carries both ways, handshakes included. */
 async function startMeter(): Promise<{ port: number; take(): number; close(): void }> {
   let bytes = 0;
@@ -80,6 +83,7 @@ export async function traffic({ rounds }: Options, site: Site): Promise<Row[]> {
   const server = await startBunraku({ pathFlags, enc: site.enc }, undefined, { name: 'traffic-server' });
   for (const folder of PACKAGED_FOLDERS) fs.mkdirSync(folder, { recursive: true });
   for (const name of FILTER_PROGRAMS) fs.writeFileSync(`/usr/local/sbin/${name}`, '#!/bin/sh\n', { mode: 0o755 });
+  if (!fs.existsSync(LOGIN_SHELL)) fs.symlinkSync('sh', LOGIN_SHELL);
   const meter = await startMeter();
   const where = `--server localhost --serverport ${meter.port} --certname ${node}`.split(' ');
   const args = [BUNRAKU[1], 'agent', '--test', ...where, ...stateFlags('traffic-agent')];

@@ -39,9 +39,12 @@ function newFailure({ before }: Notes, run: Evidence): Verdict | undefined {
 
 /** A run of the old version. One that collected the new version's exports has had a part of that. */
 function judgeOld(notes: Notes, run: Evidence): Verdict | undefined {
-  if (!run.isReached) noteBefore(notes, run);
-  else if (run.isWhole) notes.before = { ...notes.before, changing: run.changed };
-  return run.isReached ? newFailure(notes, run) : undefined;
+  if (!run.isReached) {
+    noteBefore(notes, run);
+    return undefined;
+  }
+  if (run.isWhole) notes.before = { ...notes.before, changing: run.changed };
+  return newFailure(notes, run);
 }
 
 /** A run that says nothing of the new version. One is chance, but a node that cannot apply it at all has failed. */

@@ -16,6 +16,9 @@ const kindsOf = ({ notes }: Member): readonly number[] => notes.kinds;
 const triedKinds = (step: Step): Set<number> =>
   new Set(step.in('passed').flatMap((member) => (hasTriedAll(member.notes) ? kindsOf(member) : [])));
 
+const hasKindOutside = (member: Member, tried: ReadonlySet<number>): boolean =>
+  kindsOf(member).some((kind) => !tried.has(kind));
+
 /** Collectors that passed before the latest exports came are judged again. Gives whether there are any. */
 function recallCollectors(step: Step): boolean {
   const behind = step.in('passed').filter(({ notes }) => notes.isCollector && notes.exportersSeen < step.exporters);
@@ -29,7 +32,7 @@ function recallCollectors(step: Step): boolean {
 /** Waiting nodes with the kinds of change that no node has tried. */
 function substitutesIn(step: Step): Member[] {
   const tried = triedKinds(step);
-  const isNeeded = (member: Member): boolean => kindsOf(member).some((kind) => !tried.has(kind));
+  const isNeeded = (member: Member): boolean => hasKindOutside(member, tried);
   const candidates = step.in('waiting').filter(isNeeded);
   candidates.sort((a, b) => Number(b.tracked.listens) - Number(a.tracked.listens));
   // If no node applies the change, one at a time would take days.
@@ -44,7 +47,7 @@ function finish(step: Step): void {
   const [passed, tried] = [step.in('passed'), triedKinds(step)];
   if (passed.length > 0 && passed.every(({ notes }) => !hasTriedAll(notes) && notes.changingRuns === 0))
     return step.turnBack(`none of the changed nodes applied ${passed[0]!.notes.untried!.named}`);
-  for (const member of passed) if (kindsOf(member).some((kind) => !tried.has(kind))) step.put(member, 'skipped');
+  for (const member of passed) if (hasKindOutside(member, tried)) step.put(member, 'skipped');
   Object.assign(step, { state: 'done', isSettled: true });
 }
 
